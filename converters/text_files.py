@@ -1,0 +1,59 @@
+"""The one place where bytes become text, and where files are written so that a crash leaves no half."""
+
+import json
+import os
+import threading
+from pathlib import Path
+from typing import Any
+
+import webencodings
+
+from dictionary.errors import HeadwordError
+
+MAX_BYTES = 2**30
+
+
+def read_text(path: Path, encoding: str = "utf-8") -> str:
+    """A byte-order mark wins over `encoding`. Every kind of line end becomes a newline."""
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise HeadwordError(f"{path} is larger than {MAX_BYTES // 2**20} MB, the limit for a text file.")
+        data = path.read_bytes()
+        text: str = webencodings.decode(data, encoding, errors="strict")[0]
+    except OSError as error:
+        raise HeadwordError(f"Cannot read {path}: {error.strerror}.") from error
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise HeadwordError(
+            f"{path}, line {line}: byte 0x{error.object[error.start]:02X} is not {error.encoding} text. "
+            "Save the file as UTF-8 or, for `convert` and `check`, name its encoding with --encoding."
+        ) from error
+    except LookupError as error:
+        raise HeadwordError(f"Unknown encoding {encoding!r}. Use a name such as windows-1252.") from error
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_json(path: Path) -> Any:
+    try:
+        return json.loads(read_text(path))
+    except json.JSONDecodeError as error:
+        raise HeadwordError(f"{path}, line {error.lineno}: not valid JSON ({error.msg}).") from error
+    except RecursionError as error:
+        raise HeadwordError(f"{path}: the JSON is nested too deeply.") from error
+
+
+def write_file(path: Path, content: str | bytes, *, private: bool = False) -> None:
+    """Write whole or not at all, text as UTF-8. A private file is readable by its owner alone."""
+    data = content.encode() if isinstance(content, str) else content
+    partial = path.with_name(f".{os.getpid()}-{threading.get_ident()}.partial")
+    mode = 0o600 if private else 0o666
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with open(partial, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+                file.write(data)
+            partial.replace(path)
+        finally:
+            partial.unlink(missing_ok=True)
+    except OSError as error:
+        raise HeadwordError(f"Cannot write {path}: {error.strerror}.") from error

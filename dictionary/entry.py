@@ -1,0 +1,42 @@
+"""Entries: MDF records, with where they are printed."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+
+class Field(NamedTuple):
+    marker: str
+    """Without the backslash."""
+    value: str
+    line: int = 0
+    """Its line in the MDF file it was read from, counted from 1; 0 if it comes from a span."""
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where an entry starts."""
+
+    page: str
+    printed_page: str | None = None
+    column: int = 1
+    """Counted from 1, in reading order."""
+    url: str = ""
+    """The page's Label Studio task."""
+    image: str = ""
+
+
+@dataclass(frozen=True)
+class Entry:
+    fields: tuple[Field, ...]
+    """`lx` comes first."""
+    id: str = ""
+    """A UUID that survives corrections, for an entry cut from spans."""
+    place: Place | None = None
+    incomplete: bool = False
+    """It reaches the end of a page whose next page is missing."""
+    draft: bool = False
+    """Some of it has not been reviewed by a person."""
+
+    @property
+    def headword(self) -> str:
+        return next((field.value for field in self.fields if field.marker == "lx"), "")

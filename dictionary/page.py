@@ -1,0 +1,76 @@
+"""A page and all that is known about it."""
+
+from dataclasses import dataclass
+
+from dictionary.entry import Entry, Field
+from dictionary.transcript import Transcript
+
+ENTRY = "entry"
+"""The marker of the span that lies over an entry's first field and marks where the entry starts."""
+
+
+@dataclass(frozen=True, order=True)
+class Span:
+    """A field, as code points `start` to `end` of `Transcript.text`, or an entry mark.
+
+    `id` is unique on the page (ASCII letters, digits, `-`, `_`) and outlives edits of the text; an entry's
+    stable id comes from it. `value` replaces the printed text, and only a person sets it.
+    """
+
+    start: int
+    end: int
+    marker: str
+    id: str
+    value: str | None = None
+
+
+@dataclass(frozen=True, order=True)
+class Flag:
+    """A place to look at: characters `start` to `end` of line `line` of `Transcript.lines`, without tags."""
+
+    line: int
+    start: int
+    end: int
+    reason: str
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where one stage of a page came from."""
+
+    model: str = ""
+    """The model that drafted it."""
+    corrected: bool = False
+    """True only where a person submitted it."""
+    url: str = ""
+    """Its Label Studio task."""
+    failure: str = ""
+    """Why there is no draft."""
+    cost: float = 0.0
+    """US dollars."""
+    seconds: float = 0.0
+    reply: str = ""
+    """The model's raw reply."""
+
+
+@dataclass(frozen=True)
+class Page:
+    id: str
+    transcript: Transcript = Transcript()  # noqa: RUF009 - frozen
+    no_text: bool = False
+    """The page holds no dictionary text, so entries run on across it."""
+    spans: tuple[Span, ...] | None = None
+    """None until the page has been labelled."""
+    entries: tuple[Entry, ...] | None = None
+    """The entries that start on the page, whole: as its MDF file gives them, or once the book is joined."""
+    overflow: tuple[Field, ...] = ()
+    """Fields with which a reply ran past the page's end. They may lie at the top of the next page."""
+    flags: tuple[Flag, ...] = ()
+    notes: tuple[str, ...] = ()
+    """For the annotator, about the page as a whole."""
+    comments: tuple[str, ...] = ()
+    """What annotators wrote about the page."""
+    image: str = ""
+    """Path of the scan. In a page folder's files it is relative to the folder, where the scan lies inside."""
+    stage1: Origin | None = None
+    stage2: Origin | None = None

@@ -1,0 +1,1 @@
+"""Scores model runs against corrected pages."""

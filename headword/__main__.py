@@ -1,0 +1,3 @@
+from headword.cli import main
+
+main()

@@ -1,0 +1,43 @@
+"""The `headword` command."""
+
+import io
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from pkgutil import iter_modules
+
+import typer
+
+from dictionary.errors import HeadwordError
+from headword import commands
+
+
+def build(wanted: str = "") -> typer.Typer:
+    """Each module of `headword.commands` is a command. Only the wanted one is loaded, if there is one."""
+    app = typer.Typer(
+        no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
+    )
+
+    @app.callback()
+    def headword() -> None:
+        """Scanned dictionaries to MDF and LIFT: models draft, people correct in Label Studio.
+
+        Exit status: 0 done, 1 done with failed pages or findings, 2 bad input.
+        """
+
+    modules = {found.name.rstrip("_"): found.name for found in iter_modules(commands.__path__)}
+    for name in [wanted] if wanted in modules else modules:
+        app.command(name)(import_module(f"headword.commands.{modules[name]}").run)
+    return app
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    arguments = sys.argv[1:] if arguments is None else arguments
+    try:
+        build(*arguments[:1])(arguments, prog_name="headword")
+    except HeadwordError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,1 @@
+"""Engines, the two stages, learning, the workflow that moves pages on, and the web app."""

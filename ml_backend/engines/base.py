@@ -1,0 +1,64 @@
+"""What passes between a stage and an engine."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any, Literal, Protocol
+
+from dictionary.scan import Scan
+from dictionary.settings import Effort
+
+Part = str | Scan
+
+
+@dataclass(frozen=True)
+class Request:
+    task: Literal["transcript", "rules", "fields"]
+    name: str
+    """What it is about, usually a page id."""
+    instructions: str
+    parts: tuple[Part, ...]
+    """What differs from page to page. An OCR engine reads the last scan among them, and nothing else."""
+    shared: tuple[Part, ...] = ()
+    """What is the same for every page. It is sent before `parts`, so that providers cache it."""
+    schema: dict[str, Any] | None = None
+    """The JSON schema of the reply, or None for plain text."""
+    effort: Effort = "low"
+    sample: int = 0
+    """Tells repeated runs of one request apart."""
+
+
+class Stop(StrEnum):
+    COMPLETE = "complete"
+    CUT_OFF = "cut off"
+    BLOCKED = "blocked"
+    REFUSED = "refused"
+    WAITING = "waiting"
+    """A person has yet to write the reply."""
+    ERROR = "error"
+
+
+@dataclass(frozen=True)
+class Usage:
+    input_tokens: int = 0
+    cached_tokens: int = 0
+    output_tokens: int = 0
+    """Thinking included."""
+
+
+@dataclass(frozen=True)
+class Reply:
+    """For a transcript, OCR engines answer as models do: JSON with the lines of `header`, `columns` (a list
+    of lists) and `footer`. They may add `notes`, sentences for the annotator."""
+
+    text: str
+    stop: Stop = Stop.COMPLETE
+    detail: str = ""
+    """The provider's own reason for stopping."""
+    usage: Usage = Usage()
+    cost: float = 0.0
+
+
+class Engine(Protocol):
+    """Called from several threads at once."""
+
+    def complete(self, request: Request) -> Reply: ...

@@ -1,0 +1,1 @@
+"""The workspace and its store, the Label Studio client, projects and the local server."""

@@ -1,0 +1,73 @@
+"""The one versioned SQLite store: its tables, and a connection that threads and processes can share."""
+
+import sqlite3
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from dictionary.errors import HeadwordError
+
+# The store's version is the number of steps applied. Append a step to change a released table.
+MIGRATIONS = sorted(Path(__file__).with_name("migrations").glob("*.sql"))
+
+
+class Database:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._lock = threading.RLock()
+        with self._explained():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            self._connection = sqlite3.connect(
+                path, timeout=60, isolation_level=None, check_same_thread=False
+            )
+            self._connection.row_factory = sqlite3.Row
+        self.query("PRAGMA journal_mode = WAL")
+        if self._version() != len(MIGRATIONS):
+            self._migrate()
+
+    def query(self, sql: str, *parameters: Any) -> Sequence[sqlite3.Row]:
+        """Run one statement. Outside `transaction` it commits by itself."""
+        with self._lock, self._explained():
+            return self._connection.execute(sql, parameters).fetchall()
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """All or nothing, and no other writer meanwhile. Keep slow work out of it."""
+        with self._lock:
+            if self._connection.in_transaction:
+                yield
+                return
+            self.query("BEGIN IMMEDIATE")
+            try:
+                yield
+                self.query("COMMIT")
+            except BaseException:
+                self._connection.rollback()
+                raise
+
+    def close(self) -> None:
+        with self._lock:
+            self._connection.close()
+
+    def _version(self) -> int:
+        return int(self.query("PRAGMA user_version")[0][0])
+
+    def _migrate(self) -> None:
+        with self.transaction():
+            if self._version() > len(MIGRATIONS):
+                raise HeadwordError(f"{self.path} was written by a newer Headword. Upgrade to open it.")
+            for step in MIGRATIONS[self._version() :]:
+                for statement in step.read_text(encoding="utf-8").split(";\n"):
+                    self.query(statement)
+            self.query(f"PRAGMA user_version = {len(MIGRATIONS)}")
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
+            raise
+        except (sqlite3.DatabaseError, OSError) as error:
+            raise HeadwordError(f"Cannot use the store {self.path}: {error}.") from error

@@ -1,0 +1,72 @@
+import unicodedata
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from dictionary import markup, page_ids
+from dictionary.transcript import Transcript
+
+PIECES = ["<b>", "</b>", "<i>", "</I>", "<", "b>", "<Skt>", " ", "a", "e", "\u0301", "\u0323", "𒀭", "ש", "ﬁ"]
+lines = st.lists(st.sampled_from(PIECES)).map("".join)
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("<b>aba", "<b>aba</b>"),
+        ("a</i>b <Skt> 1<2", "ab <Skt> 1<2"),
+        ("<B>a</B><b>ba</b>", "<b>aba</b>"),
+        ("<b>e</b>\u0301t", "<b>é</b>t"),
+        ("<i><b>a</i>b</b>", "<b><i>a</i></b><b>b</b>"),
+        (" <b> ﬁ² </b> ", "<b>ﬁ²</b>"),
+    ],
+)
+def test_canonical_lines(line, expected):
+    assert markup.clean(line) == expected
+
+
+@given(lines)
+def test_cleaning_is_final_and_leaves_the_text_composed(line):
+    cleaned = markup.clean(line)
+    assert markup.clean(cleaned) == cleaned
+    assert unicodedata.is_normalized("NFC", markup.plain(cleaned))
+    assert markup.styled(markup.plain(cleaned), markup.styles(cleaned)) == cleaned
+
+
+@given(lines.filter(lambda line: not markup.TAG.search(markup.plain(line)) and "<b>" in line))
+def test_cleaning_changes_no_letter(line):
+    assert markup.plain(markup.clean(line)) == unicodedata.normalize("NFC", markup.plain(line)).strip()
+
+
+def test_offsets_count_the_body_without_tags():
+    transcript = Transcript.of(["<b>𒀭a</b> x\r\n\r\ny", "", "z"], header="aba 12")
+    assert transcript.lines == ("aba 12", "<b>𒀭a</b> x", "y", "z")
+    assert transcript.text == "𒀭a x\ny\nz"
+    assert [(transcript.line_at(at), transcript.column_at(at)) for at in (0, 5, 7)] == [
+        (0, 0),
+        (1, 0),
+        (2, 1),
+    ]
+    assert transcript.printed_number == "12"
+
+
+def test_pages_sort_naturally():
+    assert sorted(["p10", "P2", "p1"], key=page_ids.natural_key) == ["p1", "P2", "p10"]
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "expected"),
+    [
+        ("page-0099", "page-0100", True),
+        ("page-0097", "page-0099", False),
+        ("p232-233", "p234-235", True),
+        ("p232-233", "p236-237", False),
+        ("vol2-0001", "vol2-0007", False),
+        ("scan-7-2", "scan-8-1", True),
+        ("p7-300dpi", "p8-300dpi", True),
+        ("p12a", "p12b", True),
+    ],
+)
+def test_a_gap_in_the_numbers_is_a_missing_page(before, after, expected):
+    assert page_ids.follows(before, after) is expected
