@@ -19,7 +19,7 @@ class Language(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     name: str = ""
-    tag: str = Field("", pattern=r"^([A-Za-z]{2,8}(-[A-Za-z0-9]{1,8})*)?$")
+    tag: str = Field(default="", pattern=r"^([A-Za-z]{2,8}(-[A-Za-z0-9]{1,8})*)?$")
     """BCP 47, for LIFT."""
 
 
@@ -52,9 +52,9 @@ class Settings(BaseModel):
     """Ask for plain text instead of JSON, for OCR models that follow no schema."""
     flex: bool = False
     """Use the providers' half-price tier, with its longer waits."""
-    max_cost: float | None = Field(None, ge=0)
+    max_cost: float | None = Field(default=None, ge=0)
     """The budget in US dollars."""
-    concurrency: int = Field(8, ge=1, le=256)
+    concurrency: int = Field(default=8, ge=1, le=256)
 
     use_alphabet: Literal["auto", "always", "never"] = "auto"
     """Under `auto`, a given alphabet is always sent, and an inferred one once invalid letters appear."""
