@@ -1,0 +1,40 @@
+"""The rules as an admin reads them, and the admin's say over them."""
+
+import unicodedata
+from dataclasses import dataclass
+
+from pydantic import BaseModel, ConfigDict, Field, field_validator
+
+
+@dataclass(frozen=True)
+class Rule:
+    id: str
+    """The same for as long as the rule is; `Overrides.off` names it."""
+    description: str
+    evidence: str
+    on: bool
+
+
+class OwnRule(BaseModel):
+    """Wherever a draft has `read`, write `printed`."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    read: str = Field(min_length=1)
+    printed: str
+    whole_word: bool = False
+
+    @field_validator("read", "printed")
+    @classmethod
+    def _one_composed_line(cls, text: str) -> str:
+        if text and text.splitlines() != [text]:
+            raise ValueError("must not hold a line break")
+        return unicodedata.normalize("NFC", text)
+
+
+class Overrides(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    off: tuple[str, ...] = ()
+    """The ids of learned rules that must not be applied."""
+    rules: tuple[OwnRule, ...] = ()
