@@ -1,0 +1,135 @@
+"""Which pages a source holds, and their ids."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+from converters.scans.limits import check_page_count
+from converters.scans.ranges import positions
+from dictionary.errors import HeadwordError
+from dictionary.page_ids import natural_key
+from dictionary.scan import Scan
+
+SUFFIXES = (".pdf", ".png", ".jpg", ".jpeg", ".tif", ".tiff")
+MAX_ID_BYTES = 200
+
+# Characters that some file system refuses, a dot that would hide the file, and what Windows drops at the end.
+_UNSAFE = re.compile(r'[<>:"/\\|?*\x00-\x1f\x7f\ud800-\udfff]|^[. ]|[. ]$')
+_DEVICE = re.compile(r"^(con|prn|aux|nul|com\d|lpt\d)(?=\.|$)", re.IGNORECASE)
+
+
+class PageFile(Protocol):
+    """A file of one or more pages, indexed from 0."""
+
+    path: Path
+    count: int
+
+    def check(self, index: int) -> None:
+        """Refuse a page that is plainly broken or too large, without decoding it."""
+
+    def load(self, index: int, page_id: str) -> Scan: ...
+
+    def fingerprint(self, index: int) -> str: ...
+
+
+@dataclass(frozen=True)
+class SourcePage:
+    id: str
+    file: PageFile
+    index: int
+
+    def load(self) -> Scan:
+        """Safe to call from several threads. Damage that only decoding shows raises HeadwordError."""
+        return self.file.load(self.index, self.id)
+
+    def fingerprint(self) -> str:
+        """Tells this picture from another without rendering it."""
+        return self.file.fingerprint(self.index)
+
+
+def open_source(
+    source: Path, pages: str | None = None, prefix: str | None = None, first_number: int | None = None
+) -> list[SourcePage]:
+    """The pages of a PDF, an image or a folder of them, checked but not yet rendered.
+
+    `pages` counts positions from 1. `prefix` starts every id. `first_number` numbers the first chosen page,
+    and the others keep their distance from it.
+    """
+    _check_options(prefix, first_number)
+    every: list[tuple[PageFile, int]] = []
+    for file in map(_open, _files(source)):
+        check_page_count(len(every) + file.count, str(source))
+        every += [(file, index) for index in range(file.count)]
+    chosen = positions(pages, len(every), str(source))
+    lead = (prefix or "").removesuffix("-")
+    numbered = not source.is_dir() and (len(every) > 1 or source.suffix.lower() == ".pdf")
+    found = []
+    for position in chosen:
+        file, index = every[position - 1]
+        file.check(index)
+        if first_number is not None:
+            page_id = f"{lead or 'page'}-{first_number + position - chosen[0]:04}"
+        elif numbered:
+            page_id = f"{lead or 'page'}-{position:04}"
+        else:
+            page_id = "-".join(filter(None, [lead, file.path.stem, file.count > 1 and f"{index + 1:04}"]))
+        found.append(SourcePage(_safe(page_id), file, index))
+    _check_ids(found)
+    return found
+
+
+def _check_options(prefix: str | None, first_number: int | None) -> None:
+    if prefix and _UNSAFE.search(prefix):
+        raise HeadwordError(f"The prefix {prefix!r} cannot start a file name. Use letters, digits, - and _.")
+    if first_number is not None and first_number < 0:
+        raise HeadwordError(f"The first page number is {first_number}. Give 0 or more.")
+
+
+def _files(source: Path) -> list[Path]:
+    try:
+        if not source.is_dir():
+            source.stat()
+            return [source]
+        files = [
+            path
+            for path in source.iterdir()
+            if path.suffix.lower() in SUFFIXES and not path.name.startswith(".") and not path.is_dir()
+        ]
+    except OSError as error:
+        raise HeadwordError(f"Cannot read {source}: {error.strerror}.") from error
+    if not files:
+        raise HeadwordError(
+            f"{source} holds no PDF, PNG, JPEG or TIFF file. Name the folder that the scans lie directly in."
+        )
+    check_page_count(len(files), str(source))
+    return sorted(files, key=lambda path: natural_key(path.stem))
+
+
+def _open(path: Path) -> PageFile:
+    if path.suffix.lower() == ".pdf":
+        from converters.scans.pdf import PdfFile
+
+        return PdfFile(path)
+    from converters.scans.images import ImageFile
+
+    return ImageFile(path)
+
+
+def _safe(name: str) -> str:
+    return _DEVICE.sub(r"\1_", _UNSAFE.sub("_", unicodedata.normalize("NFC", name)))
+
+
+def _check_ids(pages: list[SourcePage]) -> None:
+    """Ids that differ only in case would be one file on Windows and macOS."""
+    seen: dict[str, SourcePage] = {}
+    for page in pages:
+        if len(page.id.encode()) > MAX_ID_BYTES:
+            raise HeadwordError(f"The page id {page.id} is over {MAX_ID_BYTES} bytes long. Shorten the name.")
+        other = seen.setdefault(page.id.casefold(), page)
+        if other is not page:
+            raise HeadwordError(
+                f"{other.file.path} and {page.file.path.name} would both be page {page.id}. "
+                "Rename one, or move it out of the folder."
+            )
