@@ -1,0 +1,151 @@
+"""Which files of a folder are pages, and which belong together."""
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import unquote
+
+from converters.page_folder.page_json import FORMAT
+from converters.text_files import MAX_BYTES
+from dictionary.errors import HeadwordError
+from dictionary.page_ids import natural_key
+
+IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".tif", ".tiff")
+IMAGE_FOLDERS = ("images", "scans", "pages", "Dictionary pages", "snippets")
+MAX_NAME_BYTES = 200
+
+_TEXT_KINDS = ("txt", "mdf", "json", "tsv")
+_BOOK_SUFFIXES = (".lift", ".jsonl")
+_NEVER_A_PAGE = re.compile(r"(readme|licen[cs]e|copying|alphabet|guidelines)\b.*|.*\.source", re.IGNORECASE)
+_NUMBERED = re.compile(r"\d|(?:^|[\W_]|^p|^page)[ivxl]+$", re.IGNORECASE)
+_UNSAFE = re.compile(
+    r'[\x00-\x1f\x7f/\\:*?"<>|]|^[. ]|[. ]$|\.(?=(?:gold|source)$)|^(?=(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)).',
+    re.IGNORECASE,
+)
+# MUDIDI's names, in its dataset and in its runs.
+_MUDIDI_NAME = re.compile(
+    r"(?P<id>.+?)(?:_stage1(?:_GOLD)?(?:_flat\.(?P<txt>txt)|\.(?P<tsv>tsv))|\.(?P<mdf>mdf)\.txt)",
+    re.IGNORECASE,
+)
+_MUDIDI_FOLDER = re.compile(r"stage[- _]?[12]\b.*|outputs|page_.*", re.IGNORECASE)
+_MUDIDI_DEPTH = 4
+
+_Found = dict[str, dict[str, Path]]
+
+
+@dataclass(frozen=True)
+class PageFiles:
+    txt: Path | None = None
+    mdf: Path | None = None
+    json: Path | None = None
+    image: Path | None = None
+    tsv: Path | None = None
+    """A column TSV, which has the lines and their columns."""
+
+
+def file_stem(page_id: str) -> str:
+    """A page's file name without its suffix. What could leave the folder or upset Windows is %-escaped."""
+    stem = _UNSAFE.sub(lambda match: f"%{ord(match[0]):02X}", page_id)
+    if not 0 < len(stem.encode(errors="replace")) <= MAX_NAME_BYTES:
+        raise HeadwordError(f"The page id {page_id[:60]!r} must have 1 to {MAX_NAME_BYTES} bytes. Rename it.")
+    return stem
+
+
+def split_name(path: Path) -> tuple[str, str]:
+    """The page id and the kind of file (`txt`, `mdf`, ...) that a file's name gives."""
+    if match := _MUDIDI_NAME.fullmatch(path.name):
+        return match["id"], match.lastgroup or ""
+    stem = re.sub(r"(?i)(?<=.)\.gold$", "", path.stem)
+    escaped = "%" in stem and file_stem(unquote(stem)) == stem
+    return unquote(stem) if escaped else stem, path.suffix[1:].lower()
+
+
+def listing(folder: Path) -> list[Path]:
+    """What a folder holds, but for hidden files and editors' lock files."""
+    try:
+        return sorted(path for path in folder.iterdir() if not path.name.startswith((".", "~$")))
+    except OSError as error:
+        raise HeadwordError(f"Cannot read the folder {folder}: {error.strerror}.") from error
+
+
+def page_files(folder: Path) -> dict[str, PageFiles]:
+    """The pages of a page folder, or of a MUDIDI dictionary or run, in natural order."""
+    paths = listing(folder)
+    images = _images(folder, paths)
+    found = _by_id([path for path in paths if _holds_text(path)])
+    pages = _by_id(_mudidi_files(folder, _MUDIDI_DEPTH, inside=False))
+    if not pages or any("json" in kinds for kinds in found.values()):
+        pages = _without_strays(found, images, {path.name for path in paths})
+    return {
+        page: PageFiles(image=images.get(page) or images.get(_base(page)), **pages[page])
+        for page in sorted(pages, key=natural_key)
+    }
+
+
+def _holds_text(path: Path) -> bool:
+    kind = split_name(path)[1]
+    if kind not in _TEXT_KINDS or _NEVER_A_PAGE.fullmatch(path.stem) or not path.is_file():
+        return False
+    if kind == "json":
+        return f'"{FORMAT}"'.encode() in _head(path, MAX_BYTES).replace(b"\0", b"")
+    return kind != "tsv" or b"column_id" in _head(path, 100).replace(b"\0", b"").lower()
+
+
+def _head(path: Path, size: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return file.read(min(size, path.stat().st_size))
+    except OSError as error:
+        raise HeadwordError(f"Cannot read {path}: {error.strerror}.") from error
+
+
+def _by_id(paths: list[Path]) -> _Found:
+    found: _Found = defaultdict(dict)
+    for path in paths:
+        page, kind = split_name(path)
+        if (other := found[page].setdefault(kind, path)) != path:
+            advice = "Move one away" if other.parent == path.parent else "Name the folder of one of them"
+            raise HeadwordError(f"Page {page} is there twice: {other} and {path}. {advice}.")
+    return dict(found)
+
+
+def _without_strays(found: _Found, images: dict[str, Path], names: set[str]) -> _Found:
+    """A page is known by its .json, its .gold or its scan, and otherwise by a number in its name."""
+    shapes = Counter(map(_shape, found))
+
+    def is_page(page: str, kinds: dict[str, Path]) -> bool:
+        if "json" in kinds or page in images or any(".gold." in path.name.lower() for path in kinds.values()):
+            return True
+        if _base(page) != page and _base(page) in found:
+            return False
+        exported = any(page + suffix in names for suffix in _BOOK_SUFFIXES)
+        toolbox = set(kinds) == {"mdf"} and shapes[_shape(page)] == 1 and b"\\_sh" in _head(kinds["mdf"], 8)
+        return not exported and not toolbox and _NUMBERED.search(page) is not None
+
+    return {page: kinds for page, kinds in found.items() if is_page(page, kinds)} or found
+
+
+def _base(page: str) -> str:
+    """`p140` for `p140.draft`, but `p1.2` for itself."""
+    return re.sub(r"(?<=.)\.[^\W\d][^.]*$", "", page)
+
+
+def _shape(page: str) -> str:
+    return re.sub(r"\d+", "0", page)
+
+
+def _images(folder: Path, paths: list[Path]) -> dict[str, Path]:
+    nested = [path for name in IMAGE_FOLDERS if (folder / name).is_dir() for path in listing(folder / name)]
+    return {split_name(path)[0]: path for path in nested + paths if path.suffix.lower() in IMAGE_SUFFIXES}
+
+
+def _mudidi_files(folder: Path, depth: int, *, inside: bool) -> list[Path]:
+    inside = inside or folder.resolve().name.lower().startswith("stage")
+    found = []
+    for path in listing(folder):
+        if _MUDIDI_NAME.fullmatch(path.name):
+            found += [path] if depth < _MUDIDI_DEPTH else []
+        elif depth and (inside or _MUDIDI_FOLDER.fullmatch(path.name)) and path.is_dir():
+            found += _mudidi_files(path, depth - 1, inside=inside and not path.name.startswith("page_"))
+    return found

@@ -1,0 +1,109 @@
+"""A page as JSON: lossless, versioned, and laid out with one line, span, flag or entry per line."""
+
+import json
+import re
+from dataclasses import MISSING, fields, is_dataclass
+from functools import cache
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+
+from dictionary.entry import Field
+from dictionary.errors import HeadwordError
+from dictionary.page import Page
+from dictionary.transcript import clean_lines
+from dictionary.yaml_text import explain
+
+FORMAT = "headword-page"
+VERSION = 1
+
+_PARTS = ("header", "columns", "footer")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_encode = json.JSONEncoder(ensure_ascii=False).encode
+
+
+def is_draft(page: Page) -> bool:
+    """Whether a model made some of the page and no person has submitted that part."""
+    return any(stage and not stage.corrected for stage in (page.stage1, page.stage2))
+
+
+def page_to_json(page: Page) -> str:
+    """Keys at their default are left out. `draft` and a span's `text` are there for readers only."""
+    data = {"format": FORMAT, "version": VERSION, "id": page.id, "draft": is_draft(page)}
+    data |= {part: getattr(page.transcript, part) for part in _PARTS}
+    data |= {"flags": []} | _plain(page)
+    data.pop("transcript", None)
+    for span in data.get("spans", ()):
+        span["text"] = page.transcript.text[span["start"] : span["end"]]
+    return _SURROGATE.sub(lambda match: f"\\u{ord(match[0]):04x}", _laid_out(data)) + "\n"
+
+
+def page_from_json(text: str, source: str = "The page's JSON") -> Page:
+    try:
+        return page_from_data(json.loads(text), source)
+    except (ValueError, RecursionError) as error:
+        raise HeadwordError(f"{source} is not valid JSON: {error}.") from error
+
+
+def is_page_data(data: Any) -> bool:
+    return isinstance(data, dict) and data.get("format") == FORMAT
+
+
+def page_from_data(data: Any, source: str) -> Page:
+    """The page in parsed JSON."""
+    if not is_page_data(data):
+        raise HeadwordError(f'{source} is not a page of ours: it lacks "format": "{FORMAT}".')
+    if data.get("version") != VERSION:
+        raise HeadwordError(
+            f"{source} has version {data.get('version')!r} and this Headword reads version {VERSION}. "
+            "Upgrade Headword."
+        )
+    try:
+        page = _adapter().validate_python(
+            data | {"transcript": {part: data.get(part, ()) for part in _PARTS}}
+        )
+    except ValidationError as error:
+        raise HeadwordError(f"{source}: {explain(error)}") from error
+    _check_offsets(page, source)
+    return page
+
+
+@cache
+def _adapter() -> TypeAdapter[Page]:
+    return TypeAdapter(Page)
+
+
+def _check_offsets(page: Page, source: str) -> None:
+    lines = page.transcript.lines
+    if page.spans and clean_lines("\n".join(lines)) != lines:
+        raise HeadwordError(f"{source}: its lines were edited, which moves the spans. Edit the .txt instead.")
+    for span in page.spans or ():
+        if not 0 <= span.start <= span.end <= len(page.transcript.text):
+            raise HeadwordError(f"{source}: span {span.id} lies outside the text. Edit the .txt instead.")
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Field):
+        return list(value if value.line else value[:2])
+    if isinstance(value, tuple | list):
+        return [_plain(item) for item in value]
+    if not is_dataclass(value):
+        return value
+    return {
+        field.name: _plain(getattr(value, field.name))
+        for field in fields(value)
+        if field.default is MISSING
+        or field.name == "corrected"
+        or getattr(value, field.name) != field.default
+    }
+
+
+def _laid_out(data: dict[str, Any]) -> str:
+    return "{\n" + ",\n".join(f'  "{key}": {_listed(value, "  ")}' for key, value in data.items()) + "\n}"
+
+
+def _listed(value: Any, indent: str) -> str:
+    if not value or not isinstance(value, tuple | list):
+        return _encode(value)
+    inner = indent + "  "
+    return "[\n" + ",\n".join(inner + _listed(item, inner) for item in value) + f"\n{indent}]"

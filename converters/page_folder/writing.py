@@ -1,0 +1,52 @@
+"""Writing a page's files."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+
+from converters import mdf
+from converters.page_folder.files import file_stem
+from converters.page_folder.page_json import page_to_json
+from converters.text_files import write_file
+from dictionary.errors import HeadwordError
+from dictionary.page import Page
+
+
+def write_page(folder: Path, page: Page) -> None:
+    """Write .txt, .mdf and, last, .json, and remove those of an earlier version that the page now lacks.
+
+    A page has a .txt if it has lines or was read without failing, and an .mdf if it has `entries`.
+    """
+    failed = bool(page.stage1 and page.stage1.failure)
+    unread = not page.transcript.lines and not page.no_text and (page.stage1 is None or bool(page.entries))
+    contents = {
+        ".txt": None if failed or unread else "".join(line + "\n" for line in page.transcript.lines),
+        ".mdf": None if page.entries is None else mdf.format_entries(page.entries),
+        ".json": page_to_json(_relative(page, folder)),
+    }
+    for suffix, content in contents.items():
+        path = folder / (file_stem(page.id) + suffix)
+        if content is not None:
+            write_file(path, content)
+            continue
+        try:
+            path.unlink(missing_ok=True)
+        except OSError as error:
+            raise HeadwordError(f"Cannot write in {folder}: {error.strerror}.") from error
+
+
+def _relative(page: Page, folder: Path) -> Page:
+    """With a scan inside the folder named relative to it, so that the folder can be moved."""
+    root = os.path.abspath(folder)  # noqa: PTH100 - unlike resolve, it keeps links as they are
+
+    def inside(image: str) -> str:
+        path = Path(os.path.abspath(image))  # noqa: PTH100
+        return path.relative_to(root).as_posix() if image and path.is_relative_to(root) else image
+
+    if not page.image:
+        return page
+    entries = page.entries and tuple(
+        replace(entry, place=replace(entry.place, image=inside(entry.place.image))) if entry.place else entry
+        for entry in page.entries
+    )
+    return replace(page, image=inside(page.image), entries=entries)

@@ -1,0 +1,1 @@
+"""Other tools' readings of a page, as transcripts."""
