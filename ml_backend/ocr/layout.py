@@ -1,0 +1,157 @@
+"""A page's header, columns and footer, and the lines of each."""
+
+from dataclasses import dataclass, field
+from io import BytesIO
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+from converters.scans.encoding import encode
+from dictionary.scan import Scan
+from dictionary.settings import Order, Settings
+from ml_backend.ocr.boxes import Boxes, Grid, stretches
+from ml_backend.ocr.columns import CELLS, Area, find_columns, find_gutters
+from ml_backend.ocr.lines import Line, find_lines
+from ml_backend.ocr.margins import body_limits
+from ml_backend.ocr.marks import find_marks
+from ml_backend.ocr.pixels import darkness, decode
+from ml_backend.ocr.skew import Frame, find_frame
+
+SURVEY_PIXELS = 4_000_000
+"""Enough to tell lines apart: half the resolution of a 300 dpi page."""
+
+
+@dataclass(frozen=True)
+class Block:
+    """Lines that follow one another. Their boxes are in the frame's coordinates."""
+
+    lines: list[Line]
+    area: Area
+    frame: Frame
+    leaf: tuple[float, float]
+    """Where its book page starts and ends across the image."""
+
+
+@dataclass
+class Layout:
+    header: list[Block] = field(default_factory=list)
+    columns: list[list[Block]] = field(default_factory=list)
+    footer: list[Block] = field(default_factory=list)
+
+    @property
+    def parts(self) -> list[list[Block]]:
+        return [self.header, *self.columns, self.footer]
+
+    @property
+    def line_count(self) -> int:
+        return sum(len(block.lines) for part in self.parts for block in part)
+
+
+def find_layout(
+    boxes: Boxes, rules: Boxes, size: float, shape: tuple[int, ...], settings: Settings
+) -> Layout:
+    """`shape` is the image's height and width."""
+    layout, direction = Layout(), -1 if settings.right_to_left else 1
+    for leaf in _leaves(boxes.letters(size), size, shape, settings)[::direction]:
+        own, own_rules = (each[(leaf[0] <= each.x) & (each.x < leaf[1])] for each in (boxes, rules))
+        frame = find_frame(own.letters(size), size, direction)
+        own = frame.straighten(own)
+        letters = own.letters(size)
+        top, bottom = body_limits(letters, frame.straighten(own_rules), size)
+        body = [Area(top=top, bottom=bottom)]
+        if settings.order is Order.COLUMNS:
+            body = find_columns(letters, size, top, bottom)
+        header, *blocks, footer = (
+            Block(find_lines(own[area.holds(own)], size), area, frame, leaf)
+            for area in (Area(bottom=top), *body, Area(top=bottom))
+        )
+        layout.header.append(header)
+        layout.columns += _columns(blocks)
+        layout.footer.append(footer)
+    return layout
+
+
+def rough_layout(scan: Scan, settings: Settings) -> tuple[Layout, int]:
+    """The layout of a reduced image, and that image's width."""
+    marks = find_marks(darkness(decode(scan, SURVEY_PIXELS)))
+    return find_layout(marks.boxes, marks.rules, marks.size, marks.dark.shape, settings), marks.dark.shape[1]
+
+
+def column_scans(scan: Scan, settings: Settings) -> list[Scan]:
+    """One image per column, in reading order. The first also shows the header, and the last the footer."""
+    layout, width = rough_layout(scan, settings)
+    if len(layout.columns) < 2:
+        return [scan]
+    parts = [list(column) for column in layout.columns]
+    for margins, end in ((layout.header, 0), (layout.footer, -1)):
+        for block in margins:
+            beside = [part for part in parts if part[0].leaf == block.leaf] or parts
+            beside[end].append(block)
+    image = Image.open(BytesIO(scan.data))
+    image = image.convert("L" if image.mode in ("1", "L") else "RGB")
+    return [
+        Scan(f"{scan.id}-column-{number}", encode(_cut(image, blocks, image.width / width)))
+        for number, blocks in enumerate(parts, 1)
+    ]
+
+
+def _leaves(letters: Boxes, size: float, shape: tuple[int, ...], settings: Settings) -> list[tuple[float, float]]:
+    """Two where the image shows an open book. Each then has a skew and a running head of its own."""
+    height, width = shape
+    whole = [(0.0, float(width))]
+    if width < 1.1 * height or height < 40 * size or len(letters) < 50:
+        return whole
+    grid = Grid(letters, size / CELLS)
+    cover = grid.ink.sum(axis=0, dtype=float)
+    centre = (width / 2 - grid.left) / grid.cell
+    gaps = [
+        (end - start, start, end)
+        for start, end in stretches(cover < 0.08 * np.percentile(cover, 75), bridge=2 * CELLS)
+        if start - 0.06 * width / grid.cell < centre < end + 0.06 * width / grid.cell
+    ]
+    gap, start, end = max(gaps, default=(0, 0, 0))
+    if gap < 4 * CELLS or not start or end == len(cover):
+        return whole
+    if settings.order is Order.ROWS:
+        # The two halves of one wide table must stay together.
+        frame = find_frame(letters, size, 1)
+        middle = grid.left + (start + end) / 2 * grid.cell
+        halves = (frame.straighten(letters[side]) for side in (letters.x < middle, letters.x >= middle))
+        if not all(find_gutters(Grid(half, size / CELLS).ink) for half in halves):
+            return whole
+    fold = grid.left + (start + end) / 2 * grid.cell
+    return [(0.0, fold), (fold, float(width))]
+
+
+def _columns(blocks: list[Block]) -> list[list[Block]]:
+    """A heading across the page belongs to the column that follows it, and a last line to the one before."""
+    columns: list[list[Block]] = []
+    waiting: list[Block] = []
+    for block in blocks:
+        waiting.append(block)
+        if len(block.lines) > (3 if block.area.spans_page else 0):
+            columns.append(waiting)
+            waiting = []
+    if columns:
+        columns[-1] += waiting
+    elif any(block.lines for block in waiting):
+        columns.append(waiting)
+    return columns
+
+
+def _cut(image: Image.Image, blocks: list[Block], scale: float) -> Image.Image:
+    """These blocks alone, on white."""
+    mask = Image.new("1", image.size)
+    far = 2 * max(image.size) / scale
+    for block in blocks:
+        area = block.area
+        if area.top >= area.bottom:
+            continue
+        x = np.clip([area.left, area.right, area.right, area.left], -far, far)
+        y = np.clip([area.top, area.top, area.bottom, area.bottom], -far, far)
+        corners = np.column_stack(block.frame.in_image(x, y)) * scale
+        shape = Image.new("1", image.size)
+        ImageDraw.Draw(shape).polygon(corners.ravel().tolist(), fill=1)
+        leaf = (int(block.leaf[0] * scale), 0, round(block.leaf[1] * scale), image.height)
+        mask.paste(1, leaf, shape.crop(leaf))
+    return Image.composite(image, Image.new(image.mode, image.size, "white"), mask).crop(mask.getbbox())

@@ -1,0 +1,95 @@
+"""The printed lines of one column. They may bend, and their letters may touch the next line's."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ml_backend.ocr.boxes import Array, Boxes, Grid, groups
+
+
+@dataclass(frozen=True)
+class Line:
+    boxes: Boxes
+    """From left to right."""
+    size: float
+    """The page's letter size, or the line's own where that is clearly another."""
+
+
+@dataclass
+class _Track:
+    """Where a line's middle runs."""
+
+    x: Array
+    y: Array
+    size: float
+
+    def distance(self, x: Array, y: Array) -> Array:
+        return np.asarray(np.abs(np.interp(x, self.x, self.y) - y))
+
+
+def find_lines(boxes: Boxes, size: float) -> list[Line]:
+    """From top to bottom. Marks far from every line are left out."""
+    letters = boxes.letters(size)
+    if not len(letters):
+        return []
+    tracks = sorted(_tracks(letters, size), key=lambda track: float(track.y.mean()))
+    nearest, best = np.zeros(len(boxes), int), np.full(len(boxes), np.inf)
+    # Accents lie further above a line than anything lies below it.
+    y = boxes.y + np.where(boxes.height < 0.55 * size, 0.1 * size, 0)
+    for index, track in enumerate(tracks):
+        distance = track.distance(boxes.x, y) / max(track.size, size)
+        distance[(boxes.x < track.x[0] - 6 * size) | (boxes.x > track.x[-1] + 6 * size)] += 0.4
+        closer = distance < best
+        nearest[closer], best[closer] = index, distance[closer]
+    near = np.flatnonzero(best < 1.5)
+    lines = []
+    for members in groups(nearest[near]):
+        chosen = near[members]
+        lines.append(Line(boxes[chosen[np.argsort(boxes.x[chosen])]], tracks[nearest[chosen[0]]].size))
+    return lines
+
+
+def _tracks(letters: Boxes, size: float) -> list[_Track]:
+    """Chain letters into pieces of line by their middles, then join the pieces, longest first."""
+    ordinary = letters.height <= 2.2 * size
+    pieces = _pieces(letters[ordinary], size) + _pieces(letters[~ordinary], size)
+    pieces.sort(key=lambda piece: (piece.size > 2.2 * size, piece.x[0] - piece.x[-1]))
+    tracks: list[_Track] = []
+    levels = np.zeros(len(pieces))
+    for piece in pieces:
+        level = float(piece.y.mean())
+        close = np.flatnonzero(np.abs(levels[: len(tracks)] - level) < 2 * max(size, piece.size))
+        distances = [(float(tracks[index].distance(piece.x, piece.y).min()), index) for index in close]
+        distance, index = min(distances, default=(np.inf, 0))
+        slight = piece.x[-1] - piece.x[0] < 2.5 * size and piece.size < 0.9 * size
+        if distance > max((1.25 if slight else 0.9) * size, 0.6 * piece.size):
+            levels[len(tracks)] = level
+            tracks.append(piece)
+        elif distance < 0.6 * size:
+            _extend(tracks[index], piece)
+    for track in tracks:
+        track.size = track.size if track.size > 1.7 * size else size
+    return tracks
+
+
+def _pieces(letters: Boxes, size: float) -> list[_Track]:
+    if not len(letters):
+        return []
+    middles = replace(letters, height=np.minimum(0.3 * letters.height, 0.4 * size))
+    pieces = []
+    for members in groups(Grid(middles, size / 5).clusters(2 * size)):
+        members = members[np.argsort(letters.x[members])]
+        x, y = letters.x[members], letters.y[members]
+        ends = x[0] - letters.width[members[0]] / 2, x[-1] + letters.width[members[-1]] / 2
+        cuts = np.linspace(0, len(x), 1 + max(1, len(x) // 10)).astype(int)
+        knots_x, knots_y = (np.add.reduceat(values, cuts[:-1]) / np.diff(cuts) for values in (x, y))
+        knots_x = np.concatenate(([ends[0]], knots_x, [ends[1]]))
+        knots_y = np.concatenate((knots_y[:1], knots_y, knots_y[-1:]))
+        pieces.append(_Track(knots_x, knots_y, float(np.sort(letters.height[members])[len(x) // 2])))
+    return pieces
+
+
+def _extend(track: _Track, piece: _Track) -> None:
+    before, after = piece.x < track.x[0], piece.x > track.x[-1]
+    track.x = np.concatenate((piece.x[before], track.x, piece.x[after]))
+    track.y = np.concatenate((piece.y[before], track.y, piece.y[after]))

@@ -1,0 +1,126 @@
+"""The connected pieces of ink on a page that may be text: no rules, figures, page edges or dirt."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from ml_backend.ocr.boxes import Array, Boxes, Grid, groups
+
+FAINTEST = 42
+"""Darkness below this is never ink. Print that shows through from the back is mostly fainter."""
+SMALLEST_LETTER = 1 / 500
+"""Of the page's longer side: 0.6 mm on A4."""
+
+
+@dataclass(frozen=True)
+class Marks:
+    dark: Array
+    labels: Array
+    """For each pixel, the id of its box; 0 for paper."""
+    boxes: Boxes
+    size: float
+    threshold: float
+    rules: Boxes
+    """The horizontal ones."""
+
+
+def find_marks(dark: Array) -> Marks:
+    threshold = max(FAINTEST, 0.9 * cv2.threshold(np.ascontiguousarray(dark[::2, ::2]), 0, 1, cv2.THRESH_OTSU)[0])
+    ink = (dark > threshold).view(np.uint8)
+    labels, boxes, areas = _components(ink)
+    smallest = max(3.0, SMALLEST_LETTER * max(dark.shape))
+    tallest = max(dark.shape) / 12 if min(dark.shape) > max(dark.shape) / 3 and len(boxes) > 30 else np.inf
+    likely = boxes[(boxes.height >= smallest) & (boxes.height < tallest) & ~_slender(boxes, areas, dark.shape)]
+    if not len(likely):
+        return Marks(dark, labels, likely, smallest, threshold, likely)
+    size = likely.letter_size()
+    flat = (boxes.width > 8 * size) & (areas < 0.3 * size * boxes.width) & (boxes.height < boxes.width / 12)
+    large = boxes[flat | (boxes.height > 5 * size) | (boxes.width > 30 * size)]
+    rules = boxes[flat]
+    if len(large):
+        freed = [_clear(ink, labels, large[np.array([index])], size) for index in range(len(large))]
+        if any(freed):
+            labels, boxes, areas = _components(ink)
+        else:
+            boxes = boxes[~np.isin(boxes.ids, large.ids)]
+    boxes = boxes[(boxes.height < 10 * size) & (areas[boxes.ids - 1] > size * size / 150)]
+    return Marks(dark, labels, _without_dirt(boxes, areas, size, dark), size, threshold, rules)
+
+
+def _components(ink: Array) -> tuple[Array, Boxes, Array]:
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(ink, connectivity=8)
+    left, top, width, height, areas = stats[1:].T.astype(float)
+    return labels, Boxes(left + width / 2, top + height / 2, width, height, np.arange(1, len(stats))), areas
+
+
+def _slender(boxes: Boxes, areas: Array, shape: tuple[int, ...]) -> Array:
+    """Rules and frames, at any skew."""
+    long = np.maximum(boxes.width, boxes.height)
+    frame = (areas < 0.08 * boxes.width * boxes.height) & (long > max(shape) / 8)
+    return np.asarray(frame | (boxes.height > 12 * boxes.width) | (boxes.width > 25 * boxes.height))
+
+
+def _clear(ink: Array, labels: Array, mark: Boxes, size: float) -> bool:
+    """Take a rule or a figure out of the ink. True if that changed more than this one mark."""
+    window = np.s_[int(mark.top[0]) : int(mark.bottom[0]), int(mark.left[0]) : int(mark.right[0])]
+    own = (labels[window] == mark.ids[0]).view(np.uint8)
+    if min(own.shape) < 0.6 * size:
+        ink[window][own.view(bool)] = 0
+        return False
+    rest = own & ~_straight(own, size)
+    left = cv2.countNonZero(rest)
+    if min(own.shape) > 8 * size and left > max(0.04 * own.size, cv2.countNonZero(own) / 2):
+        outline = cv2.convexHull(cv2.findNonZero(own))
+        ink[window][cv2.fillConvexPoly(own, outline, (1,)).view(bool)] = 0
+        return True
+    if max(own.shape) < 10 * size and own.shape[0] < 5 * own.shape[1]:
+        return True  # A section's initial.
+    # Letters that touch the rule stay.
+    keep = left > size * size / 4
+    ink[window][(own & ~rest if keep else own).view(bool)] = 0
+    return keep
+
+
+def _straight(own: Array, size: float) -> Array:
+    found = np.zeros_like(own)
+    for shape, slack in (((int(4 * size) | 1, 1), (1, 3)), ((1, int(6 * size) | 1), (3, 1))):
+        thick = cv2.dilate(own, np.ones(slack, np.uint8))
+        # A mean over the window costs the same at any length, unlike an erosion.
+        core = (cv2.blur(thick * np.uint8(255), shape[::-1], borderType=cv2.BORDER_CONSTANT) > 250).view(np.uint8)
+        reach = cv2.boxFilter(core, -1, shape[::-1], normalize=False)
+        found |= cv2.dilate((reach > 0).view(np.uint8), np.ones(slack, np.uint8))
+    return found
+
+
+def _without_dirt(boxes: Boxes, areas: Array, size: float, dark: Array) -> Boxes:
+    """Judge each cluster of marks that stands apart from the others."""
+    if not len(boxes):
+        return boxes
+    keep = np.zeros(len(boxes), bool)
+    is_letter = np.isin(boxes.ids, boxes.letters(size).ids)
+    clusters = Grid(boxes, size / 2).clusters(2.5 * size, 1.5 * size)
+    lettered = np.flatnonzero(np.isin(clusters, clusters[is_letter]))
+    for members in groups(clusters[lettered]):
+        cluster = lettered[members]
+        keep[cluster] = _is_text(boxes[cluster[is_letter[cluster]]], areas, size, dark)
+    return boxes[keep]
+
+
+def _is_text(letters: Boxes, areas: Array, size: float, dark: Array) -> bool:
+    height, width = dark.shape
+    left, right = int(letters.left.min()), int(letters.right.max())
+    top, bottom = int(letters.top.min()), int(letters.bottom.max())
+    if dark[top:bottom, left:right].max() < 1.5 * FAINTEST:
+        return False
+    if min(height, width) > 25 * size:
+        at_side = min(left, width - right) < size / 2 and right - left < 5 * size
+        at_end = min(top, height - bottom) < 2 and bottom - top < 3 * size
+        if at_side or at_end:
+            return False
+    if len(letters) > 12:
+        return True
+    # Letters are made of strokes, and specks are solid.
+    solid = areas[letters.ids - 1] > 0.62 * letters.width * letters.height
+    upright = letters.height > 2 * letters.width
+    return bool((~solid | (upright & (letters.height > 0.9 * size) & (letters.height > max(dark.shape) / 200))).mean() > 0.3)

@@ -1,0 +1,71 @@
+"""A scan as darkness on clean paper: 0 for paper of any colour or lighting, up to 255 for ink."""
+
+from io import BytesIO
+
+import cv2
+import numpy as np
+from PIL import Image
+
+from dictionary.errors import HeadwordError
+from dictionary.scan import Scan
+from ml_backend.ocr.boxes import Array
+
+
+def dimensions(scan: Scan) -> tuple[int, int]:
+    """Width and height, without decoding."""
+    try:
+        return Image.open(BytesIO(scan.data), formats=("PNG", "JPEG")).size
+    except OSError as error:
+        raise _damaged(scan) from error
+
+
+def decode(scan: Scan, most_pixels: float) -> Array:
+    """In grey, halved as often as it takes to fit. JPEG does that while decoding, at a fraction of the cost."""
+    width, height = dimensions(scan)
+    modes = (
+        cv2.IMREAD_GRAYSCALE,
+        cv2.IMREAD_REDUCED_GRAYSCALE_2,
+        cv2.IMREAD_REDUCED_GRAYSCALE_4,
+        cv2.IMREAD_REDUCED_GRAYSCALE_8,
+    )
+    halvings = next((n for n in range(3) if width * height / 4**n <= most_pixels), 3)
+    early = halvings if scan.suffix == ".jpg" else 0
+    grey = cv2.imdecode(np.frombuffer(scan.data, np.uint8), modes[early] | cv2.IMREAD_IGNORE_ORIENTATION)
+    if grey is None:
+        raise _damaged(scan)
+    return _reduced(grey, 2 ** (halvings - early))
+
+
+def darkness(grey: Array) -> Array:
+    """A dark surround, a shadow in the fold and a stain all count as paper, since they are wider than ink."""
+    step = max(2, round(max(grey.shape) / 350))
+    small = _reduced(grey, step)
+    if _is_negative(small):
+        grey, small = 255 - grey, 255 - small
+    reach = 13 if min(small.shape) > 100 else 25
+    closed = cv2.morphologyEx(small, cv2.MORPH_CLOSE, np.ones((reach, reach), np.uint8))
+    paper = cv2.resize(closed, grey.shape[::-1], interpolation=cv2.INTER_LINEAR)
+    dark = cv2.divide(cv2.subtract(paper, grey), paper, scale=255)
+    off_the_page = cv2.dilate((closed < 0.45 * np.percentile(closed, 90)).view(np.uint8), np.ones((3, 3)))
+    if off_the_page.any():
+        dark[cv2.resize(off_the_page, grey.shape[::-1], interpolation=cv2.INTER_NEAREST).view(bool)] = 0
+    return np.asarray(dark)
+
+
+def _reduced(grey: Array, factor: int) -> Array:
+    height, width = (side // factor for side in grey.shape)
+    if factor == 1 or not height or not width:
+        return grey
+    whole = grey[: height * factor, : width * factor]
+    return cv2.resize(whole, (width, height), interpolation=cv2.INTER_AREA)
+
+
+def _is_negative(small: Array) -> bool:
+    """Microfilm is often light on dark."""
+    height, width = small.shape
+    low, middle, high = np.percentile(small[height // 4 : height - height // 4, width // 4 : width - width // 4], [2, 50, 98])
+    return bool(middle < 100 and high - middle > 40 + 2 * (middle - low) and np.percentile(small, 85) < (middle + high) / 2 + 20)
+
+
+def _damaged(scan: Scan) -> HeadwordError:
+    return HeadwordError(f"The image of page {scan.id} is damaged. Copy or scan it again.")

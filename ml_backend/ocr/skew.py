@@ -1,0 +1,70 @@
+"""Straightening a page's boxes, which is far cheaper than turning its image."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ml_backend.ocr.boxes import Array, Boxes
+
+MAX_SLOPE = 0.14
+"""8 degrees."""
+
+
+@dataclass(frozen=True)
+class Frame:
+    """Coordinates in which lines are level, margins plumb and reading goes from left to right."""
+
+    slope: float = 0.0
+    lean: float = 0.0
+    """Apart from `slope`, because a camera or a sheet feeder also shears a page."""
+    direction: int = 1
+
+    def place(self, x: Array, y: Array) -> tuple[Array, Array]:
+        return self.direction * (x + self.lean * y), y - self.slope * x
+
+    def straighten(self, boxes: Boxes) -> Boxes:
+        x, y = self.place(boxes.x, boxes.y)
+        return replace(boxes, x=x, y=y)
+
+    def in_image(self, x: Array, y: Array) -> tuple[Array, Array]:
+        across = (self.direction * x - self.lean * y) / (1 + self.lean * self.slope)
+        return across, y + self.slope * across
+
+
+def find_frame(letters: Boxes, size: float, direction: int) -> Frame:
+    if len(letters) < 8:
+        return Frame(direction=direction)
+    slope = _slope(letters[np.arange(0, len(letters), 1 + len(letters) // 2000)], size)
+    return Frame(slope, _lean(letters, size, slope), direction)
+
+
+def _slope(letters: Boxes, size: float) -> float:
+    """At which letters stand most sharply in lines. It is judged in strips, as columns need not align."""
+    strip = ((letters.x - letters.x.min()) / (30 * size)).astype(int)
+    weights = np.minimum(letters.width, 3 * size)
+
+    def sharpness(slope: float) -> float:
+        level = (letters.y + letters.height / 4 - slope * letters.x) / (size / 6)
+        level -= level.min()
+        counts = np.bincount(level.astype(int) + strip * (int(level.max()) + 4), weights)
+        return float(np.square(np.convolve(counts, (1, 2, 1))).sum()) * (1 - abs(slope) / 2)
+
+    rough = max(np.linspace(-MAX_SLOPE, MAX_SLOPE, 29), key=sharpness)
+    return float(max(rough + np.linspace(-0.008, 0.008, 9), key=sharpness))
+
+
+def _lean(letters: Boxes, size: float, slope: float) -> float:
+    """At which the margins are sharpest."""
+    if np.ptp(letters.y) < 25 * size:
+        return slope
+    left, right = letters.left, letters.right
+
+    def sharpness(lean: float) -> float:
+        shift = lean * letters.y
+        origin = (left + shift).min()
+        starts, ends = (((edge + shift - origin) / (size / 4)).astype(int) for edge in (left, right))
+        cover = np.cumsum(np.bincount(starts, minlength=ends.max() + 1) - np.bincount(ends))
+        steps = np.convolve(cover, (1, 1, 1, -1, -1, -1))
+        return float((np.abs(steps) ** 3.0).sum())
+
+    return float(max(slope + np.linspace(-0.024, 0.024, 17), key=sharpness))
