@@ -1,0 +1,87 @@
+"""One page's spans, as people draw them, sorted into the entries they belong to."""
+
+from bisect import bisect_right
+from dataclasses import dataclass, field, replace
+from itertools import accumulate
+
+import regex
+
+from dictionary import span_checks
+from dictionary.page import ENTRY, Page, Span
+from dictionary.span_ids import numbers_headword
+
+_ATTACHED = regex.compile(r"[\p{M}\u200c\u200d\p{Emoji_Modifier}\u1160-\u11ff]+")
+
+
+@dataclass
+class Group:
+    """The fields that one entry has on one page, in printed order."""
+
+    id: str = ""
+    """Of the span that starts the entry; empty for fields that continue the page before."""
+    fields: list[Span] = field(default_factory=list)
+
+
+def groups(page: Page) -> list[Group]:
+    """First the fields that continue the page before, which may be none; then each entry."""
+    text, fields = page.transcript.text, _tidied(page)
+    marks = _marked(page, fields)
+    found = [Group()]
+    has_headword = False
+    for index, span in enumerate(fields):
+        last = found[-1]
+        # An entry mark left over a subentry is one whose headword was relabelled.
+        if index in marks and span.marker != "se":
+            found.append(Group(marks[index]))
+            has_headword = False
+        elif span.marker == "lx" and (has_headword or not last.id):
+            before = last.fields[-1] if last.fields else None
+            numbered = before and numbers_headword(
+                text, (before.start, before.end, before.marker), span.start
+            )
+            found.append(Group(span.id, [last.fields.pop()] if numbered else []))
+        found[-1].fields.append(span)
+        has_headword = has_headword or span.marker == "lx"
+    return found
+
+
+def _tidied(page: Page) -> list[Span]:
+    """The fields without edge spaces, half graphemes, empty spans and spans drawn twice."""
+    text = page.transcript.text
+    tidied: dict[tuple[int, int, str], Span] = {}
+    reached = 0
+    for span in span_checks.fields(page):
+        start, end = max(span.start, 0), min(span.end, len(text))
+        # Marks go with their letter: to the field before, if that has the letter.
+        while start < end and (start < reached or start > 0) and (marks := _ATTACHED.match(text, start)):
+            start = marks.end() if reached >= marks.end() else start - 1
+        if marks := _ATTACHED.match(text, end):
+            end = marks.end()
+        printed = text[start:end]
+        start, end = end - len(printed.lstrip()), start + len(printed.rstrip())
+        key = start, end, span.marker
+        if start < end and (key not in tidied or span.value):
+            tidied[key] = (
+                span if (start, end) == (span.start, span.end) else replace(span, start=start, end=end)
+            )
+            reached = max(reached, end)
+    return sorted(tidied.values(), key=lambda span: (span.start, span.marker != "lx", span.end))
+
+
+def _marked(page: Page, fields: list[Span]) -> dict[int, str]:
+    """The id of the entry mark over each field that has one, or else just before it."""
+    reach = list(accumulate((span.end for span in fields), max))
+    marks: dict[int, str] = {}
+    for mark in sorted((s for s in page.spans or () if s.marker == ENTRY), key=lambda s: (-s.start, s.id)):
+        index = bisect_right(reach, mark.start)
+        # A mark drawn a little too wide catches the end of the field before the headword.
+        if (
+            index + 1 < len(fields)
+            and fields[index].start < mark.start
+            and fields[index + 1].start < mark.end
+        ):
+            index += fields[index + 1].marker == "lx" and fields[index].marker != "hm"
+        # A mark whose entry has lost every field must not pass its id to the next entry.
+        if index < len(fields):
+            marks.setdefault(index, mark.id)
+    return marks

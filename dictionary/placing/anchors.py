@@ -1,0 +1,126 @@
+"""Where on a page each entry of a reply starts."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from rapidfuzz import fuzz, process
+from rapidfuzz.distance import Levenshtein
+
+from dictionary.entry import Entry
+from dictionary.markup import Style
+from dictionary.placing.letters import Letters, fold
+
+_OPENING = 48
+_MOST_OCCURRENCES = 200
+_LEAST_SCORE = 1.6
+_SURE_SCORE = 3.9
+
+
+class Anchor(NamedTuple):
+    start: int
+    end: int
+    """Of the headword; the same as `start` where only the entry's other fields were recognised."""
+    entry: int
+    score: float
+
+
+class _Chain(NamedTuple):
+    total: float
+    last: Anchor | None
+    rest: "_Chain | None"
+
+
+def anchors(letters: Letters, entries: Sequence[Entry]) -> list[Anchor]:
+    """In printed order. An entry that is not on the page has none."""
+    openings = [letters.key[start : start + _OPENING] for start in letters.line_starts]
+    candidates = [_candidates(letters, openings, entry, index) for index, entry in enumerate(entries)]
+    chosen = _best_in_order(candidates)
+    found = {anchor.entry for anchor in chosen}
+    # A model may read the columns in another order than the transcript has them.
+    for index, options in enumerate(candidates):
+        best = max(options, key=lambda anchor: anchor.score, default=None)
+        if best and index not in found and best.score >= _SURE_SCORE:
+            free = all(best.end <= other.start or other.end <= best.start != other.start for other in chosen)
+            repeated = any(entries[other.entry].fields == entries[index].fields for other in chosen)
+            chosen += [best] if free and not repeated else []
+    return sorted(chosen)
+
+
+def _candidates(letters: Letters, openings: list[str], entry: Entry, index: int) -> list[Anchor]:
+    headword = fold(entry.headword)
+    values = [fold(field.value) for field in entry.fields if field.marker != "lx"]
+    whole = (headword + "".join(values))[:_OPENING]
+    starts = set(_occurrences(letters, headword))
+    # Lines that open as the entry does, or as its headword does.
+    for wanted in (whole, headword):
+        cut = [opening[: len(wanted)] for opening in openings]
+        similar = process.extract(wanted, cut, scorer=fuzz.ratio, limit=4, score_cutoff=55) if wanted else []
+        starts.update(letters.line_starts[line] for _, _, line in similar)
+    scored = (_scored(letters, start, headword, values, index) for start in sorted(starts))
+    return [anchor for anchor in scored if anchor.score >= _LEAST_SCORE]
+
+
+def _occurrences(letters: Letters, headword: str) -> list[int]:
+    found: list[int] = []
+    at = letters.key.find(headword) if headword else -1
+    while at >= 0 and len(found) < _MOST_OCCURRENCES:
+        found += [at] if at in letters.is_break and at + len(headword) in letters.is_break else []
+        at = letters.key.find(headword, at + 1)
+    return found
+
+
+def _scored(letters: Letters, start: int, headword: str, values: list[str], index: int) -> Anchor:
+    ends = letters.breaks_within(start + 1, start + len(headword) * 2 + 1)
+    likeness, end = max(
+        ((Levenshtein.normalized_similarity(headword, letters.key[start:end]), -end) for end in ends),
+        default=(0.0, -start),
+    )
+    end = -end if likeness >= 0.5 else start
+    offset = letters.offsets[start]
+    before = letters.text[letters.text.rfind("\n", 0, offset) + 1 : offset]
+    opens_line = not any(map(str.isalpha, before))
+    setting = 0.3 * opens_line + 0.3 * (not before) + 0.3 * bool(letters.styles[offset] & Style.BOLD)
+    support = _support(letters, end, values, len(headword) if end == start else 0)
+    if support is None:
+        return Anchor(start, end, index, (2 + setting) * (likeness >= 0.75) * likeness)
+    # Neither a like headword alone, nor like fields in the middle of a line, show that an entry is there.
+    credible = (likeness == 1 and (support or opens_line)) or (likeness >= 0.5 and support >= 0.4)
+    credible = credible or (support >= 0.8 and sum(map(len, values)) >= 8)
+    return Anchor(start, end, index, (1.5 * likeness**2 + 2 * support + setting) * bool(credible))
+
+
+def _support(letters: Letters, start: int, values: list[str], slack: int) -> float | None:
+    """How much of what follows a headword is in the entry's fields, in any order. None if it has none."""
+    length = min(sum(map(len, values)), 60)
+    following = letters.key[start + slack : start + slack + length]
+    if not following:
+        return None
+    joined = "\0".join(values)
+    if len(following) < 6:
+        return fuzz.ratio(following, "".join(values)[:length]) / 100
+    covered = set()
+    for at in range(len(following) - 2):
+        if following[at : at + 3] in joined:
+            covered.update((at, at + 1, at + 2))
+    return max(len(covered) / len(following), fuzz.ratio(following, "".join(values)[:length]) / 100 - 0.2)
+
+
+def _best_in_order(candidates: list[list[Anchor]]) -> list[Anchor]:
+    """The rising sequence with the highest total, at most one anchor for each entry."""
+    positions, chains = [0], [_Chain(0.0, None, None)]
+    for options in candidates:
+        extended = [(anchor, chains[bisect_right(positions, anchor.start) - 1]) for anchor in options]
+        for anchor, rest in extended:
+            position, total = max(anchor.end, anchor.start + 1), rest.total + anchor.score
+            if total > chains[bisect_right(positions, position) - 1].total:
+                first = last = bisect_left(positions, position)
+                while last < len(chains) and chains[last].total <= total:
+                    last += 1
+                positions[first:last], chains[first:last] = [position], [_Chain(total, anchor, rest)]
+    chosen = []
+    chain: _Chain | None = chains[-1]
+    while chain and chain.last:
+        chosen.append(chain.last)
+        chain = chain.rest
+    return chosen[::-1]

@@ -1,0 +1,100 @@
+"""A page reduced to its bare letters, so that a value is found whatever a model did to its spelling."""
+
+import unicodedata
+from bisect import bisect_left, bisect_right
+from functools import cache
+
+import regex
+
+from dictionary import markup
+from dictionary.hyphens import UNSPACED
+from dictionary.numbers import digits
+from dictionary.scripts import script_of
+from dictionary.transcript import Transcript
+
+_UNSPACED = regex.compile(UNSPACED)
+
+
+@cache
+def _folded(character: str) -> str:
+    """Empty for what is not compared: spaces, punctuation and diacritics."""
+    category = unicodedata.category(character)
+    if category[0] == "N":
+        return digits(character) if category != "Nl" else unicodedata.normalize("NFKD", character).lower()
+    # A vowel sign is a letter of its script, not an accent.
+    if category == "Mc" or (category == "Mn" and not unicodedata.combining(character)):
+        return character
+    if category[0] != "L" and category != "Co" and not (category == "So" and script_of(character)):
+        return ""
+    parts = unicodedata.normalize("NFKD", character).casefold()
+    return "".join(part for part in parts if part.isalnum()) or character
+
+
+@cache
+def _kind(character: str) -> str | None:
+    """Neighbours of different kinds may belong to different fields with no space between them."""
+    if _UNSPACED.match(character):
+        return "unspaced"
+    if character.isnumeric():
+        return unicodedata.category(character)
+    return None if unicodedata.category(character) in ("Lm", "Mn", "Mc") else "letter"
+
+
+def fold(text: str) -> str:
+    return "".join(map(_folded, unicodedata.normalize("NFC", text)))
+
+
+class Letters:
+    """Positions count the characters of `key`, not of the text."""
+
+    def __init__(self, transcript: Transcript) -> None:
+        self.text = transcript.text
+        self.styles = [
+            style for line in transcript.body for style in (*markup.styles(line), markup.Style.PLAIN)
+        ]
+        pieces = list(map(_folded, self.text))
+        self.key = "".join(pieces)
+        self.offsets = [offset for offset, piece in enumerate(pieces) for _ in piece]
+        """Where each position lies in the text."""
+        self.breaks = [0, *self._breaks(), len(self.key)] if self.key else [0]
+        """The positions at which a field can start or end."""
+        self.is_break = frozenset(self.breaks)
+        lines = {bisect_left(self.offsets, start) for start in transcript.line_starts}
+        self.line_starts = sorted(lines - {len(self.key)})
+
+    def stretch(self, start: int, end: int) -> tuple[int, int]:
+        """The text from the first of these letters to the last, with its marks."""
+        stop = self.offsets[end - 1] + 1
+        while stop < len(self.text) and _is_mark(self.text[stop]):
+            stop += 1
+        return self.offsets[start], stop
+
+    def gap_before(self, position: int) -> str:
+        """The spaces and punctuation before a letter."""
+        if position in (0, len(self.key)):
+            return "\n"
+        return self.text[self.offsets[position - 1] + 1 : self.offsets[position]]
+
+    def breaks_within(self, start: int, end: int) -> list[int]:
+        return self.breaks[bisect_left(self.breaks, start) : bisect_right(self.breaks, end)]
+
+    def line_start(self, position: int) -> int:
+        return self.line_starts[bisect_right(self.line_starts, position) - 1]
+
+    def _breaks(self) -> list[int]:
+        text, found = self.text, []
+        for position, (before, offset) in enumerate(zip(self.offsets, self.offsets[1:], strict=False), 1):
+            if before == offset:
+                continue
+            if offset - before > 1 and not all(map(_is_mark, text[before + 1 : offset])):
+                found.append(position)
+            elif not _is_mark(text[offset]):
+                left, right = _kind(text[before]), _kind(text[offset])
+                parted = "unspaced" in (left, right) or (right is not None and (left or "letter") != right)
+                if parted or self.styles[before] != self.styles[offset]:
+                    found.append(position)
+        return found
+
+
+def _is_mark(character: str) -> bool:
+    return unicodedata.category(character)[0] == "M" or character in "\u200c\u200d"

@@ -1,0 +1,217 @@
+"""Finding one entry's fields within its stretch of the page, in whatever order they were given."""
+
+from bisect import insort
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from rapidfuzz import fuzz
+from rapidfuzz.distance import Levenshtein
+
+from dictionary.entry import Field
+from dictionary.hyphens import HYPHENS
+from dictionary.numbers import NUMBER_MARKERS, ROMAN
+from dictionary.placing.letters import Letters, fold
+
+Stretch = tuple[int, int]
+
+_CLOSE = 0.8
+"""A value this similar to the print has altered letters. Below it, only left-over text may match."""
+_LOOSE = 0.6
+_SHORT = 8
+
+
+@dataclass(eq=False)
+class Sought:
+    field: Field
+    key: str
+    found: list[Stretch] = field(default_factory=list)
+    cut: int = 0
+    """How many of its letters end the page, if the rest runs on."""
+
+    @classmethod
+    def of(cls, item: Field) -> "Sought":
+        return cls(item, fold(item.value))
+
+
+class Search:
+    """Long values go first, so that a short one never takes a word out of them."""
+
+    def __init__(self, letters: Letters, window: Stretch, sought: Sequence[Sought]) -> None:
+        self._letters, self._window, self._sought = letters, window, sought
+        self._taken = sorted(stretch for item in sought for stretch in item.found)
+        self._rank = {item: index for index, item in enumerate(sought)}
+
+    def run(self) -> None:
+        """Fill in `found` of every field that is there."""
+        if self._window[1] == len(self._letters.key):
+            for item in self._pending():
+                item.cut = self._cut(item)
+        for item in sorted(self._pending(), key=lambda item: -(item.cut or len(item.key))):
+            self._take(item, self._ending(item) or self._exact(item) or self._close(item))
+        for find in (self._exact, self._loose, self._abbreviated):
+            for item in sorted(self._pending(), key=lambda item: -len(item.key)):
+                self._take(item, find(item))
+        for item in self._sought:
+            if len(item.key) > sum(end - start for start, end in item.found) and not item.cut:
+                self._gather(item)
+        for item in self._sought:
+            item.found = [self._whole_words(stretch) for stretch in item.found]
+
+    def _pending(self) -> list[Sought]:
+        return [item for item in self._sought if item.key and not item.found]
+
+    def _take(self, item: Sought, stretch: Stretch | None) -> None:
+        if stretch:
+            item.found.append(stretch)
+            insort(self._taken, stretch)
+
+    def _free(self, within: Stretch | None = None) -> Iterator[Stretch]:
+        reached, limit = within or self._window
+        for start, end in [*self._taken, (limit, limit)]:
+            if min(start, limit) > reached:
+                yield reached, min(start, limit)
+            reached = max(reached, end)
+
+    def _expected(self, item: Sought) -> Stretch:
+        """Where it would lie if the reply kept the printed order: between its placed neighbours."""
+        index = self._rank[item]
+        before = (self._sought[at] for at in range(index - 1, -1, -1))
+        after = (self._sought[at] for at in range(index + 1, len(self._sought)))
+        start = next((other.found[0][1] for other in before if other.found), self._window[0])
+        end = next((other.found[0][0] for other in after if other.found), self._window[1])
+        return start, end if end >= start else self._window[1]
+
+    def _exact(self, item: Sought) -> Stretch | None:
+        key, breaks = self._letters.key, self._letters.is_break
+        spellings = [item.key]
+        if item.field.marker in NUMBER_MARKERS and item.key in ROMAN:
+            spellings.append(ROMAN[item.key])
+        options = []
+        for start, end in self._free():
+            for spelling in spellings:
+                at = key.find(spelling, start, end)
+                while at >= 0:
+                    stop = at + len(spelling)
+                    if len(spelling) >= _SHORT or (
+                        (at in breaks or at == start) and (stop in breaks or stop == end)
+                    ):
+                        options.append((at, stop))
+                    at = key.find(spelling, at + 1, end)
+        if len(options) < 2:
+            return options[0] if options else None
+        expected = self._expected(item)
+        return min(options, key=lambda option: self._unlikeliness(item, option, expected))
+
+    def _unlikeliness(self, item: Sought, option: Stretch, expected: Stretch) -> tuple[float, int]:
+        letters, (start, end) = self._letters, option
+        printed = letters.text[slice(*letters.stretch(start, end))]
+        cost = 0.0 if expected[0] <= start and end <= expected[1] else 2.0
+        cost += 0.5 * (printed not in item.field.value)
+        for edge in option:
+            gap = letters.gap_before(edge)
+            cost += 3.0 if edge not in letters.is_break else 0.75 * (gap.rstrip("\n") in tuple(HYPHENS))
+        return cost, start
+
+    def _close(self, item: Sought) -> Stretch | None:
+        match = self._similar(item.key, self._window, _CLOSE) if len(item.key) >= _SHORT else None
+        if not match:
+            return None
+        printed = self._letters.key[slice(*match)]
+        likeness = fuzz.ratio(item.key, printed)
+        rivals = (fuzz.ratio(other.key, printed, score_cutoff=likeness) for other in self._pending())
+        return None if any(rival > likeness for rival in rivals) else match
+
+    def _loose(self, item: Sought) -> Stretch | None:
+        if item.field.marker in NUMBER_MARKERS:
+            return None
+        in_order = _LOOSE if len(item.key) > 3 else 0.5
+        return self._similar(item.key, self._expected(item), in_order) or self._similar(
+            item.key, self._window, 0.65
+        )
+
+    def _similar(self, wanted: str, within: Stretch, least: float) -> Stretch | None:
+        """The whole words of free text that are fewest edits away from a value."""
+        key, best = self._letters.key, None
+        allowed = int(len(wanted) * (1 - least) + 1e-9)
+        for free in self._free(within):
+            if free[1] - free[0] < len(wanted) - allowed:
+                continue
+            for start, end in self._likely(wanted, free, allowed):
+                distance = Levenshtein.distance(wanted, key[start:end], score_cutoff=allowed)
+                option = distance, abs(end - start - len(wanted)), start, end
+                if distance <= allowed and (best is None or option < best):
+                    best = option
+        return best[2:] if best else None
+
+    def _likely(self, wanted: str, free: Stretch, allowed: int) -> list[Stretch]:
+        def edges(around: int, reach: int) -> list[int]:
+            low, high = max(around - reach, free[0]), min(around + reach, free[1])
+            return sorted(
+                {*self._letters.breaks_within(low, high), *(at for at in free if low <= at <= high)}
+            )
+
+        if len(wanted) < _SHORT:
+            starts = edges(free[0], free[1] - free[0])
+            return [
+                (start, end) for start in starts for end in edges(start + len(wanted), allowed) if start < end
+            ]
+        rough = fuzz.partial_ratio_alignment(wanted, self._letters.key[slice(*free)], score_cutoff=55)
+        if rough is None:
+            return []
+        reach = min(allowed + 2, 12)
+        starts, ends = edges(free[0] + rough.dest_start, reach), edges(free[0] + rough.dest_end, reach)
+        return [(start, end) for start in starts for end in ends if start < end]
+
+    def _abbreviated(self, item: Sought) -> Stretch | None:
+        """The model wrote `noun` where the book has `n.`"""
+        letters = self._letters
+        for start, end in self._free(self._expected(item)):
+            after = letters.stretch(start, end)[1]
+            if item.key.startswith(letters.key[start:end]) and letters.text[after : after + 1] == ".":
+                return start, end
+        return None
+
+    def _gather(self, item: Sought) -> None:
+        """The model merged text that is printed apart, or spelled out a sign: label the printed pieces."""
+        rest = item.key
+        for stretch in item.found:
+            rest = rest.replace(self._letters.key[slice(*stretch)], "\0", 1)
+        if item.found and "\0" not in rest:
+            return
+        for start, end in list(self._free()):
+            piece = self._letters.key[start:end]
+            if len(piece) >= 3 and len(piece) * 4 >= min(len(rest), 40) and piece in rest:
+                self._take(item, (start, end))
+                rest = rest.replace(piece, "\0", 1)
+
+    def _cut(self, item: Sought) -> int:
+        """The length of the longest end of the page with which the value starts."""
+        key, (low, size) = self._letters.key, self._window
+        if key.find(item.key, low) >= 0:
+            return 0
+        whole = self._similar(item.key, self._window, _CLOSE)
+        best = (0.0, 0)
+        for start in self._letters.breaks_within(max(low, size - len(item.key) + 1), size - 1):
+            length = size - start
+            distance = Levenshtein.distance(key[start:], item.key[:length], score_cutoff=length // 8)
+            if distance <= length // 8:
+                best = max(best, (length - 3.0 * distance, length))
+        return 0 if whole and whole[1] - whole[0] > best[1] + 2 else best[1]
+
+    def _ending(self, item: Sought) -> Stretch | None:
+        size = len(self._letters.key)
+        if item.cut and (not self._taken or self._taken[-1][1] <= size - item.cut):
+            return size - item.cut, size
+        item.cut = 0
+        return None
+
+    def _whole_words(self, stretch: Stretch) -> Stretch:
+        """A field never takes only part of a word whose rest no other field has."""
+        start, end = stretch
+        starts, ends = {other[0] for other in self._taken}, {other[1] for other in self._taken}
+        while start not in self._letters.is_break and start not in ends and start > self._window[0]:
+            start -= 1
+        while end not in self._letters.is_break and end not in starts and end < self._window[1]:
+            end += 1
+        self._taken[self._taken.index(stretch)] = start, end
+        return start, end

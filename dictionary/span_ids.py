@@ -1,0 +1,61 @@
+"""Ids for drafted spans. They come from the headword, so that an inserted entry changes no other's."""
+
+import hashlib
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from dictionary.page import ENTRY, Span
+
+Mark = tuple[int, int, str]
+"""A field without an id: start, end and marker."""
+
+
+def identify(text: str, leading: Iterable[Mark], entries: Iterable[Iterable[Mark]]) -> tuple[Span, ...]:
+    """Spans for the fields before the first entry and for each entry, with its entry mark."""
+    groups = [group for group in map(sorted, entries) if group]
+    names = [_name(text, group) for group in groups]
+    shared = {name for name, count in Counter(names).items() if count > 1}
+    spans = _numbered("top", sorted(leading))
+    seen: Counter[str] = Counter()
+    for group, name in zip(groups, names, strict=True):
+        start, end, _ = group[0]
+        # Unnumbered homographs are told apart by the rest of their first line.
+        telling = text[start : start + 200].partition("\n")[0] if name in shared else name
+        key = "e" + hashlib.sha256(telling.encode()).hexdigest()[:10]
+        seen[key] += 1
+        key += f"_{seen[key]}" if seen[key] > 1 else ""
+        spans += [Span(start, end, ENTRY, key), *_numbered(key, group)]
+    return tuple(spans)
+
+
+def by_headword(text: str, marks: Iterable[Mark]) -> tuple[Span, ...]:
+    """As `identify`, starting an entry at each `lx`, or at a homograph number printed before it."""
+    groups: list[list[Mark]] = [[]]
+    for mark in sorted(marks):
+        if mark[2] == "lx":
+            last = groups[-1][-1] if groups[-1] else None
+            numbered = last is not None and numbers_headword(text, last, mark[0])
+            groups.append([groups[-1].pop()] if numbered else [])
+        groups[-1].append(mark)
+    return identify(text, groups[0], groups[1:])
+
+
+def numbers_headword(text: str, mark: Mark, headword_start: int) -> bool:
+    """Whether a field is a homograph number printed just before a headword."""
+    between = text[mark[1] : headword_start]
+    return mark[2] == "hm" and len(between) <= 3 and "\n" not in between
+
+
+def _name(text: str, group: Sequence[Mark]) -> str:
+    return " ".join(text[start:end] for start, end, marker in group if marker in ("lx", "hm"))
+
+
+def _numbered(key: str, marks: Iterable[Mark]) -> list[Span]:
+    counts: Counter[str] = Counter()
+    spans = []
+    for start, end, marker in marks:
+        code = re.sub(r"[^A-Za-z0-9_]", "_", marker)
+        counts[code] += 1
+        spans.append(Span(start, end, marker, f"{key}-{code}-{counts[code]}"))
+    return spans
