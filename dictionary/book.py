@@ -55,7 +55,8 @@ def join(
     after it become a note that starts with `ORPHANED`.
     """
     ordered = sorted(pages, key=lambda page: page_ids.natural_key(page.id))
-    cutter = Cutter(ordered, rules or ParseRules(), settings or Settings())
+    settings = settings or Settings()
+    cutter = Cutter(ordered, rules or ParseRules(), settings)
     started: list[list[_Run]] = [[] for _ in ordered]
     run: _Run | None = None
     for index, page in enumerate(ordered):
@@ -63,10 +64,9 @@ def join(
             run.incomplete, run = True, None
         if page.no_text or not page.spans:
             continue
-        column_starts = _column_starts(page)
-        for group in groups(page):
-            if not group.fields:
-                continue
+        found = [group for group in groups(page, settings.order) if group.fields]
+        column_starts = _column_starts(page, found) if found else frozenset()
+        for group in found:
             if group.id or run is None:
                 run = _Run(page, group.id, group.fields[0].start)
                 started[index].append(run)
@@ -79,10 +79,14 @@ def _is_missing(page: Page) -> bool:
     return not page.no_text and (page.spans is None or (not page.spans and bool(page.transcript.text)))
 
 
-def _column_starts(page: Page) -> frozenset[int]:
-    transcript = page.transcript
-    lines = accumulate(map(len, transcript.columns[:-1]), initial=0)
-    return frozenset([*(transcript.line_starts[line] for line in lines), len(transcript.text) + 1])
+def _column_starts(page: Page, found: list[Group]) -> frozenset[int]:
+    """With the offset one past the last column. Whole lines above the first field and below the last are
+    left out: in a plain text file they are the running head and the page number."""
+    transcript, text = page.transcript, page.transcript.text
+    lines = accumulate(map(len, transcript.columns[:-1]))
+    top = text.rfind("\n", 0, found[0].fields[0].start) + 1
+    bottom = (text + "\n").index("\n", found[-1].fields[-1].end) + 1
+    return frozenset([top, *(transcript.line_starts[line] for line in lines), bottom])
 
 
 def _extend(run: _Run, page: Page, group: Group, column_starts: frozenset[int]) -> None:
@@ -91,6 +95,8 @@ def _extend(run: _Run, page: Page, group: Group, column_starts: frozenset[int]) 
     for span in group.fields:
         given = " ".join(unicodedata.normalize("NFC", span.value).split()) if span.value else ""
         printed = given or text[span.start : span.end]
+        if span.marker == "lx" and group.headword_end:
+            printed += "\n" + text[group.headword_end.start : group.headword_end.end]
         last = run.fields[-1] if run.fields else None
         continues = last is not None and last.marker == span.marker and span.start in column_starts
         if last and continues and run.loose_end is not None and not given and not last.given:

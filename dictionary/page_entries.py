@@ -7,7 +7,9 @@ from itertools import accumulate
 import regex
 
 from dictionary import span_checks
+from dictionary.hyphens import HYPHENS
 from dictionary.page import ENTRY, Page, Span
+from dictionary.settings import Order
 from dictionary.span_ids import numbers_headword
 
 _ATTACHED = regex.compile(r"[\p{M}\u200c\u200d\p{Emoji_Modifier}\u1160-\u11ff]+")
@@ -20,9 +22,11 @@ class Group:
     id: str = ""
     """Of the span that starts the entry; empty for fields that continue the page before."""
     fields: list[Span] = field(default_factory=list)
+    headword_end: Span | None = None
+    """The rest of a headword whose cell of a table wraps."""
 
 
-def groups(page: Page) -> list[Group]:
+def groups(page: Page, order: Order = Order.COLUMNS) -> list[Group]:
     """First the fields that continue the page before, which may be none; then each entry."""
     text, fields = page.transcript.text, _tidied(page)
     marks = _marked(page, fields)
@@ -35,6 +39,10 @@ def groups(page: Page) -> list[Group]:
             found.append(Group(marks[index]))
             has_headword = False
         elif span.marker == "lx" and (has_headword or not last.id):
+            alone = index + 1 == len(fields) or index + 1 in marks
+            if (alone or order == Order.ROWS) and _wraps(text, last, span):
+                last.headword_end = span
+                continue
             before = last.fields[-1] if last.fields else None
             numbered = before and numbers_headword(
                 text, (before.start, before.end, before.marker), span.start
@@ -43,6 +51,15 @@ def groups(page: Page) -> list[Group]:
         found[-1].fields.append(span)
         has_headword = has_headword or span.marker == "lx"
     return found
+
+
+def _wraps(text: str, group: Group, span: Span) -> bool:
+    """Whether a span starts the line below a headword that ends in a hyphen."""
+    headword = next((item for item in group.fields if item.marker == "lx"), None)
+    if headword is None or headword.value or span.value or group.headword_end:
+        return False
+    below = text.find("\n", headword.end) + 1 == span.start
+    return below and text[headword.end - 1] in HYPHENS
 
 
 def _tidied(page: Page) -> list[Span]:

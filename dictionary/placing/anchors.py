@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
@@ -12,6 +13,7 @@ from dictionary.markup import Style
 from dictionary.placing.letters import Letters, fold
 
 _OPENING = 48
+_FAR = 200
 _MOST_OCCURRENCES = 200
 _LEAST_SCORE = 1.6
 _SURE_SCORE = 3.9
@@ -92,18 +94,22 @@ def _scored(letters: Letters, start: int, headword: str, values: list[str], inde
 
 def _support(letters: Letters, start: int, values: list[str], slack: int) -> float | None:
     """How much of what follows a headword is in the entry's fields, in any order. None if it has none."""
-    length = min(sum(map(len, values)), 60)
-    following = letters.key[start + slack : start + slack + length]
+    joined = "".join(values)
+    start += slack
+    following = letters.key[start : start + min(len(joined), _FAR)]
     if not following:
         return None
-    joined = "\0".join(values)
-    if len(following) < 6:
-        return fuzz.ratio(following, "".join(values)[:length]) / 100
-    covered = set()
+    covered: set[int] = set()
     for at in range(len(following) - 2):
         if following[at : at + 3] in joined:
             covered.update((at, at + 1, at + 2))
-    return max(len(covered) / len(following), fuzz.ratio(following, "".join(values)[:length]) / 100 - 0.2)
+    short = {value for value in values if len(value) < 3}
+    for left, right in pairwise(letters.breaks_within(start, start + len(following))):
+        if letters.key[left:right] in short:
+            covered.update(range(left - start, right - start))
+    near = sum(at < _OPENING for at in covered) / min(len(following), _OPENING)
+    altered = fuzz.ratio(following, joined[:_FAR]) / 100 - 0.2
+    return max((near + len(covered) / len(following)) / 2, altered)
 
 
 def _best_in_order(candidates: list[list[Anchor]]) -> list[Anchor]:

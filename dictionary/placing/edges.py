@@ -47,7 +47,8 @@ def as_printed(text: str, stretch: tuple[int, int], limits: tuple[int, int], fie
         and not text[max(start - 2, 0) : start - 1].isalnum()
     ):
         start -= 1
-    while end < high and text[end] in _CLOSES_WORD + letters and not text[end + 1 : end + 2].isalnum():
+    closers = "" if text[end - 1].isnumeric() else _CLOSES_WORD + letters
+    while end < high and text[end] in closers and not text[end + 1 : end + 2].isalnum():
         end += 1
     if marker.slot == "vernacular":
         before, after = _PLACEHOLDER_BEFORE.match(text, low, start), _PLACEHOLDER_AFTER.match(text, end, high)

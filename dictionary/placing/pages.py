@@ -47,6 +47,8 @@ def place(
         window = max(reached, letters.line_start(anchor.start)), limit
         groups.append(_entry(letters, entries[anchor.entry], anchor, window))
 
+    marks = _marks(letters, groups)
+    _place_signs(letters.text, groups, marks)
     ending = groups[-1] if found or any(item.found for item in carried) else top
     running_on = _running_on(ending)
     anchored = {anchor.entry for anchor in found}
@@ -54,7 +56,6 @@ def place(
     quiet = {*carried, *running_on}
     lost += [item.field for group in groups for item in group if not item.found and item not in quiet]
     beyond = [item.field for item in running_on if not item.found]
-    marks = _marks(letters, groups)
     return replace(
         page,
         spans=identify(letters.text, marks[0], marks[1:]),
@@ -136,12 +137,27 @@ def _marks(letters: Letters, groups: list[list[Sought]]) -> list[list[Mark]]:
 
     for index, (_, _, item) in enumerate(pieces):
         start, end = edges.as_given(text, stretches[index], limits(index), item.field.value)
-        stretches[index] = start, len(text) if item.cut else end
+        line_end = min((text + "\n").index("\n", end), limits(index)[1]) if item.cut else end
+        stretches[index] = start, line_end
     marks: list[list[Mark]] = [[] for _ in groups]
     for index, (_, number, item) in enumerate(pieces):
         stretches[index] = edges.as_printed(text, stretches[index], limits(index), item.field)
         marks[number].append((*stretches[index], item.field.marker))
     return marks
+
+
+def _place_signs(text: str, groups: list[list[Sought]], marks: list[list[Mark]]) -> None:
+    """Values with no letters, such as `○` or `*`, are sought as they are, and leave their group if found."""
+    for index, (group, own) in enumerate(zip(groups, marks, strict=True)):
+        for item in [item for item in group if own and not item.key and item.field.value]:
+            limit = next((min(later)[0] for later in marks[index + 1 :] if later), len(text))
+            own.sort()
+            for (_, start, _), end in zip(own, [*(mark[0] for mark in own[1:]), limit], strict=True):
+                at = text.find(item.field.value, start, end)
+                if at >= 0:
+                    own.append((at, at + len(item.field.value), item.field.marker))
+                    group.remove(item)
+                    break
 
 
 def _note(opening: str, fields: Sequence[Field]) -> list[str]:

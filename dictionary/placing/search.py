@@ -18,6 +18,7 @@ _CLOSE = 0.8
 """A value this similar to the print has altered letters. Below it, only left-over text may match."""
 _LOOSE = 0.6
 _SHORT = 8
+_FOOTER = 12
 
 
 @dataclass(eq=False)
@@ -25,8 +26,13 @@ class Sought:
     field: Field
     key: str
     found: list[Stretch] = field(default_factory=list)
-    cut: int = 0
-    """How many of its letters end the page, if the rest runs on."""
+    ending: Stretch | None = None
+    """The end of the page, if the value starts with it and runs on."""
+
+    @property
+    def cut(self) -> int:
+        """How many of its letters the page holds, if the rest runs on."""
+        return self.ending[1] - self.ending[0] if self.ending else 0
 
     @classmethod
     def of(cls, item: Field) -> "Sought":
@@ -45,14 +51,15 @@ class Search:
         """Fill in `found` of every field that is there."""
         if self._window[1] == len(self._letters.key):
             for item in self._pending():
-                item.cut = self._cut(item)
+                item.ending = self._cut(item)
         for item in sorted(self._pending(), key=lambda item: -(item.cut or len(item.key))):
             self._take(item, self._ending(item) or self._exact(item) or self._close(item))
         for find in (self._exact, self._loose, self._abbreviated):
             for item in sorted(self._pending(), key=lambda item: -len(item.key)):
                 self._take(item, find(item))
         for item in self._sought:
-            if len(item.key) > sum(end - start for start, end in item.found) and not item.cut:
+            partial = len(item.key) > sum(end - start for start, end in item.found)
+            if partial and not item.cut:
                 self._gather(item)
         for item in self._sought:
             item.found = [self._whole_words(stretch) for stretch in item.found]
@@ -118,8 +125,16 @@ class Search:
             return None
         printed = self._letters.key[slice(*match)]
         likeness = fuzz.ratio(item.key, printed)
-        rivals = (fuzz.ratio(other.key, printed, score_cutoff=likeness) for other in self._pending())
-        return None if any(rival > likeness for rival in rivals) else match
+        for other in self._pending():
+            if fuzz.ratio(other.key, printed, score_cutoff=likeness) > likeness or self._straddles(other, match):
+                return None
+        return match
+
+    def _straddles(self, item: Sought, stretch: Stretch) -> bool:
+        """Whether a value is printed, letter for letter, across an end of this stretch."""
+        reach = len(item.key) - 1
+        around = (self._letters.key[max(edge - reach, 0) : edge + reach] for edge in stretch)
+        return len(item.key) >= _SHORT and any(item.key in text for text in around)
 
     def _loose(self, item: Sought) -> Stretch | None:
         if item.field.marker in NUMBER_MARKERS:
@@ -178,32 +193,46 @@ class Search:
             rest = rest.replace(self._letters.key[slice(*stretch)], "\0", 1)
         if item.found and "\0" not in rest:
             return
+        letters = self._letters
         for start, end in list(self._free()):
-            piece = self._letters.key[start:end]
-            if len(piece) >= 3 and len(piece) * 4 >= min(len(rest), 40) and piece in rest:
-                self._take(item, (start, end))
-                rest = rest.replace(piece, "\0", 1)
+            edges = letters.breaks_within(start + 1, end - 1)
+            pieces = [(start, end), *((start, at) for at in edges[::-1]), *((at, end) for at in edges)]
+            for piece in pieces:
+                printed = letters.key[slice(*piece)]
+                least = min(len(rest) // 4, 10) if piece == (start, end) else _SHORT
+                if len(printed) >= max(least, 3) and printed in rest and self._may_continue(item, piece):
+                    self._take(item, piece)
+                    rest = rest.replace(printed, "\0", 1)
+                    break
 
-    def _cut(self, item: Sought) -> int:
-        """The length of the longest end of the page with which the value starts."""
-        key, (low, size) = self._letters.key, self._window
-        if key.find(item.key, low) >= 0:
-            return 0
+    def _may_continue(self, item: Sought, piece: Stretch) -> bool:
+        """A headword has a second piece only where its cell of a table wraps at a hyphen."""
+        if item.field.marker != "lx":
+            return True
+        wraps = len(item.found) == 1 and self._letters.gap_before(item.found[0][1])[:1] in tuple(HYPHENS)
+        return wraps and self._letters.line_start(piece[0]) == piece[0]
+
+    def _cut(self, item: Sought) -> Stretch | None:
+        """The longest end of the page with which the value starts. A page number may stand below it."""
+        letters, (low, size) = self._letters, self._window
+        if letters.key.find(item.key, low) >= 0:
+            return None
+        options = []
+        for end in [size, *(start for start in letters.line_starts[-2:] if size - start <= _FOOTER)]:
+            for start in letters.breaks_within(max(low, end - len(item.key) + 1), end - (1 if end == size else 3)):
+                length = end - start
+                distance = Levenshtein.distance(letters.key[start:end], item.key[:length], score_cutoff=length // 8)
+                options += [(length - 3 * distance, start, end)] if distance <= length // 8 else []
+        if not options:
+            return None
+        _, start, end = max(options)
         whole = self._similar(item.key, self._window, _CLOSE)
-        best = (0.0, 0)
-        for start in self._letters.breaks_within(max(low, size - len(item.key) + 1), size - 1):
-            length = size - start
-            distance = Levenshtein.distance(key[start:], item.key[:length], score_cutoff=length // 8)
-            if distance <= length // 8:
-                best = max(best, (length - 3.0 * distance, length))
-        return 0 if whole and whole[1] - whole[0] > best[1] + 2 else best[1]
+        return None if whole and whole[1] - whole[0] > end - start + 2 else (start, end)
 
     def _ending(self, item: Sought) -> Stretch | None:
-        size = len(self._letters.key)
-        if item.cut and (not self._taken or self._taken[-1][1] <= size - item.cut):
-            return size - item.cut, size
-        item.cut = 0
-        return None
+        if item.ending and self._taken and self._taken[-1][1] > item.ending[0]:
+            item.ending = None
+        return item.ending
 
     def _whole_words(self, stretch: Stretch) -> Stretch:
         """A field never takes only part of a word whose rest no other field has."""
