@@ -1,0 +1,20 @@
+"""Calling models: stored replies, the budget, retries and pacing."""
+
+from ml_backend.calls.caller import Answer, Caller, check_model, failure_of, may_clear
+from ml_backend.calls.loops import looping
+from ml_backend.calls.pacing import Patience
+from ml_backend.calls.pool import run_all
+from ml_backend.engines.faults import Denied, Halt
+
+__all__ = [
+    "Answer",
+    "Caller",
+    "Denied",
+    "Halt",
+    "Patience",
+    "check_model",
+    "failure_of",
+    "looping",
+    "may_clear",
+    "run_all",
+]

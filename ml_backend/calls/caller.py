@@ -1,0 +1,178 @@
+"""The one way to ask a model."""
+
+import os
+import sqlite3
+import threading
+import time
+from dataclasses import asdict, dataclass, field
+
+from dictionary.errors import HeadwordError
+from dictionary.settings import Settings
+from ml_backend.calls import pacing
+from ml_backend.calls.keys import key_of
+from ml_backend.calls.ledger import Ledger, check_budget
+from ml_backend.calls.pacing import Gate, Patience
+from ml_backend.calls.pool import pause
+from ml_backend.calls.prices import price
+from ml_backend.engines.base import Engine, Reply, Request, Stop, Usage
+from ml_backend.engines.faults import Halt, Transient
+from ml_backend.engines.registry import Spec, parse_spec
+from studio import replies
+from studio.database import Database
+
+NO_ANSWER = "no answer"
+_TRIES_AT_A_SILENT_ADDRESS = 3
+_GIVEN_UP_IN_AN_OUTAGE = 5
+
+
+@dataclass(frozen=True)
+class Answer(Reply):
+    """A reply with its record. A stored one keeps the cost and the time of the call that got it."""
+
+    seconds: float = field(default=0.0, compare=False)
+    call: int = field(default=0, compare=False)
+
+
+def failure_of(reply: Reply) -> str:
+    """Why a reply is no answer, starting with its `Stop`; empty for a complete one."""
+    return "" if reply.stop is Stop.COMPLETE else ": ".join(filter(None, [reply.stop, reply.detail]))
+
+
+def may_clear(failure: str) -> bool:
+    """Whether a failure left no final answer, so that asking again pays for nothing twice."""
+    return failure.startswith(Stop.WAITING) or f"{Stop.ERROR}: {NO_ANSWER}" in failure
+
+
+def check_model(spec: str | Spec, settings: Settings) -> None:
+    """Refuse a bad spec, a missing key or a budget that cannot be kept. Calls nobody and writes nothing."""
+    for task in ("transcript", "fields"):
+        check_budget(_model(spec, task), task, settings)
+    _model(spec, "transcript").build(settings)
+
+
+class Caller:
+    """Safe to share between threads. Several callers, in any processes, may share a store and a budget."""
+
+    def __init__(
+        self, database: Database, dictionary: str, settings: Settings, *, patience: Patience | None = None
+    ) -> None:
+        self._database = database
+        self._dictionary = dictionary
+        self._settings = settings
+        self._patience = patience
+        self._ledger = Ledger(database, dictionary, settings)
+        self._engines: dict[Spec, tuple[Engine, Gate]] = {}
+        self._building = threading.Lock()
+
+    def check(self, spec: str | Spec) -> None:
+        check_model(spec, self._settings)
+
+    def concurrency(self, spec: str | Spec) -> int:
+        if _model(spec, "transcript").kind.reader == "machine":
+            return min(self._settings.concurrency, os.cpu_count() or 1)
+        return self._settings.concurrency
+
+    def spent(self) -> float:
+        return replies.totals(self._database, self._dictionary).cost
+
+    def estimate(self, spec: str | Spec, task: str, pages: int) -> float | None:
+        """US dollars, from this dictionary's latest calls or else a typical page. None: no known price."""
+        each = self._ledger.expected(_model(spec, task), task)
+        return None if each is None else each * pages
+
+    def ask(self, spec: str | Spec, request: Request, *, fresh: bool = False) -> Answer:
+        """Raises Halt where no request can succeed. Any other fault is a reply with its `stop`."""
+        model = _model(spec, request.task)
+        if model.kind.reader == "person":  # The reply's file is its store, and its writer may improve it.
+            return Answer(**vars(self._engine(model)[0].complete(request)))
+        key = key_of(model, request, self._settings)
+        before = replies.stored(self._database, key)
+        if before and not fresh:
+            return _answer(before)
+        with self._ledger.alone_with(key):
+            latest = replies.stored(self._database, key)
+            if latest and (not before or latest["id"] != before["id"]):
+                return _answer(latest)
+            return self._persist(model, request, key)
+
+    def reject(self, answer: Answer, reason: str) -> None:
+        """Record that a stage found a complete reply unusable."""
+        replies.reject(self._database, answer.call, reason)
+
+    def _engine(self, model: Spec) -> tuple[Engine, Gate]:
+        with self._building:
+            if model not in self._engines:
+                self._engines[model] = model.build(self._settings), Gate(self.concurrency(model))
+            return self._engines[model]
+
+    def _persist(self, model: Spec, request: Request, key: str) -> Answer:
+        """The retry loop."""
+        check_budget(model, request.task, self._settings)
+        engine, gate = self._engine(model)
+        flex = self._settings.flex and model.kind.has_flex
+        patience = self._patience or (pacing.FLEX if flex else pacing.STANDARD)
+        faults, tries = 0, 0.0
+        while True:
+            with gate.entered():
+                sent = time.monotonic()
+                try:
+                    answer = self._call(engine, model, request, key)
+                except Transient as error:
+                    fault, wait = error, patience.wait(error, faults)
+                    if wait > patience.longest_asked:
+                        raise Halt(f"{model} asks for a wait of {wait / 60:.0f} minutes ({fault}).") from None
+                    if fault.cause == "rate limit":
+                        gate.slow_down(sent, wait)
+                else:
+                    gate.answered()
+                    return answer
+            faults += 1
+            tries += 0.5 if fault.cause == "rate limit" else 1
+            silent = fault.cause == "unreachable" and not gate.has_answered
+            if tries >= patience.tries or (silent and faults >= _TRIES_AT_A_SILENT_ADDRESS):
+                return _given_up(model, fault, faults, gate)
+            pause(wait)
+
+    def _call(self, engine: Engine, model: Spec, request: Request, key: str) -> Answer:
+        """One try, recorded however it ends."""
+        call = self._ledger.begin(model, request, key)
+        started = time.monotonic()
+        try:
+            reply = engine.complete(request)
+        except (Transient, HeadwordError) as error:
+            may_be_billed = isinstance(error, Transient) and error.cause == "no reply"
+            cost = None if may_be_billed and price(model, Usage(1, 0, 1), self._settings) != 0 else 0.0
+            outcome = replies.Outcome(Stop.ERROR, str(error), time.monotonic() - started, cost)
+            replies.finish(self._database, call, outcome)
+            raise
+        seconds = time.monotonic() - started
+        # A request that was turned away cost nothing, and may pass once the server is set up differently.
+        final = reply.stop is not Stop.ERROR or reply.usage != Usage()
+        cost = self._cost(model, reply) if final else 0.0
+        outcome = replies.Outcome(reply.stop, reply.detail, seconds, cost, **asdict(reply.usage))
+        replies.finish(self._database, call, outcome, reply.text if final else None)
+        return Answer(reply.text, reply.stop, reply.detail, reply.usage, cost or 0.0, seconds, call)
+
+    def _cost(self, model: Spec, reply: Reply) -> float | None:
+        cost = reply.cost or price(model, reply.usage, self._settings)
+        uncounted = cost == 0 and reply.usage == Usage() and price(model, Usage(1, 0, 1), self._settings)
+        return None if uncounted else cost
+
+
+def _model(spec: str | Spec, task: str) -> Spec:
+    return (parse_spec(spec) if isinstance(spec, str) else spec).for_task(task)
+
+
+def _given_up(model: Spec, fault: Transient, tries: int, gate: Gate) -> Answer:
+    """One page's bad luck fails that page. An outage must not fail the whole book, page by page."""
+    if fault.cause == "unreachable":
+        raise Halt(f"Cannot connect to the server of {model}. Check its address and the network.")
+    if gate.give_up() >= _GIVEN_UP_IN_AN_OUTAGE:
+        raise Halt(f"{model} has stopped answering ({fault}). Try again later.")
+    return Answer("", Stop.ERROR, f"{NO_ANSWER} after {tries} tries ({fault})")
+
+
+def _answer(row: sqlite3.Row) -> Answer:
+    usage = Usage(row["input_tokens"], row["cached_tokens"], row["output_tokens"])
+    cost = row["cost"] or 0.0
+    return Answer(row["text"], Stop(row["stop"]), row["detail"], usage, cost, row["seconds"], row["id"])

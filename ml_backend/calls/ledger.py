@@ -1,0 +1,127 @@
+"""One dictionary's calls in the store: who is asking what, and whether the budget allows one more."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+from statistics import fmean
+
+from filelock import BaseFileLock, FileLock, Timeout
+
+from dictionary.errors import HeadwordError
+from dictionary.settings import Settings
+from ml_backend.calls.pacing import POLL
+from ml_backend.calls.pool import pause
+from ml_backend.calls.prices import how_to_price, price
+from ml_backend.engines.base import Request, Usage
+from ml_backend.engines.faults import Halt
+from ml_backend.engines.registry import Spec
+from ml_backend.engines.service import MAX_OUTPUT_TOKENS
+from studio import replies
+from studio.database import Database
+
+# What a dense page is taken to need, thinking included, until the dictionary's own calls say better.
+_TYPICAL = {
+    "transcript": Usage(input_tokens=4000, output_tokens=4000),
+    "rules": Usage(input_tokens=15000, output_tokens=5000),
+    "fields": Usage(input_tokens=8000, output_tokens=8000),
+}
+_LARGEST = Usage(input_tokens=40000, output_tokens=MAX_OUTPUT_TOKENS)
+
+
+class Ledger:
+    def __init__(self, database: Database, dictionary: str, settings: Settings) -> None:
+        self._database = database
+        self._dictionary = dictionary
+        self._settings = settings
+
+    def expected(self, spec: Spec, task: str) -> float | None:
+        """The likely cost of one call."""
+        costs = self._recent(spec, task)
+        return fmean(costs) if costs else typical_cost(spec, task, self._settings)
+
+    @contextmanager
+    def alone_with(self, key: str) -> Iterator[None]:
+        """No other thread or process asks this request meanwhile. A dead process frees its requests."""
+        lock = self._lock(key)
+        while not _acquired(lock):
+            pause(POLL)
+        try:
+            replies.mark_lost(self._database, key)
+            yield
+        finally:
+            lock.release()
+            if replies.stored(self._database, key):  # Whoever still waits on the old file finds the reply.
+                with suppress(OSError):
+                    Path(lock.lock_file).unlink()
+
+    def begin(self, spec: Spec, request: Request, key: str) -> int:
+        """Record a call once the budget allows it.
+
+        Calls in flight count at the most they can cost, so near the limit calls go one at a time, and only
+        the last can overrun it.
+        """
+        call = replies.Call(self._dictionary, key, request.task, request.name, str(spec))
+        budget = self._settings.max_cost
+        expected = self.expected(spec, request.task)
+        most = price(spec, _LARGEST, self._settings)
+        highest = max([*self._recent(spec, request.task), most or 0]) or (budget if most is None else 0)
+        call = replace(call, expected_cost=expected or 0, highest_cost=highest or 0)
+        if budget is None or expected == 0:
+            return replies.begin(self._database, call)
+        while True:
+            with self._database.transaction():
+                charged = replies.charged(self._database, self._dictionary)
+                flying = replies.in_flight(self._database, self._dictionary)
+                committed = charged + sum(flying.values())
+                if committed < budget and committed + call.expected_cost <= budget + 1e-9:
+                    return replies.begin(self._database, call)
+            if not flying:
+                raise Halt(
+                    f"The budget of {dollars(budget)} is reached: {dollars(charged)} is spent, and the next "
+                    f"call to {spec} would pass it. Raise it with --max-cost to go on."
+                )
+            self._bury(flying)
+            pause(POLL)
+
+    def _bury(self, keys: dict[str, float]) -> None:
+        for key in keys:
+            if _acquired(lock := self._lock(key)):
+                try:
+                    replies.mark_lost(self._database, key)
+                finally:
+                    lock.release()
+
+    def _recent(self, spec: Spec, task: str) -> list[float]:
+        return replies.recent_costs(self._database, self._dictionary, str(spec), task)
+
+    def _lock(self, key: str) -> BaseFileLock:
+        return FileLock(self._database.path.with_name("locks") / "calls" / key)
+
+
+def typical_cost(spec: Spec, task: str, settings: Settings) -> float | None:
+    return price(spec, _TYPICAL[task], settings)
+
+
+def check_budget(spec: Spec, task: str, settings: Settings) -> None:
+    """A budget is a promise, so it is refused where it cannot be kept."""
+    unpriced = typical_cost(spec, task, settings) is None and not spec.kind.reports_cost
+    if unpriced and settings.max_cost is not None:
+        raise HeadwordError(
+            f"No price is known for {spec}, so the budget cannot be kept. Set {how_to_price(spec)}, "
+            "or do without --max-cost."
+        )
+
+
+def dollars(amount: float) -> str:
+    return f"${amount:,.2f}" if amount >= 0.1 or round(amount, 2) == amount else f"${amount:.4f}"
+
+
+def _acquired(lock: BaseFileLock) -> bool:
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        return False
+    except OSError as error:
+        raise HeadwordError(f"Cannot write {lock.lock_file}: {error.strerror}.") from error
+    return True

@@ -1,0 +1,71 @@
+"""What a call costs, in US dollars."""
+
+import re
+from ipaddress import ip_address
+from urllib.parse import urlsplit
+
+from dictionary.errors import HeadwordError
+from dictionary.settings import Settings
+from ml_backend.engines.base import Usage
+from ml_backend.engines.registry import Spec, parse_spec
+from ml_backend.engines.service import variable
+
+PRICES = "HEADWORD_PRICES"
+_GIVEN = re.compile(r"(.+)=\s*(\d*\.?\d+)\s*(?:/\s*(\d*\.?\d+))?")
+
+
+def price(spec: Spec, usage: Usage, settings: Settings) -> float | None:
+    """None where no price is known."""
+    if not spec.paid:
+        return 0.0
+    full = _given(spec, usage)
+    if full is None:
+        full = 0.0 if spec.engine == "compatible" and _is_own(settings.base_url) else _listed(spec, usage)
+    return full / 2 if full and settings.flex and spec.kind.has_flex else full
+
+
+def how_to_price(spec: Spec) -> str:
+    if spec.is_llm:
+        return f"{PRICES}='{spec}=IN/OUT', in dollars per million tokens"
+    return f"{PRICES}='{spec}=PRICE', in dollars per page"
+
+
+def _given(spec: Spec, usage: Usage) -> float | None:
+    for item in filter(None, map(str.strip, variable(PRICES).split(","))):
+        found = _GIVEN.fullmatch(item)
+        if not found:
+            raise HeadwordError(
+                f"{PRICES} holds {item!r}. Write SPEC=IN/OUT in dollars per million tokens, or SPEC=PRICE "
+                "per page, with commas between models: openai:gpt-9=2.5/10,mathpix=0.005"
+            )
+        if parse_spec(found[1]) in (spec, Spec(spec.engine)):
+            if found[3] is None:
+                return float(found[2])
+            return (float(found[2]) * usage.input_tokens + float(found[3]) * usage.output_tokens) / 1e6
+    return None
+
+
+def _listed(spec: Spec, usage: Usage) -> float | None:
+    if not spec.kind.prices:
+        return None
+    import genai_prices
+
+    tokens = genai_prices.Usage(
+        input_tokens=usage.input_tokens,
+        cache_read_tokens=min(usage.cached_tokens, usage.input_tokens),
+        output_tokens=usage.output_tokens,
+    )
+    model = spec.argument.removeprefix("models/")
+    try:
+        return float(genai_prices.calc_price(tokens, model, provider_id=spec.kind.prices).total_price)
+    except LookupError:
+        return None
+
+
+def _is_own(url: str) -> bool:
+    """A server on this machine or its private network sends no bill."""
+    try:
+        host = urlsplit(url.strip()).hostname or ""
+        return host == "localhost" or ip_address(host).is_private
+    except ValueError:
+        return False

@@ -1,0 +1,208 @@
+"""Reading one page with every reader, and what to try when a reading fails."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from dictionary.page import Origin, Page
+from dictionary.scan import Scan
+from dictionary.settings import Order, Settings
+from dictionary.transcript import Transcript
+from ml_backend.calls import Answer, Caller, check_model, failure_of, may_clear
+from ml_backend.engines.base import Stop
+from ml_backend.engines.registry import Spec, names_engine, parse_spec
+from ml_backend.learning import Advice
+from ml_backend.transcription import checks
+from ml_backend.transcription.hints import HintFolder
+from ml_backend.transcription.replies import Parsed, Unreadable, parse_reply
+from ml_backend.transcription.requests import build_request, named_models
+
+BLANK = "The scan looks blank, so no model was asked. If it has faint text, type it in."
+_WORTH_COLUMNS = (Stop.CUT_OFF, Stop.BLOCKED, checks.LOOPING)
+
+
+def check_readers(settings: Settings) -> None:
+    """Refuse a bad spec, a missing key or a missing hint folder. Calls nobody and writes nothing."""
+    for spec in dict.fromkeys(named_models(settings)):
+        check_model(spec, settings)
+    if settings.ocr_hint and not names_engine(settings.ocr_hint):
+        HintFolder.check(settings.ocr_hint)
+
+
+@dataclass(frozen=True)
+class _Reading:
+    parsed: Parsed = field(default_factory=lambda: Parsed(Transcript()))
+    failure: str = ""
+    reply: str = ""
+
+
+@dataclass
+class _Sheet:
+    """A page being read, with what is worked out once for all its readers."""
+
+    scan: Scan
+    settings: Settings
+    advice: Advice | None
+    fresh: bool
+    hint: str = ""
+    is_column: bool = False
+    answers: list[Answer] = field(default_factory=list)
+    """Not yet counted in a reading's cost."""
+
+    @property
+    def printed_lines(self) -> int:
+        # Not a cached_property, which on Python 3.11 holds one lock for all pages.
+        if self._lines is None:
+            from ml_backend.ocr.ink import survey
+
+            self._lines = survey(self.scan, self.settings).lines or int(bool(self.scan.text_layer))
+        return self._lines
+
+    _lines: int | None = field(default=None, init=False)
+
+
+class Transcriber:
+    def __init__(self, settings: Settings, caller: Caller) -> None:
+        self._settings = settings
+        self._caller = caller
+        models = named_models(settings)
+        self.readers = models[: 1 + len(settings.voters)]
+        self._fallbacks = models[len(self.readers) :][: len(settings.fallback_models)]
+        self._hint = (
+            settings.ocr_hint if any(model.is_llm for model in self.readers + self._fallbacks) else ""
+        )
+
+    @property
+    def concurrency(self) -> int:
+        """How many pages to work on at once. While some wait for a service, others are being prepared."""
+        most = max(map(self._caller.concurrency, self.readers))
+        return most + 2 if self.readers[0].paid and most > 1 else most
+
+    def estimate(self, pages: int) -> dict[str, float | None]:
+        """The likely cost of each paid model that reads every page; None where no price is known."""
+        specs = [*self.readers, *([parse_spec(self._hint)] if names_engine(self._hint) else [])]
+        return {
+            str(spec): self._caller.estimate(spec, "transcript", pages * specs.count(spec))
+            for spec in specs
+            if spec.paid
+        }
+
+    def read(self, scan: Scan, advice: Advice | None = None, *, fresh: bool = False) -> list[Page]:
+        """One raw reading per reader. Raises Halt where no page can be read."""
+        sheet = _Sheet(scan, self._settings, advice, fresh)
+        if any(spec.kind.reader != "machine" for spec in self.readers) and not sheet.printed_lines:
+            return [Page(scan.id, no_text=True, notes=(BLANK,), stage1=Origin(str(s))) for s in self.readers]
+        notes = self._add_hint(sheet)
+        pages = []
+        for index, spec in enumerate(self.readers):
+            sample = self.readers[:index].count(spec)
+            page = self._first_to_succeed([spec] if index else [spec, *self._fallbacks], sheet, sample)
+            pages.append(replace(page, notes=notes + page.notes) if spec.is_llm else page)
+        return pages
+
+    def _first_to_succeed(self, specs: Sequence[Spec], sheet: _Sheet, sample: int) -> Page:
+        failures: list[str] = []
+        for spec in specs:
+            reading = self._whole_or_by_columns(spec, sheet, sample)
+            if not reading.failure:
+                break
+            failures.append(f"then {spec}, {reading.failure}" if failures else reading.failure)
+            if may_clear(reading.failure):
+                break
+        answers, sheet.answers = sheet.answers, []
+        cost, seconds = sum(each.cost for each in answers), sum(each.seconds for each in answers)
+        origin = Origin(str(spec), cost=cost, seconds=round(seconds, 3), reply=reading.reply)
+        if reading.failure:
+            failure = _joined(failures, reading.failure)
+            return Page(sheet.scan.id, stage1=replace(origin, model=str(specs[0]), failure=failure))
+        transcript, notes = reading.parsed.transcript, reading.parsed.notes
+        if failures:
+            notes += (f"{spec} read this page, because {specs[0]} could not ({failures[0]}).",)
+        if spec.kind.reader != "machine":
+            notes += checks.line_count_notes(transcript, sheet.printed_lines, self._settings)
+        return Page(sheet.scan.id, transcript, no_text=not transcript.lines, notes=notes, stage1=origin)
+
+    def _whole_or_by_columns(self, spec: Spec, sheet: _Sheet, sample: int) -> _Reading:
+        whole = self._ask(spec, sheet, sample)
+        by_rows = self._settings.order is Order.ROWS
+        if not whole.failure.startswith(_WORTH_COLUMNS) or by_rows or spec.kind.reader != "service":
+            return whole
+        from ml_backend.ocr.layout import column_scans
+
+        crops = column_scans(sheet.scan, self._settings)
+        if len(crops) < 2:
+            return whole
+        readings = []
+        for number, crop in enumerate(crops, 1):
+            # The hint is of the whole page, and would invite the other columns' text.
+            reading = self._ask(spec, replace(sheet, scan=crop, hint="", is_column=True), sample)
+            if reading.failure:
+                return replace(whole, failure=f"{whole.failure}; then column {number}, {reading.failure}")
+            readings.append(reading)
+        return _merged(readings, f"Read column by column, because the whole page failed ({whole.failure}).")
+
+    def _ask(self, spec: Spec, sheet: _Sheet, sample: int) -> _Reading:
+        request = build_request(
+            *(spec, sheet.scan, self._settings, sheet.advice),
+            hint=sheet.hint,
+            sample=sample,
+            is_column=sheet.is_column,
+        )
+        answer = self._caller.ask(spec, request, fresh=sheet.fresh)
+        sheet.answers.append(answer)
+        if failure := failure_of(answer):
+            return _Reading(failure=failure, reply=answer.text)
+        try:
+            parsed = parse_reply(answer.text, is_llm=spec.is_llm, right_to_left=self._settings.right_to_left)
+        except Unreadable as error:
+            failure = f"{checks.UNREADABLE}: {error}"
+        else:
+            if spec.kind.reader != "machine":
+                wants_json = request.schema is not None and spec.paid
+                failure = checks.rejection(parsed, sheet.printed_lines, wants_json=wants_json)
+            elif not parsed.transcript.lines and sheet.printed_lines:
+                failure = " ".join([f"{checks.EMPTY}: {spec} found no text in the print.", *parsed.notes])
+            if not failure:
+                return _Reading(parsed, reply=answer.text)
+        self._caller.reject(answer, failure)
+        if spec.kind.reader == "person":
+            failure = f"{Stop.WAITING}: for a better reply file, as this one is turned down ({failure})"
+        return _Reading(failure=failure, reply=answer.text)
+
+    def _add_hint(self, sheet: _Sheet) -> tuple[str, ...]:
+        """Returns a note if there should be a hint and is none."""
+        if not self._hint:
+            return ()
+        if names_engine(self._hint):
+            spec = parse_spec(self._hint).for_task("transcript")
+            reading = self._ask(spec, replace(sheet, advice=None, fresh=False), 0)
+            sheet.hint = reading.parsed.raw or "\n".join(reading.parsed.transcript.lines)
+            reason = reading.failure or "it has no text"
+        else:
+            sheet.hint, reason = self._hint_folder.text(sheet.scan.id), "the folder lacks this page"
+        return () if sheet.hint else (f"Read without the OCR hint ({reason}).",)
+
+    @cached_property
+    def _hint_folder(self) -> HintFolder:
+        return HintFolder(self._hint)
+
+
+def _joined(failures: list[str], last: str) -> str:
+    """A page that waits for a person says so first, whatever failed before."""
+    if last.startswith(Stop.WAITING) and len(failures) > 1:
+        return f"{last} (after {'; '.join(failures[:-1])})"
+    return "; ".join(failures)
+
+
+def _merged(columns: list[_Reading], note: str) -> _Reading:
+    """What a model takes for the header of a later crop is that column's first line, and stays there."""
+    parts = [column.parsed.transcript for column in columns]
+    header, footer = parts[0].header, parts[-1].footer
+    parts[0] = replace(parts[0], header=())
+    parts[-1] = replace(parts[-1], footer=())
+    transcript = Transcript(header, tuple(part.lines for part in parts if part.lines), footer)
+    notes = (note, *(note for column in columns for note in column.parsed.notes))
+    return _Reading(
+        Parsed(transcript, notes), reply=json.dumps([c.reply for c in columns], ensure_ascii=False)
+    )

@@ -1,0 +1,121 @@
+"""The record of every call to a model, and the replies that need not be paid for again."""
+
+import sqlite3
+import time
+from dataclasses import asdict, dataclass
+
+from studio.database import Database
+
+LOST = "lost"
+"""How a call ends whose process died before the reply came."""
+
+_RECENT_CALLS = 50
+
+
+@dataclass(frozen=True)
+class Totals:
+    calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cost: float = 0.0
+    """US dollars, of the calls whose cost is known."""
+    unpriced_calls: int = 0
+    """Calls that may have cost something: the model has no known price, or the reply never came."""
+
+    @property
+    def tokens(self) -> int:
+        return self.input_tokens + self.output_tokens
+
+
+@dataclass(frozen=True)
+class Call:
+    dictionary: str
+    key: str
+    task: str
+    name: str
+    model: str
+    expected_cost: float = 0.0
+    highest_cost: float = 0.0
+
+
+@dataclass(frozen=True)
+class Outcome:
+    stop: str
+    detail: str
+    seconds: float
+    cost: float | None
+    input_tokens: int = 0
+    cached_tokens: int = 0
+    output_tokens: int = 0
+
+
+def totals(database: Database, dictionary: str) -> Totals:
+    [row] = database.query(
+        "SELECT count(*), total(input_tokens), total(output_tokens), total(cost), count(*) - count(cost) "
+        "FROM calls WHERE dictionary = ? AND stop IS NOT NULL",
+        dictionary,
+    )
+    return Totals(row[0], int(row[1]), int(row[2]), row[3], row[4])
+
+
+def begin(database: Database, call: Call) -> int:
+    """Record a call as in flight, and return its id."""
+    columns = asdict(call) | {"started": time.time()}
+    places = ", ".join("?" * len(columns))
+    with database.transaction():
+        database.query(f"INSERT INTO calls ({', '.join(columns)}) VALUES ({places})", *columns.values())
+        return int(database.query("SELECT last_insert_rowid()")[0][0])
+
+
+def finish(database: Database, call: int, outcome: Outcome, final_text: str | None = None) -> None:
+    """Record how a call ended and, if that is the request's final answer, its text."""
+    columns = asdict(outcome)
+    with database.transaction():
+        changes = ", ".join(f"{column} = ?" for column in columns)
+        database.query(f"UPDATE calls SET {changes} WHERE id = ?", *columns.values(), call)
+        if final_text is not None:
+            database.query("REPLACE INTO replies SELECT key, id, ? FROM calls WHERE id = ?", final_text, call)
+
+
+def reject(database: Database, call: int, reason: str) -> None:
+    database.query("UPDATE calls SET rejection = ? WHERE id = ?", reason, call)
+
+
+def stored(database: Database, key: str) -> sqlite3.Row | None:
+    """The call that last answered a request, with its `text`."""
+    rows = database.query(
+        "SELECT calls.*, text FROM replies JOIN calls ON id = call WHERE replies.key = ?", key
+    )
+    return rows[0] if rows else None
+
+
+def in_flight(database: Database, dictionary: str) -> dict[str, float]:
+    """The most that each unfinished call can cost, by key."""
+    rows = database.query(
+        "SELECT key, highest_cost FROM calls INDEXED BY calls_in_flight "
+        "WHERE stop IS NULL AND dictionary = ?",
+        dictionary,
+    )
+    return {row["key"]: row["highest_cost"] for row in rows}
+
+
+def mark_lost(database: Database, key: str) -> None:
+    database.query("UPDATE calls SET stop = ? WHERE key = ? AND stop IS NULL", LOST, key)
+
+
+def charged(database: Database, dictionary: str) -> float:
+    """What counts against the budget: a finished call of unknown cost counts as an ordinary one."""
+    [row] = database.query(
+        "SELECT total(coalesce(cost, expected_cost)) FROM calls WHERE dictionary = ? AND stop IS NOT NULL",
+        dictionary,
+    )
+    return float(row[0])
+
+
+def recent_costs(database: Database, dictionary: str, model: str, task: str) -> list[float]:
+    rows = database.query(
+        "SELECT cost FROM calls WHERE dictionary = ? AND model = ? AND task = ? AND cost > 0 "
+        "ORDER BY id DESC LIMIT ?",
+        *(dictionary, model, task, _RECENT_CALLS),
+    )
+    return [row["cost"] for row in rows]
