@@ -24,7 +24,9 @@ class Boxes:
         return len(self.ids)
 
     def __getitem__(self, chosen: Array) -> "Boxes":
-        return Boxes(self.x[chosen], self.y[chosen], self.width[chosen], self.height[chosen], self.ids[chosen])
+        return Boxes(
+            self.x[chosen], self.y[chosen], self.width[chosen], self.height[chosen], self.ids[chosen]
+        )
 
     @classmethod
     def of(cls, left: Array, top: Array, width: Array, height: Array) -> "Boxes":
@@ -53,7 +55,9 @@ class Boxes:
 
     def letters(self, size: float) -> "Boxes":
         """Without dots, accents, dashes and the slivers of a broken rule."""
-        return self[(self.height >= 0.55 * size) & (self.width >= 0.2 * size) & (self.height < 9 * self.width)]
+        return self[
+            (self.height >= 0.55 * size) & (self.width >= 0.2 * size) & (self.height < 9 * self.width)
+        ]
 
     def letter_size(self) -> float:
         """The height of the common letter or word: the unit of every distance in layout."""

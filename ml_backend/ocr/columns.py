@@ -88,11 +88,15 @@ def _column_gutters(ink: Array, *, partial: bool) -> list[tuple[int, int]]:
     offset, ink = int(inked[0]), ink[:, inked[0] : inked[-1] + 1]
     gutters, lines = find_gutters(ink), len(stretches(ink.any(axis=1)))
     if partial and len(ink) < 30 * CELLS:
-        gutters = [(left, right) for left, right in gutters if min(right - left, 3 * CELLS) * lines >= 9 * CELLS]
+        gutters = [
+            (left, right) for left, right in gutters if min(right - left, 3 * CELLS) * lines >= 9 * CELLS
+        ]
     edges = pairwise([(0, 0), *gutters, (ink.shape[1], 0)])
     running = [_is_running_text(ink[:, start:end]) for (_, start), (end, _) in edges]
     sure = [gutter for gutter, pair in zip(gutters, pairwise(running), strict=True) if all(pair)]
-    chosen = max(_evenly_spaced(gutters, ink.shape[1], strict=not any(running) or not all(running[::2])), sure, key=len)
+    chosen = max(
+        _evenly_spaced(gutters, ink.shape[1], strict=not any(running) or not all(running[::2])), sure, key=len
+    )
     return [(offset + left, offset + right) for left, right in chosen]
 
 
@@ -151,5 +155,9 @@ def _is_heading(ink: Array, start: int, end: int, gutter: int) -> bool:
 
 def _snapped(gaps: list[tuple[int, int]], row: int, inwards: int) -> int:
     """The middle of the widest blank strip across the page that lies just inside a band's edge."""
-    near = [(end - start, (start + end) // 2) for start, end in gaps if 0 <= ((start + end) / 2 - row) * inwards and min(abs(start - row), abs(end - row)) < 4 * CELLS]
+    near = [
+        (end - start, (start + end) // 2)
+        for start, end in gaps
+        if 0 <= ((start + end) / 2 - row) * inwards and min(abs(start - row), abs(end - row)) < 4 * CELLS
+    ]
     return max(near, key=lambda gap: (gap[0] // 3, -abs(gap[1] - row)))[1] if near else row

@@ -1,6 +1,7 @@
 """A page's header, columns and footer, and the lines of each."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from io import BytesIO
 
 import numpy as np
@@ -15,6 +16,7 @@ from ml_backend.ocr.lines import Line, find_lines
 from ml_backend.ocr.margins import body_limits
 from ml_backend.ocr.marks import find_marks
 from ml_backend.ocr.pixels import darkness, decode
+from ml_backend.ocr.rows import by_rows
 from ml_backend.ocr.skew import Frame, find_frame
 
 SURVEY_PIXELS = 4_000_000
@@ -31,6 +33,10 @@ class Block:
     leaf: tuple[float, float]
     """Where its book page starts and ends across the image."""
 
+    @cached_property
+    def margin(self) -> float:
+        return float(np.percentile([line.boxes.left.min() for line in self.lines], 5))
+
 
 @dataclass
 class Layout:
@@ -44,17 +50,23 @@ class Layout:
 
     @property
     def line_count(self) -> int:
-        return sum(len(block.lines) for part in self.parts for block in part)
+        return sum(len(written_lines(part)) for part in self.parts)
 
 
 def find_layout(
-    boxes: Boxes, rules: Boxes, size: float, shape: tuple[int, ...], settings: Settings
+    boxes: Boxes,
+    rules: Boxes,
+    size: float,
+    shape: tuple[int, ...],
+    settings: Settings,
+    *,
+    exact: bool = False,
 ) -> Layout:
-    """`shape` is the image's height and width."""
+    """`shape` is the image's height and width. `exact` boxes hold a PDF's words: level, and none of them dirt."""
     layout, direction = Layout(), -1 if settings.right_to_left else 1
     for leaf in _leaves(boxes.letters(size), size, shape, settings)[::direction]:
         own, own_rules = (each[(leaf[0] <= each.x) & (each.x < leaf[1])] for each in (boxes, rules))
-        frame = find_frame(own.letters(size), size, direction)
+        frame = Frame(direction=direction) if exact else find_frame(own.letters(size), size, direction)
         own = frame.straighten(own)
         letters = own.letters(size)
         top, bottom = body_limits(letters, frame.straighten(own_rules), size)
@@ -62,13 +74,28 @@ def find_layout(
         if settings.order is Order.COLUMNS:
             body = find_columns(letters, size, top, bottom)
         header, *blocks, footer = (
-            Block(find_lines(own[area.holds(own)], size), area, frame, leaf)
+            Block(find_lines(own[area.holds(own)], size, exact=exact), area, frame, leaf)
             for area in (Area(bottom=top), *body, Area(top=bottom))
         )
+        if settings.order is Order.ROWS:
+            blocks = [
+                replace(blocks[0], lines=by_rows(blocks[0].lines, letters[body[0].holds(letters)], size))
+            ]
         layout.header.append(header)
         layout.columns += _columns(blocks)
         layout.footer.append(footer)
     return layout
+
+
+def written_lines(part: list[Block]) -> list[list[tuple[Line, Block]]]:
+    """The pieces of each line of the transcript. Only a page read by rows has more than one to a line."""
+    lines: list[list[tuple[Line, Block]]] = []
+    for block in part:
+        for line in block.lines:
+            if not line.continues:
+                lines.append([])
+            lines[-1].append((line, block))
+    return lines
 
 
 def rough_layout(scan: Scan, settings: Settings) -> tuple[Layout, int]:
@@ -95,10 +122,12 @@ def column_scans(scan: Scan, settings: Settings) -> list[Scan]:
     ]
 
 
-def _leaves(letters: Boxes, size: float, shape: tuple[int, ...], settings: Settings) -> list[tuple[float, float]]:
+def _leaves(
+    letters: Boxes, size: float, shape: tuple[int, ...], settings: Settings
+) -> list[tuple[float, float]]:
     """Two where the image shows an open book. Each then has a skew and a running head of its own."""
     height, width = shape
-    whole = [(0.0, float(width))]
+    whole = [(-np.inf, np.inf)]
     if width < 1.1 * height or height < 40 * size or len(letters) < 50:
         return whole
     grid = Grid(letters, size / CELLS)
@@ -120,7 +149,7 @@ def _leaves(letters: Boxes, size: float, shape: tuple[int, ...], settings: Setti
         if not all(find_gutters(Grid(half, size / CELLS).ink) for half in halves):
             return whole
     fold = grid.left + (start + end) / 2 * grid.cell
-    return [(0.0, fold), (fold, float(width))]
+    return [(-np.inf, fold), (fold, np.inf)]
 
 
 def _columns(blocks: list[Block]) -> list[list[Block]]:
@@ -152,6 +181,7 @@ def _cut(image: Image.Image, blocks: list[Block], scale: float) -> Image.Image:
         corners = np.column_stack(block.frame.in_image(x, y)) * scale
         shape = Image.new("1", image.size)
         ImageDraw.Draw(shape).polygon(corners.ravel().tolist(), fill=1)
-        leaf = (int(block.leaf[0] * scale), 0, round(block.leaf[1] * scale), image.height)
+        left, right = np.clip(np.array(block.leaf) * scale, 0, image.width).astype(int).tolist()
+        leaf = (left, 0, right, image.height)
         mask.paste(1, leaf, shape.crop(leaf))
     return Image.composite(image, Image.new(image.mode, image.size, "white"), mask).crop(mask.getbbox())

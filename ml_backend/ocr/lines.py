@@ -13,6 +13,20 @@ class Line:
     """From left to right."""
     size: float
     """The page's letter size, or the line's own where that is clearly another."""
+    continues: bool = False
+    """It is written after the line before it, as the next cell of a row is."""
+
+    def parted(self, gap: float) -> Array:
+        """For each box, how many gaps wider than this many letter sizes come before it."""
+        gaps = self.boxes.left[1:] - np.maximum.accumulate(self.boxes.right)[:-1]
+        return np.cumsum(np.r_[0, gaps > gap * self.size])
+
+    def phrases(self) -> list["Line"]:
+        """Its parts between very wide gaps, such as those of a running head. Stray specks are left out."""
+        parts = [replace(self, boxes=self.boxes[members]) for members in groups(self.parted(4))]
+        return [
+            part for part in parts if np.maximum(part.boxes.width, part.boxes.height).max() > self.size / 2
+        ]
 
 
 @dataclass
@@ -27,9 +41,9 @@ class _Track:
         return np.asarray(np.abs(np.interp(x, self.x, self.y) - y))
 
 
-def find_lines(boxes: Boxes, size: float) -> list[Line]:
-    """From top to bottom. Marks far from every line are left out."""
-    letters = boxes.letters(size)
+def find_lines(boxes: Boxes, size: float, *, exact: bool = False) -> list[Line]:
+    """From top to bottom. Marks far from every line are left out, unless all are `exact` text."""
+    letters = boxes if exact else boxes.letters(size)
     if not len(letters):
         return []
     tracks = sorted(_tracks(letters, size), key=lambda track: float(track.y.mean()))
@@ -41,7 +55,7 @@ def find_lines(boxes: Boxes, size: float) -> list[Line]:
         distance[(boxes.x < track.x[0] - 6 * size) | (boxes.x > track.x[-1] + 6 * size)] += 0.4
         closer = distance < best
         nearest[closer], best[closer] = index, distance[closer]
-    near = np.flatnonzero(best < 1.5)
+    near = np.flatnonzero((best < 1.5) | exact)
     lines = []
     for members in groups(nearest[near]):
         chosen = near[members]

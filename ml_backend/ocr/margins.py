@@ -40,8 +40,13 @@ def _head_end(letters: Boxes, rules: Array, size: float, pitch: float) -> float:
         speck = row.sum() < 2.5 * CELLS
         if bottom - top > 1.7 * pitch or (bottom - top > 3 * CELLS and row.sum() < 5 * CELLS):
             break  # Several lines, or a section's initial.
-        ruled = ((rules > grid.top + bottom * grid.cell - size) & (rules < grid.top + following * grid.cell + size / 2)).any()
-        if (ruled and row.mean() < 0.8) or _stands_apart(row, body, (following - bottom + 1.6 * CELLS) / pitch):
+        ruled = (
+            (rules > grid.top + bottom * grid.cell - size)
+            & (rules < grid.top + following * grid.cell + size / 2)
+        ).any()
+        if (ruled and row.mean() < 0.8) or _stands_apart(
+            row, body, (following - bottom + 1.6 * CELLS) / pitch
+        ):
             end = grid.top + (bottom + following) / 2 * grid.cell
         if not speck and not (index == 0 and _is_corner_note(row)):
             break
@@ -68,4 +73,8 @@ def _stands_apart(row: Array, body: Array, distance: float) -> bool:
         return distance > (1.0 if len(pieces) > 2 else 1.2)
     gaps = sorted(end - start for start, end in stretches(~body.any(axis=1)))
     widest = gaps[-2] if len(gaps) > 1 else 0
-    return distance > 1.6 and distance * CELLS > 0 and bool(distance * _pitch(body) - 1.6 * CELLS > 1.25 * widest)
+    return (
+        distance > 1.6
+        and distance * CELLS > 0
+        and bool(distance * _pitch(body) - 1.6 * CELLS > 1.25 * widest)
+    )

@@ -26,12 +26,16 @@ class Marks:
 
 
 def find_marks(dark: Array) -> Marks:
-    threshold = max(FAINTEST, 0.9 * cv2.threshold(np.ascontiguousarray(dark[::2, ::2]), 0, 1, cv2.THRESH_OTSU)[0])
+    threshold = max(
+        FAINTEST, 0.9 * cv2.threshold(np.ascontiguousarray(dark[::2, ::2]), 0, 1, cv2.THRESH_OTSU)[0]
+    )
     ink = (dark > threshold).view(np.uint8)
     labels, boxes, areas = _components(ink)
     smallest = max(3.0, SMALLEST_LETTER * max(dark.shape))
     tallest = max(dark.shape) / 12 if min(dark.shape) > max(dark.shape) / 3 and len(boxes) > 30 else np.inf
-    likely = boxes[(boxes.height >= smallest) & (boxes.height < tallest) & ~_slender(boxes, areas, dark.shape)]
+    likely = boxes[
+        (boxes.height >= smallest) & (boxes.height < tallest) & ~_slender(boxes, areas, dark.shape)
+    ]
     if not len(likely):
         return Marks(dark, labels, likely, smallest, threshold, likely)
     size = likely.letter_size()
@@ -87,7 +91,9 @@ def _straight(own: Array, size: float) -> Array:
     for shape, slack in (((int(4 * size) | 1, 1), (1, 3)), ((1, int(6 * size) | 1), (3, 1))):
         thick = cv2.dilate(own, np.ones(slack, np.uint8))
         # A mean over the window costs the same at any length, unlike an erosion.
-        core = (cv2.blur(thick * np.uint8(255), shape[::-1], borderType=cv2.BORDER_CONSTANT) > 250).view(np.uint8)
+        core = (cv2.blur(thick * np.uint8(255), shape[::-1], borderType=cv2.BORDER_CONSTANT) > 250).view(
+            np.uint8
+        )
         reach = cv2.boxFilter(core, -1, shape[::-1], normalize=False)
         found |= cv2.dilate((reach > 0).view(np.uint8), np.ones(slack, np.uint8))
     return found
@@ -123,4 +129,7 @@ def _is_text(letters: Boxes, areas: Array, size: float, dark: Array) -> bool:
     # Letters are made of strokes, and specks are solid.
     solid = areas[letters.ids - 1] > 0.62 * letters.width * letters.height
     upright = letters.height > 2 * letters.width
-    return bool((~solid | (upright & (letters.height > 0.9 * size) & (letters.height > max(dark.shape) / 200))).mean() > 0.3)
+    return bool(
+        (~solid | (upright & (letters.height > 0.9 * size) & (letters.height > max(dark.shape) / 200))).mean()
+        > 0.3
+    )

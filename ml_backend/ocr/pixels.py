@@ -63,8 +63,14 @@ def _reduced(grey: Array, factor: int) -> Array:
 def _is_negative(small: Array) -> bool:
     """Microfilm is often light on dark."""
     height, width = small.shape
-    low, middle, high = np.percentile(small[height // 4 : height - height // 4, width // 4 : width - width // 4], [2, 50, 98])
-    return bool(middle < 100 and high - middle > 40 + 2 * (middle - low) and np.percentile(small, 85) < (middle + high) / 2 + 20)
+    low, middle, high = np.percentile(
+        small[height // 4 : height - height // 4, width // 4 : width - width // 4], [2, 50, 98]
+    )
+    return bool(
+        middle < 100
+        and high - middle > 40 + 2 * (middle - low)
+        and np.percentile(small, 85) < (middle + high) / 2 + 20
+    )
 
 
 def _damaged(scan: Scan) -> HeadwordError:

@@ -1,0 +1,117 @@
+"""The recognition model inside rapidocr's wheel, run directly.
+
+rapidocr's own code is never imported: it logs, and downloads models that it misses.
+"""
+
+import threading
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+
+from dictionary.errors import HeadwordError
+from ml_backend.ocr.boxes import Array
+from ml_backend.ocr.letters import Letter, erased, marks_below, with_marks_below, with_raised_digits, words_of
+from ml_backend.ocr.strips import Strip
+from ml_backend.ocr.words import Word
+
+HEIGHT = 48
+MAX_WIDTH = 4000
+"""The model's output is 9 kB for each pixel of width."""
+STROKE_ROOM = 10
+"""Pixels of the model's input for each upright stroke of a line."""
+FAINT = 0.15
+"""The least chance at which a lone step still holds a letter."""
+LAG = 0.35
+"""The model names a letter this many steps after its middle."""
+
+_LOADING = threading.Lock()
+
+
+class RapidRecogniser:
+    doubtful = 0.8
+    advice = (
+        "The local engine reads Latin, Chinese, Japanese and some Greek. For another script, draft with "
+        "tesseract:LANGS (such as tesseract:eng+san) or with an LLM."
+    )
+
+    def __init__(self) -> None:
+        self._path = _model_path()
+
+    def read(self, strip: Strip) -> list[Word]:
+        with _LOADING:
+            session, alphabet = _model(self._path)
+        under = marks_below(strip)
+        dark = erased(strip.dark, under)
+        size = _input_width(strip), HEIGHT
+        image = cv2.resize(
+            dark, size, interpolation=cv2.INTER_AREA if len(dark) > HEIGHT else cv2.INTER_LINEAR
+        )
+        light = 1 - image.astype(np.float32) * (2 / max(int(image.max()), 1))
+        chances = session.run(None, {"x": np.repeat(light[None, None], 3, axis=1)})[0][0]
+        letters = _letters(chances, alphabet, dark.shape[1] / len(chances))
+        return words_of(with_raised_digits(with_marks_below(letters, under), strip), strip)
+
+
+def _input_width(strip: Strip) -> int:
+    """Time goes with width, and the model reads a line as well when it is squeezed, as long as each upright
+    stroke keeps some room."""
+    height, width = strip.dark.shape
+    natural = width * HEIGHT / height
+    rows = np.clip(strip.baseline - np.array([0.25, 0.4, 0.55]) * strip.size, 0, height - 1).astype(int)
+    strokes = np.count_nonzero(np.diff(strip.dark[rows] > strip.threshold)) / 2 / len(rows)
+    wanted = np.clip(STROKE_ROOM * (strokes + 4), natural / 2, natural)
+    return int(np.clip(round(wanted / 8) * 8, 32, MAX_WIDTH))
+
+
+def _letters(chances: Array, alphabet: list[str], step: float) -> list[Letter]:
+    """One class for each step along the line: none (the first), a letter, or a space (the last).
+
+    Where the model doubts between many forms of a letter, "none" is the likeliest single class. Taking it
+    would drop just the rare letters, so a step holds a letter if all letters together are likely.
+    """
+    some = 1 - chances[:, 0] - chances[:, -1]
+    best = chances[:, 1:-1].argmax(axis=1) + 1
+    around = np.maximum(np.r_[0, some[:-1]], np.r_[some[1:], 0])
+    best[(some < 0.5) & ((some < FAINT) | (around > some))] = 0
+    starts = np.flatnonzero(np.diff(best, prepend=-1)).tolist()
+    letters, last = [], 0
+    for start, end in zip(starts, [*starts[1:], len(best)], strict=True):
+        if best[start]:
+            confidence = float(chances[start:end, best[start]].max())
+            space = float(chances[last : start + 1, -1].max())
+            letters.append(Letter(alphabet[best[start]], ((start + end) / 2 - LAG) * step, confidence, space))
+            last = end
+    return letters
+
+
+def _model_path() -> Path:
+    spec = find_spec("rapidocr")
+    found = (
+        sorted(Path(spec.origin).parent.glob("models/PP-OCRv6_rec_small*.onnx"))
+        if spec and spec.origin
+        else []
+    )
+    if not found:
+        raise HeadwordError(
+            "The local engine's model is missing from the rapidocr package. "
+            "Install it again: pip install --force-reinstall --no-deps rapidocr==3.10.0"
+        )
+    return found[0]
+
+
+@cache
+def _model(path: Path) -> tuple[Any, list[str]]:
+    """One copy serves every thread. Each call stays on its caller's thread, as pages are read side by side."""
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.log_severity_level = 3
+    options.enable_mem_pattern = False  # It would keep a plan for every width of line.
+    session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+    return session, ["", *session.get_modelmeta().custom_metadata_map["character"].splitlines(), " "]

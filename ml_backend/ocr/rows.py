@@ -1,0 +1,51 @@
+"""A page read by rows: each row's cells follow one another, and a line breaks only where a cell wraps."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ml_backend.ocr.boxes import Boxes, Grid, groups
+from ml_backend.ocr.columns import CELLS, find_gutters
+from ml_backend.ocr.lines import Line
+
+
+def by_rows(lines: list[Line], letters: Boxes, size: float) -> list[Line]:
+    if not lines:
+        return lines
+    grid = Grid(letters, size / CELLS)
+    starts = [grid.left + right * grid.cell for _, right in find_gutters(grid.ink)]
+    rows: list[dict[int, list[Line]]] = []
+    for line in lines:
+        cells = _cells(line, starts)
+        if not rows or _starts_row(cells, rows[-1]):
+            rows.append({})
+        for index, cell in cells.items():
+            rows[-1].setdefault(index, []).append(cell)
+    return [
+        replace(part, continues=bool(position and not wrapped))
+        for row in rows
+        for position, index in enumerate(sorted(row))
+        for wrapped, part in enumerate(row[index])
+    ]
+
+
+def _cells(line: Line, starts: list[float]) -> dict[int, Line]:
+    """By their place in the table. Text that runs across a gutter stays in the cell that it starts in."""
+    boxes = line.boxes
+    _, first, parts = np.unique(line.parted(1), return_index=True, return_inverse=True)
+    of_box = np.searchsorted(starts, boxes.left[first] + line.size)[parts]
+    return {int(of_box[members[0]]): replace(line, boxes=boxes[members]) for members in groups(of_box)}
+
+
+def _starts_row(cells: dict[int, Line], row: dict[int, list[Line]]) -> bool:
+    """A line carries a row on if it leaves the first cell empty, or indents it and does not fill the rest."""
+    if 0 not in cells:
+        # With every other cell filled anew, it is a row that shares the headword above it.
+        return len(cells) > 1 and all(
+            index not in row or not _is_indented(cell, row[index][0]) for index, cell in cells.items()
+        )
+    return 0 not in row or len(cells) >= len(row) or not _is_indented(cells[0], row[0][0])
+
+
+def _is_indented(cell: Line, above: Line) -> bool:
+    return bool(cell.boxes.left.min() > above.boxes.left.min() + 0.7 * cell.size)

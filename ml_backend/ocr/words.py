@@ -1,0 +1,57 @@
+"""Words as they lie on a line, and the order in which they are read."""
+
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Protocol, TypeVar
+
+import regex
+
+from dictionary.scripts import has_right_to_left
+from ml_backend.ocr.strips import Strip
+
+T = TypeVar("T")
+UNSPACED = regex.compile(r"[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{Line_Break=SA}\uff00-\uff65]")
+"""Scripts that put no space between words."""
+
+
+@dataclass(frozen=True)
+class Word:
+    text: str
+    left: float
+    """In pixels of its strip."""
+    right: float
+    confidence: float
+
+
+class Recogniser(Protocol):
+    doubtful: float
+    """A word of less confidence than this is likely to be wrong."""
+    advice: str
+    """What to do about a page that it cannot read."""
+
+    def read(self, strip: Strip) -> list[Word]:
+        """From left to right. Called from several threads at once."""
+
+
+def reading_order(words: Sequence[T], texts: Sequence[str], right_to_left: bool) -> list[T]:
+    """From the order on the page, left to right. Numbers and signs between two words that run against the
+    book's direction go with them."""
+    step = -1 if right_to_left else 1
+    sides = [_runs_right_to_left(text) for text in texts[::step]]
+    lettered = [side for side in sides if side is not None]
+    against, seen = [], 0
+    for side in sides:
+        around = [side] if side is not None else lettered[max(0, seen - 1) : seen + 1]
+        between = side is not None or 0 < seen < len(lettered)
+        against.append(between and all(each != right_to_left for each in around))
+        seen += side is not None
+    runs = groupby(zip(words[::step], against, strict=True), key=lambda pair: pair[1])
+    return [word for turned, run in runs for word, _ in list(run)[:: -1 if turned else 1]]
+
+
+def _runs_right_to_left(text: str) -> bool | None:
+    if has_right_to_left(text):
+        return True
+    return False if any(unicodedata.bidirectional(letter) == "L" for letter in text) else None
