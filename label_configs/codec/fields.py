@@ -1,0 +1,73 @@
+"""Stage 2: a page as the text and spans of the fields screen, and back."""
+
+import html
+import unicodedata
+from collections.abc import Sequence
+
+from dictionary import markup
+from dictionary.errors import HeadwordError
+from dictionary.markers import is_marker
+from dictionary.page import Page, Span
+from dictionary.transcript import Transcript
+from label_configs.codec.boxes import comments_of, notes_box, notes_on
+from label_configs.kinds import Json
+
+
+def text_data(transcript: Transcript) -> Json:
+    """The task holds its whole transcript, so that an export of this project alone is enough."""
+    return {
+        "header": "\n".join(transcript.header),
+        "columns": ["\n".join(column) for column in transcript.columns],
+        "footer": "\n".join(transcript.footer),
+    }
+
+
+def transcript_of(data: Json) -> Transcript:
+    parts = data["transcript"]
+    return Transcript.of(parts["columns"], parts["header"], parts["footer"])
+
+
+def to_html(transcript: Transcript) -> str:
+    """Its text content is exactly `transcript.text`, which the editor's offsets count."""
+    return "\n".join(
+        markup.write(markup.Run(html.escape(text, quote=False), style) for text, style in markup.runs(line))
+        for line in transcript.body
+    )
+
+
+def encode(page: Page) -> list[Json]:
+    result = []
+    for span in page.spans or ():
+        offsets = {"start": span.start, "end": span.end}
+        place = {"start": "", "end": "", "startOffset": 0, "endOffset": 0, "globalOffsets": offsets}
+        item = {"id": span.id, "to_name": "text"}
+        result.append(
+            item | {"from_name": "field", "type": "labels", "value": place | {"labels": [span.marker]}}
+        )
+        if span.value is not None:
+            result.append(
+                item | {"from_name": "value", "type": "textarea", "value": place | {"text": [span.value]}}
+            )
+    return result + notes_box("text", notes_on(page, page.stage2.failure if page.stage2 else ""))
+
+
+def decode(page_id: str, transcript: Transcript, result: Sequence[Json]) -> Page:
+    """Only the offsets are read: the editor's copy of a span's text is unreliable."""
+    values = {
+        item["id"]: unicodedata.normalize("NFC", " ".join(" ".join(item["value"].get("text", ())).split()))
+        for item in result
+        if item.get("from_name") == "value"
+    }
+    text, spans = transcript.text, []
+    for item in result:
+        if item.get("from_name") != "field" or not item["value"].get("labels"):
+            continue
+        offsets, marker = item["value"]["globalOffsets"], item["value"]["labels"][0]
+        start, end = offsets["start"], offsets["end"]
+        if not (0 <= start <= end <= len(text) and is_marker(marker)):
+            raise HeadwordError(f"the span {marker} at {start}-{end} does not fit the page's text")
+        covered = text[start:end]
+        start, end = end - len(covered.lstrip()), start + len(covered.rstrip())
+        if start < end:
+            spans.append(Span(start, end, marker, item["id"], values.get(item["id"]) or None))
+    return Page(page_id, transcript, spans=tuple(sorted(spans)), comments=comments_of(result))

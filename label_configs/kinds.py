@@ -1,0 +1,12 @@
+"""The three kinds of task, each with a screen and a project of its own."""
+
+from enum import StrEnum
+from typing import Any
+
+Json = dict[str, Any]
+
+
+class Kind(StrEnum):
+    TRANSCRIPT = "transcript"
+    RULES = "rules"
+    FIELDS = "fields"

@@ -1,0 +1,49 @@
+<View className="hw-root">
+  <Style>
+    {% include "shared.css" %}
+
+    .hw-scan { flex-basis: 36% }
+    .hw-bar { position: sticky; top: 0; z-index: 3; background: var(--color-neutral-background) }
+    .hw-labels { max-height: 84px; overflow-y: auto }
+    .hw-labels .lsf-labels { margin: 0 }
+    .hw-tools { display: flex; gap: 8px; min-height: 40px }
+    .hw-find { flex: 0 0 150px }
+    .hw-value { flex: 1 }
+    .hw-text .lsf-htx-richtext {
+      white-space: pre-wrap; direction: {{ "rtl" if settings.right_to_left else "ltr" }};
+      font: 16px/2 "Charis SIL", "Noto Sans", sans-serif
+    }
+    .htx-highlight, .htx-highlight::after { unicode-bidi: isolate; pointer-events: auto }
+    .htx-highlight[data-label$="entry"] { background: none !important; pointer-events: none }
+    .htx-highlight[data-label$="entry"]::after { display: none }
+    .htx-highlight[data-label$="entry"]::before { content: "¶ "; font-weight: bold; pointer-events: auto }
+  </Style>
+  <View className="hw-scan">
+    <Image name="page" value="$image" zoomControl="true" maxWidth="100%" maxHeight="calc(100vh - 170px)"/>
+  </View>
+  <View className="hw-work">
+    <View className="hw-banner"><Header size="5" value="$banner"/></View>
+    <Header size="5" value="$page · Click a span, then a label, to change it. Choose a label, then drag, to add one. Backspace deletes."/>
+    <View className="hw-link"><HyperText name="link" value="$link" inline="true" clickableLinks="true" selectionEnabled="false"/></View>
+    <View className="hw-notes"><TextArea name="notes" toName="text" maxSubmissions="1"/></View>
+    <View className="hw-bar">
+      <View className="hw-labels">
+        <Labels name="field" toName="text">
+          <Label value="entry" html="¶ new entry" hotkey="n" background="#000000" hint="Lies over an entry's first field"/>
+          {% for label in labels %}
+          <Label value="{{ label.code }}" html="{{ label.name|e|forceescape }} &lt;b&gt;{{ label.code }}&lt;/b&gt;" hint="{{ label.hint }}"
+                 background="{{ label.colour }}" hotkey="{{ label.hotkey }}"/>
+          {% endfor %}
+        </Labels>
+      </View>
+      <View className="hw-tools">
+        <View className="hw-find"><Filter name="find" toName="field" hotkey="shift+f" minlength="1" placeholder="Find a marker"/></View>
+        <View className="hw-value">
+          <TextArea name="value" toName="text" perRegion="true" editable="true" maxSubmissions="1" placeholder="Value, if not as printed"/>
+        </View>
+      </View>
+    </View>
+    <View className="hw-text"><HyperText name="text" value="$html" inline="true" showLabels="true"/></View>
+    <TextArea name="comment" toName="text" editable="true" maxSubmissions="1" placeholder="Your notes on this page"/>
+  </View>
+</View>

@@ -1,0 +1,47 @@
+<View className="hw-root">
+  <Style>
+    {% include "shared.css" %}
+
+    .hw-top { order: -1 }
+    .hw-columns [data-testid=textarea-regions] textarea { min-height: 60vh }
+    @supports (field-sizing: content) {
+      .hw-root textarea { field-sizing: content; height: auto !important; min-height: 0 !important }
+    }
+    .hw-columns .lsf-text-area { display: flex; flex-wrap: wrap }
+    .hw-columns form, .hw-columns [data-testid=textarea-regions] { width: 100% }
+    .hw-columns form { order: 1 }
+    .hw-columns [data-shortcut] {
+      position: sticky; top: 0; z-index: 2; margin: 1px !important; padding: 0 6px; font-size: 16px;
+      background: #e8e8e8 !important
+    }
+  </Style>
+  <View className="hw-scan">
+    <Image name="page" value="$image" zoomControl="true" maxWidth="100%" maxHeight="calc(100vh - 170px)"/>
+  </View>
+  <View className="hw-work">
+    <View className="hw-columns">
+      <TextArea name="columns" toName="page" rows="2" editable="true" transcription="true" required="true"
+                requiredMessage="Type the page's text, or tick: {{ no_text }}" placeholder="Add a missing column">
+        {% for tag in tags %}
+        <Shortcut value="{{ tag }}"/>
+        {% endfor %}
+        {% for letter, shown in keys %}
+        <Shortcut value="{{ letter }}" alias="{{ shown }}"/>
+        {% endfor %}
+      </TextArea>
+    </View>
+    <Header size="5" value="Footer"/>
+    <TextArea name="footer" toName="page" rows="2" editable="true" transcription="true" maxSubmissions="1"/>
+    <TextArea name="comment" toName="page" editable="true" maxSubmissions="1" placeholder="Your notes on this page"/>
+    {# The last open box takes the focus and the page scrolls to it, so the top of the screen comes last. #}
+    <View className="hw-top">
+      <View className="hw-banner"><Header size="5" value="$banner"/></View>
+      <Header size="5" value="$page · Copy the scan exactly, one {{ 'row' if by_rows else 'printed line' }} per line. {{ tags[0] }}bold{{ tags[1] }} {{ tags[2] }}italic{{ tags[3] }}"/>
+      <View className="hw-escape hw-banner"><Header size="5" value="Do not press Esc: it discards your typing."/></View>
+      <Choices name="no_text" toName="page" choice="multiple"><Choice value="{{ no_text }}" hotkey="alt+0"/></Choices>
+      <View className="hw-notes"><TextArea name="notes" toName="page" maxSubmissions="1"/></View>
+      <Header size="5" value="Header"/>
+      <TextArea name="header" toName="page" rows="2" editable="true" transcription="true" maxSubmissions="1"/>
+    </View>
+  </View>
+</View>
