@@ -1,0 +1,94 @@
+"""Brings the store up to date with Label Studio. Webhooks only say when to look."""
+
+from collections.abc import Iterable, Sequence
+
+from label_configs.kinds import Json, Kind
+from studio.client import Client
+from studio.store import Store
+from studio.store.tasks import Link, Purpose, Task, Work
+
+SUMMARY = "id,updated_at,total_annotations,cancelled_annotations,total_predictions,draft_exists"
+
+
+def pull(client: Client, store: Store, kind: Kind, only: Sequence[int] | None = None) -> None:
+    """Copy new annotations, of all a project's tasks or `only` some, and note who has started on what."""
+    project = store.projects[kind].id
+    there = {one["id"]: one for one in client.tasks(project, SUMMARY, only)}
+    if only is None:
+        _note_losses(store, kind, there)
+    ours = _by_remote(store, kind)
+    if strangers := [remote for remote in there if remote not in ours]:
+        _adopt(client, store, kind, client.tasks(project, "id,data", strangers), there)
+        ours = _by_remote(store, kind)
+
+    news = []
+    with store.database.transaction():
+        for remote, summary in there.items():
+            if (task := ours.get(remote)) and _note(store, task, summary):
+                news.append(remote)
+    for batch in client.exported(project, news):
+        with store.database.transaction():
+            for exported in batch:
+                task = ours[exported["id"]]
+                if store.annotations.mirror(task, exported["annotations"]):
+                    store.pages.update(task.page, changed=True)
+                store.tasks.update(task, seen=_signature(there[exported["id"]]))
+
+
+def work_on(summary: Json) -> Work:
+    if summary["total_annotations"]:
+        return Work.SUBMITTED
+    if summary["draft_exists"]:
+        return Work.STARTED
+    return Work.SKIPPED if summary["cancelled_annotations"] else Work.NONE
+
+
+def _note(store: Store, task: Task, summary: Json) -> bool:
+    """True if the task's annotations may have changed."""
+    work = work_on(summary)
+    if work != task.work:
+        store.tasks.update(task, work=work)
+    if task.sent_version and not work and summary["total_predictions"] != 1:
+        store.tasks.update(task, sent_version=0)
+    return _signature(summary) != task.seen
+
+
+def _signature(summary: Json) -> str:
+    counts = summary["total_annotations"], summary["cancelled_annotations"]
+    return f"{summary['updated_at']} {counts}" if any(counts) else ""
+
+
+def _by_remote(store: Store, kind: Kind) -> dict[int, Task]:
+    return {task.remote: task for task in store.tasks.all(kind) if task.remote is not None}
+
+
+def _note_losses(store: Store, kind: Kind, there: dict[int, Json]) -> None:
+    """A deleted task keeps its annotations here. They still count, and `restore` sends them back."""
+    with store.database.transaction():
+        for task in store.tasks.all(kind):
+            if task.link == Link.SENT and task.remote not in there:
+                store.tasks.update(task, remote=None, link=Link.LOST)
+            elif task.link == Link.SENDING:
+                store.tasks.update(task, link=Link.UNSENT)
+
+
+def _adopt(
+    client: Client, store: Store, kind: Kind, strangers: Iterable[Json], there: dict[int, Json]
+) -> None:
+    """Find the tasks that arrived without our learning their ids. Tasks that others added are left alone."""
+    for stranger in strangers:
+        data, remote = stranger["data"], stranger["id"]
+        if (data.get("dictionary"), data.get("kind")) != (store.name, kind):
+            continue
+        task = next(
+            (one for one in store.tasks.of(kind, str(data.get("page"))) if one.round == data.get("round")),
+            None,
+        )
+        if task and task.remote is None:
+            store.tasks.attach(task, remote)
+        elif task and not work_on(there[remote]):
+            client.send("DELETE", f"/api/tasks/{remote}/")
+        elif task:  # a twin that someone has worked on
+            with store.database.transaction():
+                text = store.tasks.text(task) if kind is Kind.FIELDS else None
+                store.tasks.attach(store.tasks.add(kind, task.page, Purpose.RECHECK, text), remote)

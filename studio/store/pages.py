@@ -1,0 +1,129 @@
+"""Stored pages: their images, the models' raw readings, and what people made of them."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import astuple, dataclass, fields
+from pathlib import Path
+from typing import Any, Literal
+
+from converters.page_folder import page_from_json, page_to_json
+from converters.text_files import write_file
+from dictionary import page_ids
+from dictionary.errors import HeadwordError
+from dictionary.markup import Style
+from dictionary.page import Page
+from dictionary.scan import Scan, TextBox
+from studio.database import Database
+
+Revision = Literal["transcript_revision", "fields_revision"]
+
+
+@dataclass(frozen=True)
+class StoredPage:
+    id: str
+    introduction: bool
+    fingerprint: str
+    file: str
+    url: str
+    """Where Label Studio serves the image; empty until it does."""
+    changed: bool
+    """Its annotations changed, and what follows from that has yet to be worked out."""
+    transcript_revision: int
+    """0 while uncorrected. Each new correction gets a higher number than any page had."""
+    fields_revision: int
+    no_text: bool
+    problem: str
+    """Why its annotations cannot be read."""
+    transcript_edits: int | None
+    field_edits: int | None
+
+
+_COLUMNS = ", ".join(field.name for field in fields(StoredPage))
+
+
+class Pages:
+    def __init__(self, database: Database, dictionary: str, images: Path) -> None:
+        self._database, self._dictionary, self.images = database, dictionary, images
+
+    def all(self, *, introduction: bool = False) -> dict[str, StoredPage]:
+        """The body's pages or the introduction's, in natural order."""
+        rows = self._database.query(
+            f"SELECT {_COLUMNS} FROM pages WHERE dictionary = ? AND introduction = ?",
+            self._dictionary,
+            introduction,
+        )
+        ordered = sorted(rows, key=lambda row: page_ids.natural_key(row["id"]))
+        return {row["id"]: StoredPage(*row) for row in ordered}
+
+    def add(self, scan: Scan, fingerprint: str, *, introduction: bool = False) -> None:
+        file = scan.id + scan.suffix
+        write_file(self.images / file, scan.data)
+        self._database.query(
+            "INSERT OR IGNORE INTO pages (dictionary, id, introduction, fingerprint, file, text_layer) "
+            "VALUES (?, ?, ?, ?, ?, ?)",
+            *(self._dictionary, scan.id, introduction, fingerprint, file),
+            json.dumps([astuple(box) for box in scan.text_layer]),
+        )
+
+    def update(self, page_id: str, **columns: Any) -> None:
+        assignments = ", ".join(f"{name} = ?" for name in columns)
+        self._database.query(
+            f"UPDATE pages SET {assignments} WHERE dictionary = ? AND id = ?",
+            *(*columns.values(), self._dictionary, page_id),
+        )
+
+    def image(self, page_id: str) -> Path:
+        return self.images / str(self._value(page_id, "file"))
+
+    def scan(self, page_id: str) -> Scan:
+        """Always from the workspace, whatever address a task holds."""
+        try:
+            data = self.image(page_id).read_bytes()
+        except OSError as error:
+            raise HeadwordError(
+                f"Cannot read {error.filename}: {error.strerror}. Import it again."
+            ) from error
+        boxes = json.loads(self._value(page_id, "text_layer"))
+        return Scan(page_id, data, tuple(TextBox(*box[:-1], style=Style(box[-1])) for box in boxes))  # type: ignore[misc]
+
+    def readings(self, page_id: str) -> list[Page]:
+        return [page_from_json(text) for text in json.loads(self._value(page_id, "readings") or "[]")]
+
+    def set_readings(self, page_id: str, readings: Sequence[Page]) -> None:
+        self.update(
+            page_id, readings=json.dumps([page_to_json(page) for page in readings], ensure_ascii=False)
+        )
+
+    def corrected(self, page_id: str) -> Page | None:
+        text = self._value(page_id, "corrected")
+        return page_from_json(text) if text else None
+
+    def revisions(self, revision: Revision) -> dict[str, int]:
+        """Of the pages that are corrected in one stage."""
+        sql = f"SELECT id, {revision} FROM pages WHERE dictionary = ? AND {revision} > 0 ORDER BY id"
+        return {row[0]: row[1] for row in self._database.query(sql, self._dictionary)}
+
+    def latest_corrected(self, revision: Revision, most: int) -> Iterator[Page]:
+        """The pages last corrected in one stage, oldest first."""
+        rows = self._database.query(
+            f"SELECT corrected FROM pages WHERE dictionary = ? AND {revision} > 0 ORDER BY {revision} DESC LIMIT ?",
+            *(self._dictionary, most),
+        )
+        return (page_from_json(row[0]) for row in reversed(rows))
+
+    def set_corrected(self, page_id: str, page: Page | None, revision: int) -> None:
+        """Each stage's revision changes only if that stage did, so that the other need not learn again."""
+        old = self.corrected(page_id)
+        columns: dict[str, Any] = {
+            "corrected": page and page_to_json(page),
+            "no_text": bool(page and page.no_text),
+        }
+        if not (old and page and (old.transcript, old.no_text) == (page.transcript, page.no_text)):
+            columns["transcript_revision"] = revision if page else 0
+        if not (old and page and (old.transcript, old.spans) == (page.transcript, page.spans)):
+            columns["fields_revision"] = revision if page and page.spans is not None else 0
+        self.update(page_id, **columns)
+
+    def _value(self, page_id: str, column: str) -> Any:
+        sql = f"SELECT {column} FROM pages WHERE dictionary = ? AND id = ?"
+        return self._database.query(sql, self._dictionary, page_id)[0][0]

@@ -1,0 +1,167 @@
+"""The tasks that should be in Label Studio, each with its draft and how much of it has been sent.
+
+A page has a series of tasks per stage, numbered by `round`. The newest is the one to work on.
+"""
+
+import json
+from dataclasses import dataclass, fields
+from enum import StrEnum
+from typing import Any
+
+from converters.page_folder import page_from_json
+from dictionary import page_ids
+from dictionary.page import Page
+from dictionary.transcript import Transcript
+from label_configs.codec import fields as fields_codec
+from label_configs.kinds import Json, Kind
+from studio.database import Database
+
+RULES_PAGE = ""
+KEEP = "keep"
+"""The basis of a draft that holds people's work, and so is never drafted again."""
+
+
+class Purpose(StrEnum):
+    NEW = "new"
+    RECHECK = "recheck"
+    SECOND_READING = "second reading"
+    REPLACED = "replaced"
+
+
+class Link(StrEnum):
+    UNSENT = "unsent"
+    SENDING = "sending"
+    """It may or may not have arrived."""
+    SENT = "sent"
+    LOST = "lost"
+    """Someone deleted it."""
+
+
+class Work(StrEnum):
+    NONE = ""
+    SKIPPED = "skipped"
+    STARTED = "started"
+    SUBMITTED = "submitted"
+
+
+@dataclass(frozen=True)
+class Task:
+    kind: str
+    page: str
+    round: int
+    purpose: str
+    remote: int | None
+    """Its id in Label Studio."""
+    link: str
+    seen: str
+    """Its state in Label Studio when its annotations were last copied."""
+    work: str
+    sent_data: str
+    version: int
+    """Counts its drafts; 0 while it has none."""
+    sent_version: int
+    basis: str
+    """A digest of the lessons and rules behind its draft."""
+    failure: str
+    score: float
+
+    @property
+    def key(self) -> tuple[str, str, int]:
+        return self.kind, self.page, self.round
+
+    @property
+    def open(self) -> bool:
+        """Whether its draft may change."""
+        return not self.work and self.purpose != Purpose.REPLACED
+
+
+_SELECT = (
+    f"SELECT {', '.join(field.name for field in fields(Task))} FROM tasks WHERE dictionary = ? AND kind = ?"
+)
+_ONE = "dictionary = ? AND kind = ? AND page = ? AND round = ?"
+
+
+class Tasks:
+    def __init__(self, database: Database, dictionary: str) -> None:
+        self._database, self._dictionary = database, dictionary
+
+    def all(self, kind: Kind) -> list[Task]:
+        tasks = (Task(*row) for row in self._database.query(_SELECT, self._dictionary, kind))
+        return sorted(tasks, key=lambda task: (page_ids.natural_key(task.page), task.round))
+
+    def newest_by_page(self, kind: Kind) -> dict[str, Task]:
+        return {task.page: task for task in self.all(kind)}
+
+    def of(self, kind: Kind, page: str) -> list[Task]:
+        rows = self._database.query(f"{_SELECT} AND page = ? ORDER BY round", self._dictionary, kind, page)
+        return [Task(*row) for row in rows]
+
+    def newest(self, kind: Kind, page: str) -> Task | None:
+        return next(reversed(self.of(kind, page)), None)
+
+    def add(self, kind: Kind, page: str, purpose: Purpose, text: Transcript | None = None) -> Task:
+        """The page's next round, which replaces the one before."""
+        with self._database.transaction():
+            before = self.newest(kind, page)
+            if before:
+                self.update(before, purpose=Purpose.REPLACED)
+            self._database.query(
+                "INSERT INTO tasks (dictionary, kind, page, round, purpose) VALUES (?, ?, ?, ?, ?)",
+                *(self._dictionary, kind, page, before.round + 1 if before else 1, purpose),
+            )
+            task = self.of(kind, page)[-1]
+            if text:
+                self.set_text(task, text)
+            return task
+
+    def update(self, task: Task, **columns: Any) -> None:
+        assignments = ", ".join(f"{name} = ?" for name in columns)
+        sql = f"UPDATE tasks SET {assignments} WHERE {_ONE}"
+        self._database.query(sql, *columns.values(), self._dictionary, *task.key)
+
+    def attach(self, task: Task, remote: int, **columns: Any) -> None:
+        """On SQLite, Label Studio hands out a deleted task's id again."""
+        self._database.query(
+            "UPDATE tasks SET remote = NULL, link = ? WHERE dictionary = ? AND kind = ? AND remote = ?",
+            *(Link.LOST, self._dictionary, task.kind, remote),
+        )
+        self.update(task, remote=remote, link=Link.SENT, **columns)
+
+    def set_draft(self, task: Task, draft: str, *, basis: str, score: float = 1, failure: str = "") -> None:
+        """Does nothing once someone has worked on the task."""
+        self._database.query(
+            "UPDATE tasks SET version = version + (draft IS NOT ?), draft = ?, basis = ?, score = ?, failure = ? "
+            f"WHERE {_ONE} AND work = ''",
+            *(draft, draft, basis, score, failure, self._dictionary, *task.key),
+        )
+
+    def draft(self, task: Task) -> str:
+        """A page's JSON or, for the rules, JSON with their `text` and `notes`; empty if there is none."""
+        return str(self._value(task, "draft") or "")
+
+    def drafted_page(self, task: Task) -> Page | None:
+        return page_from_json(text) if (text := self.draft(task)) else None
+
+    def set_text(self, task: Task, text: Transcript) -> None:
+        self.update(task, text=json.dumps(fields_codec.text_data(text), ensure_ascii=False), sent_data="")
+
+    def text(self, task: Task) -> Transcript:
+        """What a fields task shows."""
+        return fields_codec.transcript_of(self.identity(task))
+
+    def identity(self, task: Task) -> Json:
+        """The part of the task's data that says which page and text it is about."""
+        data: Json = {
+            "page": task.page,
+            "dictionary": self._dictionary,
+            "kind": task.kind,
+            "round": task.round,
+        }
+        return (
+            data | {"transcript": json.loads(self._value(task, "text"))} if task.kind == Kind.FIELDS else data
+        )
+
+    def _value(self, task: Task, column: str) -> Any:
+        return self._database.query(f"SELECT {column} FROM tasks WHERE {_ONE}", self._dictionary, *task.key)[
+            0
+        ][0]
