@@ -1,0 +1,156 @@
+"""What the tagger sees of each token. Nothing here is particular to a book or a language."""
+
+import unicodedata
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import groupby
+
+from dictionary.hyphens import HYPHENS
+from dictionary.markup import Style
+from ml_backend.labelling.tokens import Token, line_widths
+
+_OPENERS, _CLOSERS = ("Ps",), ("Pe",)
+_PLAIN_SIGNS = ",;.-'’" + HYPHENS
+
+
+@lru_cache(maxsize=50_000)
+def _shape(text: str, script: str | None) -> str:
+    if text[0].isalpha() or script:
+        case = "AA" if text.isupper() and len(text) > 1 else "Aa" if text[0].isupper() else "a"
+        return f"{script}{case}"
+    return unicodedata.category(text[0]) if text[0].isnumeric() else text
+
+
+@lru_cache(maxsize=50_000)
+def _spelling(word: str) -> tuple[str, ...]:
+    """Enough of a word's letters to tell the book's languages apart."""
+    if len(word) > 24 or unicodedata.east_asian_width(word[0]) == "W":
+        return f"first={word[0]}", f"last={word[-1]}", f"long={min(len(word) // 3, 4)}"
+    padded = f"^{word}$"
+    pairs = {f"pair={padded[at : at + 2]}" for at in range(len(padded) - 1)}
+    return *sorted(pairs), *sorted({f"has={letter}" for letter in word if not letter.isascii()})
+
+
+def features(page: Sequence[Token]) -> list[list[str]]:
+    kinds = [f"{token.style.value}{_shape(token.text, token.script)}" for token in page]
+    words = [token.text.lower() if len(token.text) < 16 else "" for token in page]
+    rows = [
+        _own(page, kinds, words, index) + behind + ahead + run
+        for index, (behind, ahead, run) in enumerate(
+            zip(_behind(page, kinds, words), _ahead(page, kinds), _runs(page, words), strict=True)
+        )
+    ]
+    return rows
+
+
+def _own(page: Sequence[Token], kinds: list[str], words: list[str], index: int) -> list[str]:
+    token, kind = page[index], kinds[index]
+
+    def at(items: list[str], step: int) -> str:
+        return items[index + step] if 0 <= index + step < len(page) else "edge"
+
+    before, after = at(kinds, -1), at(kinds, 1)
+    glued = "".join(
+        "g" if 0 < near < len(page) and not page[near].spaced else "s" for near in (index, index + 1)
+    )
+    row = [
+        "bias",
+        f"style={token.style.value}",
+        f"kind={kind}",
+        f"word={words[index]}",
+        f"glued={glued}{kind}",
+        f"before={before}",
+        f"after={after}",
+        f"pair<={before}|{kind}",
+        f"pair>={kind}|{after}",
+        f"three<={at(kinds, -2)}|{before}|{kind}",
+        f"three>={kind}|{after}|{at(kinds, 2)}",
+        f"word-1={at(words, -1)}",
+        f"word+1={at(words, 1)}",
+        f"word-2={at(words, -2)}",
+    ]
+    if token.opens_line:
+        row += [f"opens={token.style.value}", f"opens={kind}", f"opens after={token.style.value}|{before}"]
+    if token.is_word:
+        row += _spelling(token.text.lower())
+    return row
+
+
+def _behind(page: Sequence[Token], kinds: list[str], words: list[str]) -> list[list[str]]:
+    """What a reader remembers: the last signs and typefaces, the open brackets, how the line began."""
+    rows = []
+    signs, faces, brackets = ["", ""], ["", ""], [""]
+    symbol = opening = caption = ""
+    widths = line_widths(page)
+    for index, token in enumerate(page):
+        face = f"{token.style.value}{token.script if token.is_word else ''}"
+        row = []
+        if token.opens_line:
+            previous = page[index - 1] if index else None
+            broken = previous is not None and previous.text in HYPHENS
+            row.append(f"above={widths.get(token.line - 1)}|{broken}|{token.style.value}|{token.is_word}")
+            if token.style & Style.BOLD and not broken:
+                brackets = [""]
+                symbol = symbol if previous is not None and previous.style & Style.BOLD else "bold line"
+            opening = kinds[index]
+        if token.is_word and face != faces[-1]:
+            faces = [*faces[-2:], face]
+        rows.append(
+            [
+                *row,
+                f"sign={signs[-1]}|{face}",
+                f"signs={signs[-2]}{signs[-1]}|{face}",
+                f"symbol={symbol}|{face}",
+                f"symbol faces={symbol}|{faces[-2]}|{faces[-1]}",
+                f"faces={'|'.join(faces)}",
+                f"inside={''.join(brackets[-2:])}|{face}",
+                f"line={opening}|{face}",
+                f"caption={caption}|{face}",
+            ]
+        )
+        if token.is_sign and token.text not in _PLAIN_SIGNS:
+            signs = [signs[-1], token.text]
+            category = unicodedata.category(token.text[0])
+            if category in _OPENERS:
+                brackets.append(token.text)
+            elif category in _CLOSERS and len(brackets) > 1:
+                brackets.pop()
+            elif category[0] == "S" or token.text in "¶§†•":
+                symbol, caption = token.text, ""
+            if token.text in ":：】":
+                caption = next(
+                    (words[at] for at in range(index - 1, max(index - 3, -1), -1) if page[at].is_word), ""
+                )
+        elif token.style & Style.BOLD and token.opens_line:
+            caption = ""
+    return rows
+
+
+def _ahead(page: Sequence[Token], kinds: list[str]) -> list[list[str]]:
+    """The next sign, and the next change of typeface or script."""
+    rows = []
+    sign = face = following = ""
+    for token, kind in zip(reversed(page), reversed(kinds), strict=True):
+        own = f"{token.style.value}{token.script}"
+        if token.is_word and own != face:
+            following, face = face, own
+        rows.append([f"next sign={sign}|{kind}", f"next face={following}|{kind}"])
+        if token.is_sign and token.text not in _PLAIN_SIGNS:
+            sign = token.text
+    return rows[::-1]
+
+
+def _runs(page: Sequence[Token], words: list[str]) -> list[list[str]]:
+    """What stands before and after the token's run of bold or italic, and how long that is."""
+    rows: list[list[str]] = []
+    for style, group in groupby(page, key=lambda token: token.style):
+        first, length = len(rows), len(list(group))
+        before = words[first - 1] if first and page[first - 1].is_sign else page[first].opens_line
+        after = words[first + length] if first + length < len(page) and page[first + length].is_sign else ""
+        row = [
+            f"run<={style.value}{before}",
+            f"run>={style.value}{after}",
+            f"run={style.value}|{min(length, 6)}",
+        ]
+        rows += [row if style else []] * length
+    return rows

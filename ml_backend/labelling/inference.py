@@ -1,0 +1,99 @@
+"""Pass 1: parse rules from the introduction and a sample page."""
+
+import json
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from dictionary import markers
+from dictionary.errors import HeadwordError
+from dictionary.page import ENTRY, Page
+from dictionary.rules import MarkerRule, ParseRules
+from dictionary.scan import Scan
+from dictionary.settings import Settings
+from ml_backend.calls import Caller
+from ml_backend.labelling import asking, requests
+from ml_backend.labelling.local import from_typography
+from ml_backend.labelling.reply import without_thoughts
+from ml_backend.labelling.typography.words import PARTS_OF_SPEECH
+
+_STARTER_RULES = {
+    "lx": "An entry starts on a new line with its headword.",
+    "hm": "A number attached to a headword tells homographs apart.",
+    "ph": "Slashes or square brackets after the headword hold its pronunciation.",
+    "ps": "The part of speech stands before the gloss.",
+    "sn": "Senses are numbered. Each number is a field of its own.",
+    "se": "A bold form inside an entry starts a subentry.",
+    "xv": "An example is followed by its translation.",
+    "cf": "A caption such as See or Cf. belongs to no field. The word after it is a cross-reference.",
+}
+
+
+def infer_rules(
+    settings: Settings,
+    caller: Caller,
+    introduction: Sequence[Scan],
+    sample: Page,
+    sample_scan: Scan | None,
+    *,
+    fresh: bool = False,
+) -> ParseRules:
+    """A model's rules or, with no LLM, a starter from the sample's typography. Raises if the model fails."""
+    chain = asking.models(settings, "rules")
+    request = requests.for_rules(settings, introduction, sample, sample_scan)
+    rules, origin = asking.ask(settings, caller, request, _read, fresh=fresh)
+    if rules is not None:
+        return rules
+    if chain[-1].is_llm or origin.failure.startswith("waiting"):
+        raise HeadwordError(f"No parse rules from {origin.model}: {origin.failure}.")
+    return _starter(settings, sample)
+
+
+def _read(reply: str) -> ParseRules:
+    """JSON, with anything around it. A marker that cannot be one is left out, not held against the rest."""
+    reply = without_thoughts(reply)
+    try:
+        data = json.JSONDecoder().raw_decode(reply, reply.index("{"))[0]
+        if isinstance(data.get("abbreviations"), list):
+            data["abbreviations"] = dict(tuple(pair.values()) for pair in data["abbreviations"])
+        if isinstance(data.get("markers"), list):
+            data["markers"] = list(filter(_is_usable, data["markers"]))
+        rules = ParseRules.model_validate(
+            {key: data[key] for key in requests.RULES_SCHEMA["required"] if data.get(key)}
+        )
+    except (ValueError, AttributeError, TypeError, RecursionError) as error:
+        raise asking.UnusableError("malformed: the reply is not the JSON that was asked for") from error
+    if not rules.markers:
+        raise asking.UnusableError("empty: the reply names no marker")
+    return rules
+
+
+def _is_usable(item: Any) -> bool:
+    code = str(item.get("marker", "") if isinstance(item, dict) else item).strip().removeprefix("\\")
+    return markers.is_marker(code) and code != ENTRY
+
+
+def _starter(settings: Settings, sample: Page) -> ParseRules:
+    text, marks = sample.transcript.text, from_typography(sample, settings, ParseRules())
+    seen = {"lx"} | {marker for _, _, marker in marks}
+    rows = [row for row in markers.MARKERS.values() if row.common or row.marker in seen]
+    names: dict[str, str] = {role: language.name for role, language in settings.languages.items()}
+    labels = Counter(
+        " ".join(text[start:end].split()).rstrip(",;:") for start, end, marker in marks if marker == "ps"
+    )
+    return ParseRules(
+        markers=[
+            MarkerRule(
+                marker=row.marker,
+                description=row.description
+                + (f" ({names[row.slot]})" if names.get(row.slot) and row.slot != "english" else ""),
+            )
+            for row in rows
+        ],
+        rules=[rule for marker, rule in _STARTER_RULES.items() if marker in seen],
+        abbreviations={
+            label: PARTS_OF_SPEECH.get(label.lower().replace(".", "").replace(" ", ""), "")
+            for label, count in sorted(labels.items())
+            if label.endswith(".") or (count > 1 and len(label) <= 4)
+        },
+    )

@@ -1,0 +1,31 @@
+"""The relabelling rules that a person has accepted, applied to a draft."""
+
+from dataclasses import replace
+
+from dictionary.page import ENTRY, Page, Span
+from dictionary.rules import ParseRules
+from dictionary.span_ids import by_headword
+
+
+def wording(page: Page, span: Span) -> str:
+    """A field's text as rules name it."""
+    return " ".join(page.transcript.text[span.start : span.end].split()).rstrip(",;:")
+
+
+def relabelled(page: Page, rules: ParseRules) -> Page:
+    """Each field changes at most once, and a rule for its very text wins over one for its marker."""
+    changes = {(rule.marker, rule.text): rule.becomes for rule in rules.relabel if rule.use}
+    if not changes or not page.spans:
+        return page
+    spans = tuple(
+        replace(
+            span,
+            marker=changes.get((span.marker, wording(page, span)))
+            or changes.get((span.marker, ""), span.marker),
+        )
+        for span in page.spans
+    )
+    if any((old.marker == "lx") != (new.marker == "lx") for old, new in zip(page.spans, spans, strict=True)):
+        marks = [(span.start, span.end, span.marker) for span in spans if span.marker != ENTRY]
+        spans = by_headword(page.transcript.text, marks)
+    return replace(page, spans=spans)

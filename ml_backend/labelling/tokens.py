@@ -1,0 +1,76 @@
+"""A page as words and signs, each with its typeface, script and place in the line."""
+
+import unicodedata
+from collections.abc import Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+import regex
+
+from dictionary import markup
+from dictionary.hyphens import UNSPACED
+from dictionary.markup import Style
+from dictionary.scripts import script_of
+from dictionary.transcript import Transcript
+
+_UNSPACED_LETTER = rf"(?=[\p{{L}}\p{{M}}]){UNSPACED}"
+_TOKEN = regex.compile(
+    rf"(?:{_UNSPACED_LETTER})+|(?:(?!{UNSPACED})[\p{{L}}\p{{M}}\p{{Co}}\u200c\u200d])+|\p{{Nd}}+|\p{{No}}+|(?=\S)\X"
+)
+
+
+class Token(NamedTuple):
+    text: str
+    start: int
+    end: int
+    style: Style
+    line: int
+    opens_line: bool
+    spaced: bool
+    """A space or a line break stands before it."""
+
+    @property
+    def is_word(self) -> bool:
+        return self.text[0].isalpha() or self.script is not None
+
+    @property
+    def is_number(self) -> bool:
+        return not self.text[0].isalpha() and self.text[0].isnumeric()
+
+    @property
+    def is_sign(self) -> bool:
+        return not self.is_word and not self.is_number
+
+    @property
+    def script(self) -> str | None:
+        return script_of(self.text[0])
+
+
+def tokens(transcript: Transcript) -> list[Token]:
+    found: list[Token] = []
+    for number, (line, offset) in enumerate(zip(transcript.body, transcript.line_starts, strict=False)):
+        first = len(found)
+        for text, style in markup.runs(line):
+            for match in _TOKEN.finditer(text):
+                start = offset + match.start()
+                spaced = not found or found[-1].end < start
+                found.append(
+                    Token(match[0], start, offset + match.end(), style, number, len(found) == first, spaced)
+                )
+            offset += len(text)
+    return found
+
+
+def line_widths(page: Sequence[Token]) -> dict[int, str]:
+    """Whether each line fills the column. A short one ends a paragraph."""
+    widths = {}
+    for line, group in groupby(page, key=lambda token: token.line):
+        widths[line] = sum(
+            token.spaced + len(token.text) * (1 + (unicodedata.east_asian_width(token.text[0]) in "WF"))
+            for token in group
+        )
+    full = sorted(widths.values())[len(widths) * 3 // 4] if widths else 0
+    return {
+        line: "full" if width > 0.87 * full else "short" if width < 0.7 * full else "near"
+        for line, width in widths.items()
+    }

@@ -1,0 +1,105 @@
+"""Which lines start an entry. No one cue is needed, so pages with no bold or italic work too."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from itertools import groupby
+from os.path import commonprefix
+
+from dictionary.hyphens import HYPHENS
+from dictionary.markup import Style
+from dictionary.placing.letters import fold
+from ml_backend.labelling.tokens import Token, line_widths
+from ml_backend.labelling.typography.words import CAPTIONS, PARTS_OF_SPEECH
+
+BEFORE_HEADWORD = "*†√°=’'‘ˈ" + HYPHENS
+_ENDS_SENTENCE = ".!?。।"
+_ENOUGH = 3.0
+
+
+def entry_starts(page: Sequence[Token]) -> list[int]:
+    """The index of each entry's first token."""
+    lines = [list(group) for _, group in groupby(page, key=lambda token: token.line)]
+    heads = {number: head for number, line in enumerate(lines) if (head := _head(line)) is not None}
+    bold = {number for number, head in heads.items() if lines[number][head].style & Style.BOLD}
+    if bold:
+        heads = {number: heads[number] for number in sorted(bold)}
+    widths = line_widths(page)
+    scores = {
+        number: _own(lines[number], head)
+        + (_above(lines[number - 1], lines[number], widths) if number else 1)
+        for number, head in heads.items()
+    }
+    keys = {
+        number: fold("".join(t.text for t in lines[number][head : head + 3]))
+        for number, head in heads.items()
+    }
+    likely = [number for number, score in scores.items() if score >= 1.5] or list(scores)
+    initials = Counter(keys[number][:1] for number in likely)
+    firsts = {token.line: index for index, token in enumerate(page) if token.opens_line}
+    return [
+        firsts[lines[number][0].line]
+        for number, score in scores.items()
+        if score + _kinship(number, keys, likely, initials) >= _ENOUGH and not _is_heading(lines, number)
+    ]
+
+
+def _head(line: Sequence[Token]) -> int | None:
+    """Where a headword could stand in a line: first, or after a homograph number or an asterisk."""
+    for index, token in enumerate(line[:4]):
+        if token.is_word:
+            return index
+        if not (token.is_number and len(token.text) == 1) and token.text not in BEFORE_HEADWORD + ".":
+            break
+    return None
+
+
+def _own(line: Sequence[Token], head: int) -> float:
+    word = line[head]
+    rest = [token for token in line[head + 1 :] if token.spaced][:2]
+    score = 2.5 * bool(word.style & Style.BOLD) + 1.5 * (word.text.isupper() and len(word.text) > 2)
+    score -= 2.0 * (line[0].text in HYPHENS) + 2.0 * (
+        word.text.lower() in CAPTIONS and not word.style & Style.BOLD
+    )
+    score -= 2.0 * (word.style == Style.ITALIC)
+    labelled = any(token.style == Style.ITALIC or token.text.lower() in PARTS_OF_SPEECH for token in rest)
+    other_script = bool(rest) and rest[0].is_word and rest[0].script != word.script
+    return score + 1.0 * (labelled or other_script or (bool(rest) and rest[0].text in "/[—–"))
+
+
+def _above(above: Sequence[Token], line: Sequence[Token], widths: dict[int, str]) -> float:
+    """Whether the line above has finished."""
+    last = above[-1]
+    categories = Counter(unicodedata.category(token.text[0]) for token in above)
+    if last.text in HYPHENS and not last.spaced and widths[last.line] != "short":
+        return -4.0
+    if last.text in ",;:" or (last.is_word and last.text.lower() in CAPTIONS):
+        return -3.0
+    if categories["Ps"] > categories["Pe"] or unicodedata.category(last.text[0]) in ("So", "Sm"):
+        return -3.0
+    ended = any(token.text in _ENDS_SENTENCE for token in above[-2:] if not last.is_word)
+    bold_runs_on = (
+        bool(last.style & line[0].style & Style.BOLD) and not ended and widths[last.line] != "short"
+    )
+    return 1.5 * ended + {"short": 1.5, "near": 0.5, "full": 0.0}[widths[last.line]] - 2.0 * bold_runs_on
+
+
+def _kinship(number: int, keys: dict[int, str], likely: list[int], initials: Counter[str]) -> float:
+    """Headwords are sorted, in whatever alphabet, so each starts as its neighbours do."""
+    neighbours = sorted(
+        (other for other in likely if other != number), key=lambda other: abs(other - number)
+    )[:4]
+    if not neighbours:
+        return 0.5
+    shared = max(len(commonprefix([keys[number], keys[other]])) for other in neighbours)
+    common = initials[keys[number][:1]] * 4 >= len(likely)
+    return min(shared, 2) * 0.75 + 0.5 * common if shared else -0.5
+
+
+def _is_heading(lines: list[list[Token]], number: int) -> bool:
+    """A letter that opens a section, or a running head."""
+    line = lines[number]
+    if all(token.is_word and len(token.text) == 1 for token in line) and len(line) <= 2:
+        return True
+    bare = all(token.style & Style.BOLD or token.is_number for token in line)
+    return number == 0 and bare and len(lines) > 1 and bool(lines[1][0].style & Style.BOLD)

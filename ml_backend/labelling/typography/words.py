@@ -1,0 +1,38 @@
+"""Labels that dictionaries in many languages share, in lower case and without their full stops."""
+
+PARTS_OF_SPEECH = {
+    "n": "noun",
+    "s": "substantive",
+    "v": "verb",
+    "vb": "verb",
+    "vt": "transitive verb",
+    "vi": "intransitive verb",
+    "tr": "transitive",
+    "intr": "intransitive",
+    "adj": "adjective",
+    "adv": "adverb",
+    "pron": "pronoun",
+    "prep": "preposition",
+    "postp": "postposition",
+    "conj": "conjunction",
+    "interj": "interjection",
+    "num": "numeral",
+    "m": "masculine",
+    "f": "feminine",
+    "сущ": "noun",
+    "гл": "verb",
+    "прил": "adjective",
+    "нареч": "adverb",
+}
+
+_CAPTIONS = {
+    "cf": "see cf voir véase ver vide siehe vgl lihat см ср 参考 参见 參見 → ⇒ ☞",
+    "sy": "syn sinón син 同义词 同義詞",
+    "an": "ant opp 反义词 反義詞",
+    "va": "var",
+    "et": "etym étym 词源 詞源 <",
+    "lt": "lit litt",
+    "pl": "pl",
+}
+CAPTIONS = {word: marker for marker, words in _CAPTIONS.items() for word in words.split()}
+"""Printed words that announce a field, and its marker."""
