@@ -1,0 +1,1 @@
+"""Text as images: fonts, direction, shaping, drawing and wear."""

@@ -1,0 +1,52 @@
+"""Where a probe's text comes from."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from converters.text_files import read_text
+from dictionary.errors import HeadwordError
+from dictionary.page import Page
+from dictionary.transcript import clean_lines
+from evaluation.probe.samples import SampleSet, Source
+from evaluation.probe.text.codes import name_of
+
+
+def fill(chosen: SampleSet, scripts: list[str], text: Path | None, lines: list[str], alphabet: str) -> None:
+    """From the first of these that there is: a text, a dictionary's lines, its alphabet, the scripts."""
+    if text:
+        chosen.add_lines(_lines_of(text), Source.SENTENCES, scripts)
+    elif lines:
+        chosen.add_lines(lines, Source.DICTIONARY, scripts)
+    elif alphabet:
+        chosen.add_alphabet(alphabet, scripts)
+    elif scripts:
+        for script in scripts:
+            chosen.add_letters(script)
+    else:
+        raise HeadwordError(
+            "There is nothing to draw. Give --script CODE, --text FILE, --alphabet FILE, or a --dictionary "
+            "that has corrected pages or an alphabet."
+        )
+    if not chosen.samples:
+        reasons = [f"{name_of(script)}: {reason}" for script, reason in chosen.missing.items()]
+        nothing = f"{text or 'The alphabet or text'} has no letters to draw."
+        raise HeadwordError(" ".join([*reasons[:3], *chosen.notes]) if reasons else nothing)
+
+
+def corrected_lines(workspace: Path, name: str) -> list[str]:
+    from headword.jobs.corrections import drafts_and_corrections
+
+    pages = drafts_and_corrections(workspace, name)[1]
+    return _bodies(page for page in pages if page.stage1 and page.stage1.corrected)
+
+
+def _lines_of(path: Path) -> Iterable[str]:
+    if not path.is_dir():
+        return clean_lines(read_text(path))
+    from converters.inputs import read_pages
+
+    return _bodies(read_pages(path))
+
+
+def _bodies(pages: Iterable[Page]) -> list[str]:
+    return [line for page in pages for line in page.transcript.body]
