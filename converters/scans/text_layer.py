@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 import pymupdf
+import regex
 
 from dictionary.markup import Style
 from dictionary.scan import TextBox
@@ -27,7 +28,11 @@ _BOLD_NAME = re.compile(r"bold|black|heavy|demi|^(CM|SF|EC)(BX|B\d|SSBX)|-Medi(I
 _ITALIC_NAME = re.compile(r"ital|obli|slant|kursiv|-(Bold)?It$|^(CM|SF|EC)(BX)?(TI|SL|BI)", re.IGNORECASE)
 _OCR_FONT = re.compile(r"Fd\d+|GlyphLessFont")
 """Acrobat's ClearScan shows its OCR in fonts traced from the scan."""
-# Older TeX draws an accent as a character of its own, over the letter.
+_UNSPACED = regex.compile(r"(?!\p{Ps})[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\uff01-\uff65]")
+_CIRCLED = {
+    unicodedata.normalize("NFKC", sign): sign
+    for sign in map(chr, [*range(0x2460, 0x2469), *range(0x24B6, 0x24EA)])
+}
 _ACCENTS = dict(
     zip(
         "`´ˆ˜¯˘˙¨˚˝ˇ¸˛",
@@ -47,7 +52,7 @@ def text_layer(page: pymupdf.Page, scale: float) -> tuple[TextBox, ...]:
         return ()
     to_pixels = page.rotation_matrix * pymupdf.Matrix(scale, scale)
     glyphs = list(_glyphs(page, to_pixels))
-    words = _words(_accents_joined(glyphs))
+    words = _words(_overprints_joined(glyphs))
     if _is_scan(drawn, abs(page.rect)) or not _is_unicode("".join(word.text for word in words)):
         return ()
     return tuple(words)
@@ -97,7 +102,7 @@ def _glyphs(page: pymupdf.Page, to_pixels: pymupdf.Matrix) -> Iterator[TextBox]:
 
 
 def _is_visible(span: dict[str, Any]) -> bool:
-    painted = span["char_flags"] & (_FILLED | _STROKED) and span["alpha"]
+    painted = span["char_flags"] & (_FILLED | _STROKED) and span["alpha"] and span["size"] > 0.5
     return bool(painted) and not _OCR_FONT.match(span["font"])
 
 
@@ -111,19 +116,26 @@ def _style(span: dict[str, Any]) -> Style:
     return (Style.BOLD if bold else Style.PLAIN) | (Style.ITALIC if italic else Style.PLAIN)
 
 
-def _accents_joined(glyphs: list[TextBox]) -> list[TextBox]:
-    joined: list[TextBox] = []
-    for glyph in glyphs:
-        pair = [joined[-1], glyph] if joined else []
-        for accent, letter in (pair, pair[::-1]) if pair else ():
-            over = letter.left < (accent.left + accent.right) / 2 < letter.right
-            if accent.text in _ACCENTS and letter.text[0].isalpha() and over and _level(accent, letter):
-                base = "i" if letter.text == "ı" else letter.text
-                joined[-1] = replace(letter, text=base + _ACCENTS[accent.text])
-                break
+def _overprints_joined(glyphs: list[TextBox]) -> list[TextBox]:
+    joined = glyphs[:1]
+    for glyph in glyphs[1:]:
+        if one := _overprinted(joined[-1], glyph) or _overprinted(glyph, joined[-1]):
+            joined[-1] = one
         else:
             joined.append(glyph)
     return joined
+
+
+def _overprinted(sign: TextBox, letter: TextBox) -> TextBox | None:
+    """TeX draws an accented letter or a circled number as two characters, one over the other."""
+    if sign.text in _ACCENTS and letter.text[0].isalpha():
+        if letter.left < (sign.left + sign.right) / 2 < letter.right and _level(sign, letter):
+            return replace(letter, text=letter.text.replace("ı", "i") + _ACCENTS[sign.text])
+    elif sign.text in "\u20dd○◯" and letter.text in _CIRCLED and _level(sign, letter):
+        width = max(sign.right - sign.left, (sign.bottom - sign.top) / BODY * (sign.text == "\u20dd"))
+        if sign.left < (letter.left + letter.right) / 2 < sign.left + width:
+            return replace(letter, text=_CIRCLED[letter.text], left=sign.left, right=sign.left + width)
+    return None
 
 
 def _level(one: TextBox, other: TextBox) -> bool:
@@ -135,20 +147,25 @@ def _words(glyphs: list[TextBox]) -> list[TextBox]:
     words: list[TextBox] = []
     for glyph in glyphs:
         last = words[-1] if words and not words[-1].text.endswith(" ") else None
-        if last is None:
-            if not glyph.text.isspace():
-                words.append(glyph)
-            continue
-        gap = max(glyph.left - last.right, last.left - glyph.right)
-        em = (glyph.bottom - glyph.top) / BODY
-        is_mark = unicodedata.category(glyph.text[0])[0] == "M" and gap < em
-        if glyph.text.isspace() or not (is_mark or (gap < SPACE * em and _level(last, glyph))):
+        if last and (glyph.text.isspace() or not _adjoins(last, glyph)):
             words[-1] = replace(last, text=last.text + " ")
-            if not glyph.text.isspace():
-                words.append(glyph)
-        elif is_mark or glyph.style == last.style:
+        elif last and (glyph.style == last.style or _is_mark(glyph)):
             left, right = min(last.left, glyph.left), max(last.right, glyph.right)
             words[-1] = TextBox(last.text + glyph.text, left, last.top, right, last.bottom, last.style)
-        else:
+            continue
+        if not glyph.text.isspace():
             words.append(glyph)
     return words
+
+
+def _adjoins(word: TextBox, glyph: TextBox) -> bool:
+    ems = max(glyph.left - word.right, word.left - glyph.right) * BODY / (glyph.bottom - glyph.top)
+    if _is_mark(glyph):
+        return ems < 1
+    # Chinese and Japanese lines are justified by spreading their characters.
+    spread = _UNSPACED.match(word.text[-1]) and _UNSPACED.match(glyph.text)
+    return ems < (0.7 if spread else SPACE) and _level(word, glyph)
+
+
+def _is_mark(glyph: TextBox) -> bool:
+    return unicodedata.category(glyph.text[0]) in ("Mn", "Mc")

@@ -61,11 +61,16 @@ def find_gutters(ink: Array) -> list[tuple[int, int]]:
     found: list[tuple[int, int]] = []
     for left, right in stretches(clear, bridge=1):
         lowest = np.flatnonzero(cover[left:right] <= cover[left:right].min() + CELLS / 2)
-        lines = [len(stretches(side.any(axis=1))) for side in (ink[:, :left], ink[:, right:])]
+        lines = [_count_lines(side) for side in (ink[:, :left], ink[:, right:])]
         # Spaces line up by chance over a few lines, so the fewer the lines, the wider a gutter must be.
         if min(lines) and max(lines) >= 3 and (right - left + 1) / CELLS * max(lines) >= 7:
             found.append((left + int(lowest[0]), left + int(lowest[-1]) + 1))
     return _without_slivers(found, ink.shape[1])
+
+
+def _count_lines(ink: Array) -> int:
+    """Roughly. Tight lines leave no blank row between them."""
+    return sum(max(1, round((end - start) / (2.2 * CELLS))) for start, end in stretches(ink.any(axis=1)))
 
 
 def _without_slivers(gutters: list[tuple[int, int]], width: int) -> list[tuple[int, int]]:
@@ -86,7 +91,7 @@ def _column_gutters(ink: Array, *, partial: bool) -> list[tuple[int, int]]:
     if not len(inked):
         return []
     offset, ink = int(inked[0]), ink[:, inked[0] : inked[-1] + 1]
-    gutters, lines = find_gutters(ink), len(stretches(ink.any(axis=1)))
+    gutters, lines = find_gutters(ink), _count_lines(ink)
     if partial and len(ink) < 30 * CELLS:
         gutters = [
             (left, right) for left, right in gutters if min(right - left, 3 * CELLS) * lines >= 9 * CELLS
@@ -120,30 +125,41 @@ def _is_running_text(ink: Array) -> bool:
 
 def _band(grid: Grid) -> tuple[int, int]:
     """The rows of the grid beside its longest gutter."""
-    ink, white = grid.ink, grid.widened(2 * grid.cell) == 0
-    rows, columns = np.arange(len(ink)), np.arange(ink.shape[1])
-    first, last = ink.argmax(axis=1), ink.shape[1] - ink[:, ::-1].argmax(axis=1)
-    inked, margin = ink.any(axis=1), NARROWEST * CELLS
-    scores = np.full(ink.shape, np.inf, np.float32)
-    for flanked in (columns > first[:, None] + margin, columns < last[:, None] - margin):
-        total = np.cumsum(flanked & inked[:, None], axis=0, dtype=np.int32)
-        scores = np.minimum(scores, total - np.maximum.accumulate(total * ~white, axis=0))
-    best = scores.max(axis=0)
-    left, right = max(stretches(best >= 0.98 * best.max()), key=lambda run: run[1] - run[0])
+    ink = grid.ink
+    flanked = _flanked(ink, grid.widened(2 * grid.cell) == 0)
+    best = flanked.max(axis=0)
+    longest = max(stretches(best >= 0.98 * best.max()), key=lambda run: run[1] - run[0])
+    # Dirt breaks up a narrow gutter, which still shows when the whole page is summed.
+    left, right = max(
+        find_gutters(ink), key=lambda gutter: best[gutter[0] : gutter[1]].max(), default=longest
+    )
     middle = (left + right) // 2
-    inside = int(scores[:, middle].argmax())
-    crossed = stretches(ink[:, max(0, middle - 1) : middle + 2].any(axis=1) & ~white[:, middle], 2.5 * CELLS)
+    inside = int(flanked[:, left:right].max(axis=1).argmax())
+    crossed = stretches(ink[:, max(0, middle - 1) : middle + 2].any(axis=1), 2.5 * CELLS)
     breaks = [(start, end) for start, end in crossed if _is_heading(ink, start, end, middle)]
     top = max((end for _, end in breaks if end <= inside), default=0)
-    bottom = min((start for start, _ in breaks if start > inside), default=len(rows))
-    gaps = stretches(~inked)
-    return (top and _snapped(gaps, top, 1), bottom if bottom == len(rows) else _snapped(gaps, bottom, -1))
+    bottom = min((start for start, _ in breaks if start > inside), default=len(ink))
+    gaps = stretches(~ink.any(axis=1))
+    return top and _snapped(gaps, top, 1), bottom if bottom == len(ink) else _snapped(gaps, bottom, -1)
+
+
+def _flanked(ink: Array, white: Array) -> Array:
+    """For each cell, how many rows of the white above it have text on both sides."""
+    columns, margin = np.arange(ink.shape[1]), NARROWEST * CELLS
+    first, last = ink.argmax(axis=1), ink.shape[1] - ink[:, ::-1].argmax(axis=1)
+    inked, counts = ink.any(axis=1)[:, None], []
+    for beside in (columns > first[:, None] + margin, columns < last[:, None] - margin):
+        total = np.cumsum(beside & inked, axis=0, dtype=np.int32)
+        counts.append(total - np.maximum.accumulate(total * ~white, axis=0))
+    return np.asarray(np.minimum(*counts))
 
 
 def _is_heading(ink: Array, start: int, end: int, gutter: int) -> bool:
-    """Whether what crosses the gutter here is meant to, unlike a blot or a line that is too long."""
-    near = ink[start:end, max(0, gutter - CELLS) : gutter + CELLS + 1]
-    if end - start > 3.5 * CELLS and near[:, :CELLS].any() and near[:, -CELLS:].any() and near.mean() > 0.25:
+    """Whether what crosses the gutter here is meant to, unlike a blot, a figure or a line that is too long."""
+    rows = ink[start:end]
+    near = rows[:, max(0, gutter - 2 * CELLS) : gutter + 2 * CELLS + 1]
+    lines = stretches(near.mean(axis=1) > 0.5)
+    if len(lines) >= 2 and rows[:, gutter].mean() > 0.3 and _is_paragraph(rows, gutter):
         return True
     edge = ink.shape[1] // 8
     middle = ink[(3 * start + end) // 4 : (start + 3 * end) // 4 + 1]
@@ -153,11 +169,20 @@ def _is_heading(ink: Array, start: int, end: int, gutter: int) -> bool:
     return not above.any() and not below.any()
 
 
+def _is_paragraph(rows: Array, gutter: int) -> bool:
+    """Lines of text cover the gutter about as much as they cover the rest of their width."""
+    cover = rows.mean(axis=0)
+    usual = float(np.percentile(cover, 60))
+    return bool(
+        cover[max(0, gutter - 2) : gutter + 3].min() > 0.5 * usual and cover[cover > 0].std() < 0.5 * usual
+    )
+
+
 def _snapped(gaps: list[tuple[int, int]], row: int, inwards: int) -> int:
     """The middle of the widest blank strip across the page that lies just inside a band's edge."""
     near = [
-        (end - start, (start + end) // 2)
+        ((end - start) // 3, -abs(start + end - 2 * row), (start + end) // 2)
         for start, end in gaps
-        if 0 <= ((start + end) / 2 - row) * inwards and min(abs(start - row), abs(end - row)) < 4 * CELLS
+        if (start + end - 2 * row) * inwards >= 0 and min(abs(start - row), abs(end - row)) < 4 * CELLS
     ]
-    return max(near, key=lambda gap: (gap[0] // 3, -abs(gap[1] - row)))[1] if near else row
+    return max(near)[2] if near else row

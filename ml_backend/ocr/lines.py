@@ -36,6 +36,10 @@ class _Track:
     x: Array
     y: Array
     size: float
+    ink: float
+    """The width of its letters together."""
+    slight: bool
+    """It holds only small marks that stand alone."""
 
     def distance(self, x: Array, y: Array) -> Array:
         return np.asarray(np.abs(np.interp(x, self.x, self.y) - y))
@@ -47,6 +51,7 @@ def find_lines(boxes: Boxes, size: float, *, exact: bool = False) -> list[Line]:
     if not len(letters):
         return []
     tracks = sorted(_tracks(letters, size), key=lambda track: float(track.y.mean()))
+    tracks = tracks if exact else _without_strays(tracks)
     nearest, best = np.zeros(len(boxes), int), np.full(len(boxes), np.inf)
     # Accents lie further above a line than anything lies below it.
     y = boxes.y + np.where(boxes.height < 0.55 * size, 0.1 * size, 0)
@@ -99,11 +104,35 @@ def _pieces(letters: Boxes, size: float) -> list[_Track]:
         knots_x, knots_y = (np.add.reduceat(values, cuts[:-1]) / np.diff(cuts) for values in (x, y))
         knots_x = np.concatenate(([ends[0]], knots_x, [ends[1]]))
         knots_y = np.concatenate((knots_y[:1], knots_y, knots_y[-1:]))
-        pieces.append(_Track(knots_x, knots_y, float(np.sort(letters.height[members])[len(x) // 2])))
+        height, ink = (
+            float(np.sort(letters.height[members])[len(x) // 2]),
+            float(letters.width[members].sum()),
+        )
+        pieces.append(_Track(knots_x, knots_y, height, ink, len(x) == 1 and height < size))
     return pieces
 
 
 def _extend(track: _Track, piece: _Track) -> None:
+    track.ink += piece.ink
+    track.slight &= piece.slight
     before, after = piece.x < track.x[0], piece.x > track.x[-1]
     track.x = np.concatenate((piece.x[before], track.x, piece.x[after]))
     track.y = np.concatenate((piece.y[before], track.y, piece.y[after]))
+
+
+def _without_strays(tracks: list[_Track]) -> list[_Track]:
+    """Large vowel signs above or below a line make a faint track too close to it to be a line of its own."""
+    if len(tracks) < 2:
+        return tracks
+    steps = np.diff([track.y.mean() for track in tracks if track.ink > 5 * track.size])
+    pitch = float(np.percentile(steps, 30)) if len(steps) > 4 else 2 * tracks[0].size
+    return [
+        track
+        for index, track in enumerate(tracks)
+        if not any(
+            track.ink < min(other.ink / 3, 5 * track.size)
+            and other.x[0] < track.x.mean() < other.x[-1]
+            and other.distance(track.x, track.y).min() < max(0.7 * pitch, 1.7 * track.size * track.slight)
+            for other in tracks[max(0, index - 1) : index + 2]
+        )
+    ]

@@ -1,7 +1,9 @@
 """Telling the running head and the foot of a page from its body."""
 
 from dataclasses import replace
+from itertools import pairwise
 
+import cv2
 import numpy as np
 
 from ml_backend.ocr.boxes import Array, Boxes, Grid, stretches
@@ -10,12 +12,18 @@ from ml_backend.ocr.columns import CELLS
 
 def body_limits(letters: Boxes, rules: Boxes, size: float) -> tuple[float, float]:
     """Where the body starts and ends. When in doubt a line stays in the body, where it gets its fields."""
+    letters = letters[letters.height > 0.65 * size]
     if not len(letters):
         return -np.inf, np.inf
-    pitch = _pitch(Grid(letters, size / CELLS).ink)
+    pitch = _pitch(_middles(letters, size).ink)
     top = _head_end(letters, rules.y, size, pitch)
     bottom = -_head_end(replace(letters, y=-letters.y), np.empty(0), size, pitch)
     return (top, bottom) if top < bottom else (-np.inf, np.inf)
+
+
+def _middles(letters: Boxes, size: float) -> Grid:
+    """One line's descenders may reach the level of the next one's ascenders, but their middles lie apart."""
+    return Grid(replace(letters, height=np.minimum(letters.height, size) / 2), size / CELLS)
 
 
 def _pitch(ink: Array) -> float:
@@ -30,51 +38,39 @@ def _pitch(ink: Array) -> float:
 
 
 def _head_end(letters: Boxes, rules: Array, size: float, pitch: float) -> float:
-    grid = Grid(letters, size / CELLS)
-    rows = stretches(grid.ink.any(axis=1))
-    end = -np.inf
+    grid = _middles(letters, size)
+    end, top, levels = -np.inf, 0, grid.row(letters.y)
     if len(grid.ink) < 5 * pitch:
         return end
-    for index, ((top, bottom), (following, _)) in enumerate(zip(rows[:3], rows[1:], strict=False)):
-        row, body = grid.ink[top:bottom].any(axis=0), grid.ink[following:]
-        speck = row.sum() < 2.5 * CELLS
-        if bottom - top > 1.7 * pitch or (bottom - top > 3 * CELLS and row.sum() < 5 * CELLS):
+    for (_, bottom), (following, _) in pairwise(stretches(grid.ink.any(axis=1))[:5]):
+        row, own = grid.ink[top:bottom].any(axis=0), letters[(top <= levels) & (levels < bottom)]
+        if bottom - top > 1.1 * pitch or (len(own) < 3 and own.height.max() > 2.5 * size):
             break  # Several lines, or a section's initial.
-        ruled = (
-            (rules > grid.top + bottom * grid.cell - size)
-            & (rules < grid.top + following * grid.cell + size / 2)
-        ).any()
-        if (ruled and row.mean() < 0.8) or _stands_apart(
-            row, body, (following - bottom + 1.6 * CELLS) / pitch
-        ):
-            end = grid.top + (bottom + following) / 2 * grid.cell
-        if not speck and not (index == 0 and _is_corner_note(row)):
-            break
+        upper, lower = grid.top + bottom * grid.cell, grid.top + following * grid.cell
+        ruled = ((upper < rules) & (rules < lower)).any() and row.mean() < 0.8
+        if ruled or _stands_apart(row, grid.ink[following:], following - bottom, pitch):
+            end, top = (upper + lower) / 2, following
+            if own.span > 4 * size:
+                break  # Beyond the running head there is at most a page number.
     return end
 
 
-def _is_corner_note(row: Array) -> bool:
-    """A page number on a line of its own, above the running head."""
-    inked = np.flatnonzero(row)
-    return bool(inked[-1] - inked[0] < 5 * CELLS)
-
-
-def _stands_apart(row: Array, body: Array, distance: float) -> bool:
-    """`distance` to the body is in lines."""
+def _stands_apart(row: Array, body: Array, gap: int, pitch: float) -> bool:
     pieces = stretches(row, bridge=3 * CELLS)
     if sum(end - start for start, end in pieces) > 0.7 * len(row):
         return False
-    # Body lines start where many others do: at a column's margin or its indent.
-    starts = np.zeros(len(row))
-    wide = np.pad(body.cumsum(axis=1, dtype=np.int32), ((0, 0), (CELLS + 2, 0)))
-    starts = ((body > 0) & (wide[:, CELLS + 1 : -1] == wide[:, : -CELLS - 2])).sum(axis=0)
-    usual = np.convolve(starts, np.ones(5), "same") > 0.15 * body.any(axis=1).sum()
-    if not all(usual[start] for start, _ in pieces):
-        return distance > (1.0 if len(pieces) > 2 else 1.2)
+    lines = (gap + CELLS) / pitch
+    usual = _usual_starts(body)
+    if unusual := sum(not usual[start] for start, _ in pieces):
+        return lines > 1.15 or (unusual > 2 and lines > 0.6 and row.mean() < 0.35)
+    # It lies where a body line would, so only a gap wider than those between entries sets it apart.
     gaps = sorted(end - start for start, end in stretches(~body.any(axis=1)))
-    widest = gaps[-2] if len(gaps) > 1 else 0
-    return (
-        distance > 1.6
-        and distance * CELLS > 0
-        and bool(distance * _pitch(body) - 1.6 * CELLS > 1.25 * widest)
-    )
+    return lines > 1.5 and gap > 1.25 * (gaps[-2] if len(gaps) > 1 else 0)
+
+
+def _usual_starts(body: Array) -> Array:
+    """Where many lines start: at a column's margin, or at its indent."""
+    reach = CELLS + 1
+    near = cv2.dilate(body, np.ones((1, reach), np.uint8), anchor=(reach - 1, 0))
+    starts = (body > np.pad(near, ((0, 0), (1, 0)))[:, :-1]).sum(axis=0)
+    return np.asarray(np.convolve(starts, np.ones(5))[2:-2] > 0.12 * body.any(axis=1).sum())

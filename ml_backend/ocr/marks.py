@@ -5,10 +5,9 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from ml_backend.ocr.boxes import Array, Boxes, Grid, groups
+from ml_backend.ocr.boxes import Array, Boxes
+from ml_backend.ocr.dirt import FAINTEST, without_dirt
 
-FAINTEST = 42
-"""Darkness below this is never ink. Print that shows through from the back is mostly fainter."""
 SMALLEST_LETTER = 1 / 500
 """Of the page's longer side: 0.6 mm on A4."""
 
@@ -49,7 +48,7 @@ def find_marks(dark: Array) -> Marks:
         else:
             boxes = boxes[~np.isin(boxes.ids, large.ids)]
     boxes = boxes[(boxes.height < 10 * size) & (areas[boxes.ids - 1] > size * size / 150)]
-    return Marks(dark, labels, _without_dirt(boxes, areas, size, dark), size, threshold, rules)
+    return Marks(dark, labels, without_dirt(boxes, size, dark, labels), size, threshold, rules)
 
 
 def _components(ink: Array) -> tuple[Array, Boxes, Array]:
@@ -97,39 +96,3 @@ def _straight(own: Array, size: float) -> Array:
         reach = cv2.boxFilter(core, -1, shape[::-1], normalize=False)
         found |= cv2.dilate((reach > 0).view(np.uint8), np.ones(slack, np.uint8))
     return found
-
-
-def _without_dirt(boxes: Boxes, areas: Array, size: float, dark: Array) -> Boxes:
-    """Judge each cluster of marks that stands apart from the others."""
-    if not len(boxes):
-        return boxes
-    keep = np.zeros(len(boxes), bool)
-    is_letter = np.isin(boxes.ids, boxes.letters(size).ids)
-    clusters = Grid(boxes, size / 2).clusters(2.5 * size, 1.5 * size)
-    lettered = np.flatnonzero(np.isin(clusters, clusters[is_letter]))
-    for members in groups(clusters[lettered]):
-        cluster = lettered[members]
-        keep[cluster] = _is_text(boxes[cluster[is_letter[cluster]]], areas, size, dark)
-    return boxes[keep]
-
-
-def _is_text(letters: Boxes, areas: Array, size: float, dark: Array) -> bool:
-    height, width = dark.shape
-    left, right = int(letters.left.min()), int(letters.right.max())
-    top, bottom = int(letters.top.min()), int(letters.bottom.max())
-    if dark[top:bottom, left:right].max() < 1.5 * FAINTEST:
-        return False
-    if min(height, width) > 25 * size:
-        at_side = min(left, width - right) < size / 2 and right - left < 5 * size
-        at_end = min(top, height - bottom) < 2 and bottom - top < 3 * size
-        if at_side or at_end:
-            return False
-    if len(letters) > 12:
-        return True
-    # Letters are made of strokes, and specks are solid.
-    solid = areas[letters.ids - 1] > 0.62 * letters.width * letters.height
-    upright = letters.height > 2 * letters.width
-    return bool(
-        (~solid | (upright & (letters.height > 0.9 * size) & (letters.height > max(dark.shape) / 200))).mean()
-        > 0.3
-    )

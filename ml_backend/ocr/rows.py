@@ -39,10 +39,14 @@ def _cells(line: Line, starts: list[float]) -> dict[int, Line]:
 
 def _starts_row(cells: dict[int, Line], row: dict[int, list[Line]]) -> bool:
     """A line carries a row on if it leaves the first cell empty, or indents it and does not fill the rest."""
+    if not cells.keys() & row.keys():
+        # Cells that are centred on each other's lines are less than a line apart.
+        line, above = next(iter(cells.values())), next(iter(row.values()))[-1]
+        return 0 in cells and bool(np.median(line.boxes.y) - np.median(above.boxes.y) > 1.6 * line.size)
     if 0 not in cells:
         # With every other cell filled anew, it is a row that shares the headword above it.
         return len(cells) > 1 and all(
-            index not in row or not _is_indented(cell, row[index][0]) for index, cell in cells.items()
+            index in row and not _is_indented(cell, row[index][0]) for index, cell in cells.items()
         )
     return 0 not in row or len(cells) >= len(row) or not _is_indented(cells[0], row[0][0])
 

@@ -1,0 +1,88 @@
+"""Marks that are the size of letters but are not text: specks, stains, the fold and the page's edges."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from ml_backend.ocr.boxes import Array, Boxes, Grid, groups
+
+FAINTEST = 42
+"""Darkness below this is never ink. Print that shows through from the back is mostly fainter."""
+
+
+def without_dirt(boxes: Boxes, size: float, dark: Array, labels: Array) -> Boxes:
+    """Whatever lies near a word is kept. The rest must look like letters."""
+    if not len(boxes):
+        return boxes
+    is_letter = np.isin(boxes.ids, boxes.letters(size).ids)
+    in_word = _in_words(boxes, is_letter, size)
+    keep = ~_in_streaks(boxes, is_letter, in_word, size)
+    clusters = np.zeros(len(boxes), int)
+    if keep.any():
+        clusters[keep] = Grid(boxes[keep], size / 2).clusters(2.5 * size, 1.5 * size)
+    keep &= np.isin(clusters, clusters[is_letter & keep])
+    candidates = np.flatnonzero(keep)
+    for members in groups(clusters[candidates]):
+        cluster = candidates[members]
+        letters = boxes[cluster[is_letter[cluster]]]
+        keep[cluster] = _is_on_the_page(letters, size, dark) and (
+            in_word[cluster].any() or _are_letters(letters, size, labels)
+        )
+    return boxes[keep]
+
+
+def _in_words(boxes: Boxes, is_letter: Array, size: float) -> Array:
+    """Letters that stand side by side."""
+    found = np.zeros(len(boxes), bool)
+    letters = boxes[is_letter]
+    if len(letters):
+        runs = Grid(replace(letters, height=letters.height / 3), size / 3).clusters(size)
+        enough = (np.bincount(runs) >= 3) & (np.bincount(runs, letters.width) > 2.5 * size)
+        found[is_letter] = enough[runs]
+    return found
+
+
+def _in_streaks(boxes: Boxes, is_letter: Array, in_word: Array, size: float) -> Array:
+    """Upright strips that no word enters, and in which few marks are shaped like letters."""
+    found = np.zeros(len(boxes), bool)
+    words = boxes[in_word]
+    if len(words) < 100:
+        return found
+    cells = (boxes.x / size).astype(int) + 1
+    worded = np.bincount(cells[in_word], minlength=cells.max() + 2) > 0
+    outside = np.flatnonzero(~(worded[cells - 1] | worded[cells] | worded[cells + 1]))
+    if len(outside):
+        shapely = is_letter & (boxes.height < 3 * boxes.width) & (boxes.height < 3 * size)
+        flat = replace(boxes[outside], y=np.zeros(len(outside)))
+        for members in groups(Grid(flat, size / 2).clusters(size)):
+            found[outside[members]] = len(members) > 6 and shapely[outside[members]].mean() < 0.3
+    return found
+
+
+def _is_on_the_page(letters: Boxes, size: float, dark: Array) -> bool:
+    """Not showing through from the back, nor cut off the facing page by the edge of the image."""
+    height, width = dark.shape
+    left, right = int(letters.left.min()), int(letters.right.max())
+    top, bottom = int(letters.top.min()), int(letters.bottom.max())
+    if dark[top:bottom, left:right].max() < 1.5 * FAINTEST:
+        return False
+    at_side = min(left, width - right) < 2 and right - left < 5 * size
+    at_end = min(top, height - bottom) < 2 and bottom - top < 3 * size and len(letters) < 8
+    return min(height, width) < 25 * size or not (at_side or at_end)
+
+
+def _are_letters(letters: Boxes, size: float, labels: Array) -> bool:
+    """Letters are made of strokes, and specks are solid. So is a plain I or 1, which is told by its shape."""
+    for index in np.argsort(-letters.height)[:5]:
+        width, height = letters.width[index], letters.height[index]
+        window = labels[int(letters.top[index]) :, int(letters.left[index]) :][: int(height), : int(width)]
+        own = np.pad(window == letters.ids[index], 1).view(np.uint8)
+        thickness = 2 * float(cv2.distanceTransform(own, cv2.DIST_L2, 3).max()) - 1
+        if (
+            height > max(labels.shape) / 300
+            and thickness < 0.42 * height
+            and (thickness < 0.6 * width or height > 0.9 * size)
+        ):
+            return True
+    return False
