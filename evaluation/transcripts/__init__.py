@@ -1,0 +1,1 @@
+"""Stage 1: aligning and scoring the lines of a transcript."""

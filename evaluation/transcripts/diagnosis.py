@@ -1,0 +1,97 @@
+"""Where the errors are: by script, by character, and line by line as GlotOCR Bench measures them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
+from typing import Any
+
+from rapidfuzz.distance import Levenshtein
+
+from dictionary.scripts import script_of
+from evaluation.clusters import Coder
+from evaluation.glot import Outcome, measure_line
+from evaluation.rules import Method, Rule
+
+SHARED = "Zyyy"
+"""The script of spaces, digits and punctuation."""
+
+
+class Diagnosis:
+    """Takes the coded sides of each unit of a page."""
+
+    def __init__(self, coder: Coder, method: Method) -> None:
+        self._coder = coder
+        self._paper = Rule.STRICT_LINES not in method
+        self._gold: list[str] = []
+        self._charged: list[str] = []
+        """For each edit, the cluster whose script it counts against."""
+        self._confused: list[tuple[str, str]] = []
+        self._lines: list[tuple[str, str]] = []
+
+    def add(self, gold: str, pred: str, lines: Sequence[str], *, compare: bool) -> None:
+        """`lines` are the gold lines that make up `gold`."""
+        self._gold.append(gold)
+        if not compare:
+            letters = (
+                [code for code in gold if script_of(self._coder.text(code))] if len(pred) > len(gold) else []
+            )
+            surplus = pred[len(gold) :]
+            self._charged += [gold, letters[-1] * len(surplus) if letters else surplus]
+        elif gold != pred:
+            self._charge(gold, pred)
+        if len(lines) > 1:
+            self._lines += zip(lines, _cut(pred, lines), strict=True)
+        elif lines:
+            self._lines.append((gold, pred))
+
+    def tallies(self) -> defaultdict[str, Counter[tuple[str, str]]]:
+        tallies: defaultdict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
+        text = self._coder.text
+        for name, codes in (("gold_graphemes", self._gold), ("grapheme_edits", self._charged)):
+            for code, count in Counter("".join(codes)).items():
+                tallies["scripts"][script_of(text(code)) or SHARED, name] += count
+        for (gold, pred), count in Counter(self._confused).items():
+            tallies["confusions"][text(gold), text(pred)] = count
+        self._measure_lines(tallies)
+        return tallies
+
+    def _charge(self, gold: str, pred: str) -> None:
+        """An insertion counts against the wrong letter beside it, or else against its own script."""
+        edits = Levenshtein.editops(gold, pred).as_list()
+        replaced = {at for kind, at, _ in edits if kind == "replace"}
+        for kind, at, to in edits:
+            if kind == "insert":
+                self._confused.append(("", pred[to]))
+                self._charged.append(
+                    gold[at] if at in replaced else gold[at - 1] if at - 1 in replaced else pred[to]
+                )
+            else:
+                self._confused.append((gold[at], pred[to] if kind == "replace" else ""))
+                self._charged.append(gold[at])
+
+    def _measure_lines(self, tallies: defaultdict[str, Any]) -> None:
+        text, scripts = self._coder.text, tallies["scripts"]
+        scores = Counter(
+            measure_line(text(gold), text(pred), paper=self._paper) for gold, pred in self._lines if gold
+        )
+        for line, count in scores.items():
+            script = line.script or SHARED
+            scripts[script, "lines"] += count
+            scripts[script, "line_errors"] += count * line.cer
+            scripts[script, "lines_at_0"] += count * line.acc0
+            scripts[script, "lines_at_5"] += count * line.acc5
+            if line.script:
+                scripts[script, line.outcome.value] += count
+                if line.outcome is Outcome.HALLUCINATION:
+                    tallies["script_swaps"][script, line.written] += count
+
+
+def _cut(pred: str, lines: Sequence[str]) -> list[str]:
+    """A merged line, cut where the gold lines end."""
+    ends = list(accumulate(map(len, lines)))
+    cuts = [0]
+    for _, start, end, pred_start, pred_end in Levenshtein.opcodes("".join(lines), pred).as_list():
+        while len(cuts) < len(lines) and (wanted := ends[len(cuts) - 1]) <= end:
+            cuts.append(min(pred_start + wanted - start, pred_end))
+    cuts += [len(pred)] * (len(lines) + 1 - len(cuts))
+    return [pred[start:end] for start, end in pairwise(cuts)]
