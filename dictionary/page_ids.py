@@ -1,6 +1,7 @@
 """Page ids: their order, their numbers, and which follows which."""
 
 import re
+from collections.abc import Sequence
 from itertools import dropwhile, zip_longest
 
 _NUMBER = re.compile(r"(\d+)")
@@ -35,3 +36,25 @@ def follows(before: str, after: str) -> bool:
 
 def _numbers(page_id: str) -> list[int]:
     return [int(digits) for digits in _NUMBER.findall(page_id)]
+
+
+def pair_ids(ours: Sequence[str], theirs: Sequence[str]) -> dict[str, str]:
+    """Each of our ids with its match: the same id, or else the same number where that is unambiguous."""
+    same = set(ours) & set(theirs)
+    ours_by_number, theirs_by_number = _by_number(ours), _by_number(theirs)
+    pairs = {}
+    for page_id in ours:
+        key = number(page_id)
+        matches = [other for other in theirs_by_number.get(key, ()) if other not in same]
+        if page_id in same:
+            pairs[page_id] = page_id
+        elif key is not None and len(matches) == len(ours_by_number[key]) == 1:
+            pairs[page_id] = matches[0]
+    return pairs
+
+
+def _by_number(page_ids: Sequence[str]) -> dict[int | None, list[str]]:
+    groups: dict[int | None, list[str]] = {}
+    for page_id in page_ids:
+        groups.setdefault(number(page_id), []).append(page_id)
+    return groups
