@@ -24,7 +24,7 @@ _SUFFIXES = {".ttf", ".otf", ".ttc", ".otc"}
 _NOT_TEXT = re.compile(
     r"symbol|dingbat|wingding|webding|emoji|barcode|d050000l|last ?resort|blank|math", re.IGNORECASE
 )
-_TYPEWRITER = re.compile(r"\bMono\b|Courier|Consol")
+_UNUSUAL = re.compile(r"\bMono\b|Courier|Consol|Kufi|Nastaliq|Rashi")
 _LAST_RESORT = 1 << 14
 _PANOSE_HANDWRITTEN, _PANOSE_DECORATIVE, _PANOSE_PICTORIAL = 3, 4, 5
 _BEYOND_PLANE_0 = 57
@@ -41,7 +41,7 @@ class Font:
         self.regular: bool = (
             300 < (weight or 400) < 600
             and not selection & 1
-            and not _TYPEWRITER.search(self.name)
+            and not _UNUSUAL.search(self.name)
             and self._panose not in (_PANOSE_HANDWRITTEN, _PANOSE_DECORATIVE)
         )
 

@@ -65,7 +65,8 @@ def _patched(image: Picture, random: Generator) -> Picture:
 
 
 def _noisy(image: Picture, sigma: float, random: Generator) -> Picture:
-    return (image + sigma * random.standard_normal(image.shape, np.float32)).clip(0, 255)
+    noisy: Picture = image + sigma * random.standard_normal(image.shape, np.float32)
+    return noisy.clip(0, 255)
 
 
 def _blurred(image: Picture, scale: float) -> Picture:

@@ -34,10 +34,9 @@ def fill(chosen: SampleSet, scripts: list[str], text: Path | None, lines: list[s
 
 
 def corrected_lines(workspace: Path, name: str) -> list[str]:
-    from headword.jobs.corrections import drafts_and_corrections
+    from headword.jobs.corrections import current_book, pages_of
 
-    pages = drafts_and_corrections(workspace, name)[1]
-    return _bodies(page for page in pages if page.stage1 and page.stage1.corrected)
+    return _bodies(pages_of(current_book(workspace, name, offline=True)))
 
 
 def _lines_of(path: Path) -> Iterable[str]:
