@@ -1,6 +1,7 @@
 """Calling models: stored replies, the budget, retries and pacing."""
 
 from ml_backend.calls.caller import Answer, Caller, check_model, failure_of, may_clear
+from ml_backend.calls.ledger import dollars
 from ml_backend.calls.loops import looping
 from ml_backend.calls.pacing import Patience
 from ml_backend.calls.pool import run_all
@@ -13,6 +14,7 @@ __all__ = [
     "Halt",
     "Patience",
     "check_model",
+    "dollars",
     "failure_of",
     "looping",
     "may_clear",

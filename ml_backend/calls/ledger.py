@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
 
@@ -61,15 +60,11 @@ class Ledger:
         Calls in flight count at the most they can cost, so near the limit calls go one at a time, and only
         the last can overrun it.
         """
-        call = replies.Call(self._dictionary, key, request.task, request.name, str(spec))
         budget = self._settings.max_cost
-        expected = self.expected(spec, request.task)
-        most = price(spec, _LARGEST, self._settings)
-        highest = max([*self._recent(spec, request.task), most or 0]) or (budget if most is None else 0)
-        call = replace(call, expected_cost=expected or 0, highest_cost=highest or 0)
-        if budget is None or expected == 0:
-            return replies.begin(self._database, call)
         while True:
+            call = self._call(spec, request, key)
+            if budget is None or not (call.highest_cost or spec.kind.reports_cost):
+                return replies.begin(self._database, call)
             with self._database.transaction():
                 charged = replies.charged(self._database, self._dictionary)
                 flying = replies.in_flight(self._database, self._dictionary)
@@ -83,6 +78,14 @@ class Ledger:
                 )
             self._bury(flying)
             pause(POLL)
+
+    def _call(self, spec: Spec, request: Request, key: str) -> replies.Call:
+        """Until a model with no listed price has reported a cost, one call may take the whole budget."""
+        largest = price(spec, _LARGEST, self._settings)
+        known = self._recent(spec, request.task) + ([] if largest is None else [largest])
+        highest = max(known, default=self._settings.max_cost or 0)
+        expected = self.expected(spec, request.task) or 0
+        return replies.Call(self._dictionary, key, request.task, request.name, str(spec), expected, highest)
 
     def _bury(self, keys: dict[str, float]) -> None:
         for key in keys:

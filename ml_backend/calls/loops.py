@@ -26,7 +26,7 @@ def looping(text: str) -> bool:
         times = length // unit
         if times >= 150 or (times >= 3 and length >= 500) or (times >= 2 and unit >= 600):
             return True
-        if times >= 8 and length >= 0.8 * len(letters):
+        if times >= 8 and (unit >= 25 or length >= 0.8 * len(letters)):
             return True
     # A column of a table can say `id.` on every line, but no single line says it 25 times.
     within_a_line = any(length // unit >= 25 for line in lines for unit, length in _repeats(line))

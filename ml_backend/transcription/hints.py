@@ -4,6 +4,7 @@ from pathlib import Path
 
 from dictionary import markup
 from dictionary.errors import HeadwordError
+from dictionary.page_ids import pair_ids
 
 
 class HintFolder:
@@ -23,4 +24,6 @@ class HintFolder:
             )
 
     def text(self, page_id: str) -> str:
-        return self._texts.get(page_id, "")
+        """Empty for a page that the folder lacks."""
+        match = page_id if page_id in self._texts else pair_ids([page_id], list(self._texts)).get(page_id, "")
+        return self._texts.get(match, "")

@@ -23,6 +23,7 @@ _FENCED = re.compile(r"^```[\w-]*[ \t]*\n(.*?)\n```[ \t]*$", re.DOTALL | re.MULT
 _OBJECT = re.compile(r"""\{\s*["']\w[\w ]{0,40}["']\s*:""")
 _LIST = re.compile(r'\s*(?:```\w*\s*)?(?=\[\s*[\[{"\]])')
 _PART = re.compile(r"(header|footer|body|columns?|lines|text|left|middle|right)(?:_(?:lines|text|column))?")
+_ESCAPE = r"\\u[0-9a-fA-F]{4}"
 _SIDES = ("left", "middle", "right")
 _LABELS = {"id", "index", "number", "column", "column_id", "position", "name"}
 
@@ -146,5 +147,12 @@ def _text(value: Any) -> str:
         if len(contents) == 1:
             return _text(contents[0])
     elif value is None or isinstance(value, str):
-        return value or ""
+        return _unescaped(value or "")
     raise Unreadable("the JSON holds something other than lines")
+
+
+def _unescaped(text: str) -> str:
+    """Some models escape their JSON twice. No book prints two such escapes in a row, so they are letters."""
+    if not re.search(_ESCAPE * 2, text):
+        return text
+    return re.sub(f"(?:{_ESCAPE})+", lambda run: json.loads(f'"{run[0]}"'), text)

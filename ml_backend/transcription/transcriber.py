@@ -88,14 +88,22 @@ class Transcriber:
             if spec.paid
         }
 
-    def read(self, scan: Scan, advice: Advice | None = None, *, fresh: bool = False) -> list[Page]:
-        """One raw reading per reader. Raises Halt where no page can be read."""
+    def read(
+        self, scan: Scan, advice: Advice | None = None, *, fresh: bool = False, earlier: Sequence[Page] = ()
+    ) -> list[Page]:
+        """One raw reading per reader. Raises Halt where no page can be read.
+
+        Of these readers' `earlier` readings, those that succeeded are kept, whatever the prompt is by now.
+        """
         sheet = _Sheet(scan, self._settings, advice, fresh)
         if any(spec.kind.reader != "machine" for spec in self.readers) and not sheet.printed_lines:
             return [Page(scan.id, no_text=True, notes=(BLANK,), stage1=Origin(str(s))) for s in self.readers]
         notes = self._add_hint(sheet)
         pages = []
         for index, spec in enumerate(self.readers):
+            if index < len(earlier) and not (earlier[index].stage1 or Origin()).failure:
+                pages.append(earlier[index])
+                continue
             sample = self.readers[:index].count(spec)
             page = self._first_to_succeed([spec] if index else [spec, *self._fallbacks], sheet, sample)
             pages.append(replace(page, notes=notes + page.notes) if spec.is_llm else page)

@@ -1,0 +1,238 @@
+"""Stage 1 on files: scans in, a page folder out."""
+
+import shutil
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from converters.scans import SourcePage, open_source
+from dictionary.errors import HeadwordError
+from dictionary.page import Origin, Page
+from dictionary.page_ids import natural_key
+from dictionary.progress import Progress, silent
+from dictionary.settings import Settings
+from dictionary.transcript import Transcript
+from ml_backend.calls import Caller, Denied, Halt, may_clear, run_all
+from ml_backend.learning import Example, Lessons, learn
+from ml_backend.transcription import Transcriber, check_readers
+from ml_backend.transcription.corrected import corrected_pages
+from ml_backend.transcription.run_folder import STATE, RunFolder, State
+from studio.database import Database
+from studio.replies import totals
+
+LEARNED_FROM = "This page was learned from, so its draft says nothing of how good the others are."
+_DAMAGED = "damaged scan"
+
+
+@dataclass(frozen=True)
+class Estimate:
+    pages: int
+    costs: dict[str, float | None]
+    """US dollars for each paid model; None where no price is known."""
+    spent: float
+    budget: float | None
+
+
+@dataclass
+class Transcribed:
+    out: Path
+    drafted: list[str] = field(default_factory=list)
+    kept: list[str] = field(default_factory=list)
+    """Drafted by an earlier run, or somebody's own work."""
+    other_model: list[str] = field(default_factory=list)
+    """Those of `kept` that other models than today's drafted."""
+    failed: dict[str, str] = field(default_factory=dict)
+    """The reason for each page that has no draft."""
+    left: list[str] = field(default_factory=list)
+    """Not reached, because the run was stopped."""
+    stopped: str = ""
+    """Why: the budget, a spent quota or an outage."""
+    learned_from: list[str] = field(default_factory=list)
+    warnings: dict[str, list[str]] = field(default_factory=dict)
+    """Each note on this run's drafts, with the pages that have it."""
+    calls: int = 0
+    cost: float = 0.0
+    """US dollars spent by this run."""
+    unpriced_calls: int = 0
+
+
+def transcribe(
+    source: str | Path,
+    out: str | Path,
+    settings: Settings | None = None,
+    progress: Progress = silent,
+    *,
+    pages: str | None = None,
+    prefix: str | None = None,
+    first_number: int | None = None,
+    learn_from: str | Path | None = None,
+    retry_failed: bool = False,
+    on_estimate: Callable[[Estimate], None] | None = None,
+    database: Database | None = None,
+    dictionary: str = "",
+) -> Transcribed:
+    """Draft the pages of `source` that `out` lacks. People's work in `out` is never overwritten.
+
+    `on_estimate` is called before any paid work. Replies and costs are kept in `out/.headword`, or in
+    `database` under the name `dictionary`.
+    """
+    settings = settings or Settings()
+    check_readers(settings)
+    chosen = open_source(Path(source), pages, prefix, first_number)
+    taught = corrected_pages(Path(learn_from), Path(source), chosen, prefix) if learn_from else []
+    folder = RunFolder(Path(out))
+    _check_images(folder, [*chosen, *(page for page, _ in taught)])
+    with _store(folder.path, database) as store:
+        before = totals(store, dictionary)
+        run = _Run(folder, settings, Caller(store, dictionary, settings), progress)
+        run.plan(chosen, taught, retry_failed)
+        if on_estimate and (costs := run.transcriber.estimate(len(run.unread))) and run.unread:
+            on_estimate(Estimate(len(run.unread), costs, before.cost, settings.max_cost))
+        result = run.carry_out()
+        after = totals(store, dictionary)
+    result.calls, result.cost = after.calls - before.calls, round(after.cost - before.cost, 8)
+    result.unpriced_calls = after.unpriced_calls - before.unpriced_calls
+    return result
+
+
+class _Run:
+    def __init__(self, folder: RunFolder, settings: Settings, caller: Caller, progress: Progress) -> None:
+        self.transcriber = Transcriber(settings, caller)
+        self.unread: set[str] = set()
+        self._folder, self._settings, self._progress = folder, settings, progress
+        self._readers = [str(spec) for spec in self.transcriber.readers]
+        self._result = Transcribed(folder.path)
+        self._taught: Sequence[tuple[SourcePage, Transcript]] = ()
+        self._due: list[SourcePage] = []
+        self._fresh: set[str] = set()
+
+    def plan(
+        self, chosen: list[SourcePage], taught: Sequence[tuple[SourcePage, Transcript]], retry_failed: bool
+    ) -> None:
+        """Sort the pages into those to read, those to refine from earlier readings, and those to leave."""
+        self._taught = taught
+        self.unread = {page.id for page, _ in taught if not self._is_read(page)}
+        for page in chosen:
+            state, record = self._folder.state(page.id), self._folder.record(page.id)
+            same_readers = record.readers == self._readers
+            if state is State.FAILED and retry_failed and not may_clear(record.failure):
+                self._fresh.add(page.id)
+            elif state is State.FAILED and same_readers and not _worth_another_go(record.failure):
+                self._result.failed[page.id] = record.failure
+                continue
+            elif state is State.TOUCHED or (state is State.DRAFTED and not same_readers):
+                self._result.kept.append(page.id)
+                self._result.other_model += [page.id] if state is State.DRAFTED else []
+                continue
+            if state in (State.NEW, State.FAILED) or not self._is_read(page):
+                self.unread.add(page.id)
+            elif state is State.DRAFTED and not taught:
+                self._result.kept.append(page.id)
+                continue
+            self._due.append(page)
+
+    def carry_out(self) -> Transcribed:
+        result = self._result
+        try:
+            lessons = learn(self._examples(), self._settings)
+            drafts = run_all(self._due, lambda page: self._draft(page, lessons), self.transcriber.concurrency)
+            self._progress("Transcribing", 0, len(self._due))
+            for done, (page, written) in enumerate(drafts, 1):
+                self._count(page, written)
+                self._progress("Transcribing", done, len(self._due))
+        except Denied:
+            raise
+        except Halt as halt:
+            reached = {*result.drafted, *result.kept, *result.failed}
+            result.stopped, result.left = str(halt), [p.id for p in self._due if p.id not in reached]
+        for ids in (result.drafted, result.kept, *result.warnings.values()):
+            ids.sort(key=natural_key)
+        result.failed = {page: result.failed[page] for page in sorted(result.failed, key=natural_key)}
+        return result
+
+    def _is_read(self, page: SourcePage) -> bool:
+        """Whether today's readers have had their say on this scan."""
+        failures = [each.stage1.failure for each in self._earlier(page) if each.stage1]
+        return bool(failures) and not any(map(_worth_another_go, failures))
+
+    def _earlier(self, page: SourcePage) -> list[Page]:
+        record = self._folder.record(page.id)
+        is_same = record.readers == self._readers and record.fingerprint == page.fingerprint()
+        return record.readings if is_same else []
+
+    def _examples(self) -> list[Example]:
+        """The corrected pages are read with no advice, or their readings would show no mistakes."""
+        unread = [page for page, _ in self._taught if page.id in self.unread]
+        for done, _ in enumerate(run_all(unread, self._read, self.transcriber.concurrency), 1):
+            self._progress("Reading the corrected pages", done, len(unread))
+        self.unread -= {page.id for page in unread}
+        self._result.learned_from = [page.id for page, _ in self._taught]
+        return [Example(self._folder.record(page.id).readings, corrected) for page, corrected in self._taught]
+
+    def _read(self, page: SourcePage, lessons: Lessons | None = None) -> None:
+        try:
+            scan = page.load()
+        except HeadwordError as error:
+            damaged = Page(page.id, stage1=Origin(self._readers[0], failure=f"{_DAMAGED}: {error}"))
+            self._folder.remember(page.id, "", self._readers, [damaged])
+            return
+        advice, fresh = lessons.advice if lessons else None, page.id in self._fresh
+        readings = self.transcriber.read(scan, advice, fresh=fresh, earlier=self._earlier(page))
+        self._folder.remember(page.id, page.fingerprint(), self._readers, readings)
+
+    def _draft(self, page: SourcePage, lessons: Lessons) -> tuple[Page, bool]:
+        if page.id in self.unread:
+            self._read(page, lessons)
+        draft = lessons.refine(self._folder.record(page.id).readings)
+        notes = (*draft.notes, LEARNED_FROM) if page.id in self._result.learned_from else draft.notes
+        is_picture = page.file.count == 1 and page.file.path.suffix.lower() != ".pdf"
+        draft = replace(draft, notes=notes, image=str(page.file.path.absolute()) if is_picture else "")
+        return draft, self._folder.write(draft)
+
+    def _count(self, page: Page, written: bool) -> None:
+        if not written:
+            self._result.kept.append(page.id)
+        elif page.stage1 and page.stage1.failure:
+            self._result.failed[page.id] = page.stage1.failure
+        else:
+            self._result.drafted.append(page.id)
+            for note in page.notes:
+                if note != LEARNED_FROM:
+                    self._result.warnings.setdefault(note, []).append(page.id)
+
+
+def _worth_another_go(failure: str) -> bool:
+    return may_clear(failure) or failure.startswith(_DAMAGED)
+
+
+def _check_images(folder: RunFolder, pages: Sequence[SourcePage]) -> None:
+    for page in pages:
+        if folder.knows_another_image(page):
+            raise HeadwordError(
+                f"{folder.path} already has a page {page.id}, made from a different image than the one in "
+                f"{page.file.path}. For another volume, give --prefix or another --out. To replace the scan, "
+                "delete that page's files first."
+            )
+
+
+@contextmanager
+def _store(out: Path, shared: Database | None) -> Iterator[Database]:
+    """A run that fails before its first answer leaves nothing behind."""
+    made = [folder for folder in (out / STATE, out, *out.parents) if not folder.exists()]
+    database = shared or Database(out / STATE / "store.sqlite")
+    is_void = False
+    try:
+        yield database
+    except HeadwordError:
+        answered = (out / STATE / "transcribed").exists() or database.query("SELECT 1 FROM replies LIMIT 1")
+        is_void = bool(made) and not answered
+        raise
+    finally:
+        if not shared:
+            database.close()
+        if is_void:
+            shutil.rmtree(out / STATE, ignore_errors=True)
+            with suppress(OSError):
+                for folder in made[1:]:
+                    folder.rmdir()

@@ -1,0 +1,1 @@
+from tests.providers import caller, database, server  # noqa: F401 - fixtures
