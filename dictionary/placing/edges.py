@@ -53,10 +53,11 @@ def as_printed(text: str, stretch: tuple[int, int], limits: tuple[int, int], fie
     if marker.slot == "vernacular":
         before, after = _PLACEHOLDER_BEFORE.match(text, low, start), _PLACEHOLDER_AFTER.match(text, end, high)
         start, end = before.start() if before else start, after.end() if after else end
-    return _balanced(text, start, end, limits)
+    return balanced(text, start, end, limits)
 
 
-def _balanced(text: str, start: int, end: int, limits: tuple[int, int]) -> tuple[int, int]:
+def balanced(text: str, start: int, end: int, limits: tuple[int, int]) -> tuple[int, int]:
+    """Widen over the partner of a bracket, if it comes next."""
     for opener, closer in _CLOSER_OF.items():
         unclosed = text.count(opener, start, end) - text.count(closer, start, end)
         if unclosed > 0 and end < limits[1] and text[end] == closer:

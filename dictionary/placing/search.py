@@ -126,7 +126,9 @@ class Search:
         printed = self._letters.key[slice(*match)]
         likeness = fuzz.ratio(item.key, printed)
         for other in self._pending():
-            if fuzz.ratio(other.key, printed, score_cutoff=likeness) > likeness or self._straddles(other, match):
+            if fuzz.ratio(other.key, printed, score_cutoff=likeness) > likeness or self._straddles(
+                other, match
+            ):
                 return None
         return match
 
@@ -219,9 +221,13 @@ class Search:
             return None
         options = []
         for end in [size, *(start for start in letters.line_starts[-2:] if size - start <= _FOOTER)]:
-            for start in letters.breaks_within(max(low, end - len(item.key) + 1), end - (1 if end == size else 3)):
+            for start in letters.breaks_within(
+                max(low, end - len(item.key) + 1), end - (1 if end == size else 3)
+            ):
                 length = end - start
-                distance = Levenshtein.distance(letters.key[start:end], item.key[:length], score_cutoff=length // 8)
+                distance = Levenshtein.distance(
+                    letters.key[start:end], item.key[:length], score_cutoff=length // 8
+                )
                 options += [(length - 3 * distance, start, end)] if distance <= length // 8 else []
         if not options:
             return None

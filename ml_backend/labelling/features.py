@@ -1,21 +1,24 @@
 """What the tagger sees of each token. Nothing here is particular to a book or a language."""
 
 import unicodedata
+from bisect import bisect_left
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import groupby
 
 from dictionary.hyphens import HYPHENS
 from dictionary.markup import Style
+from ml_backend.labelling import typography
 from ml_backend.labelling.tokens import Token, line_widths
 
 _OPENERS, _CLOSERS = ("Ps",), ("Pe",)
+_SPELLING = ("pair=", "has=", "word", "first=", "last=")
 _PLAIN_SIGNS = ",;.-'’" + HYPHENS
 
 
 @lru_cache(maxsize=50_000)
 def _shape(text: str, script: str | None) -> str:
-    if text[0].isalpha() or script:
+    if text[0].isalpha() or (script and not text[0].isnumeric()):
         case = "AA" if text.isupper() and len(text) > 1 else "Aa" if text[0].isupper() else "a"
         return f"{script}{case}"
     return unicodedata.category(text[0]) if text[0].isnumeric() else text
@@ -40,7 +43,31 @@ def features(page: Sequence[Token]) -> list[list[str]]:
             zip(_behind(page, kinds, words), _ahead(page, kinds), _runs(page, words), strict=True)
         )
     ]
+    _add_guesses(page, rows)
     return rows
+
+
+def without_spelling(rows: list[list[str]]) -> list[list[str]]:
+    """A few pages share their first letters and little else with the rest of the book. Learning each page
+    a second time without its words keeps the tagger from leaning on them."""
+    return [[name for name in row if not name.startswith(_SPELLING)] for row in rows]
+
+
+def _add_guesses(page: Sequence[Token], rows: list[list[str]]) -> None:
+    """What typography alone makes of the page."""
+    starts = [token.start for token in page]
+    guesses = [""] * len(page)
+    for start, end, marker in typography.label(page):
+        first, last = bisect_left(starts, start), bisect_left(starts, end)
+        guesses[first:last] = [marker] * (last - first)
+        rows[first].append(f"guess starts={marker}")
+    for row, marker in zip(rows, guesses, strict=True):
+        row.append(f"guess={marker}")
+
+
+def guess(row: list[str]) -> str:
+    """The marker that typography gave a token, if any."""
+    return row[-1].removeprefix("guess=")
 
 
 def _own(page: Sequence[Token], kinds: list[str], words: list[str], index: int) -> list[str]:
@@ -71,7 +98,8 @@ def _own(page: Sequence[Token], kinds: list[str], words: list[str], index: int) 
     ]
     if token.opens_line:
         row += [f"opens={token.style.value}", f"opens={kind}", f"opens after={token.style.value}|{before}"]
-    if token.is_word:
+    # The words set in bold on a few pages all start alike.
+    if token.is_word and not token.style & Style.BOLD:
         row += _spelling(token.text.lower())
     return row
 

@@ -1,5 +1,6 @@
 """Pass 2: a page's fields, from a model or from this machine."""
 
+import math
 import time
 from collections.abc import Sequence
 from dataclasses import replace
@@ -21,12 +22,13 @@ from ml_backend.labelling.local import from_typography
 from ml_backend.labelling.relabelling import relabelled
 from ml_backend.labelling.tagger import Tagger
 
+_MOST_PAGES = 80
 _LEAST_ENTRIES = 3
 """With fewer corrected entries than this, typography does better than the tagger."""
 
 
 class Labeller:
-    """Learns from the corrected pages when it is built. Safe to use from several threads."""
+    """Learns from the corrected pages, newest last, when it is built. Safe to use from several threads."""
 
     def __init__(
         self,
@@ -38,7 +40,7 @@ class Labeller:
     ) -> None:
         self._settings, self._caller, self._rules = settings, caller, rules.in_force()
         self._models = asking.models(settings)
-        lessons = [p for p in place_entries(corrected if settings.learn else ()) if p.spans and not p.no_text]
+        lessons = _lessons(corrected) if settings.learn else []
         entries = sum(span.marker == "lx" for page in lessons for span in page.spans or ())
         self._tagger = Tagger(lessons) if entries >= _LEAST_ENTRIES else None
         self._captions = doubts.captions(lessons)
@@ -97,6 +99,16 @@ class Labeller:
     def _finished(self, page: Page, origin: Origin) -> Page:
         page = replace(relabelled(page, self._rules), stage2=origin)
         return doubts.with_doubts(page, self._rules, self._captions, self._tagger if origin.reply else None)
+
+
+def _lessons(corrected: Sequence[Page]) -> list[Page]:
+    """With spans, in the order given. Of very many, the last ones and a sample of the others."""
+    pages = [page for page in corrected if page.transcript.body and not page.no_text]
+    if len(pages) > _MOST_PAGES:
+        half = _MOST_PAGES // 2
+        pages = pages[: -half : math.ceil(len(pages) / half)] + pages[-half:]
+    placed = {page.id: page for page in place_entries(pages)}
+    return [placed[page.id] for page in pages if placed[page.id].spans]
 
 
 def _placed(page: Page, text: str, previous: Page | None) -> Page:

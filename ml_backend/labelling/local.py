@@ -5,7 +5,7 @@ from dictionary.rules import ParseRules
 from dictionary.settings import Settings
 from dictionary.span_ids import Mark
 from ml_backend.labelling import typography
-from ml_backend.labelling.tokens import tokens
+from ml_backend.labelling.furniture import body_tokens
 
 _STAND_INS = {
     "ge": ("de", "gn", "dn", "gr", "dr", "gv", "dv"),
@@ -20,7 +20,7 @@ _STAND_INS = {
 
 def from_typography(page: Page, settings: Settings, rules: ParseRules) -> list[Mark]:
     """A marker that the rules lack gives way to its nearest kin that they have, or else to a note."""
-    marks = typography.label(tokens(page.transcript))
+    marks = typography.label(body_tokens(page))
     listed = {rule.marker for rule in rules.markers}
     glossed_in_one_script = not any(marker == "gn" for _, _, marker in marks)
     only_national = set(settings.languages) - {"vernacular"} == {"national"}

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -13,10 +14,16 @@ from dictionary.markup import Style
 from dictionary.scripts import script_of
 from dictionary.transcript import Transcript
 
-_UNSPACED_LETTER = rf"(?=[\p{{L}}\p{{M}}]){UNSPACED}"
-_TOKEN = regex.compile(
-    rf"(?:{_UNSPACED_LETTER})+|(?:(?!{UNSPACED})[\p{{L}}\p{{M}}\p{{Co}}\u200c\u200d])+|\p{{Nd}}+|\p{{No}}+|(?=\S)\X"
-)
+_UNSPACED_RUN = rf"(?:(?=[\p{{L}}\p{{M}}]){UNSPACED})+"
+_LETTERS = rf"(?:(?!{UNSPACED})[\p{{L}}\p{{M}}\p{{Co}}\u200c\u200d])+"
+_TOKEN = regex.compile(rf"{_UNSPACED_RUN}|{_LETTERS}(?:[-'’]{_LETTERS})*|\p{{Nd}}+|\p{{No}}+|(?=\S)\X")
+
+
+@lru_cache(maxsize=50_000)
+def _script(word: str) -> str | None:
+    """Phonetic spellings borrow Greek letters, so one Latin letter makes a word Latin."""
+    scripts = [script for script in map(script_of, word) if script]
+    return "Latn" if "Latn" in scripts else scripts[0] if scripts else None
 
 
 class Token(NamedTuple):
@@ -31,7 +38,7 @@ class Token(NamedTuple):
 
     @property
     def is_word(self) -> bool:
-        return self.text[0].isalpha() or self.script is not None
+        return self.text[0].isalpha() or (self.script is not None and not self.text[0].isnumeric())
 
     @property
     def is_number(self) -> bool:
@@ -43,7 +50,7 @@ class Token(NamedTuple):
 
     @property
     def script(self) -> str | None:
-        return script_of(self.text[0])
+        return _script(self.text)
 
 
 def tokens(transcript: Transcript) -> list[Token]:

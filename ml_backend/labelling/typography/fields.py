@@ -14,13 +14,12 @@ from ml_backend.labelling.typography.headwords import BEFORE_HEADWORD, entry_sta
 from ml_backend.labelling.typography.words import CAPTIONS, PARTS_OF_SPEECH
 
 _CLOSER_OF = {"(": ")", "[": "]", "/": "/", "（": "）", "【": "】", "〔": "〕"}
-_SEPARATORS = ",;:.—–，；：。"
+_SEPARATORS = ";:.?!—–；：。"
 _BULLETS = "¶§•·|‖"
 
 
 def label(page: Sequence[Token]) -> list[Mark]:
     """Marks for a page. Glosses and translations in Latin letters are `ge` and `xe`, others `gn` and `xn`."""
-    page = _without_page_number(page)
     starts = entry_starts(page)
     entries = [_Entry(page[start:end]) for start, end in pairwise([*starts, len(page)])]
     for entry in entries:
@@ -37,13 +36,6 @@ def label(page: Sequence[Token]) -> list[Mark]:
 _ARTICLES = frozenset(
     {"", "a", "an", "the", "to", "of", "be", "un", "une", "le", "la", "el", "se", "ein", "de"}
 )
-
-
-def _without_page_number(page: Sequence[Token]) -> Sequence[Token]:
-    """A plain text file has it as a line of the body."""
-    if len(page) > 1 and page[-1].opens_line and page[-1].text.isdigit():
-        page = page[:-1]
-    return page[1:] if len(page) > 1 and page[1].opens_line and page[0].text.isdigit() else page
 
 
 def _is_bullet(token: Token) -> bool:
@@ -80,7 +72,13 @@ class _Entry:
             end = self._while(
                 self._at + 1, lambda token: not token.spaced and token.script in (None, word.script)
             )
-        numbers = (at for at in range(self._at + 1, end) if tokens[at].is_number or tokens[at].text in ",:;[")
+        numbers = (
+            at
+            for at in range(self._at + 1, end)
+            if tokens[at].is_number
+            or tokens[at].text in ",:;["
+            or (tokens[at].text == "(" and tokens[at].spaced)
+        )
         self._take(next((at for at in numbers if tokens[at].start > word.start), end), "lx")
         if (
             self._at < len(tokens)
@@ -88,7 +86,8 @@ class _Entry:
             and self._text(self._at + 1) not in (".", ")")
         ):
             raised = not tokens[self._at].text.isdecimal() and tokens[self._at].text < "\u2460"
-            if raised or self._at < end:
+            labelled = self._text(self._at + 1).lower() in (*PARTS_OF_SPEECH, "/", "[")
+            if raised or labelled or self._at < end:
                 self._take(self._at + 1, "hm")
 
     def next_word(self) -> str:
@@ -167,7 +166,7 @@ class _Entry:
     def _read_sign(self) -> bool:
         token = self._tokens[self._at]
         if _is_bullet(token):
-            self._expected = "xv" if self._glossed else ""
+            self._expected = "xv" if self._glossed and token.text in _BULLETS else ""
         elif not token.is_sign or token.text in (*_CLOSER_OF, *BEFORE_HEADWORD, "~", "“", '"', "«", "¿", "¡"):
             return False
         self._at += 1
@@ -184,7 +183,7 @@ class _Entry:
         inside = self._tokens[self._at + 1 : end]
         if end == len(self._tokens) or not inside or (opener in "(（" and (self._glossed or self._sense)):
             return False
-        if self._glossed and not self._expected:
+        if self._glossed and self._expected in ("", "xe"):
             marker = "et" if opener == "[" and any(token.is_word for token in inside) else "nt"
         elif inside[0].style == Style.ITALIC or inside[0].text[0].isupper():
             marker = "ue"
@@ -234,7 +233,7 @@ class _Entry:
     def _read_text(self) -> None:
         """Up to whatever starts another field."""
         tokens, start = self._tokens, self._at
-        first = next((token for token in tokens[start:] if token.is_word), tokens[start])
+        first = next((token for token in tokens[start : start + 8] if token.is_word), tokens[start])
         marker = self._expected or ("xv" if first.style == Style.ITALIC and self._glossed else "ge")
         end, depth = start + 1, int(unicodedata.category(self._text(start)[0]) == "Ps")
         while end < len(tokens) and not self._ends_text(end, first, marker, depth):
@@ -250,10 +249,12 @@ class _Entry:
             return True
         if depth or token.start <= first.start:
             return False
-        if token.text in ("[", "【", "]") or (marker not in ("ge", "xe", "xv") and token.text in ";)"):
+        if token.text in ("[", "【", "]") or (marker not in ("ge", "xe", "xv") and token.text == ")"):
             return True
         if token.is_word and token.script not in (None, first.script):
-            return token.script != self._script and token.script not in _ALSO.get(first.script, ())
+            # A gloss may quote a word in the headwords' script, but Latin letters after Han are a new field.
+            quoted = token.script == self._script != "Latn" and marker != "xv"
+            return not quoted and token.script not in _ALSO.get(first.script, ())
         if token.style == first.style or (token.is_sign and not token.spaced):
             return False
         return (

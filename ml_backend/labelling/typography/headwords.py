@@ -14,6 +14,7 @@ from ml_backend.labelling.typography.words import CAPTIONS, PARTS_OF_SPEECH
 
 BEFORE_HEADWORD = "*†√°=’'‘ˈ" + HYPHENS
 _ENDS_SENTENCE = ".!?。।"
+_OPENER_OF = {")": "(", "]": "[", "）": "（", "】": "【"}
 _ENOUGH = 3.0
 
 
@@ -25,6 +26,8 @@ def entry_starts(page: Sequence[Token]) -> list[int]:
     if bold:
         heads = {number: heads[number] for number in sorted(bold)}
     widths = line_widths(page)
+    bracketed = _bracketed(page)
+    heads = {number: head for number, head in heads.items() if lines[number][0].line not in bracketed}
     scores = {
         number: _own(lines[number], head)
         + (_above(lines[number - 1], lines[number], widths) if number else 1)
@@ -40,8 +43,22 @@ def entry_starts(page: Sequence[Token]) -> list[int]:
     return [
         firsts[lines[number][0].line]
         for number, score in scores.items()
-        if score + _kinship(number, keys, likely, initials) >= _ENOUGH and not _is_heading(lines, number)
+        if score + _kinship(number, keys, likely, initials) >= _ENOUGH
     ]
+
+
+def _bracketed(page: Sequence[Token]) -> set[int]:
+    """The lines that start between a bracket and its partner. One that OCR lost has no partner nearby."""
+    opened: dict[str, int] = {}
+    lines: set[int] = set()
+    for token in page:
+        if token.text in _OPENER_OF.values():
+            opened[token.text] = token.line
+        elif (
+            start := opened.pop(_OPENER_OF.get(token.text, ""), None)
+        ) is not None and token.line - start <= 6:
+            lines.update(range(start + 1, token.line + 1))
+    return lines
 
 
 def _head(line: Sequence[Token]) -> int | None:
@@ -70,12 +87,11 @@ def _own(line: Sequence[Token], head: int) -> float:
 def _above(above: Sequence[Token], line: Sequence[Token], widths: dict[int, str]) -> float:
     """Whether the line above has finished."""
     last = above[-1]
-    categories = Counter(unicodedata.category(token.text[0]) for token in above)
     if last.text in HYPHENS and not last.spaced and widths[last.line] != "short":
         return -4.0
     if last.text in ",;:" or (last.is_word and last.text.lower() in CAPTIONS):
         return -3.0
-    if categories["Ps"] > categories["Pe"] or unicodedata.category(last.text[0]) in ("So", "Sm"):
+    if unicodedata.category(last.text[0]) in ("So", "Sm"):
         return -3.0
     ended = any(token.text in _ENDS_SENTENCE for token in above[-2:] if not last.is_word)
     bold_runs_on = (
@@ -94,12 +110,3 @@ def _kinship(number: int, keys: dict[int, str], likely: list[int], initials: Cou
     shared = max(len(commonprefix([keys[number], keys[other]])) for other in neighbours)
     common = initials[keys[number][:1]] * 4 >= len(likely)
     return min(shared, 2) * 0.75 + 0.5 * common if shared else -0.5
-
-
-def _is_heading(lines: list[list[Token]], number: int) -> bool:
-    """A letter that opens a section, or a running head."""
-    line = lines[number]
-    if all(token.is_word and len(token.text) == 1 for token in line) and len(line) <= 2:
-        return True
-    bare = all(token.style & Style.BOLD or token.is_number for token in line)
-    return number == 0 and bare and len(lines) > 1 and bool(lines[1][0].style & Style.BOLD)
