@@ -34,8 +34,8 @@ class Call:
     task: str
     name: str
     model: str
-    expected_cost: float = 0.0
-    highest_cost: float = 0.0
+    expected_cost: float | None
+    highest_cost: float
 
 
 @dataclass(frozen=True)
@@ -100,7 +100,8 @@ def in_flight(database: Database, dictionary: str) -> dict[str, float]:
 
 
 def mark_lost(database: Database, key: str) -> None:
-    database.query("UPDATE calls SET stop = ? WHERE key = ? AND stop IS NULL", LOST, key)
+    free = "CASE expected_cost WHEN 0 THEN 0 END"
+    database.query(f"UPDATE calls SET stop = ?, cost = {free} WHERE key = ? AND stop IS NULL", LOST, key)
 
 
 def charged(database: Database, dictionary: str) -> float:

@@ -8,21 +8,20 @@ from pathlib import Path
 
 from converters.scans import SourcePage, open_source
 from dictionary.errors import HeadwordError
-from dictionary.page import Origin, Page
+from dictionary.page import Page
 from dictionary.page_ids import natural_key
 from dictionary.progress import Progress, silent
 from dictionary.settings import Settings
 from dictionary.transcript import Transcript
 from ml_backend.calls import Caller, Denied, Halt, may_clear, run_all
 from ml_backend.learning import Example, Lessons, learn
-from ml_backend.transcription import Transcriber, check_readers
+from ml_backend.transcription import DAMAGED, Transcriber, check_readers
 from ml_backend.transcription.corrected import corrected_pages
 from ml_backend.transcription.run_folder import STATE, RunFolder, State
 from studio.database import Database
 from studio.replies import totals
 
 LEARNED_FROM = "This page was learned from, so its draft says nothing of how good the others are."
-_DAMAGED = "damaged scan"
 
 
 @dataclass(frozen=True)
@@ -87,7 +86,7 @@ def transcribe(
         before = totals(store, dictionary)
         run = _Run(folder, settings, Caller(store, dictionary, settings), progress)
         run.plan(chosen, taught, retry_failed)
-        if on_estimate and (costs := run.transcriber.estimate(len(run.unread))) and run.unread:
+        if on_estimate and run.unread and (costs := run.transcriber.estimate(len(run.unread))):
             on_estimate(Estimate(len(run.unread), costs, before.cost, settings.max_cost))
         result = run.carry_out()
         after = totals(store, dictionary)
@@ -174,11 +173,10 @@ class _Run:
         try:
             scan = page.load()
         except HeadwordError as error:
-            damaged = Page(page.id, stage1=Origin(self._readers[0], failure=f"{_DAMAGED}: {error}"))
-            self._folder.remember(page.id, "", self._readers, [damaged])
-            return
-        advice, fresh = lessons.advice if lessons else None, page.id in self._fresh
-        readings = self.transcriber.read(scan, advice, fresh=fresh, earlier=self._earlier(page))
+            readings = self.transcriber.damaged(page.id, error)
+        else:
+            advice, fresh = lessons.advice if lessons else None, page.id in self._fresh
+            readings = self.transcriber.read(scan, advice, fresh=fresh, earlier=self._earlier(page))
         self._folder.remember(page.id, page.fingerprint(), self._readers, readings)
 
     def _draft(self, page: SourcePage, lessons: Lessons) -> tuple[Page, bool]:
@@ -203,7 +201,7 @@ class _Run:
 
 
 def _worth_another_go(failure: str) -> bool:
-    return may_clear(failure) or failure.startswith(_DAMAGED)
+    return may_clear(failure) or failure.startswith(DAMAGED)
 
 
 def _check_images(folder: RunFolder, pages: Sequence[SourcePage]) -> None:

@@ -10,7 +10,7 @@ from dictionary.errors import HeadwordError
 from dictionary.settings import Settings
 from ml_backend.calls import pacing
 from ml_backend.calls.keys import key_of
-from ml_backend.calls.ledger import Ledger, check_budget
+from ml_backend.calls.ledger import Ledger, check_budget, typical_cost
 from ml_backend.calls.pacing import Gate, Patience
 from ml_backend.calls.pool import pause
 from ml_backend.calls.prices import price
@@ -141,10 +141,14 @@ class Caller:
             reply = engine.complete(request)
         except (Transient, HeadwordError) as error:
             may_be_billed = isinstance(error, Transient) and error.cause == "no reply"
-            cost = None if may_be_billed and price(model, Usage(1, 0, 1), self._settings) != 0 else 0.0
+            cost = None if may_be_billed and not self._is_free(model) else 0.0
             outcome = replies.Outcome(Stop.ERROR, str(error), time.monotonic() - started, cost)
             replies.finish(self._database, call, outcome)
             raise
+        except Exception as error:  # One odd page must not stand between a book and its end.
+            if model.paid:
+                raise
+            reply = Reply("", Stop.ERROR, f"{model} failed on this page ({type(error).__name__}: {error})")
         seconds = time.monotonic() - started
         # A request that was turned away cost nothing, and may pass once the server is set up differently.
         final = reply.stop is not Stop.ERROR or reply.usage != Usage()
@@ -155,8 +159,10 @@ class Caller:
 
     def _cost(self, model: Spec, reply: Reply) -> float | None:
         cost = reply.cost or price(model, reply.usage, self._settings)
-        uncounted = cost == 0 and reply.usage == Usage() and price(model, Usage(1, 0, 1), self._settings)
-        return None if uncounted else cost
+        return None if cost == 0 and not self._is_free(model) else cost  # The reply left out its usage.
+
+    def _is_free(self, model: Spec) -> bool:
+        return typical_cost(model, "transcript", self._settings) == 0
 
 
 def _model(spec: str | Spec, task: str) -> Spec:

@@ -63,13 +63,13 @@ class Ledger:
         budget = self._settings.max_cost
         while True:
             call = self._call(spec, request, key)
-            if budget is None or not (call.highest_cost or spec.kind.reports_cost):
+            if budget is None or call.expected_cost == 0:
                 return replies.begin(self._database, call)
             with self._database.transaction():
                 charged = replies.charged(self._database, self._dictionary)
                 flying = replies.in_flight(self._database, self._dictionary)
                 committed = charged + sum(flying.values())
-                if committed < budget and committed + call.expected_cost <= budget + 1e-9:
+                if committed < budget and committed + (call.expected_cost or 0) <= budget + 1e-9:
                     return replies.begin(self._database, call)
             if not flying:
                 raise Halt(
@@ -84,7 +84,7 @@ class Ledger:
         largest = price(spec, _LARGEST, self._settings)
         known = self._recent(spec, request.task) + ([] if largest is None else [largest])
         highest = max(known, default=self._settings.max_cost or 0)
-        expected = self.expected(spec, request.task) or 0
+        expected = self.expected(spec, request.task)
         return replies.Call(self._dictionary, key, request.task, request.name, str(spec), expected, highest)
 
     def _bury(self, keys: dict[str, float]) -> None:

@@ -15,6 +15,7 @@ from converters.text_files import read_text, write_file
 from dictionary.errors import HeadwordError
 from dictionary.page import Page
 from dictionary.transcript import clean_lines
+from ml_backend.transcription.transcriber import DAMAGED
 
 STATE = ".headword"
 
@@ -67,9 +68,11 @@ class RunFolder:
         return State.DRAFTED if record.is_written and files.txt and files.json else State.UNWRITTEN
 
     def knows_another_image(self, page: SourcePage) -> bool:
-        """A page whose files were deleted is free to take a new scan."""
-        known = self.record(page.id).fingerprint
-        return bool(known) and self._files(page.id) != PageFiles() and known != page.fingerprint()
+        """A page whose files were deleted, or whose scan was damaged, is free to take a new scan."""
+        record = self.record(page.id)
+        if not record.fingerprint or record.failure.startswith(DAMAGED):
+            return False
+        return self._files(page.id) != PageFiles() and record.fingerprint != page.fingerprint()
 
     def remember(self, page_id: str, fingerprint: str, readers: Sequence[str], readings: list[Page]) -> None:
         record = self.record(page_id)

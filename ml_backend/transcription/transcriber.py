@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from dictionary.errors import HeadwordError
 from dictionary.page import Origin, Page
 from dictionary.scan import Scan
 from dictionary.settings import Order, Settings
@@ -19,6 +20,7 @@ from ml_backend.transcription.replies import Parsed, Unreadable, parse_reply
 from ml_backend.transcription.requests import build_request, named_models
 
 BLANK = "The scan looks blank, so no model was asked. If it has faint text, type it in."
+DAMAGED = "damaged scan"
 _WORTH_COLUMNS = (Stop.CUT_OFF, Stop.BLOCKED, checks.LOOPING)
 
 
@@ -49,6 +51,7 @@ class _Sheet:
     is_column: bool = False
     answers: list[Answer] = field(default_factory=list)
     """Not yet counted in a reading's cost."""
+    _lines: int | None = field(default=None, init=False)
 
     @property
     def printed_lines(self) -> int:
@@ -56,10 +59,8 @@ class _Sheet:
         if self._lines is None:
             from ml_backend.ocr.ink import survey
 
-            self._lines = survey(self.scan, self.settings).lines or int(bool(self.scan.text_layer))
+            self._lines = survey(self.scan, self.settings).lines
         return self._lines
-
-    _lines: int | None = field(default=None, init=False)
 
 
 class Transcriber:
@@ -82,11 +83,8 @@ class Transcriber:
     def estimate(self, pages: int) -> dict[str, float | None]:
         """The likely cost of each paid model that reads every page; None where no price is known."""
         specs = [*self.readers, *([parse_spec(self._hint)] if names_engine(self._hint) else [])]
-        return {
-            str(spec): self._caller.estimate(spec, "transcript", pages * specs.count(spec))
-            for spec in specs
-            if spec.paid
-        }
+        costs = {str(s): self._caller.estimate(s, "transcript", pages * specs.count(s)) for s in specs}
+        return {model: cost for model, cost in costs.items() if cost != 0}
 
     def read(
         self, scan: Scan, advice: Advice | None = None, *, fresh: bool = False, earlier: Sequence[Page] = ()
@@ -96,7 +94,11 @@ class Transcriber:
         Of these readers' `earlier` readings, those that succeeded are kept, whatever the prompt is by now.
         """
         sheet = _Sheet(scan, self._settings, advice, fresh)
-        if any(spec.kind.reader != "machine" for spec in self.readers) and not sheet.printed_lines:
+        try:
+            is_blank = not scan.text_layer and not sheet.printed_lines
+        except HeadwordError as error:
+            return self.damaged(scan.id, error)
+        if is_blank and any(spec.kind.reader != "machine" for spec in self.readers):
             return [Page(scan.id, no_text=True, notes=(BLANK,), stage1=Origin(str(s))) for s in self.readers]
         notes = self._add_hint(sheet)
         pages = []
@@ -108,6 +110,10 @@ class Transcriber:
             page = self._first_to_succeed([spec] if index else [spec, *self._fallbacks], sheet, sample)
             pages.append(replace(page, notes=notes + page.notes) if spec.is_llm else page)
         return pages
+
+    def damaged(self, page_id: str, error: HeadwordError) -> list[Page]:
+        """The readings of a scan that cannot be decoded."""
+        return [Page(page_id, stage1=Origin(str(s), failure=f"{DAMAGED}: {error}")) for s in self.readers]
 
     def _first_to_succeed(self, specs: Sequence[Spec], sheet: _Sheet, sample: int) -> Page:
         failures: list[str] = []

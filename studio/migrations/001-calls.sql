@@ -7,7 +7,7 @@ CREATE TABLE calls (
     name TEXT NOT NULL,
     model TEXT NOT NULL,
     started REAL NOT NULL,
-    expected_cost REAL NOT NULL,
+    expected_cost REAL,
     highest_cost REAL NOT NULL,
     stop TEXT,
     detail TEXT NOT NULL DEFAULT '',

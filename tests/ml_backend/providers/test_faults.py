@@ -4,6 +4,7 @@ import json
 import socket
 import threading
 import time
+from dataclasses import replace
 from email.utils import formatdate
 
 import pytest
@@ -14,7 +15,7 @@ from ml_backend.calls.pacing import Gate
 from ml_backend.engines.base import Stop
 from ml_backend.engines.faults import ServiceError, Transient
 from studio.replies import totals
-from tests.providers import QUICK, WIRES, in_turn, request
+from tests.providers import QUICK, WIRES, in_turn, request, scan
 from tests.standin import Fault
 
 every_wire = pytest.mark.parametrize("spec", WIRES)
@@ -152,6 +153,11 @@ def test_a_server_that_is_not_running_stops_the_run(caller):
         ours.bind(("127.0.0.1", 0))
         with pytest.raises(Halt, match="Cannot connect"):
             caller(base_url=f"http://127.0.0.1:{ours.getsockname()[1]}/v1").ask("compatible:a", request())
+
+
+def test_a_crash_of_the_local_engine_fails_one_page(caller, monkeypatch):
+    monkeypatch.setattr("ml_backend.engines.local.LocalEngine.complete", lambda self, request: 1 / 0)
+    assert "ZeroDivisionError" in failure_of(caller().ask("local", replace(request(), parts=(scan(),))))
 
 
 def test_a_burst_of_rate_limits_halves_concurrency_once_and_successes_restore_it():
