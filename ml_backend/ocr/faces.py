@@ -11,11 +11,11 @@ from dictionary import markup
 from dictionary.markup import Run, Style
 from dictionary.scripts import dominant_script
 from ml_backend.ocr.boxes import Array, groups
-from ml_backend.ocr.strokes import Strokes
+from ml_backend.ocr.measures import Strokes
 
 ITALIC_SLANT = 5.5
 """Degrees beyond the page's upright type."""
-LEAST_BOLD = 0.15
+LEAST_BOLD = 0.08
 """The least by which a bold stroke is wider, as a logarithm."""
 
 
@@ -51,6 +51,7 @@ def weigh(texts: Sequence[str], strokes: Sequence[Strokes]) -> Evidence:
         slanted[members] = (slant[members] - upright) / ITALIC_SLANT
         roman = sound[slanted[sound] < 1]
         relative[members] -= np.percentile(relative[roman if len(roman) else sound], 35, axis=0)
+    slanted[[not any(map(str.isalpha, text)) for text in texts]] /= 2  # An upright 2 or 7 leans.
     relative[letters == 0] = slanted[letters == 0] = 0
     heavy = relative[:, :2].mean(axis=1)
     return Evidence(
@@ -98,10 +99,17 @@ def _inside_brackets(text: str) -> tuple[int, int]:
 
 
 def _bold_threshold(heavy: Array) -> float:
-    """Halfway to the bold words, where the page has two weights. Never within the spread of ordinary words."""
+    """Between the two weights, where the page has two. Otherwise well beyond its ordinary words."""
     if len(heavy) < 8:
-        return 1.5 * LEAST_BOLD
-    low, middle = np.percentile(heavy, [10, 40])
-    least = max(LEAST_BOLD, float(middle + 2 * (middle - low)))
-    above = heavy[heavy > least]
-    return max(least, float(middle + np.median(above)) / 2) if len(above) else least
+        return 2 * LEAST_BOLD
+    low, middle = np.percentile(heavy, [8, 40]).tolist()
+    spread = max((middle - low) / 1.15, 0.015)
+    above, below = heavy[heavy > middle + 2.2 * spread], heavy[heavy < middle - 2.2 * spread]
+    if len(above) < max(0.06 * len(heavy), 4 * len(below)):
+        return float(np.clip(middle + 4 * spread, 2 * LEAST_BOLD, 3.5 * LEAST_BOLD))
+    # Otsu's split, which passes over a second roman font that is only a little heavier.
+    ordered = np.sort(np.minimum(heavy, np.percentile(heavy, 98)))
+    lighter = np.arange(1, len(ordered))
+    between = np.cumsum(ordered - ordered.mean())[:-1] ** 2 / (lighter * (len(ordered) - lighter))
+    split = float(ordered[between.argmax() :][:2].mean())
+    return max(LEAST_BOLD, middle + 1.7 * spread, split)

@@ -11,7 +11,7 @@ import numpy as np
 from dictionary.scripts import script_of
 from ml_backend.ocr.boxes import Array, Boxes, stretches
 from ml_backend.ocr.strips import Strip
-from ml_backend.ocr.words import UNSPACED, Word
+from ml_backend.ocr.words import UNREAD, UNSPACED, Word
 
 _DOT_BELOW, _BAR_BELOW = "\u0323", "\u0331"
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -77,6 +77,23 @@ def with_raised_digits(letters: list[Letter], strip: Strip) -> list[Letter]:
     ]
 
 
+def with_unread(letters: list[Letter], strip: Strip) -> list[Letter]:
+    """The model passes over words of a script that it lacks. A sign in their place keeps them from vanishing."""
+    height, width = strip.dark.shape
+    unread = np.zeros(width, bool)
+    marks = strip.boxes.letters(strip.size)
+    for left, right in zip(marks.left, marks.right, strict=True):
+        unread[int(left) : int(right)] = True
+    for letter in letters:
+        unread[max(0, int(letter.x - height / 2)) : int(letter.x + height / 2)] = False
+    missed = [
+        Letter(UNREAD, (start + end) / 2, 0.0, 0.5)
+        for start, end in stretches(unread, bridge=strip.size)
+        if end - start > strip.size
+    ]
+    return sorted(letters + missed, key=lambda letter: letter.x)
+
+
 def words_of(letters: list[Letter], strip: Strip) -> list[Word]:
     if not letters:
         return []
@@ -103,6 +120,8 @@ def _gaps(letters: list[Letter], strip: Strip) -> list[tuple[float, float]]:
 
 def _is_space(letters: list[Letter], gaps: list[tuple[float, float]], index: int) -> bool:
     before, letter, gap = letters[index - 1], letters[index], gaps[index - 1][0]
+    if UNREAD in (before.text, letter.text):
+        return gap > 0.25
     if UNSPACED.search(before.text + letter.text):
         return letter.space > 0.5 or gap > 1.5
     near = [width for width, _ in gaps[max(0, index - 4) : index - 1] + gaps[index : index + 3]]

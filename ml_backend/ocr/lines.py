@@ -132,7 +132,8 @@ def _without_strays(tracks: list[_Track]) -> list[_Track]:
         if not any(
             track.ink < min(other.ink / 3, 5 * track.size)
             and other.x[0] < track.x.mean() < other.x[-1]
-            and other.distance(track.x, track.y).min() < max(0.7 * pitch, 1.7 * track.size * track.slight)
+            and other.distance(track.x, track.y).min()
+            < (1.7 * track.size if track.slight else min(0.7 * pitch, 1.45 * track.size))
             for other in tracks[max(0, index - 1) : index + 2]
         )
     ]

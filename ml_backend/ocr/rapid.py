@@ -14,7 +14,15 @@ import numpy as np
 
 from dictionary.errors import HeadwordError
 from ml_backend.ocr.boxes import Array
-from ml_backend.ocr.letters import Letter, erased, marks_below, with_marks_below, with_raised_digits, words_of
+from ml_backend.ocr.letters import (
+    Letter,
+    erased,
+    marks_below,
+    with_marks_below,
+    with_raised_digits,
+    with_unread,
+    words_of,
+)
 from ml_backend.ocr.strips import Strip
 from ml_backend.ocr.words import Word
 
@@ -53,7 +61,9 @@ class RapidRecogniser:
         light = 1 - image.astype(np.float32) * (2 / max(int(image.max()), 1))
         chances = session.run(None, {"x": np.repeat(light[None, None], 3, axis=1)})[0][0]
         letters = _letters(chances, alphabet, dark.shape[1] / len(chances))
-        return words_of(with_raised_digits(with_marks_below(letters, under), strip), strip)
+        return words_of(
+            with_unread(with_raised_digits(with_marks_below(letters, under), strip), strip), strip
+        )
 
 
 def _input_width(strip: Strip) -> int:

@@ -1,12 +1,9 @@
 """A whole page, read with either recogniser, as the reply of an engine."""
 
 import json
-import unicodedata
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
-
-import numpy as np
 
 from dictionary.errors import HeadwordError
 from dictionary.scan import Scan
@@ -20,13 +17,14 @@ from ml_backend.ocr.marks import Marks, find_marks
 from ml_backend.ocr.pixels import darkness, decode
 from ml_backend.ocr.printed import read_text_layer
 from ml_backend.ocr.strips import cut_strip
-from ml_backend.ocr.strokes import Strokes, measure
-from ml_backend.ocr.words import Recogniser, Word, reading_order
+from ml_backend.ocr.measures import Strokes
+from ml_backend.ocr.strokes import measure
+from ml_backend.ocr.words import UNREAD, Recogniser, Word, reading_order
 
 MOST_PIXELS = 20_000_000
 """A larger image is read at half its resolution."""
-UNREAD = "\ufffd"
-"""Stands for a line of which nothing could be read, so that the annotator sees where it is."""
+POOR_SHARE = 0.05
+"""With more of its words doubtful than this, a page gets a note."""
 
 
 @dataclass(frozen=True)
@@ -93,6 +91,8 @@ def _read(
         for phrase in line.phrases()[:: block.frame.direction]:
             strip = cut_strip(marks, phrase, block.frame)
             words = recogniser.read(strip)
+            if not words and len(strip.boxes.letters(strip.size)) and strip.boxes.span > 2 * strip.size:
+                words = [Word(UNREAD, 0, strip.dark.shape[1], 0)]
             indent = float(phrase.boxes.left.min() - block.margin) / marks.size
             found += zip(words, measure(strip, words, indent), strict=True)
         pairs += reading_order(found, [word.text for word, _ in found], settings.right_to_left)
@@ -110,23 +110,14 @@ def _is_dirt(line: ReadLine) -> bool:
 
 def _notes(lines: list[ReadLine], recogniser: Recogniser) -> list[str]:
     """Letters of a script that the recogniser lacks come out doubtful, or not at all."""
-    words = [
-        (word, strokes) for line in lines for word, strokes in zip(line.words, line.strokes, strict=True)
+    words = [pair for line in lines for pair in zip(line.words, line.strokes, strict=True)]
+    poor = [
+        each.width for word, each in words if word.confidence < recogniser.doubtful or UNREAD in word.text
     ]
-    widths = np.array([strokes.width for _, strokes in words])
-    poor = np.array(
-        [
-            word.confidence < recogniser.doubtful
-            or strokes.width > 3 * (len(unicodedata.normalize("NFD", word.text)) + 1)
-            for word, strokes in words
-        ],
-        bool,
-    )
-    missed = sum(line.marks for line in lines if not line.words)
-    share = (widths[poor].sum() + missed) / max(widths.sum() + missed, 1)
-    if share < 0.1:
+    share = sum(poor) / max(sum(each.width for _, each in words), 1)
+    if share < POOR_SHARE:
         return []
     return [
-        f"About {max(10, round(share * 10) * 10)}% of this page could not be read with confidence. It may be in a "
-        f"script or typeface that the engine does not know. {recogniser.advice}"
+        f"About {round(share * 20) * 5}% of this page could not be read with confidence ({UNREAD} marks what was "
+        f"skipped). It may be in a script or typeface that the engine does not know. {recogniser.advice}"
     ]

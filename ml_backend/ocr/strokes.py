@@ -1,30 +1,12 @@
 """What a word's ink says about its typeface."""
 
-from typing import NamedTuple
-
 import cv2
 import numpy as np
 
 from ml_backend.ocr.boxes import Array, weighted_median
+from ml_backend.ocr.measures import Strokes
 from ml_backend.ocr.strips import Strip
 from ml_backend.ocr.words import Word
-
-
-class Strokes(NamedTuple):
-    """Lengths are in letter sizes."""
-
-    weight: float
-    """The mean width of all strokes."""
-    stem: float
-    """The width of the upright ones."""
-    slant: float
-    """Degrees that they lean to the right."""
-    darkness: float
-    """From 0 to 1."""
-    width: float
-    """Of the whole word."""
-    left: float
-    """From the edge of its column."""
 
 
 def measure(strip: Strip, words: list[Word], indent: float) -> list[Strokes]:

@@ -19,7 +19,8 @@ from ml_backend.ocr.words import UNSPACED, Word
 LEAST_SIZE = 20
 """Smaller letters are enlarged to this many pixels."""
 MAX_WIDTH = 30_000
-_DIRECTION_MARKS = re.compile("[\u200e\u200f]")
+_INVISIBLE = re.compile(r"[\u200e\u200f]|\u200c(?!\w)")
+"""Direction marks, and the non-joiner that Indic models put after a word's last virama."""
 _LANGUAGE = re.compile(r"(script/)?[A-Za-z][A-Za-z0-9_-]*")
 
 
@@ -140,7 +141,7 @@ def _import() -> Any:
 
 def _text(found: Any, level: int) -> str:
     try:
-        return "".join(_DIRECTION_MARKS.sub("", found.GetUTF8Text(level)).split())
+        return "".join(_INVISIBLE.sub("", found.GetUTF8Text(level)).split())
     except RuntimeError:  # tesserocr's way of saying that a word is empty.
         return ""
 

@@ -12,6 +12,8 @@ from dictionary.scripts import has_right_to_left
 from ml_backend.ocr.strips import Strip
 
 T = TypeVar("T")
+UNREAD = "\ufffd"
+"""Stands for ink in which nothing could be read, so that the annotator sees where it is."""
 UNSPACED = regex.compile(r"[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{Line_Break=SA}\uff00-\uff65]")
 """Scripts that put no space between words."""
 
