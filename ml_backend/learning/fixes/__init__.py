@@ -1,0 +1,1 @@
+"""Changes that corrected pages have shown to be right."""

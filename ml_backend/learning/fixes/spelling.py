@@ -1,0 +1,185 @@
+"""Confusions that hold only sometimes: a noisy channel, decided by the book's own spelling."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from math import log, log1p
+from typing import NamedTuple
+
+import numpy as np
+
+from ml_backend.learning.fixes.contexts import Fix
+from ml_backend.learning.fixes.evidence import HARM, Pair, Tally
+from ml_backend.learning.language import Floats, Language, snippet, words_of
+from ml_backend.learning.regression import chance_of_yes, fit_yes_or_no
+from ml_backend.learning.sheet import Edit, apart, word_around
+
+Confusion = tuple[str, str]
+"""What was read, and what is printed."""
+
+RAREST = 0.01
+"""A confusion is considered only if at least this share of what was read so is wrong."""
+TRIALS_PER_CHARACTER = 0.5
+"""Bounds the work on a page."""
+SURE = 0.55
+# The weights of: a constant, and the columns of `_features`.
+_PRIOR = np.array([-1.0, 0.8, 0.5, 0.5, 0.5, 0.0, -1.0, 1.0, 0.0, -0.5, 0.5, 0.0])
+_PULL = 3.0
+
+
+class Guess(NamedTuple):
+    edit: Edit
+    confusion: Confusion
+    chance: float
+
+
+@dataclass(frozen=True)
+class _Record:
+    """How often each string was read, and how often it stood for each other, alone and by neighbour."""
+
+    read: Counter[tuple[str, ...]]
+    wrong: Counter[tuple[str, ...]]
+
+    def __add__(self, other: "_Record") -> "_Record":
+        return _Record(self.read + other.read, self.wrong + other.wrong)
+
+
+_NO_RECORD = _Record(Counter(), Counter())
+
+
+@dataclass(frozen=True)
+class Speller:
+    confusions: Sequence[Confusion] = ()
+    record: _Record = _NO_RECORD
+    weights: Floats = field(default_factory=lambda: _PRIOR)
+
+    def guesses(self, text: str, language: Language) -> list[Guess]:
+        """Every place where a known confusion may have happened, the likeliest first."""
+        trials = _trials(text, self.confusions)
+        return _guesses(trials, _features(text, trials, language, self.record, _NO_RECORD), self.weights)
+
+
+def sure_edits(guesses: Sequence[Guess], allowed: Collection[Confusion]) -> list[Edit]:
+    return apart((edit for edit, confusion, chance in guesses if chance > SURE and confusion in allowed), 1)
+
+
+def learn(
+    pairs: Sequence[Pair], unseen: Sequence[Language]
+) -> tuple[Speller, dict[Confusion, Tally], list[list[Guess]]]:
+    """The speller, the confusions with which it wins, and its guesses for each page.
+
+    Each page is judged with the counts of the other pages and a language that has not seen it.
+    """
+    slips = [{_anchored(slip, pair.draft.text) for slip in pair.slips} for pair in pairs]
+    confusions = _frequent(pairs, slips)
+    if not confusions:
+        return Speller(), {}, [[] for _ in pairs]
+    texts = [pair.draft.text for pair in pairs]
+    trials = [_trials(text, confusions) for text in texts]
+    records = list(map(_record, texts, trials, slips))
+    whole = _Record(Counter(), Counter())
+    for record in records:
+        whole.read.update(record.read)
+        whole.wrong.update(record.wrong)
+    rows = [_features(*page, whole, own) for *page, own in zip(texts, trials, unseen, records, strict=True)]
+    right = [edit in made for page, made in zip(trials, slips, strict=True) for edit, _ in page]
+    weights = fit_yes_or_no(np.concatenate(rows), right, _PRIOR, _PULL)
+    guesses = [_guesses(*page, weights) for page in zip(trials, rows, strict=True)]
+    return Speller(confusions, whole, weights), _winners(pairs, slips, guesses), guesses
+
+
+def _winners(
+    pairs: Sequence[Pair], slips: Sequence[set[Edit]], guesses: Sequence[Sequence[Guess]]
+) -> dict[Confusion, Tally]:
+    tallies: dict[Confusion, Tally] = defaultdict(Tally)
+    for page, pair in enumerate(pairs):
+        for edit, confusion, chance in guesses[page]:
+            if chance <= SURE:
+                break
+            if edit in slips[page]:
+                tallies[confusion].wins[page] += 1
+            elif not all(pair.wrong[edit.start : edit.end]):
+                tallies[confusion].losses += 1
+    return {key: tally for key, tally in tallies.items() if tally.wins.total() > HARM * tally.losses}
+
+
+def _anchored(slip: Edit, text: str) -> Edit:
+    """A missing letter counts as a misreading of the one before it."""
+    start, end, new = slip
+    return slip if start < end else Edit(start - 1, end, text[start - 1] + new)
+
+
+def _frequent(pairs: Sequence[Pair], slips: Sequence[set[Edit]]) -> list[Confusion]:
+    tallies: dict[Confusion, Counter[int]] = defaultdict(Counter)
+    for page, pair in enumerate(pairs):
+        for start, end, printed in slips[page]:
+            tallies[pair.draft.text[start:end], printed][page] += 1
+    text = "".join(pair.draft.text for pair in pairs)
+    seen = {key: text.count(key[0]) for key, pages in tallies.items() if len(pages) > 1 and "\n" not in key[0]}
+    rates = {key: tallies[key].total() / (count + 5) for key, count in seen.items()}
+    chosen, room = [], TRIALS_PER_CHARACTER * len(text)
+    for key in sorted(rates, key=lambda key: (-rates[key], key)):
+        if rates[key] >= RAREST and seen[key] <= room:
+            chosen.append(key)
+            room -= seen[key]
+    return chosen
+
+
+def _trials(text: str, confusions: Sequence[Confusion]) -> list[tuple[Edit, Confusion]]:
+    return [
+        (Edit(at, at + len(read), printed), (read, printed))
+        for read, printed in confusions
+        for at in Fix(read, printed).places(text)
+    ]
+
+
+def _keys(text: str, edit: Edit, confusion: Confusion) -> tuple[tuple[str, ...], ...]:
+    return confusion, (*confusion, text[edit.start - 1], ""), (*confusion, "", text[edit.end])
+
+
+def _record(text: str, trials: Sequence[tuple[Edit, Confusion]], slips: set[Edit]) -> _Record:
+    return _Record(
+        Counter(key for trial in trials for key in _keys(text, *trial)),
+        Counter(key for trial in trials if trial[0] in slips for key in _keys(text, *trial)),
+    )
+
+
+def _features(
+    text: str, trials: Sequence[tuple[Edit, Confusion]], language: Language, record: _Record, own: _Record
+) -> Floats:
+    """`own` is the part of the record that comes from this page, and is left out."""
+    flat, on_page, rows = text.replace("\n", " "), words_of(text), []
+
+    def rate(key: tuple[str, ...], usual: float, weight: float) -> float:
+        wrong = record.wrong.get(key, 0) - own.wrong.get(key, 0)
+        return (wrong + weight * usual) / (record.read.get(key, 0) - own.read.get(key, 0) + weight)
+
+    for edit, confusion in trials:
+        alone, before, after = _keys(text, edit, confusion)
+        usual = rate(alone, 0.02, 5)
+        start, end = word_around(text, edit.start, edit.end)
+        old = text[start:end].lower()
+        new = (text[start : edit.start] + edit.text + text[edit.end : end]).lower()
+        rows.append(
+            (
+                log(usual / (1 - usual)),
+                log(rate(before, usual, 2 / usual) / usual),
+                log(rate(after, usual, 2 / usual) / usual),
+                log1p(language.words.get(old, 0)),
+                log1p(language.words.get(new, 0)),
+                len(new) - len(old),
+                log(on_page.get(old, 1)),
+                log1p(on_page.get(new, 0)),
+                len(old) * (new in language.words) / 5,
+            )
+        )
+    as_read = language.costs([snippet(flat, a, b, flat[a:b]) for (a, b, _), _ in trials])
+    gain = as_read - language.costs([snippet(flat, *edit) for edit, _ in trials])
+    table = np.array(rows).reshape(len(trials), 9)
+    return np.column_stack([np.ones(len(trials)), table[:, :3], gain, gain.clip(min=0), table[:, 3:]])
+
+
+def _guesses(trials: Sequence[tuple[Edit, Confusion]], rows: Floats, weights: Floats) -> list[Guess]:
+    chances = chance_of_yes(rows, weights)
+    order = np.argsort(-chances, kind="stable")[: int((chances > RAREST).sum())].tolist()
+    return [Guess(*trials[index], float(chances[index])) for index in order]

@@ -1,0 +1,1 @@
+"""Where the annotator should look. Flags never change text."""

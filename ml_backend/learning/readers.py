@@ -1,0 +1,67 @@
+"""What is known of one reader on this book: its record, and the fixes that its readings need."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
+from math import log
+from statistics import median
+
+from dictionary.page import Page
+from ml_backend.learning.alignment import distance
+from ml_backend.learning.fixes import contexts, margins
+from ml_backend.learning.fixes.contexts import Fix
+from ml_backend.learning.fixes.evidence import Pair, Tally, latest
+from ml_backend.learning.fixes.margins import Move
+from ml_backend.learning.sheet import Sheet
+
+USUAL_ERROR = 0.05
+"""Of a reader with no record."""
+LETTER_CHARACTERS = 60_000
+"""Letter fixes are learned from the latest pages of this length; whole words from all that are given."""
+MARGIN_PAGES = 20
+
+
+@dataclass(frozen=True)
+class Reader:
+    moves: dict[Move, Tally] = field(default_factory=dict)
+    letters: dict[Fix, Tally] = field(default_factory=dict)
+    words: dict[Fix, Tally] = field(default_factory=dict)
+    error: float = USUAL_ERROR
+
+    @property
+    def weight(self) -> float:
+        """Its say in a vote: the log odds that it has a character right."""
+        error = min(max(self.error, 0.001), 0.45)
+        return log((1 - error) / error)
+
+    def fixed(self, sheet: Sheet) -> tuple[Sheet, list[str]]:
+        """A reading with the fixes made, and the margin lines of which words were left out."""
+        sheet, cut = margins.apply(self.moves, sheet)
+        return contexts.apply(self.words, contexts.apply(self.letters, sheet)), cut
+
+    def without(self, off: Collection[Move | Fix]) -> "Reader":
+        return replace(
+            self,
+            moves={move: tally for move, tally in self.moves.items() if move not in off},
+            letters={fix: tally for fix, tally in self.letters.items() if fix not in off},
+            words={fix: tally for fix, tally in self.words.items() if fix not in off},
+        )
+
+
+def name_of(position: int, reading: Page) -> str:
+    """Readers are told apart by position and model."""
+    model = reading.stage1.model if reading.stage1 else ""
+    if not model:
+        return f"reader {position + 1}"
+    return f"{model} (reader {position + 1})" if position else model
+
+
+def learn(pairs: Sequence[Pair], share: float) -> Reader:
+    """Each step learns from what the one before leaves. `share` is this reader's part of the work allowed."""
+    moves = margins.learn(pairs[-MARGIN_PAGES:])
+    pairs = [pair.with_draft(margins.apply(moves, pair.draft)[0]) for pair in pairs]
+    letters = contexts.learn_letters(latest(pairs, lambda pair: len(pair.draft.text), share * LETTER_CHARACTERS))
+    pairs = [pair.with_draft(contexts.apply(letters, pair.draft)) for pair in pairs]
+    # The median, so that one page that went astray does not cost a reader its say.
+    errors = [distance(pair.draft.flat, pair.truth) / len(pair.truth) for pair in pairs]
+    error = (len(errors) * median(errors) + USUAL_ERROR / 2) / (len(errors) + 1 / 2)
+    return Reader(moves, letters, contexts.learn_words(pairs), error)

@@ -1,0 +1,124 @@
+"""What was learned, in words that an admin can read, with ids by which to switch it off."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from ml_backend.learning.alignment import differences, letter_edits
+from ml_backend.learning.fixes.contexts import DIGIT, EDGE, LETTER, Fix, Side
+from ml_backend.learning.fixes.evidence import Tally
+from ml_backend.learning.fixes.margins import Move
+from ml_backend.learning.fixes.spelling import Confusion
+from ml_backend.learning.overrides import Overrides, Rule
+from ml_backend.learning.readers import Reader
+from ml_backend.learning.sheet import is_mark
+
+_MOST_CONTEXTS = 4
+_KINDS = {LETTER: "a letter", DIGIT: "a digit"}
+
+
+class _Part(NamedTuple):
+    """One reader's share in a rule."""
+
+    reader: str
+    where: str
+    tally: Tally
+
+
+class Rulebook:
+    """All fixes of one confusion share an id, so that it stays off as its surroundings are learned anew."""
+
+    def __init__(self, overrides: Overrides) -> None:
+        self._overrides = overrides
+        self._off = {rule_id.strip().lower() for rule_id in overrides.off}
+
+    def allows(self, confusion: Sequence[object]) -> bool:
+        return _id(*confusion[:2]) not in self._off
+
+    def switched_off(self, reader: Reader) -> list[Move | Fix]:
+        return [
+            *(rule for rule in (*reader.moves, *reader.letters) if not self.allows(rule)),
+            *(fix for fix in reader.words if not self._allows_word(fix)),
+        ]
+
+    def rules(self, readers: Mapping[str, Reader], spelling: Sequence[Mapping[Confusion, Tally]]) -> list[Rule]:
+        """The admin's own first, then the learned ones by how much they mend."""
+        found: dict[tuple[str, str, bool], list[_Part]] = defaultdict(list)
+        for key, part in self._parts(readers, spelling):
+            found[key].append(part)
+        learned = [
+            Rule(rule_id, title + _places(parts), _evidence(parts), on)
+            for (rule_id, title, on), parts in sorted(found.items(), key=lambda item: -_wins(item[1]))
+        ]
+        own = [
+            Rule(f"own-{number}", _change(rule.read, rule.printed) + rule.whole_word * " as a whole word", "yours", True)
+            for number, rule in enumerate(self._overrides.rules, 1)
+        ]
+        return own + learned
+
+    def _parts(
+        self, readers: Mapping[str, Reader], spelling: Sequence[Mapping[Confusion, Tally]]
+    ) -> Iterator[tuple[tuple[str, str, bool], _Part]]:
+        for name, reader in readers.items():
+            for move, tally in reader.moves.items():
+                yield (_id(*move), f"{move.kind}: {move.action}", self.allows(move)), _Part(name, "", tally)
+            for fix, tally in reader.letters.items():
+                yield (_id(*fix[:2]), _change(*fix[:2]), self.allows(fix)), _Part(name, _where(fix), tally)
+            for fix, tally in reader.words.items():
+                key = _id(*fix[:2]), _change(*fix[:2]), self._allows_word(fix)
+                yield key, _Part(name, "as a whole word", tally)
+        for winners in spelling:
+            for confusion, tally in winners.items():
+                key = _id(*confusion), _change(*confusion), self.allows(confusion)
+                yield key, _Part("", "where the book's spelling calls for it", tally)
+
+    def _allows_word(self, fix: Fix) -> bool:
+        """A confusion that is off must not come back word by word."""
+        if not self._off:
+            return True
+        slips = (slip for edit in differences(fix.read, fix.printed) for slip in letter_edits(edit, fix.read))
+        return self.allows(fix) and all(self.allows((fix.read[start:end], new)) for start, end, new in slips)
+
+
+def _id(*parts: object) -> str:
+    return hashlib.sha256("\n".join(map(str, parts)).encode()).hexdigest()[:8]
+
+
+def _shown(text: str) -> str:
+    if text.isspace():
+        return "a space"
+    return f"“{'◌' * is_mark(text[0])}{text}”" if text else "nothing"
+
+
+def _change(read: str, printed: str) -> str:
+    return f"{_shown(read)} → {_shown(printed)}"
+
+
+def _where(fix: Fix) -> str:
+    sides = _side(fix.before, "after", "start"), _side(fix.after, "before", "end")
+    return " and ".join(filter(None, sides)) or "everywhere"
+
+
+def _side(side: Side, relation: str, edge: str) -> str:
+    text = side.text.strip("\n")
+    unit = "line" if text != side.text else "word" if side.kind == EDGE else ""
+    neighbour = _shown(text) if text else _KINDS.get(side.kind, "")
+    return " ".join(filter(None, [neighbour and f"{relation} {neighbour}", unit and f"at the {edge} of a {unit}"]))
+
+
+def _wins(parts: Sequence[_Part]) -> int:
+    return sum(part.tally.wins.total() for part in parts)
+
+
+def _places(parts: Sequence[_Part]) -> str:
+    places = list(dict.fromkeys(part.where for part in parts if part.where))
+    more = len(places) - _MOST_CONTEXTS
+    return (" " + "; ".join(places[:_MOST_CONTEXTS])).rstrip() + f"; and in {more} more places" * (more > 0)
+
+
+def _evidence(parts: Sequence[_Part]) -> str:
+    pages = max(len(part.tally.wins) for part in parts)
+    readers = ", ".join(dict.fromkeys(part.reader for part in parts if part.reader))
+    wrong = sum(part.tally.losses for part in parts)
+    return f"right {_wins(parts)} times on {pages} pages, wrong {wrong}" + f" ({readers})" * bool(readers)

@@ -1,0 +1,1 @@
+"""One text from several readings."""
