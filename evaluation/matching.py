@@ -101,7 +101,7 @@ def _all_pairs(rows: Sequence[str], columns: Sequence[str], scorer: Callable[...
 
 @cache
 def _solver() -> Callable[[Matrix], Any]:
-    """scipy's `linear_sum_assignment`. Its module loads in a millisecond, all of `scipy.optimize` in a second."""
+    """scipy's `linear_sum_assignment`. Its module loads at once; all of `scipy.optimize` takes a second."""
     scipy = find_spec("scipy")
     folders = [str(Path(scipy.origin).with_name("optimize"))] if scipy and scipy.origin else []
     spec = PathFinder.find_spec("scipy.optimize._lsap", folders)

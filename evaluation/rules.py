@@ -1,4 +1,4 @@
-"""The rules by which our scores differ from those of MUDIDI's published scorer. Paper mode has none of them."""
+"""The rules by which our scores differ from MUDIDI's published scorer. Paper mode has none of them."""
 
 import re
 from collections.abc import Iterable

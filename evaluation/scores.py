@@ -1,4 +1,4 @@
-"""Scores as counts. Every rate is a ratio of counts, so pages add up and resample without being scored again."""
+"""Scores as counts. Every rate is a ratio of counts, so pages add up and resample cheaply."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence

@@ -59,7 +59,7 @@ class FieldPair(NamedTuple):
 
 
 def compare_fields(gold: Record, pred: Record, method: Method) -> Iterator[FieldPair]:
-    """Every field once. An unmatched field goes with an unmatched one of the same marker, as its misreading."""
+    """Every field once. Unmatched fields of the same marker go together, as a misreading."""
     pairs = pair_fields(gold, pred, method)
     for row, column in pairs:
         yield FieldPair(row, column, True)

@@ -49,9 +49,13 @@ class Table:
     rows: Sequence[Sequence[Cell]]
     note: str = ""
 
-    def text_rows(self) -> list[list[str]]:
-        """For a terminal."""
-        return [[printable(str(cell)) for cell in row] for row in self.rows]
+    def text_rows(self, *, first_range: bool = False) -> list[list[str]]:
+        """For a terminal, which has room for the interval of each row's first figure at most."""
+        rows = [[printable(str(cell)) for cell in row] for row in self.rows]
+        for row, texts in zip(self.rows, rows, strict=True) if first_range else ():
+            for index, figure in [(at, cell) for at, cell in enumerate(row) if isinstance(cell, Figure)][:1]:
+                texts[index] = f"{figure} {figure.range}".strip()
+        return rows
 
     def to_csv(self) -> str:
         """Figures at full precision; a column with intervals is followed by their two ends."""

@@ -14,6 +14,7 @@ from evaluation.rules import Method, Rule
 
 SHARED = "Zyyy"
 """The script of spaces, digits and punctuation."""
+SIZES = "gold_graphemes", "grapheme_edits", "invented_graphemes"
 
 
 class Diagnosis:
@@ -25,6 +26,8 @@ class Diagnosis:
         self._gold: list[str] = []
         self._charged: list[str] = []
         """For each edit, the cluster whose script it counts against."""
+        self._invented: list[str] = []
+        """Insertions that stand for nothing printed: in lines of their own, or in a script not on the line."""
         self._confused: list[tuple[str, str]] = []
         self._lines: list[tuple[str, str]] = []
 
@@ -32,11 +35,11 @@ class Diagnosis:
         """`lines` are the gold lines that make up `gold`."""
         self._gold.append(gold)
         if not compare:
-            letters = (
-                [code for code in gold if script_of(self._coder.text(code))] if len(pred) > len(gold) else []
-            )
-            surplus = pred[len(gold) :]
-            self._charged += [gold, letters[-1] * len(surplus) if letters else surplus]
+            self._charged.append(gold)
+            if surplus := pred[len(gold) :]:
+                letter = next((code for code in reversed(gold) if self._script(code) != SHARED), "")
+                self._charged.append(letter * len(surplus))
+                self._invented.append("" if letter else surplus)
         elif gold != pred:
             self._charge(gold, pred)
         if len(lines) > 1:
@@ -47,27 +50,35 @@ class Diagnosis:
     def tallies(self) -> defaultdict[str, Counter[tuple[str, str]]]:
         tallies: defaultdict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
         text = self._coder.text
-        for name, codes in (("gold_graphemes", self._gold), ("grapheme_edits", self._charged)):
+        for name, codes in zip(SIZES, (self._gold, self._charged, self._invented), strict=True):
             for code, count in Counter("".join(codes)).items():
-                tallies["scripts"][script_of(text(code)) or SHARED, name] += count
+                tallies["scripts"][self._script(code), name] += count
         for (gold, pred), count in Counter(self._confused).items():
             tallies["confusions"][text(gold), text(pred)] = count
         self._measure_lines(tallies)
         return tallies
 
+    def _script(self, code: str) -> str:
+        return script_of(self._coder.text(code)) or SHARED
+
     def _charge(self, gold: str, pred: str) -> None:
-        """An insertion counts against the wrong letter beside it, or else against its own script."""
         edits = Levenshtein.editops(gold, pred).as_list()
         replaced = {at for kind, at, _ in edits if kind == "replace"}
+        printed: set[str] = set()
         for kind, at, to in edits:
-            if kind == "insert":
-                self._confused.append(("", pred[to]))
-                self._charged.append(
-                    gold[at] if at in replaced else gold[at - 1] if at - 1 in replaced else pred[to]
-                )
-            else:
+            if kind != "insert":
                 self._confused.append((gold[at], pred[to] if kind == "replace" else ""))
                 self._charged.append(gold[at])
+                continue
+            self._confused.append(("", pred[to]))
+            if at in replaced or at - 1 in replaced:
+                # A word written in another script may be longer than the printed one.
+                self._charged.append(gold[at if at in replaced else at - 1])
+            elif pred[to] in gold:
+                self._charged.append(pred[to])
+            else:
+                printed = printed or {SHARED, *map(self._script, set(gold))}
+                (self._charged if self._script(pred[to]) in printed else self._invented).append(pred[to])
 
     def _measure_lines(self, tallies: defaultdict[str, Any]) -> None:
         text, scripts = self._coder.text, tallies["scripts"]

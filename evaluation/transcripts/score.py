@@ -10,7 +10,7 @@ from evaluation.glot import Outcome
 from evaluation.rules import Method, Rule
 from evaluation.scores import Counts, Metric, Score, f1, order_counts, per
 from evaluation.transcripts.alignment import Alignment
-from evaluation.transcripts.diagnosis import Diagnosis
+from evaluation.transcripts.diagnosis import SIZES, Diagnosis
 from evaluation.transcripts.styles import StyleCounter
 
 _COUNTS = (
@@ -70,6 +70,15 @@ class TranscriptScore(Score):
         return float(self.counts["pred_words"]) if metric is TranscriptScore.wer and self.units else 0.0
 
 
+LINE_METRICS = (
+    TranscriptScore.line_cer,
+    TranscriptScore.acc0,
+    TranscriptScore.acc5,
+    TranscriptScore.script_acc,
+)
+"""GlotOCR Bench's."""
+
+
 def score_transcript(gold: str, predicted: str, method: Method) -> TranscriptScore:
     alignment = Alignment(gold, predicted, method)
     styles, diagnosis = StyleCounter(method), Diagnosis(alignment.coder, method)
@@ -77,7 +86,7 @@ def score_transcript(gold: str, predicted: str, method: Method) -> TranscriptSco
     counts.update(_unit_counts(alignment) | styles.counts())
     tallies = diagnosis.tallies()
     for (_, name), count in tallies["scripts"].items():
-        if name not in ("gold_graphemes", "grapheme_edits"):
+        if name not in SIZES:
             counts[name] += count
     gold_number, pred_number = alignment.gold.numbers.__getitem__, alignment.pred.numbers.__getitem__
     units = [
@@ -139,10 +148,7 @@ def _classes(counts: Counts) -> dict[str, int]:
 
 
 def _script_json(counts: Counts) -> dict[str, Any]:
-    score = TranscriptScore
-    terms = {
-        m.key: m.terms(counts) for m in (score.gcer, score.line_cer, score.acc0, score.acc5, score.script_acc)
-    }
+    terms = {metric.key: metric.terms(counts) for metric in (TranscriptScore.gcer, *LINE_METRICS)}
     rates = {key: above / below if below else None for key, (above, below) in terms.items()}
-    sizes = {name: counts[name] for name in ("gold_graphemes", "grapheme_edits", "lines")}
+    sizes = {name: counts[name] for name in (*SIZES, "lines")}
     return rates | sizes | {"line_classes": _classes(counts)}

@@ -110,7 +110,7 @@ class _Tiling:
         return {host: [piece for _, piece in sorted(pieces)] for host, pieces in placed.items()}
 
     def _candidates(self) -> dict[int, list[tuple[int, int]]]:
-        """For each line, what it has in common with each possible host, and that host: the likeliest first."""
+        """For each line, what it has in common with each possible host, and that host, best first."""
         count = self.gold_count
         candidates: dict[int, list[tuple[int, int]]] = {}
         for common, first_piece, first_host in ((self.common, 0, count), (self.common.T, count, 0)):
@@ -126,7 +126,7 @@ class _Tiling:
         return candidates
 
     def _place(self, piece: int, hosts: list[tuple[int, int]]) -> tuple[float, int, int, int] | None:
-        """The best place: how many of the piece's characters are found there, the host, the start, the end."""
+        """The best place: how many characters are found there, the host, the start and the end."""
         code = self.codes[piece]
         kind = piece < self.gold_count, code
         if kind in self.homeless:
