@@ -2,7 +2,7 @@
 
 import unicodedata
 import uuid
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate
 
@@ -72,6 +72,18 @@ def join(
                 started[index].append(run)
             _extend(run, page, group, column_starts)
     return [_finished(page, runs, cutter) for page, runs in zip(ordered, started, strict=True)]
+
+
+def predecessors(pages: Iterable[Page]) -> dict[str, str]:
+    """For each page, the id of the one whose text it continues, unless a page is absent between them."""
+    found: dict[str, str] = {}
+    before = with_text = ""
+    for page in sorted(pages, key=lambda page: page_ids.natural_key(page.id)):
+        with_text = with_text if page_ids.follows(before, page.id) else ""
+        if with_text:
+            found[page.id] = with_text
+        before, with_text = page.id, with_text if page.no_text else page.id
+    return found
 
 
 def _is_missing(page: Page) -> bool:

@@ -48,7 +48,7 @@ class _Words:
 
 class Hyphens:
     def __init__(self, book: str = "", by_marker: Mapping[str, str] | None = None) -> None:
-        """`book` is all the text, and `by_marker` the text of each marker's fields, with their line breaks."""
+        """`book` is all the text, and `by_marker` the text of each marker's fields, with line breaks."""
         self._book = book
         self._by_marker = by_marker or {}
         self._odds: dict[str, float] = {}

@@ -4,8 +4,10 @@ import hashlib
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
-from dictionary.page import ENTRY, Span
+from dictionary.carry import carry
+from dictionary.page import ENTRY, Page, Span
 
 Mark = tuple[int, int, str]
 """A field without an id: start, end and marker."""
@@ -45,6 +47,21 @@ def numbers_headword(text: str, mark: Mark, headword_start: int) -> bool:
     """Whether a field is a homograph number printed just before a headword."""
     between = text[mark[1] : headword_start]
     return mark[2] == "hm" and len(between) <= 3 and "\n" not in between
+
+
+def inheriting(page: Page, earlier: Page) -> Page:
+    """A new draft whose entries keep the ids they had in an earlier one, though a headword was corrected."""
+    marks = [span for span in earlier.spans or () if span.marker == ENTRY]
+    ids = {span.start: span.id for span in carry(marks, earlier.transcript.text, page.transcript.text)[0]}
+    if not page.spans or not ids:
+        return page
+    spans = [replace(s, id=ids.get(s.start, s.id)) if s.marker == ENTRY else s for s in page.spans]
+    kept = {span.id for span in spans if span.marker == ENTRY and span.start in ids}
+    clashing = [s.marker == ENTRY and s.start not in ids and s.id in kept for s in spans]
+    unique = (
+        replace(s, id=f"{s.id}_{s.start}") if clash else s for s, clash in zip(spans, clashing, strict=True)
+    )
+    return replace(page, spans=tuple(unique))
 
 
 def _name(text: str, group: Sequence[Mark]) -> str:

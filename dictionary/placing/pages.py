@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import accumulate
 
 from dictionary import page_ids
+from dictionary.book import predecessors
 from dictionary.entry import Entry, Field
 from dictionary.page import Page
 from dictionary.placing import edges
@@ -66,17 +67,14 @@ def place(
 
 def place_entries(pages: Sequence[Page]) -> list[Page]:
     """In natural order, with spans for each page that has a transcript and `entries` but no spans."""
-    placed: list[Page] = []
-    overflow: tuple[Field, ...] = ()
+    previous = predecessors(pages)
+    placed: dict[str, Page] = {}
     for page in sorted(pages, key=lambda page: page_ids.natural_key(page.id)):
-        if placed and not page_ids.follows(placed[-1].id, page.id):
-            overflow = ()
         if page.spans is None and page.entries is not None and page.transcript.body and not page.no_text:
+            overflow = placed[previous[page.id]].overflow if page.id in previous else ()
             page = place(page, page.entries, overflow=overflow)
-        if not page.no_text:
-            overflow = page.overflow
-        placed.append(page)
-    return placed
+        placed[page.id] = page
+    return list(placed.values())
 
 
 def _entry(letters: Letters, entry: Entry, anchor: Anchor, window: Stretch) -> list[Sought]:

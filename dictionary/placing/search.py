@@ -2,7 +2,7 @@
 
 from bisect import insort
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein
@@ -25,7 +25,7 @@ _FOOTER = 12
 class Sought:
     field: Field
     key: str
-    found: list[Stretch] = field(default_factory=list)
+    found: list[Stretch]
     ending: Stretch | None = None
     """The end of the page, if the value starts with it and runs on."""
 
@@ -36,7 +36,7 @@ class Sought:
 
     @classmethod
     def of(cls, item: Field) -> "Sought":
-        return cls(item, fold(item.value))
+        return cls(item, fold(item.value), [])
 
 
 class Search:

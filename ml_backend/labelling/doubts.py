@@ -32,6 +32,10 @@ def cleared(page: Page) -> Page:
     return replace(page, spans=None, entries=None, overflow=(), stage2=None, flags=flags, notes=notes)
 
 
+def fallback_notes(page: Page) -> tuple[str, ...]:
+    return tuple(note for note in page.notes if note.startswith(FELL_BACK))
+
+
 def captions(corrected: Sequence[Page]) -> frozenset[str]:
     """What people leave without a field."""
     left = Counter(text for page in corrected for text in _unlabelled(page).values())

@@ -45,7 +45,7 @@ class Examples:
             shared = math.fsum(self._weights[trait] for trait in example.traits & wanted)
             return shared / math.sqrt(len(example.printed) + 50)
 
-        chosen = []
+        chosen: list[Example] = []
         while others and len(chosen) < MOST_EXAMPLES:
             chosen.append(max(others, key=worth))
             others.remove(chosen[-1])

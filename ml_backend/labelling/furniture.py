@@ -1,4 +1,4 @@
-"""Lines that belong to no entry: section letters, and the running head and page number of a plain text file."""
+"""Lines that belong to no entry: section letters, and a plain text file's running head and page number."""
 
 from itertools import groupby
 

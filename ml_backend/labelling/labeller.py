@@ -81,8 +81,9 @@ class Labeller:
         if origin and origin.model != LOCAL and draft.spans is not None:
             return draft
         local = self._locally(page)
-        why = tuple(note for note in draft.notes if note.startswith(doubts.FELL_BACK))
-        return replace(local, stage2=origin or local.stage2, notes=(*local.notes, *why))
+        return replace(
+            local, stage2=origin or local.stage2, notes=(*local.notes, *doubts.fallback_notes(draft))
+        )
 
     def _locally(self, page: Page) -> Page:
         started = time.monotonic()

@@ -20,7 +20,7 @@ def without_thoughts(reply: str) -> str:
 
 
 def read(reply: str, printed: str) -> mdf.MdfFile:
-    """Fences and chatter are left out. `printed` is the page's text, which tells a wrapped value from them."""
+    """Fences and chatter are left out. The page's `printed` text tells a wrapped value from them."""
     page = fold(printed)
     lines: list[str] = []
     open_field = False

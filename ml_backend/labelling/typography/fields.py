@@ -11,10 +11,11 @@ from dictionary.numbers import plain_number
 from dictionary.span_ids import Mark
 from ml_backend.labelling.tokens import Token
 from ml_backend.labelling.typography.headwords import BEFORE_HEADWORD, entry_starts
-from ml_backend.labelling.typography.words import CAPTIONS, PARTS_OF_SPEECH
+from ml_backend.labelling.typography.words import CAPTIONS, GLOSS_OPENERS, MIXED_WITH, PARTS_OF_SPEECH
 
 _CLOSER_OF = {"(": ")", "[": "]", "/": "/", "（": "）", "【": "】", "〔": "〕"}
 _SEPARATORS = ";:.?!—–；：。"
+_LONGEST_BRACKET = 200
 _BULLETS = "¶§•·|‖"
 
 
@@ -27,15 +28,12 @@ def label(page: Sequence[Token]) -> list[Mark]:
     # A short word that follows many headwords is a part of speech, whatever the book calls it.
     following = Counter(entry.next_word() for entry in entries)
     labels = {
-        word for word, count in following.items() if count >= 3 and len(word) <= 4 and word not in _ARTICLES
+        word
+        for word, count in following.items()
+        if count >= 3 and len(word) <= 4 and word not in GLOSS_OPENERS
     }
     top = _Entry(page[: starts[0] if starts else len(page)], opened=True)
     return [mark for entry in (top, *entries) for mark in entry.read(labels)]
-
-
-_ARTICLES = frozenset(
-    {"", "a", "an", "the", "to", "of", "be", "un", "une", "le", "la", "el", "se", "ein", "de"}
-)
 
 
 def _is_bullet(token: Token) -> bool:
@@ -179,7 +177,7 @@ class _Entry:
         if self._at + 1 < len(self._tokens) and self._is_caption(self._at + 1):
             self._at += 1
             return True
-        end = self._while(self._at + 1, lambda token: token.text != _CLOSER_OF[opener])
+        end = self._partner(self._at)
         inside = self._tokens[self._at + 1 : end]
         if end == len(self._tokens) or not inside or (opener in "(（" and (self._glossed or self._sense)):
             return False
@@ -193,6 +191,15 @@ class _Entry:
         self._take(end, marker)
         self._at = end + 1
         return True
+
+    def _partner(self, at: int) -> int:
+        """Where a bracket closes, or else the end of the entry."""
+        opener, depth = self._text(at), 1
+        for index in range(at + 1, min(at + _LONGEST_BRACKET, len(self._tokens))):
+            depth += -1 if self._text(index) == _CLOSER_OF[opener] else self._text(index) == opener
+            if not depth:
+                return index
+        return len(self._tokens)
 
     def _read_bold(self) -> bool:
         if not self._tokens[self._at].style & Style.BOLD:
@@ -254,15 +261,11 @@ class _Entry:
         if token.is_word and token.script not in (None, first.script):
             # A gloss may quote a word in the headwords' script, but Latin letters after Han are a new field.
             quoted = token.script == self._script != "Latn" and marker != "xv"
-            return not quoted and token.script not in _ALSO.get(first.script, ())
+            return not quoted and token.script not in MIXED_WITH.get(first.script or "", ())
         if token.style == first.style or (token.is_sign and not token.spaced):
             return False
         return (
-            before in _SEPARATORS or token.opens_line and bool(token.style & Style.BOLD) or bool(first.style)
+            before in _SEPARATORS
+            or (token.opens_line and bool(token.style & Style.BOLD))
+            or bool(first.style)
         )
-
-
-_ALSO = dict.fromkeys(("Hani", "Hira", "Kana"), ("Hani", "Hira", "Kana")) | {
-    "Latn": ("Grek",),
-    "Grek": ("Latn",),
-}

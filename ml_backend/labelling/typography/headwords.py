@@ -4,7 +4,8 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
-from os.path import commonprefix
+
+from rapidfuzz.distance import Prefix
 
 from dictionary.hyphens import HYPHENS
 from dictionary.markup import Style
@@ -107,6 +108,6 @@ def _kinship(number: int, keys: dict[int, str], likely: list[int], initials: Cou
     )[:4]
     if not neighbours:
         return 0.5
-    shared = max(len(commonprefix([keys[number], keys[other]])) for other in neighbours)
+    shared = max(Prefix.similarity(keys[number], keys[other]) for other in neighbours)
     common = initials[keys[number][:1]] * 4 >= len(likely)
     return min(shared, 2) * 0.75 + 0.5 * common if shared else -0.5

@@ -36,3 +36,16 @@ _CAPTIONS = {
 }
 CAPTIONS = {word: marker for marker, words in _CAPTIONS.items() for word in words.split()}
 """Printed words that announce a field, and its marker."""
+
+GLOSS_OPENERS = frozenset(
+    {"", "a", "an", "the", "to", "of", "be", "un", "une", "le", "la", "el", "se", "ein", "de"}
+)
+"""Short words that start many glosses and are no part of speech."""
+
+_JAPANESE = ("Hani", "Hira", "Kana")
+MIXED_WITH: dict[str, tuple[str, ...]] = {
+    **dict.fromkeys(_JAPANESE, _JAPANESE),
+    "Latn": ("Grek",),
+    "Grek": ("Latn",),
+}
+"""Scripts that one field may hold together."""

@@ -1,0 +1,135 @@
+"""`headword label`."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Exit, Option
+
+from headword import options
+from headword.commands.transcribe import _pages, _say_estimate
+from headword.terminal import AsJson, print_json, progress_bars, say
+
+if TYPE_CHECKING:
+    from headword.jobs.label import Labelled
+
+
+def run(
+    folder: Annotated[Path, Argument(metavar="DIR", help="A page folder of transcripts.")],
+    out: Annotated[Path, Option(metavar="DIR", help="The page folder to write, or to go on with.")],
+    images: Annotated[Path | None, Option(metavar="SOURCE", help="The scans, to show the model.")] = None,
+    model: options.Model = None,
+    fallback: options.Fallback = None,
+    rules: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="Parse rules. Without it: OUT/rules.yaml, inferred if absent."),
+    ] = None,
+    intro: options.Intro = None,
+    learn_from: options.LearnFrom = None,
+    rules_only: Annotated[
+        bool, Option("--rules-only", help="Write OUT/rules.yaml and stop, so that you can correct it first.")
+    ] = False,
+    retry_failed: Annotated[
+        bool, Option("--retry-failed", help="Ask, and pay, again for what failed before.")
+    ] = False,
+    again: Annotated[
+        bool, Option("--again", help="Ask, and pay, again for every draft whose model or prompt has changed.")
+    ] = False,
+    mdf_guidelines: options.MdfGuidelines = None,
+    intro_with_fields: options.IntroWithFields = None,
+    alphabet: options.Alphabet = None,
+    guidelines: options.Guidelines = None,
+    language: options.Languages = None,
+    order: options.Order = None,
+    base_url: options.BaseUrl = None,
+    flex: options.Flex = None,
+    max_cost: options.MaxCost = None,
+    concurrency: options.Concurrency = None,
+    settings_file: options.SettingsFile = None,
+    as_json: AsJson = False,
+) -> None:
+    """Draft the fields of transcripts, and write each page's MDF (Stage 2).
+
+    Run it again to go on after a stop, or after correcting the rules. It pays for no page twice and never
+    overwrites a page that was edited.
+
+    \b
+    Example:
+      headword label drafts --out fields --images book.pdf --intro 1-5 --model gemini --max-cost 5
+    """
+    from headword.jobs.label import label
+
+    settings = options.settings_from(
+        settings_file,
+        fields_model=model,
+        fallback_models=fallback,
+        mdf_guidelines=mdf_guidelines,
+        intro_with_fields=intro_with_fields,
+        alphabet=alphabet,
+        guidelines=guidelines,
+        languages=language,
+        order=order,
+        base_url=base_url,
+        flex=flex,
+        max_cost=max_cost,
+        concurrency=concurrency,
+    )
+    with progress_bars() as progress:
+        result = label(
+            folder,
+            out,
+            settings,
+            progress,
+            images=images,
+            rules=rules,
+            intro=intro,
+            learn_from=learn_from,
+            rules_only=rules_only,
+            retry_failed=retry_failed,
+            again=again,
+            on_estimate=_say_estimate,
+        )
+    if as_json:
+        print_json(asdict(result))
+    else:
+        print(_summary(result, rules_only))
+    _say_problems(result)
+    if result.failed or result.stopped:
+        raise Exit(1)
+
+
+def _summary(result: "Labelled", rules_only: bool) -> str:
+    from ml_backend.calls import dollars
+
+    counts = {"kept as they were": result.kept, "without fields": result.failed, "left to do": result.left}
+    parts = [f"Labelled {_pages(len(result.drafted))} ({result.entries:,} entries) into {result.out}"]
+    parts += [f"{len(ids)} {what}" for what, ids in counts.items() if ids]
+    sentences = [] if rules_only else ["; ".join(parts) + "."]
+    sentences += [f"The parse rules are in {result.rules}."] if result.rules.exists() else []
+    sentences += [f"Learned from {_pages(len(result.learned_from))}."] if result.learned_from else []
+    if result.cost or result.unpriced_calls:
+        unknown = f", and {result.unpriced_calls} calls of unknown cost" if result.unpriced_calls else ""
+        sentences.append(f"Spent {dollars(result.cost)}{unknown}.")
+    return " ".join(sentences)
+
+
+def _say_problems(result: "Labelled") -> None:
+    from headword.jobs.label.result import NO_TRANSCRIPT
+    from ml_backend.calls import may_clear
+
+    remarks = {
+        "labelled from the transcript alone, with no scan (see --images)": result.without_scan,
+        "the first fields continue a missing page, so they are in the .json but in no entry": result.orphaned,
+        "labelled by another model and kept (--again labels anew)": result.other_model,
+    }
+    for remark, ids in remarks.items():
+        if ids:
+            say(f"{ids[0]}{f' and {len(ids) - 1} more' if len(ids) > 1 else ''}: {remark}.")
+    if result.proposed:
+        say(f"The corrections suggest rules. Review {result.proposed}, then give it as --rules.")
+    for page, reason in result.failed.items():
+        say(f"{page}: {reason}")
+    if any(reason != NO_TRANSCRIPT and not may_clear(reason) for reason in result.failed.values()):
+        say("To try the failed pages again, add --retry-failed, perhaps with --fallback MODEL.")
+    if result.stopped:
+        say(f"Stopped. {result.stopped} The same command goes on from here.")

@@ -1,0 +1,84 @@
+"""Stage 2 on files: a folder of transcripts in, a page folder with MDF out."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from converters.text_files import read_text
+from dictionary.errors import HeadwordError
+from dictionary.progress import Progress, silent
+from dictionary.rules import ParseRules
+from dictionary.settings import Settings
+from headword.jobs.label.result import Labelled
+from headword.jobs.label.run import Run
+from headword.jobs.sources import open_introduction
+from headword.jobs.transcribe import Estimate, _store
+from ml_backend.calls import Caller, check_model
+from ml_backend.labelling import asking, inputs
+from ml_backend.labelling.out_folder import RULES, OutFolder
+from studio.database import Database
+from studio.replies import totals
+
+__all__ = ["Labelled", "label"]
+
+
+def label(
+    folder: str | Path,
+    out: str | Path,
+    settings: Settings | None = None,
+    progress: Progress = silent,
+    *,
+    images: str | Path | None = None,
+    rules: str | Path | None = None,
+    intro: str | Path | None = None,
+    learn_from: str | Path | None = None,
+    rules_only: bool = False,
+    retry_failed: bool = False,
+    again: bool = False,
+    on_estimate: Callable[[Estimate], None] | None = None,
+    database: Database | None = None,
+    dictionary: str = "",
+) -> Labelled:
+    """Label the transcripts of `folder`. People's work in `out` is never overwritten.
+
+    A page that a model has answered is drafted anew from that answer, unless `again`. `on_estimate` is
+    called before any paid work. Replies and costs are kept in `out/.headword`, or in `database` under the
+    name `dictionary`.
+    """
+    settings = settings or Settings()
+    models = asking.models(settings)
+    for model in models:
+        if model.is_llm:
+            check_model(model, settings)
+    pages, target = inputs.transcripts(Path(folder)), OutFolder(Path(out))
+    scans = inputs.Scans(pages, Path(images) if images else None)
+    if intro and not images and not Path(intro).exists():
+        raise HeadwordError(f"There is no file or folder {intro}. For pages of the scans, give --images too.")
+    introduction = open_introduction(intro, Path(images or intro), None) if intro else []
+    corrected = inputs.corrected_pages(Path(learn_from)) if learn_from else []
+    is_llm = models[0].is_llm
+    given = (
+        ParseRules.parse(read_text(Path(rules)), str(rules))
+        if rules
+        else target.rules(inferred_by_llm=is_llm)
+    )
+    result = Labelled(target.path, Path(rules or target.path / RULES))
+    run = Run(target, settings, scans, progress, result)
+    if not rules_only:
+        run.plan(pages, retry_failed=retry_failed, again=again)
+
+    with _store(target.path, database) as store:
+        before, caller = totals(store, dictionary), Caller(store, dictionary, settings)
+        if on_estimate and models[0].paid and (run.due or given is None):
+            calls = {"fields": len(run.due), "rules": int(given is None)}
+            costs = [caller.estimate(settings.stage2_model, task, count) for task, count in calls.items()]
+            cost = None if None in costs else sum(filter(None, costs))
+            on_estimate(Estimate(len(run.due), {str(models[0]): cost}, before.cost, settings.max_cost))
+        wanted = is_llm and (given is None or settings.intro_with_fields)
+        shown = [page.load() for page in introduction] if wanted else []
+        given = given or run.infer(caller, pages, shown, fresh=retry_failed)
+        if given and not rules_only:
+            run.carry_out(caller, given, corrected, shown)
+        after = totals(store, dictionary)
+    result.calls, result.cost = after.calls - before.calls, round(after.cost - before.cost, 8)
+    result.unpriced_calls = after.unpriced_calls - before.unpriced_calls
+    return result

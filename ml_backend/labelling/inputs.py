@@ -1,0 +1,62 @@
+"""What labelling on files reads: transcripts, their scans, and corrected pages."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from converters.page_folder import page_files, read_folder
+from converters.page_folder.edits import MDF_EDITED
+from converters.page_folder.reading import read_page
+from converters.scans import SourcePage, open_source
+from dictionary.errors import HeadwordError
+from dictionary.page import Page
+from dictionary.page_ids import pair_ids
+from dictionary.scan import Scan
+
+
+def transcripts(folder: Path) -> list[Page]:
+    pages = read_folder(folder)
+    if not any(page.transcript.body for page in pages):
+        raise HeadwordError(f"{folder} has no transcript. Name a folder with a .txt file for each page.")
+    return pages
+
+
+def corrected_pages(folder: Path) -> list[Page]:
+    """The pages whose fields a person gave or submitted. A model's own drafts teach nothing."""
+    readings = [read_page(page_id, files) for page_id, files in page_files(folder).items()]
+    pages = [
+        reading.consistent
+        for reading in readings
+        if not reading.page.stage2 or reading.page.stage2.corrected or MDF_EDITED in reading.page.notes
+    ]
+    pages = [page for page in pages if page.transcript.body and (page.spans or page.entries is not None)]
+    if not pages:
+        raise HeadwordError(
+            f"{folder} has no corrected fields to learn from. Each page needs its .txt and an .mdf that a "
+            "person wrote or edited."
+        )
+    return pages
+
+
+class Scans:
+    """Each page's scan: from a source, or else the picture that its page folder names."""
+
+    def __init__(self, pages: Sequence[Page], source: Path | None) -> None:
+        self._sources: dict[str, SourcePage] = {}
+        if source:
+            scans = {scan.id: scan for scan in open_source(source)}
+            pairs = pair_ids([page.id for page in pages], list(scans))
+            if not pairs:
+                raise HeadwordError(
+                    f"No page (such as {pages[0].id}) has its scan in {source} "
+                    f"(such as {next(iter(scans))}). Their ids must be the same, or have the same number."
+                )
+            self._sources = {page_id: scans[scan_id] for page_id, scan_id in pairs.items()}
+
+    def of(self, page: Page) -> Scan | None:
+        """None also where the scan is damaged: the transcript is enough to label from."""
+        try:
+            if page.id in self._sources:
+                return self._sources[page.id].load()
+            return open_source(Path(page.image))[0].load() if page.image else None
+        except HeadwordError:
+            return None
