@@ -1,6 +1,7 @@
 """Many rectangles at once. Layout works on these, whether they hold ink or a PDF's words."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import cv2
@@ -32,23 +33,23 @@ class Boxes:
     def of(cls, left: Array, top: Array, width: Array, height: Array) -> "Boxes":
         return cls(left + width / 2, top + height / 2, width, height, np.arange(len(left)))
 
-    @property
+    @cached_property
     def left(self) -> Array:
         return np.asarray(self.x - self.width / 2)
 
-    @property
+    @cached_property
     def right(self) -> Array:
         return np.asarray(self.x + self.width / 2)
 
-    @property
+    @cached_property
     def top(self) -> Array:
         return np.asarray(self.y - self.height / 2)
 
-    @property
+    @cached_property
     def bottom(self) -> Array:
         return np.asarray(self.y + self.height / 2)
 
-    @property
+    @cached_property
     def span(self) -> float:
         """From the leftmost edge to the rightmost."""
         return float(self.right.max() - self.left.min())

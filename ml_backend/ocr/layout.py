@@ -11,7 +11,8 @@ from converters.scans.encoding import encode
 from dictionary.scan import Scan
 from dictionary.settings import Order, Settings
 from ml_backend.ocr.boxes import Boxes, Grid, stretches
-from ml_backend.ocr.columns import CELLS, Area, find_columns, find_gutters
+from ml_backend.ocr.columns import Area, find_columns
+from ml_backend.ocr.gutters import CELLS, find_gutters
 from ml_backend.ocr.lines import Line, find_lines
 from ml_backend.ocr.margins import body_limits
 from ml_backend.ocr.marks import find_marks

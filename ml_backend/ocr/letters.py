@@ -3,7 +3,7 @@ dots and bars under letters, raised digits, and the true gaps between words."""
 
 import unicodedata
 from itertools import pairwise
-from statistics import fmean
+from statistics import fmean, median
 from typing import NamedTuple
 
 import numpy as np
@@ -125,7 +125,7 @@ def _is_space(letters: list[Letter], gaps: list[tuple[float, float]], index: int
     if UNSPACED.search(before.text + letter.text):
         return letter.space > 0.5 or gap > 1.5
     near = [width for width, _ in gaps[max(0, index - 4) : index - 1] + gaps[index : index + 3]]
-    usual = float(np.median(near)) if near else 0.0
+    usual = median(near) if near else 0.0
     if before.text.isalpha() and letter.text.isalpha() and usual > 0.25 and gap < 1.4 * usual:
         return letter.space > 0.98  # A letter-spaced word.
     if letter.text in ",.;:!?)]":

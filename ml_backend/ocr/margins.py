@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from ml_backend.ocr.boxes import Array, Boxes, Grid, stretches
-from ml_backend.ocr.columns import CELLS
+from ml_backend.ocr.gutters import CELLS
 
 
 def body_limits(letters: Boxes, rules: Boxes, size: float) -> tuple[float, float]:

@@ -1,6 +1,7 @@
 """The connected pieces of ink on a page that may be text: no rules, figures, page edges or dirt."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -22,6 +23,11 @@ class Marks:
     threshold: float
     rules: Boxes
     """The horizontal ones."""
+
+    @cached_property
+    def is_text(self) -> Array:
+        """By label."""
+        return np.bincount(self.boxes.ids, minlength=self.labels.max() + 1) > 0
 
 
 def find_marks(dark: Array) -> Marks:

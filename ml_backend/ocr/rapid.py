@@ -6,6 +6,7 @@ rapidocr's own code is never imported: it logs, and downloads models that it mis
 import threading
 from functools import cache
 from importlib.util import find_spec
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +27,7 @@ from ml_backend.ocr.letters import (
 from ml_backend.ocr.strips import Strip
 from ml_backend.ocr.words import Word
 
+MODEL = "PP-OCRv6_rec_small.onnx"
 HEIGHT = 48
 MAX_WIDTH = 4000
 """The model's output is 9 kB for each pixel of width."""
@@ -54,16 +56,13 @@ class RapidRecogniser:
             session, alphabet = _model(self._path)
         under = marks_below(strip)
         dark = erased(strip.dark, under)
-        size = _input_width(strip), HEIGHT
-        image = cv2.resize(
-            dark, size, interpolation=cv2.INTER_AREA if len(dark) > HEIGHT else cv2.INTER_LINEAR
-        )
+        method = cv2.INTER_AREA if len(dark) > HEIGHT else cv2.INTER_LINEAR
+        image = cv2.resize(dark, (_input_width(strip), HEIGHT), interpolation=method)
         light = 1 - image.astype(np.float32) * (2 / max(int(image.max()), 1))
         chances = session.run(None, {"x": np.repeat(light[None, None], 3, axis=1)})[0][0]
         letters = _letters(chances, alphabet, dark.shape[1] / len(chances))
-        return words_of(
-            with_unread(with_raised_digits(with_marks_below(letters, under), strip), strip), strip
-        )
+        letters = with_raised_digits(with_marks_below(letters, under), strip)
+        return words_of(with_unread(letters, strip), strip)
 
 
 def _input_width(strip: Strip) -> int:
@@ -84,33 +83,30 @@ def _letters(chances: Array, alphabet: list[str], step: float) -> list[Letter]:
     would drop just the rare letters, so a step holds a letter if all letters together are likely.
     """
     some = 1 - chances[:, 0] - chances[:, -1]
-    best = chances[:, 1:-1].argmax(axis=1) + 1
     around = np.maximum(np.r_[0, some[:-1]], np.r_[some[1:], 0])
-    best[(some < 0.5) & ((some < FAINT) | (around > some))] = 0
+    held = (some >= 0.5) | (some >= np.maximum(FAINT, around))
+    best = [int(step[1:-1].argmax()) + 1 if holds else 0 for step, holds in zip(chances, held, strict=True)]
     starts = np.flatnonzero(np.diff(best, prepend=-1)).tolist()
     letters, last = [], 0
-    for start, end in zip(starts, [*starts[1:], len(best)], strict=True):
+    for start, end in pairwise([*starts, len(best)]):
         if best[start]:
+            x = ((start + end) / 2 - LAG) * step
             confidence = float(chances[start:end, best[start]].max())
-            space = float(chances[last : start + 1, -1].max())
-            letters.append(Letter(alphabet[best[start]], ((start + end) / 2 - LAG) * step, confidence, space))
+            letters.append(
+                Letter(alphabet[best[start]], x, confidence, float(chances[last : start + 1, -1].max()))
+            )
             last = end
     return letters
 
 
 def _model_path() -> Path:
     spec = find_spec("rapidocr")
-    found = (
-        sorted(Path(spec.origin).parent.glob("models/PP-OCRv6_rec_small*.onnx"))
-        if spec and spec.origin
-        else []
+    if spec and spec.origin and (path := Path(spec.origin).parent / "models" / MODEL).is_file():
+        return path
+    raise HeadwordError(
+        f"The rapidocr package lacks {MODEL}, the local engine's model. "
+        "Install it again: pip install --force-reinstall --no-deps rapidocr==3.10.0"
     )
-    if not found:
-        raise HeadwordError(
-            "The local engine's model is missing from the rapidocr package. "
-            "Install it again: pip install --force-reinstall --no-deps rapidocr==3.10.0"
-        )
-    return found[0]
 
 
 @cache

@@ -14,10 +14,10 @@ from ml_backend.ocr.ink import survey
 from ml_backend.ocr.layout import Block, find_layout, written_lines
 from ml_backend.ocr.lines import Line
 from ml_backend.ocr.marks import Marks, find_marks
+from ml_backend.ocr.measures import Strokes
 from ml_backend.ocr.pixels import darkness, decode
 from ml_backend.ocr.printed import read_text_layer
 from ml_backend.ocr.strips import cut_strip
-from ml_backend.ocr.measures import Strokes
 from ml_backend.ocr.strokes import measure
 from ml_backend.ocr.words import UNREAD, Recogniser, Word, reading_order
 

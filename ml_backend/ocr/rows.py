@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ml_backend.ocr.boxes import Boxes, Grid, groups
-from ml_backend.ocr.columns import CELLS, find_gutters
+from ml_backend.ocr.gutters import CELLS, find_gutters
 from ml_backend.ocr.lines import Line
 
 

@@ -43,7 +43,9 @@ def cut_strip(marks: Marks, line: Line, frame: Frame) -> Strip:
     labels = cv2.remap(marks.labels.view(np.float32), across, y, cv2.INTER_NEAREST).view(np.int32)
     # A mark that reaches the middle of this line holds one of its letters, though it may hang from another.
     middle = labels[max(0, above - int(size / 5)) : above + int(size / 5) + 1]
-    own = np.isin(labels, np.union1d(boxes.ids, np.intersect1d(middle, marks.boxes.ids)))
+    belongs = np.zeros_like(marks.is_text)
+    belongs[middle] = belongs[boxes.ids] = True
+    own = (belongs & marks.is_text)[labels]
     halo = np.ones((3, 3) if size < 16 else (5, 5), np.uint8)
     foreign = cv2.dilate(((dark > marks.threshold) & ~own).view(np.uint8), halo)
     dark[foreign > cv2.dilate(own.view(np.uint8), halo[:3, :3])] = 0

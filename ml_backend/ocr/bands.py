@@ -1,0 +1,80 @@
+"""The part of a page that one set of columns fills, between whatever runs across them."""
+
+import numpy as np
+
+from ml_backend.ocr.boxes import Array, Grid, stretches
+from ml_backend.ocr.gutters import CELLS, NARROWEST, find_gutters
+
+
+def find_band(grid: Grid) -> tuple[int, int]:
+    """The first and last row of the grid beside its longest gutter."""
+    ink = grid.ink
+    flanked = _flanked(ink, grid.widened(2 * grid.cell) == 0)
+    best = flanked.max(axis=0)
+    longest = max(stretches(best >= 0.98 * best.max()), key=lambda run: run[1] - run[0])
+    # Dirt breaks up a narrow gutter, which still shows when the whole page is summed.
+    gutters = find_gutters(ink)
+    left, right = max(gutters, key=lambda gutter: best[gutter[0] : gutter[1]].max(), default=longest)
+    inside = int(flanked[:, left:right].max(axis=1).argmax())
+    breaks = _centred_headings(ink)
+    for middle in [(start + end) // 2 for start, end in gutters or [longest]]:
+        crossed = stretches(ink[:, max(0, middle - 1) : middle + 2].any(axis=1), 3.5 * CELLS)
+        breaks += [(start, end) for start, end in crossed if _runs_across(ink, start, end, middle)]
+    top = max((end for _, end in breaks if end <= inside), default=0)
+    bottom = min((start for start, _ in breaks if start > inside), default=len(ink))
+    gaps = stretches(~ink.any(axis=1))
+    return top and _snapped(gaps, top, 1), bottom if bottom == len(ink) else _snapped(gaps, bottom, -1)
+
+
+def _centred_headings(ink: Array) -> list[tuple[int, int]]:
+    """Such as a section's initial, with nothing beside it in any column."""
+    width, inked, found = ink.shape[1], ink.any(axis=1), []
+    for start, end in stretches(inked):
+        left, right = np.flatnonzero(ink[start:end].any(axis=0))[[0, -1]]
+        room = 2 * CELLS
+        spaced = not inked[max(0, start - room) : start].any() or not inked[end : end + room].any()
+        centred = abs(left + right - width) < 0.08 * width and right - left < width / 4
+        if centred and (spaced or right - left < 3 * CELLS):
+            found.append((start, end))
+    return found
+
+
+def _runs_across(ink: Array, start: int, end: int, gutter: int) -> bool:
+    """Whether what crosses the gutter here is meant to, unlike a blot, a figure or a line that is too long."""
+    near = ink[start:end, max(0, gutter - 6 * CELLS) : gutter + 6 * CELLS + 1]
+    if end - start > 2.8 * CELLS and _count_dense(near) >= 2:
+        cover = near.mean(axis=0)
+        if ink[start:end, max(0, gutter - 2) : gutter + 3].mean() > 0.6 * np.percentile(cover, 60):
+            return True
+    edge = ink.shape[1] // 8
+    middle = ink[(3 * start + end) // 4 : (start + 3 * end) // 4 + 1]
+    if not middle[:, :edge].any() and not middle[:, -edge:].any():
+        return True
+    above, below = ink[max(0, start - 2 * CELLS - 2) : max(0, start - 2)], ink[end + 2 : end + 2 * CELLS + 2]
+    return not above.any() and not below.any()
+
+
+def _count_dense(ink: Array) -> float:
+    """About how many lines of text run right through this window."""
+    return float((ink.mean(axis=1) > 0.6).sum() / CELLS)
+
+
+def _flanked(ink: Array, white: Array) -> Array:
+    """For each cell, how many rows of the white above it have text on both sides."""
+    columns, margin = np.arange(ink.shape[1]), NARROWEST * CELLS
+    first, last = ink.argmax(axis=1), ink.shape[1] - ink[:, ::-1].argmax(axis=1)
+    inked, counts = ink.any(axis=1)[:, None], []
+    for beside in (columns > first[:, None] + margin, columns < last[:, None] - margin):
+        total = np.cumsum(beside & inked, axis=0, dtype=np.int32)
+        counts.append(total - np.maximum.accumulate(total * ~white, axis=0))
+    return np.asarray(np.minimum(*counts))
+
+
+def _snapped(gaps: list[tuple[int, int]], row: int, inwards: int) -> int:
+    """The middle of the widest blank strip across the page that lies just inside a band's edge."""
+    near = [
+        ((end - start) // 3, -abs(start + end - 2 * row), (start + end) // 2)
+        for start, end in gaps
+        if (start + end - 2 * row) * inwards >= 0 and min(abs(start - row), abs(end - row)) < 4 * CELLS
+    ]
+    return max(near)[2] if near else row

@@ -1,0 +1,85 @@
+"""The upright strips of white on a page, and which of them part columns."""
+
+from itertools import combinations, pairwise
+
+import cv2
+import numpy as np
+
+from ml_backend.ocr.boxes import Array, stretches
+
+CELLS = 4
+"""Grid cells to a letter's size."""
+NARROWEST = 6
+"""A column is at least this many letter sizes wide. Sense numbers and bullets are not a column."""
+MOST_GUTTERS = 11
+
+
+def find_gutters(ink: Array) -> list[tuple[int, int]]:
+    """The upright strips of a grid that next to no line crosses."""
+    cover = ink.sum(axis=0, dtype=float)
+    reach = np.ones((1, 10 * CELLS + 1), np.uint8)
+    before, after = (cv2.dilate(cover[None], reach, anchor=(at, 0))[0] for at in (10 * CELLS, 0))
+    clear = (cover <= 0.12 * np.minimum(before, after)) | (cover <= 0.02 * np.maximum(before, after))
+    found: list[tuple[int, int]] = []
+    for left, right in stretches(clear, bridge=1):
+        lowest = np.flatnonzero(cover[left:right] <= cover[left:right].min() + CELLS / 2)
+        lines = [_count_lines(side) for side in (ink[:, :left], ink[:, right:])]
+        # Spaces line up by chance over a few lines, so the fewer the lines, the wider a gutter must be.
+        if min(lines) and max(lines) >= 3 and (right - left + 1) / CELLS * max(lines) >= 7:
+            found.append((left + int(lowest[0]), left + int(lowest[-1]) + 1))
+    return _without_slivers(found, ink.shape[1])
+
+
+def column_gutters(ink: Array, *, partial: bool) -> list[tuple[int, int]]:
+    """Columns are evenly spaced, or full of running text. Other gutters part the cells of a table."""
+    inked = np.flatnonzero(ink.any(axis=0))
+    if not len(inked):
+        return []
+    offset, ink = int(inked[0]), ink[:, inked[0] : inked[-1] + 1]
+    gutters, lines = find_gutters(ink), _count_lines(ink)
+    if partial and len(ink) < 30 * CELLS:
+        gutters = [
+            (left, right) for left, right in gutters if min(right - left, 3 * CELLS) * lines >= 9 * CELLS
+        ]
+    edges = pairwise([(0, 0), *gutters, (ink.shape[1], 0)])
+    running = [_is_running_text(ink[:, start:end]) for (_, start), (end, _) in edges]
+    sure = [gutter for gutter, pair in zip(gutters, pairwise(running), strict=True) if all(pair)]
+    chosen = max(
+        _evenly_spaced(gutters, ink.shape[1], strict=not any(running) or not all(running[::2])), sure, key=len
+    )
+    return [(offset + left, offset + right) for left, right in chosen]
+
+
+def _count_lines(ink: Array) -> int:
+    """Roughly. Tight lines leave no blank row between them."""
+    return sum(max(1, round((end - start) / (2.2 * CELLS))) for start, end in stretches(ink.any(axis=1)))
+
+
+def _without_slivers(gutters: list[tuple[int, int]], width: int) -> list[tuple[int, int]]:
+    """Of two gutters with too little between them, the wider stays."""
+    kept: list[tuple[int, int]] = []
+    for left, right in sorted(gutters, key=lambda gutter: gutter[0] - gutter[1]):
+        others = [(0, 0), *kept, (width, width)]
+        if all(max(left - end, start - right) >= NARROWEST * CELLS / 2 for start, end in others) and all(
+            abs(right - end) >= NARROWEST * CELLS for _, end in others
+        ):
+            kept.append((left, right))
+    return sorted(kept[:MOST_GUTTERS])
+
+
+def _evenly_spaced(gutters: list[tuple[int, int]], width: int, *, strict: bool) -> list[tuple[int, int]]:
+    for count in range(len(gutters), 0, -1):
+        if strict and (len(gutters) + 1) % (count + 1):
+            continue  # If the columns are tables, each has as many cells as the next.
+        for chosen in combinations(gutters, count):
+            steps = np.diff([0, *(right for _, right in chosen)])
+            if steps.max() <= 1.2 * steps.min() and width - chosen[-1][1] <= 1.3 * steps.max():
+                return list(chosen)
+    return []
+
+
+def _is_running_text(ink: Array) -> bool:
+    rows = ink[ink.any(axis=1)]
+    if ink.shape[1] < 12 * CELLS or not len(rows):
+        return False
+    return bool(rows[:, int(0.7 * ink.shape[1]) :].any(axis=1).mean() > 0.45)

@@ -1,0 +1,150 @@
+from io import BytesIO
+
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw, ImageFilter, ImageOps
+
+from converters.scans import open_source
+from dictionary.errors import HeadwordError
+from dictionary.scan import Scan
+from dictionary.settings import Settings
+from ml_backend.ocr.ink import survey
+from ml_backend.ocr.layout import column_scans, rough_layout, written_lines
+from tests.sheets import Sheet, scanned
+
+
+def counts(scan, **settings):
+    """Lines of the header, each column and the footer."""
+    return [len(written_lines(part)) for part in rough_layout(scan, Settings(**settings))[0].parts]
+
+
+def headed(**options):
+    return Sheet(**options).write(40, 45, "abeng").write(360, 45, "dolu").centre(560, "12")
+
+
+@pytest.mark.parametrize(
+    ("columns", "skew", "font"),
+    [
+        ([36], 0, None),
+        ([36], 1, "cour"),
+        ([36, 36], -3, None),
+        ([36, 4], 0.5, "helv"),
+        ([30, 30, 30], 2, None),
+    ],
+)
+def test_columns_header_and_footer(columns, skew, font):
+    sheet = headed(size=8, font=font)
+    sheet.columns(columns)
+    assert counts(sheet.scan(skew=skew)) == [1, *columns, 1]
+
+
+def test_a_rule_in_a_narrow_gutter_and_a_blot_on_it():
+    sheet = headed().rule(210, 60, 210, 520)
+    sheet.columns([36, 36], gutter=7)
+    sheet.page.draw_circle((210, 291), 4, fill=(0, 0, 0))
+    assert counts(sheet.scan(skew=1)) == [1, 36, 36, 1]
+
+
+@pytest.mark.parametrize(("above", "count"), [(12, 2), (2, 2), (8, 3)])
+def test_a_section_letter_starts_new_columns(above, count):
+    sheet = headed(size=8, leading=10).centre(90 + 10 * above, "B", 16)
+    sheet.columns([above] * count)
+    sheet.columns([20] * count, y=115 + 10 * above)
+    assert counts(sheet.scan()) == [1, *[above] * count, 21, *[20] * (count - 1), 1]
+
+
+def test_a_paragraph_above_the_columns():
+    sheet = Sheet()
+    sheet.column(40, 70, 340, 6)
+    sheet.columns([25, 25], y=160)
+    assert counts(sheet.scan()) == [0, 6, 25, 25, 0]
+
+
+def test_the_end_of_an_entry_is_not_a_header():
+    sheet = Sheet().write(50, 70, "of the garden.")
+    for entry in range(8):
+        sheet.column(40, 90 + entry * 45, 340, 3)
+    assert counts(sheet.scan()) == [0, 25, 0]
+
+
+def spread():
+    left, right = headed(seed=1), headed(seed=2)
+    left.columns([36, 35]), right.columns([34, 33])
+    both = np.hstack([left.image(150, skew=1.5), right.image(150, skew=-1)])
+    both[:, both.shape[1] // 2 - 4 : both.shape[1] // 2 + 4] = 40
+    return scanned(Image.fromarray(both))
+
+
+def test_two_book_pages_in_either_direction():
+    assert counts(spread()) == [2, 36, 35, 34, 33, 2]
+    assert counts(spread(), right_to_left=True) == [2, 33, 34, 35, 36, 2]
+
+
+def test_column_scans_hold_every_line_once():
+    sheet = headed()
+    sheet.columns([30, 20])
+    scan = sheet.scan(skew=2)
+    assert [survey(each).lines for each in column_scans(scan, Settings())] == [31, 21]
+    assert [survey(each).lines for each in column_scans(scan, Settings(right_to_left=True))] == [21, 31]
+    assert column_scans(scan, Settings(order="rows")) == [scan]
+    assert [survey(each).lines for each in column_scans(spread(), Settings())] == [37, 36, 35, 34]
+
+
+def dirty(image):
+    """With specks, the back showing through, a shadow and a dark surround."""
+    back = Sheet()
+    back.columns([36, 36])
+    through = np.asarray(ImageOps.mirror(back.image()).filter(ImageFilter.GaussianBlur(1.5))) / 255
+    shadow = np.minimum(1, 0.55 + np.arange(image.width) / 300)
+    image = Image.fromarray((np.asarray(image) * (0.75 + 0.25 * through) * shadow).astype(np.uint8))
+    for x, y, radius in np.random.default_rng(1).uniform((0, 0, 0.5), (*image.size, 4), (60, 3)):
+        ImageDraw.Draw(image).circle((x, y), radius, fill=30)
+    return ImageOps.expand(image, 70, fill=15).rotate(1, fillcolor=15)
+
+
+def test_a_dirty_leaf_is_blank():
+    assert survey(scanned(dirty(Sheet().image()))).blank
+
+
+@pytest.mark.parametrize("line", ["the end.", "12", "A", "<b>oo</b>"])
+def test_one_short_line_is_not_blank(line):
+    image = Sheet().write(150, 200, line).image()
+    assert survey(scanned(image)).lines == 1
+    assert not survey(scanned(dirty(image))).blank
+
+
+def test_faded_print_and_negatives_are_not_blank():
+    sheet = Sheet()
+    sheet.columns([20, 20])
+    assert survey(scanned(sheet.image().point(lambda grey: 170 + grey // 3))).lines == 40
+    assert survey(scanned(ImageOps.invert(sheet.image()))).lines == 40
+
+
+@pytest.mark.parametrize("size", [(1, 1), (3, 900), (900, 2), (300, 300)])
+@pytest.mark.parametrize("shade", [0, 255])
+def test_empty_images_of_any_shape(size, shade):
+    file = BytesIO()
+    Image.new("L", size, shade).save(file, "PNG")
+    assert survey(Scan("page", file.getvalue())).blank
+
+
+def test_a_damaged_image_is_named():
+    with pytest.raises(HeadwordError, match="page p7 is damaged"):
+        survey(Scan("p7", b"\x89PNG and no more"))
+
+
+@pytest.mark.parametrize(
+    ("name", "columns"),
+    [
+        ("lanman/p141.png", [50, 50]),
+        ("apte/p120.png", [55, 55]),
+        ("bopp/p118.png", [36, 36]),
+        ("chulkov/p070.jpg", [32]),
+        ("macdonell/p120.jpg", [68, 77, 66]),
+        ("burnouf/spread-p232-233.pdf", [45, 43, 45, 46]),
+    ],
+)
+def test_real_books(data, name, columns):
+    header, *found, _ = counts(open_source(data / "scans" / name)[0].load())
+    assert header
+    assert found == pytest.approx(columns, abs=1)
