@@ -2,12 +2,15 @@
 
 import unicodedata
 from enum import StrEnum
+from itertools import starmap
 from typing import NamedTuple
 
+import regex
 from rapidfuzz.distance import Levenshtein
 
 from dictionary.scripts import dominant_script
 
+_MARKS = regex.compile(r"\p{Mn}+")
 # ISO 15924 codes that stand for several of Unicode's scripts, or for a style of one.
 _WRITTEN_WITH = {
     "Jpan": {"Hani", "Hira", "Kana"},
@@ -75,21 +78,21 @@ def _cer(gold: str, predicted: str) -> float:
     if gold == predicted:
         return 0.0
     wanted, got = (_unspaced(unicodedata.normalize("NFC", text)) for text in (gold, predicted))
-    return _least_error([(wanted, got)], len(wanted))
+    return _least_error({(wanted, got)}, len(wanted))
 
 
 def _published_cer(gold: str, predicted: str) -> float:
     """Reversed text and invented marks are free, and the gold's spaces count towards its length."""
     wanted, got = _unspaced(gold), _unspaced(predicted)
-    unmarked = "".join(c for c in unicodedata.normalize("NFD", got) if unicodedata.category(c) != "Mn")
-    variants = [(wanted, got), (wanted[::-1], got), (wanted, unicodedata.normalize("NFC", unmarked))]
-    return _least_error(variants, len(gold.strip()))
+    if wanted == got:
+        return 0.0
+    unmarked = unicodedata.normalize("NFC", _MARKS.sub("", unicodedata.normalize("NFD", got)))
+    return _least_error({(wanted, got), (wanted[::-1], got), (wanted, unmarked)}, len(gold.strip()))
 
 
-def _least_error(variants: list[tuple[str, str]], length: int) -> float:
-    lowered = [(wanted.lower(), got.lower()) for wanted, got in variants]
-    distance = min(Levenshtein.distance(wanted, got) for wanted, got in variants + lowered)
-    return min(1.0, distance / max(length, 1))
+def _least_error(variants: set[tuple[str, str]], length: int) -> float:
+    lowered = {(wanted.lower(), got.lower()) for wanted, got in variants}
+    return min(1.0, min(starmap(Levenshtein.distance, variants | lowered)) / max(length, 1))
 
 
 def _unspaced(text: str) -> str:

@@ -27,7 +27,7 @@ class Diagnosis:
         self._charged: list[str] = []
         """For each edit, the cluster whose script it counts against."""
         self._invented: list[str] = []
-        """Insertions that stand for nothing printed: in lines of their own, or in a script not on the line."""
+        """Insertions that stand for nothing printed: lines of their own, or a script not on the line."""
         self._confused: list[tuple[str, str]] = []
         self._lines: list[tuple[str, str]] = []
 

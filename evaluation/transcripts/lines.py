@@ -11,7 +11,7 @@ from evaluation.clusters import Coder
 from evaluation.rules import Method, Rule
 
 PUNCTUATION = ",.:;!?'\"()[]"
-MAX_CHARACTERS = 1_000_000
+MAX_CHARACTERS = 5_000_000
 MATCH = 0.7
 """Two lines match up to this normalised edit distance."""
 
@@ -54,6 +54,15 @@ class Lines:
 
     def __len__(self) -> int:
         return len(self.numbers)
+
+    def by_length(self, indices: Sequence[int]) -> dict[int, list[int]]:
+        """These lines in groups of about one length, each under a length that none of them exceeds."""
+        groups: dict[int, list[int]] = {}
+        for index in indices:
+            length = len(self.texts[index])
+            step = max(16, 2 ** (length.bit_length() - 2))
+            groups.setdefault(length // step * step + step, []).append(index)
+        return groups
 
     def joined(self, indices: Sequence[int], separator: str = " ") -> str:
         return separator.join([self.texts[index] for index in indices])

@@ -20,6 +20,7 @@ from evaluation.matching import (
     unique_twins,
 )
 from evaluation.transcripts.lines import MATCH, Lines, Unit
+from evaluation.transcripts.rewrapped import with_rewrapped
 
 _WITHIN = 0.6
 """A line lies within another where at least this share of it is found there in one stretch."""
@@ -29,13 +30,14 @@ _EDITS_SAVED = {"equal": 1, "delete": -1}
 def single_match(gold: Lines, pred: Lines) -> list[Unit]:
     """The units that have both sides: identical lines, then split and merged ones, then the closest pairs."""
     gold_codes, pred_codes = ([code.replace(SPACE, "") for code in side.codes] for side in (gold, pred))
-    units = [Unit((row,), (column,)) for row, column in unique_twins(gold_codes, pred_codes)]
+    twins = [Unit((row,), (column,)) for row, column in unique_twins(gold_codes, pred_codes)]
+    units: list[Unit] = []
     for step in (_joins, _pairs):
-        rows, columns = unmatched(units, gold, pred)
+        rows, columns = unmatched(twins + units, gold, pred)
         if rows and columns:
             found = step([gold_codes[row] for row in rows], [pred_codes[column] for column in columns])
             units += [Unit(tuple(rows[at] for at in a), tuple(columns[at] for at in b)) for a, b in found]
-    return _in_best_order(units, gold, pred)
+    return _in_best_order(twins + with_rewrapped(twins, units, gold_codes, pred_codes), gold, pred)
 
 
 def unmatched(units: Sequence[Unit], gold: Lines, pred: Lines) -> tuple[list[int], list[int]]:

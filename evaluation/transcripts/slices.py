@@ -7,9 +7,8 @@ import regex
 from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein
 
-from evaluation.clusters import fold
+from evaluation.clusters import Coder, fold
 from evaluation.matching import common_matrix, lengths
-from evaluation.transcripts.lines import Lines
 
 # Cutting into a row of flags or a joined emoji can regroup it in any way.
 _REGROUPS = regex.compile(r"\p{GCB=Regional_Indicator}|\u200d\p{Extended_Pictographic}")
@@ -18,8 +17,8 @@ _REGROUPS = regex.compile(r"\p{GCB=Regional_Indicator}|\u200d\p{Extended_Pictogr
 class Host:
     """A line whose slices are wanted. A slice is cut by code points, and only then folded and clustered."""
 
-    def __init__(self, lines: Lines, index: int) -> None:
-        self.text, self.code, self.coder = lines.texts[index], lines.codes[index], lines.coder
+    def __init__(self, text: str, coder: Coder) -> None:
+        self.text, self.code, self.coder = text, coder.code(text), coder
         self.regroups = bool(_REGROUPS.search(self.text))
         folded = fold(self.text)
         self.plain = len(self.text) == len(folded) == len(self.code)
@@ -70,43 +69,34 @@ class Host:
 
 
 class Containment:
-    """Which of some lines lie within which lines of the other side."""
+    """Which texts lie within which others."""
 
-    def __init__(
-        self, pieces: Lines, piece_indices: list[int], hosts: Lines, host_indices: list[int]
-    ) -> None:
-        self._pieces, self._piece_indices = pieces, piece_indices
-        self._lines, self._host_indices = hosts, host_indices
+    def __init__(self, coder: Coder) -> None:
+        self._coder = coder
         self._hosts: dict[str, Host] = {}
         self._answers: dict[tuple[str, str, float, bool], bool] = {}
 
-    def possible(self, limit: float) -> NDArray[np.bool_]:
+    def possible(self, pieces: list[str], hosts: list[str], limit: float) -> NDArray[np.bool_]:
         """A row per piece and a column per host, false where they have too little in common."""
-        texts = [self._pieces.texts[index] for index in self._piece_indices]
-        codes = [self._pieces.codes[index] for index in self._piece_indices]
-        host_texts = [self._lines.texts[index] for index in self._host_indices]
-        host_codes = [self._lines.codes[index] for index in self._host_indices]
-        # A slice may begin and end with part of a cluster, which can match although the whole does not.
-        edges = [
-            0
-            if len(code) == len(fold(text))
-            else len(text)
-            if _REGROUPS.search(text)
-            else 2 + self._lines.coder.current
-            for text, code in zip(host_texts, host_codes, strict=True)
-        ]
-        common = common_matrix(codes, host_codes) + edges
-        sizes = lengths(texts)[:, None]
+        codes, host_codes = self._coder.code_lines(pieces), self._coder.code_lines(hosts)
+        common = common_matrix(codes, host_codes) + list(map(self._edges, hosts, host_codes))
+        sizes = lengths(pieces)[:, None]
         enough = common >= (1 - limit) * lengths(codes)[:, None] - 1e-9
-        possible: NDArray[np.bool_] = enough & (sizes > 0) & (sizes <= lengths(host_texts))
+        possible: NDArray[np.bool_] = enough & (sizes > 0) & (sizes <= lengths(hosts))
         return possible
 
-    def within(self, piece: int, host: int, limit: float, *, inclusive: bool = False) -> bool:
-        text, host_text = self._pieces.texts[piece], self._lines.texts[host]
-        key = text, host_text, limit, inclusive
+    def within(self, piece: str, host: str, limit: float, *, inclusive: bool = False) -> bool:
+        key = piece, host, limit, inclusive
         if key not in self._answers:
-            if host_text not in self._hosts:
-                self._hosts[host_text] = Host(self._lines, host)
-            code = self._pieces.codes[piece]
-            self._answers[key] = self._hosts[host_text].holds(text, code, limit, inclusive=inclusive)
+            if host not in self._hosts:
+                self._hosts[host] = Host(host, self._coder)
+            self._answers[key] = self._hosts[host].holds(
+                piece, self._coder.code(piece), limit, inclusive=inclusive
+            )
         return self._answers[key]
+
+    def _edges(self, host: str, code: str) -> int:
+        """A slice may begin and end with part of a cluster, which can match although the whole does not."""
+        if len(code) == len(fold(host)):
+            return 0
+        return len(host) if _REGROUPS.search(host) else 2 + self._coder.current
