@@ -68,7 +68,7 @@ def labelled(
 
 
 def recovered(expected: Sequence[Page], found: Sequence[Page]) -> tuple[int, int]:
-    """The fields that come out with the same marker, letters and numbers in the same entry, and all fields."""
+    """The fields that come out with the same marker, letters and numbers in the same entry, and all."""
 
     def fields(pages: Sequence[Page]) -> Counter[tuple[str, int, str, str]]:
         return Counter(
@@ -122,7 +122,9 @@ def placing(data: Path) -> None:
         versions = pages, _rewritten(pages, altered), _rewritten(pages, shuffled)
         counts = [recovered(pages, labelled(pages, replies=replies)) for replies in versions]
         print(
-            f"  {name:8}", " / ".join(f"{right / total:.1%}" for right, total in counts), f"of {counts[0][1]}"
+            f"  {name:8}",
+            " / ".join(f"{right} ({right / total:.1%})" for right, total in counts),
+            f"of {counts[0][1]}",
         )
 
 
@@ -133,9 +135,8 @@ def local(data: Path) -> None:
         for first, last, scored in ((0, 1, 6), (0, 3, 6), (0, 6, 6), (9, 12, 0), (6, 12, 0)):
             test = pages[scored : scored + 6]
             fields, entries = f1(test, labelled(test, pages[first:last]))
-            print(
-                f"  {name:8} pages {scored + 1}-{scored + 6} after {first + 1}-{last}: {fields:.3f} {entries:.3f}"
-            )
+            which = f"pages {scored + 1}-{scored + 6} after {first + 1}-{last}"
+            print(f"  {name:8} {which}: {fields:.3f} {entries:.3f}")
     for name in (*BORN_DIGITAL, *MODEL_LABELLED):
         pages = gold(data, name)
         plain = [Page(page.id, Transcript.of([page.transcript.text])) for page in pages]

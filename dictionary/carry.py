@@ -3,16 +3,19 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import islice
 from typing import NamedTuple
 
 import regex
+from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Indel, Levenshtein
 
 from dictionary.page import Span
 
 _TOKEN = regex.compile(r"(?:(?!\p{Han})[\p{L}\p{M}\p{N}])+|\X")
-_LETTERS = regex.compile(r"[\p{L}\p{M}]*")
-_LETTERS_BEFORE = regex.compile(r"(?r)[\p{L}\p{M}]*")
+_LETTER = regex.compile(r"[\p{L}\p{M}]")
+_SEPARATOR = regex.compile(r"[\s,;:/\p{Ps}\p{Pe}]")
+_MOST_STRAY_LINES = 300
 
 
 class _Move(NamedTuple):
@@ -34,34 +37,43 @@ def carry(spans: Iterable[Span], old_text: str, new_text: str) -> tuple[tuple[Sp
         return spans, ()
     moves = _moves(old_text, new_text)
     starts, ends = [move.start for move in moves], [move.end for move in moves]
-    carried, touched = [], []
+    kept: list[tuple[Span, int, int]] = []
     for span in spans:
-        pieces = [
-            _within(span, move)
-            for move in moves[bisect_right(ends, span.start) : bisect_left(starts, span.end)]
-        ]
+        reached = moves[bisect_right(ends, span.start) : bisect_left(starts, span.end)]
+        pieces = [_within(span, move) for move in reached]
         start, end = _hull([piece for piece in pieces if new_text[slice(*piece)].strip()], moves)
-        if start == end:
-            continue
-        # A letter added at the edge of a word belongs to the span that held that edge.
-        if not _letters_before(old_text, span.start) and _letters_after(new_text, start):
-            start -= _letters_before(new_text, start)
-        if not _letters_after(old_text, span.end) and _letters_before(new_text, end):
-            end += _letters_after(new_text, end)
+        kept += [(span, start, end)] if start < end else []
+    edges = _Edges(old_text, new_text, moves, [(start, end) for _, start, end in kept])
+    carried, touched = [], []
+    for span, start, end in kept:
+        start, end = edges.widened(span.start - 1, start - 1, -1) + 1, edges.widened(span.end, end, 1)
         carried.append(replace(span, start=start, end=end))
         if old_text[span.start : span.end].split() != new_text[start:end].split():
             touched.append(carried[-1])
     return tuple(carried), tuple(touched)
 
 
-def _letters_before(text: str, offset: int) -> int:
-    found = _LETTERS_BEFORE.match(text, 0, offset)
-    return len(found[0]) if found else 0
+class _Edges:
+    """What an edit attached to the edge of a word belongs to the span that held that edge."""
 
+    def __init__(self, old: str, new: str, moves: list[_Move], spans: list[tuple[int, int]]) -> None:
+        self._old, self._new = old, new
+        self._survivors = {at for move in moves for at in range(move.new_start, move.new_end)}
+        self._taken = {at for start, end in spans for at in range(start, end)}
+        self._widened: dict[tuple[int, int], int] = {}
 
-def _letters_after(text: str, offset: int) -> int:
-    found = _LETTERS.match(text, offset)
-    return len(found[0]) if found else 0
+    def widened(self, old_neighbour: int, neighbour: int, step: int) -> int:
+        """The first offset, going outwards, that stays outside. Spans that share an edge get the same."""
+        if (neighbour, step) not in self._widened:
+            was_in_word = old_neighbour >= 0 and _LETTER.match(self._old, old_neighbour)
+            at = neighbour
+            while 0 <= at < len(self._new) and at not in self._taken and not _SEPARATOR.match(self._new, at):
+                if at in self._survivors and (was_in_word or not _LETTER.match(self._new, at)):
+                    break
+                self._taken.add(at)
+                at += step
+            self._widened[neighbour, step] = at
+        return self._widened[neighbour, step]
 
 
 def _within(span: Span, move: _Move) -> tuple[int, int]:
@@ -113,7 +125,23 @@ def _moves(old: str, new: str) -> list[_Move]:
             )
             used.add(best)
             moves += _aligned(between, new[slice(*stretches[best])], before.end, stretches[best][0])
-    return sorted(moves)
+    return sorted(moves + _strays(old, new, moves))
+
+
+def _strays(old: str, new: str, moves: list[_Move]) -> list[_Move]:
+    """Lines that were both moved and edited."""
+    gone = _unreached(old, {at for move in moves for at in range(move.start, move.end)})
+    come = _unreached(new, {at for move in moves for at in range(move.new_start, move.new_end)})
+    found = []
+    for at, line in gone.items():
+        if best := process.extractOne(line, come, scorer=fuzz.ratio, score_cutoff=75):
+            found += _aligned(line, come.pop(best[2]), at, best[2])
+    return found
+
+
+def _unreached(text: str, reached: set[int]) -> dict[int, str]:
+    lines = (line for line in regex.finditer(r"[^\n]+", text) if reached.isdisjoint(range(*line.span())))
+    return {line.start(): line[0] for line in islice(lines, _MOST_STRAY_LINES)}
 
 
 def _unique_lines(text: str) -> dict[str, int]:

@@ -66,12 +66,14 @@ def _tidied(page: Page) -> list[Span]:
     """The fields without edge spaces, half graphemes, empty spans and spans drawn twice."""
     text = page.transcript.text
     tidied: dict[tuple[int, int, str], Span] = {}
-    reached = 0
+    ends = {span.end for span in page.spans or () if span.marker != ENTRY and span.start < span.end}
     for span in span_checks.fields(page):
         start, end = max(span.start, 0), min(span.end, len(text))
+        if start >= end:
+            continue
         # Marks go with their letter: to the field before, if that has the letter.
-        while start < end and (start < reached or start > 0) and (marks := _ATTACHED.match(text, start)):
-            start = marks.end() if reached >= marks.end() else start - 1
+        while start < end and start > 0 and (marks := _ATTACHED.match(text, start)):
+            start = marks.end() if start in ends else start - 1
         if marks := _ATTACHED.match(text, end):
             end = marks.end()
         printed = text[start:end]
@@ -81,7 +83,6 @@ def _tidied(page: Page) -> list[Span]:
             tidied[key] = (
                 span if (start, end) == (span.start, span.end) else replace(span, start=start, end=end)
             )
-            reached = max(reached, end)
     return sorted(tidied.values(), key=lambda span: (span.start, span.marker != "lx", span.end))
 
 
@@ -98,7 +99,7 @@ def _marked(page: Page, fields: list[Span]) -> dict[int, str]:
             and fields[index + 1].start < mark.end
         ):
             index += fields[index + 1].marker == "lx" and fields[index].marker != "hm"
-        # A mark whose entry has lost every field must not pass its id to the next entry.
+        # The latest mark wins, so that an entry that lost every field does not pass its id on.
         if index < len(fields):
             marks.setdefault(index, mark.id)
     return marks

@@ -1,6 +1,7 @@
 """Where on a page each entry of a reply starts."""
 
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -37,6 +38,12 @@ def anchors(letters: Letters, entries: Sequence[Entry]) -> list[Anchor]:
     """In printed order. An entry that is not on the page has none."""
     openings = [letters.key[start : start + _OPENING] for start in letters.line_starts]
     candidates = [_candidates(letters, openings, entry, index) for index, entry in enumerate(entries)]
+    # An entry that is given twice is on the page twice only if it fits a second place as well as the first.
+    copies = Counter(_wording(entry) for entry in entries)
+    for entry, options in zip(entries, candidates, strict=True):
+        if options and copies[_wording(entry)] > 1:
+            least = max(anchor.score for anchor in options) - 0.25
+            options[:] = [anchor for anchor in options if anchor.score >= least]
     chosen = _best_in_order(candidates)
     found = {anchor.entry for anchor in chosen}
     # A model may read the columns in another order than the transcript has them.
@@ -44,23 +51,28 @@ def anchors(letters: Letters, entries: Sequence[Entry]) -> list[Anchor]:
         best = max(options, key=lambda anchor: anchor.score, default=None)
         if best and index not in found and best.score >= _SURE_SCORE:
             free = all(best.end <= other.start or other.end <= best.start != other.start for other in chosen)
-            repeated = any(entries[other.entry].fields == entries[index].fields for other in chosen)
-            chosen += [best] if free and not repeated else []
+            chosen += [best] if free else []
     return sorted(chosen)
+
+
+def _wording(entry: Entry) -> tuple[str, ...]:
+    return tuple(item.value for item in entry.fields)
 
 
 def _candidates(letters: Letters, openings: list[str], entry: Entry, index: int) -> list[Anchor]:
     headword = fold(entry.headword)
     values = [fold(field.value) for field in entry.fields if field.marker != "lx"]
     whole = (headword + "".join(values))[:_OPENING]
-    starts = set(_occurrences(letters, headword))
+    exact = _occurrences(letters, headword)
+    starts = set(exact)
     # Lines that open as the entry does, or as its headword does.
     for wanted in (whole, headword):
         cut = [opening[: len(wanted)] for opening in openings]
         similar = process.extract(wanted, cut, scorer=fuzz.ratio, limit=4, score_cutoff=55) if wanted else []
         starts.update(letters.line_starts[line] for _, _, line in similar)
     scored = (_scored(letters, start, headword, values, index) for start in sorted(starts))
-    return [anchor for anchor in scored if anchor.score >= _LEAST_SCORE]
+    # A likeness that only comes of holding the headword itself takes in a neighbouring field.
+    return [a for a in scored if a.score >= _LEAST_SCORE and not any(a.start < at < a.end for at in exact)]
 
 
 def _occurrences(letters: Letters, headword: str) -> list[int]:

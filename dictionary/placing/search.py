@@ -10,6 +10,7 @@ from rapidfuzz.distance import Levenshtein
 from dictionary.entry import Field
 from dictionary.hyphens import HYPHENS
 from dictionary.numbers import NUMBER_MARKERS, ROMAN
+from dictionary.placing.edges import PLACEHOLDERS
 from dictionary.placing.letters import Letters, fold
 
 Stretch = tuple[int, int]
@@ -53,7 +54,9 @@ class Search:
             for item in self._pending():
                 item.ending = self._cut(item)
         for item in sorted(self._pending(), key=lambda item: -(item.cut or len(item.key))):
-            self._take(item, self._ending(item) or self._exact(item) or self._close(item))
+            self._take(
+                item, self._ending(item) or self._exact(item) or self._with_sign(item) or self._close(item)
+            )
         for find in (self._exact, self._loose, self._abbreviated):
             for item in sorted(self._pending(), key=lambda item: -len(item.key)):
                 self._take(item, find(item))
@@ -118,6 +121,19 @@ class Search:
             gap = letters.gap_before(edge)
             cost += 3.0 if edge not in letters.is_break else 0.75 * (gap.rstrip("\n") in tuple(HYPHENS))
         return cost, start
+
+    def _with_sign(self, item: Sought) -> Stretch | None:
+        """The model wrote the headword where the book has a sign for it."""
+        headword = self._sought[0].key if self._sought[0].field.marker == "lx" else ""
+        shortened = Sought(item.field, item.key.replace(headword, ""), [])
+        if shortened.key in ("", item.key):
+            return None
+        self._rank[shortened] = self._rank[item]
+        if match := self._exact(shortened):
+            start, end = self._letters.stretch(*match)
+            if any(sign in self._letters.text[max(start - 2, 0) : end + 2] for sign in PLACEHOLDERS):
+                return match
+        return None
 
     def _close(self, item: Sought) -> Stretch | None:
         match = self._similar(item.key, self._window, _CLOSE) if len(item.key) >= _SHORT else None

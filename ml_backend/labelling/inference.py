@@ -55,13 +55,13 @@ def _read(reply: str) -> ParseRules:
     try:
         data = json.JSONDecoder().raw_decode(reply, reply.index("{"))[0]
         if isinstance(data.get("abbreviations"), list):
-            data["abbreviations"] = dict(tuple(pair.values()) for pair in data["abbreviations"])
+            data["abbreviations"] = {pair["printed"]: pair["meaning"] for pair in data["abbreviations"]}
         if isinstance(data.get("markers"), list):
             data["markers"] = list(filter(_is_usable, data["markers"]))
         rules = ParseRules.model_validate(
             {key: data[key] for key in requests.RULES_SCHEMA["required"] if data.get(key)}
         )
-    except (ValueError, AttributeError, TypeError, RecursionError) as error:
+    except (ValueError, AttributeError, KeyError, TypeError, RecursionError) as error:
         raise asking.UnusableError("malformed: the reply is not the JSON that was asked for") from error
     if not rules.markers:
         raise asking.UnusableError("empty: the reply names no marker")

@@ -20,7 +20,7 @@ _KINDS = ("txt", "mdf", "json")
 
 
 class OutFolder:
-    """Each text's digest is recorded before it is written, so a half-written page is not taken for an edit."""
+    """Each text's digest is recorded before it is written, so a half-written page passes for no edit."""
 
     def __init__(self, path: Path) -> None:
         if path.exists() and not path.is_dir():

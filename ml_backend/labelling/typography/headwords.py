@@ -1,6 +1,7 @@
 """Which lines start an entry. No one cue is needed, so pages with no bold or italic work too."""
 
 import unicodedata
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
@@ -38,13 +39,12 @@ def entry_starts(page: Sequence[Token]) -> list[int]:
         number: fold("".join(t.text for t in lines[number][head : head + 3]))
         for number, head in heads.items()
     }
-    likely = [number for number, score in scores.items() if score >= 1.5] or list(scores)
-    initials = Counter(keys[number][:1] for number in likely)
+    kinship = _kinship(keys, [number for number, score in scores.items() if score >= 1.5] or list(scores))
     firsts = {token.line: index for index, token in enumerate(page) if token.opens_line}
     return [
         firsts[lines[number][0].line]
         for number, score in scores.items()
-        if score + _kinship(number, keys, likely, initials) >= _ENOUGH
+        if score + kinship[number] >= _ENOUGH
     ]
 
 
@@ -101,13 +101,19 @@ def _above(above: Sequence[Token], line: Sequence[Token], widths: dict[int, str]
     return 1.5 * ended + {"short": 1.5, "near": 0.5, "full": 0.0}[widths[last.line]] - 2.0 * bold_runs_on
 
 
-def _kinship(number: int, keys: dict[int, str], likely: list[int], initials: Counter[str]) -> float:
-    """Headwords are sorted, in whatever alphabet, so each starts as its neighbours do."""
-    neighbours = sorted(
-        (other for other in likely if other != number), key=lambda other: abs(other - number)
-    )[:4]
-    if not neighbours:
-        return 0.5
-    shared = max(Prefix.similarity(keys[number], keys[other]) for other in neighbours)
-    common = initials[keys[number][:1]] * 4 >= len(likely)
-    return min(shared, 2) * 0.75 + 0.5 * common if shared else -0.5
+def _kinship(keys: dict[int, str], likely: list[int]) -> dict[int, float]:
+    """Sorted headwords, in whatever alphabet, start as their neighbours do. Unsorted ones tell nothing."""
+    shared = {}
+    for number, key in keys.items():
+        at = bisect_left(likely, number)
+        neighbours = [other for other in likely[max(at - 2, 0) : at + 3] if other != number]
+        shared[number] = max((Prefix.similarity(key, keys[other]) for other in neighbours), default=0)
+    if sum(shared[number] > 0 for number in likely) * 2 <= len(likely):
+        return dict.fromkeys(keys, 0.5)
+    initials = Counter(keys[number][:1] for number in likely)
+    return {
+        number: min(length, 2) * 0.75 + 0.5 * (initials[keys[number][:1]] * 4 >= len(likely))
+        if length
+        else -0.5
+        for number, length in shared.items()
+    }

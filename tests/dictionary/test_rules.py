@@ -1,0 +1,69 @@
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from dictionary.errors import HeadwordError
+from dictionary.rules import ParseRules, RelabelRule, ValueRule
+
+
+def test_reads_what_a_person_types():
+    rules = ParseRules.parse(
+        "markers:\n  \\lx: headword\n  sge:\nrules:\n- Note: senses are numbered\n- Bold starts an entry.\n"
+        'abbreviations:\n  no: number\n  n.: noun\nvalues:\n- {printed: "~", means: "{headword}"}\nrelabel:\n',
+        "rules.yaml",
+    )
+    assert [(rule.marker, rule.description) for rule in rules.markers] == [("lx", "headword"), ("sge", "")]
+    assert rules.rules == ["Note: senses are numbered", "Bold starts an entry."]
+    assert rules.abbreviations == {"no": "number", "n.": "noun"}
+    assert rules.in_force().values == [ValueRule(printed="~", means="{headword}")]
+
+
+def test_reads_the_json_of_the_mudidi_dataset():
+    markers = [{"marker": "\\ge", "description": "gloss"}, {"marker": "ge", "description": "after a dash"}]
+    data = {"dictionary_name": "X", "markers": markers, "rules": ["𒀀 is a sign"], "abbreviations": None}
+    rules = ParseRules.parse(json.dumps(data, indent="\t"), "rules.json")
+    assert [(rule.marker, rule.description) for rule in rules.markers] == [("ge", "gloss; after a dash")]
+    assert rules.rules == ["𒀀 is a sign"]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("markers:\n  two words: x", "cannot be a marker"),
+        ("markers:\n  entry: x", "cannot be a marker"),
+        ("marker:\n  lx: x", "marker"),
+        ("rules:\n- one\n two: [", "line"),
+        ('{"rules": [', "not valid JSON"),
+        ("values:\n- {printed: '', means: x}", "printed"),
+        ("relabel:\n- {marker: de, becomes: ge, use: perhaps}", "use"),
+    ],
+)
+def test_mistakes_name_the_file(text, message):
+    with pytest.raises(HeadwordError, match=f"(?s)rules.yaml.*{message}"):
+        ParseRules.parse(text, "rules.yaml")
+
+
+def test_a_proposal_is_accepted_by_changing_one_word():
+    rules = ParseRules(relabel=[RelabelRule(marker="de", becomes="ge", use=False)])
+    assert rules.in_force() == ParseRules()
+    accepted = ParseRules.parse(rules.to_yaml().replace("  use: no", "  use: yes"), "screen")
+    assert accepted.proposals == []
+    assert accepted.in_force().relabel == [RelabelRule(marker="de", becomes="ge")]
+
+
+TEXT = st.text(
+    st.characters(exclude_categories=["Cs", "Cc", "Zl", "Zp"]) | st.sampled_from(":#-*~ \n'\""), max_size=12
+)
+
+
+@given(st.lists(TEXT, max_size=3), st.dictionaries(TEXT, TEXT, max_size=3), TEXT)
+def test_yaml_round_trip(sentences, abbreviations, means):
+    rules = ParseRules(
+        markers={"lx": means, "1s": ""},
+        rules=sentences,
+        abbreviations=abbreviations,
+        values=[ValueRule(printed="~", means=means, markers=("xv",), use=False)],
+    )
+    assert ParseRules.parse(rules.to_yaml(), "screen") == rules

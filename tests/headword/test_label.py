@@ -1,0 +1,198 @@
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+import headword.sample as sample
+from benchmarks import fields as measures
+from converters import mdf
+from converters.page_folder import read_folder, writing
+from tests.standin import Fault, StandIn
+
+SAMPLE = Path(sample.__file__).parent
+GOLD = read_folder(SAMPLE / "gold")
+IDS = [page.id for page in GOLD]
+RULES = json.dumps(
+    {"markers": [{"marker": "lx", "description": "bold"}], "rules": ["Mind the dots."], "abbreviations": []}
+)
+
+
+def page_of(seen):
+    return next(page for page in GOLD if "\n".join(page.transcript.body) in seen.text)
+
+
+def answer(seen):
+    return RULES if seen.schema else mdf.format_entries(page_of(seen).entries)
+
+
+def records(folder):
+    return [mdf.format_entries(page.entries or ()) for page in read_folder(folder)]
+
+
+def edit(path, old, new):
+    text = path.read_text(encoding="utf-8")
+    assert old in text
+    path.write_text(text.replace(old, new, 1), encoding="utf-8")
+
+
+@pytest.fixture
+def server(monkeypatch):
+    with StandIn(answer) as running:
+        for name, value in running.environment.items():
+            monkeypatch.setenv(name, value)
+        yield running
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return Path(shutil.copytree(SAMPLE / "gold", tmp_path / "in", ignore=shutil.ignore_patterns("*.mdf")))
+
+
+@pytest.fixture
+def out(tmp_path):
+    return tmp_path / "out"
+
+
+@pytest.fixture
+def label(headword, folder, out):
+    def run(*options, code=0):
+        outcome = headword("label", folder, "--out", out, "--json", *options)
+        assert outcome.code == code, outcome.err
+        return json.loads(outcome.out) | {"err": outcome.err}
+
+    return run
+
+
+@pytest.mark.parametrize("model", ["gemini", "openai"])
+def test_from_transcripts_to_mdf_through_each_sdk(label, server, out, model):
+    result = label("--model", model, "--images", SAMPLE / "pages", "--intro", SAMPLE / "introduction")
+    assert records(out) == records(SAMPLE / "gold")
+    assert (result["drafted"], result["calls"], result["without_scan"]) == (IDS, 4, [])
+    assert "Estimated cost of 3 pages" in result["err"]
+    assert [len(seen.images) for seen in server.seen] == [2, 1, 1, 1]
+    assert all("Mind the dots." in seen.text for seen in server.seen[1:])
+    assert "Mind the dots." in (out / "rules.yaml").read_text(encoding="utf-8")
+
+
+def test_nothing_is_paid_for_twice(label, server, folder, out):
+    label("--model", "openai")
+    ids = [entry.id for entry in read_folder(out)[0].entries]
+    edit(out / "rules.yaml", "\nrelabel:", "\nrelabel:\n- {marker: ge, becomes: de}")
+    edit(folder / f"{IDS[0]}.txt", "<b>ahɨm</b>", "<b>ahɨmu</b>")
+    for _ in range(2):
+        result = label("--model", "openai")
+        assert (result["calls"], result["err"].count("Estimated")) == (0, 0)
+        assert "\\lx ahɨmu\n\\ps n.\n\\de smoke" in records(out)[0]
+        assert [entry.id for entry in read_folder(out)[0].entries] == ids
+    assert label()["other_model"] == IDS
+    server.answer = lambda seen: "\\lx " + seen.text.rpartition("<transcript>")[2].replace("\n", " ")
+    assert label("--model", "openai", "--again")["calls"] == 3
+
+
+def test_a_failed_page_is_missing_until_it_is_retried(label, server, out):
+    server.answer = lambda seen: (
+        Fault("cut off") if not seen.schema and page_of(seen) is GOLD[1] else answer(seen)
+    )
+    assert list(label("--model", "openai", code=1)["failed"]) == [IDS[1]]
+    assert not (out / f"{IDS[1]}.mdf").exists()
+    assert read_folder(out)[0].entries[-1].incomplete
+    server.answer = answer
+    assert label("--model", "openai", code=1)["calls"] == 0
+    assert label("--model", "openai", "--retry-failed")["calls"] == 1
+    assert records(out) == records(SAMPLE / "gold")
+
+
+def test_a_run_stops_at_the_budget_and_goes_on(label, server, out):
+    stopped = label("--model", "openai", "--max-cost", "0.001", "--concurrency", "1", code=1)
+    assert stopped["stopped"]
+    assert stopped["left"]
+    label("--model", "openai")
+    assert (records(out), len(server.seen)) == (records(SAMPLE / "gold"), 4)
+
+
+def test_rules_can_be_corrected_before_any_page_is_paid_for(label, server, out):
+    label()
+    assert label("--model", "openai", "--rules-only")["calls"] == 1
+    edit(out / "rules.yaml", "the dots", "the hooks")
+    assert label("--model", "openai")["calls"] == 3
+    assert "Mind the hooks." in server.seen[-1].text
+
+
+def test_edited_pages_are_never_overwritten(label, out):
+    label()
+    edit(out / f"{IDS[0]}.mdf", "\\ge grandmother", "\\de grandmother")
+    edit(out / f"{IDS[1]}.txt", "<i>n.</i>", "<i>nn.</i>")
+    for _ in range(2):
+        result = label("--again")
+        assert (result["kept"], result["drafted"]) == (IDS[:2], IDS[2:])
+        assert "\\de grandmother" in (out / f"{IDS[0]}.mdf").read_text(encoding="utf-8")
+        assert "<i>nn.</i>" in (out / f"{IDS[1]}.txt").read_text(encoding="utf-8")
+
+
+def test_labelling_in_place_learns_from_and_keeps_the_corrected_pages(headword, folder):
+    corrected = (SAMPLE / "gold" / f"{IDS[0]}.mdf").read_text(encoding="utf-8").replace("\\ge", "\\sge")
+    (folder / f"{IDS[0]}.mdf").write_text(corrected, encoding="utf-8")
+    for _ in range(2):
+        result = json.loads(headword("label", folder, "--out", folder, "--learn-from", folder, "--json").out)
+        assert (result["kept"], result["learned_from"], result["orphaned"]) == (IDS[:1], IDS[:1], [])
+        assert records(folder)[0] == corrected
+        assert "\\ge" not in records(folder)[2]
+
+
+def test_a_half_written_page_is_not_taken_for_an_edit(label, out, monkeypatch):
+    write_file = writing.write_file
+
+    def killed_before_the_json(path, content):
+        if path.suffix == ".json":
+            raise SystemError
+        write_file(path, content)
+
+    with monkeypatch.context() as patch, pytest.raises(SystemError):
+        patch.setattr(writing, "write_file", killed_before_the_json)
+        label()
+    assert label()["drafted"] == IDS
+
+
+def test_a_later_batch_completes_an_earlier_ones_last_entry(label, folder, out, tmp_path):
+    whole = tmp_path / "whole"
+    label()
+    out.rename(whole)
+    for page_id in IDS[1:]:
+        (folder / f"{page_id}.txt").rename(tmp_path / f"{page_id}.txt")
+    label()
+    (folder / f"{IDS[0]}.txt").unlink()
+    for page_id in IDS[1:]:
+        (tmp_path / f"{page_id}.txt").rename(folder / f"{page_id}.txt")
+    label()
+    assert records(out) == records(whole)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--model", "gemini"], "GEMINI_API_KEY"),
+        (["--rules", "absent.yaml"], "absent.yaml"),
+        (["--intro", "1-2"], "--images"),
+        (["--learn-from", SAMPLE / "pages"], "no corrected fields"),
+        (["--images", "absent.pdf"], "absent.pdf"),
+    ],
+)
+def test_bad_input_leaves_nothing_behind(headword, folder, out, options, message):
+    outcome = headword("label", folder, "--out", out, *options)
+    assert (outcome.code, message in outcome.err, out.exists()) == (2, True, False)
+
+
+@pytest.mark.parametrize("name", ["yuanga", "japhug", "lanman", "foochow"])
+def test_real_mdf_comes_out_again(data, name):
+    pages = measures.gold(data, name)
+    right, total = measures.recovered(pages, measures.labelled(pages, replies=pages))
+    assert right >= 0.98 * total
+
+
+@pytest.mark.parametrize("name", ["yuanga", "japhug"])
+def test_three_real_pages_teach_the_rest(data, name):
+    pages = measures.gold(data, name)
+    fields, entries = measures.f1(pages[6:], measures.labelled(pages[6:], pages[:3]))
+    assert fields >= 0.93
+    assert entries >= 0.99

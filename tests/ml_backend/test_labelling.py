@@ -1,0 +1,267 @@
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import headword.sample
+from benchmarks.fields import f1
+from converters import mdf
+from converters.page_folder import read_folder
+from dictionary.book import join
+from dictionary.errors import HeadwordError
+from dictionary.page import Origin, Page
+from dictionary.placing import place_entries
+from dictionary.rules import ParseRules, RelabelRule, ValueRule
+from dictionary.settings import Settings
+from dictionary.transcript import Transcript
+from ml_backend.calls import Caller
+from ml_backend.labelling import Labeller, doubts, infer_rules, propose, tagger
+from studio.database import Database
+from tests.standin import Fault, StandIn
+
+GOLD = read_folder(Path(headword.sample.__file__).with_name("gold"))
+PAGE = Page(
+    "p1", Transcript.of(["<b>aɓa</b> <i>n.</i> fresh water.\n<b>beke</b> <i>v.</i> go up the\nriver."])
+)
+REPLY = "\\lx aɓa\n\\ps n.\n\\ge fresh water\n\n\\lx beke\n\\ps v.\n\\ge go up the river\n"
+
+
+def bare(page):
+    return Page(page.id, page.transcript)
+
+
+def text_of(page):
+    return mdf.format_entries(join([page])[0].entries)
+
+
+def renamed(pages, **markers):
+    return [
+        replace(page, spans=tuple(replace(s, marker=markers.get(s.marker, s.marker)) for s in page.spans))
+        for page in place_entries(pages)
+    ]
+
+
+@pytest.fixture
+def model(tmp_path, monkeypatch):
+    """A stand-in, and a caller that reaches it. Set `answer` on the server."""
+    database = Database(tmp_path / "store.sqlite")
+    with StandIn(lambda seen: REPLY) as server:
+        for name, value in server.environment.items():
+            monkeypatch.setenv(name, value)
+        server.settings = Settings(model="openai:gpt-5.5")
+        server.caller = Caller(database, "book", server.settings)
+        yield server
+    database.close()
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        f"Here is the MDF:\n```mdf\n{REPLY}```\nLet me know if you need more!",
+        REPLY + "I hope that this helps with your dictionary.",
+        f"<think>Maybe \n\\lx river\n</think>{REPLY}",
+        REPLY.replace("\\", "  \\\\").replace("lx", "LX").replace("\n", "\r\n"),
+        REPLY.replace("aɓa", "<b>aba</b>").replace("the river", "the\nriver"),
+        REPLY.replace("\n\\", " \\"),
+    ],
+)
+def test_fences_chatter_and_sloppy_mdf(model, reply):
+    model.answer = lambda seen: reply
+    draft = Labeller(model.settings, model.caller, ParseRules()).draft(PAGE)
+    assert (text_of(draft), draft.notes, draft.flags) == (REPLY, (), ())
+    assert (draft.stage2.reply, draft.stage2.model) == (reply, "openai:gpt-5.5")
+
+
+@pytest.mark.parametrize(
+    ("answer", "reason"),
+    [
+        (Fault("cut off", REPLY[:30]), "cut off"),
+        (Fault("blocked"), "blocked"),
+        (Fault("refused", "I cannot."), "refused"),
+        (Fault("empty"), "empty"),
+        ("I am unable to help with this page.", "empty"),
+        (REPLY + "\\ge river\n" * 300, "looping"),
+        ("\\lx zumo\n\\ge a kind of long thin lizard", "invented"),
+    ],
+)
+def test_a_bad_reply_is_a_failure_unless_a_fallback_answers(model, answer, reason):
+    model.answer = lambda seen: answer if seen.model == "gpt-5.5" else REPLY
+
+    def draft(*fallbacks):
+        settings = model.settings.changed({"fallback_models": fallbacks})
+        return Labeller(settings, model.caller, ParseRules()).draft(PAGE)
+
+    failed = draft()
+    assert failed.spans is None
+    assert failed.stage2.failure.startswith(reason)
+    saved = draft("openai:gpt-5-mini")
+    assert (text_of(saved), saved.stage2.model, saved.stage2.failure) == (REPLY, "openai:gpt-5-mini", "")
+    local = draft("tesseract:eng")
+    assert (text_of(local), local.notes) == (REPLY, (doubts.FELL_BACK + failed.stage2.failure,))
+    assert len(model.seen) == 2
+
+
+def test_the_constant_part_of_the_prompt_comes_first(model):
+    settings = model.settings.changed({"use_mdf_guidelines": True, "guidelines": "Mind the hooks."})
+    rules = ParseRules(markers={"ge": "", "sge": "gloss of a phrase"}, abbreviations={"n.": "noun"})
+    labeller = Labeller(settings, model.caller, rules, GOLD)
+    labeller.draft(PAGE)
+    labeller.draft(bare(GOLD[1]), previous=GOLD[0])
+    one, other = (seen.text.partition("People have corrected") for seen in model.seen)
+    assert one[0] == other[0]
+    assert all(
+        part in one[0] for part in ("guide to MDF", "Mind the hooks.", "\\sge: gloss of a", "n. = noun")
+    )
+    examples, _, rest = other[2].partition("<before>")
+    assert examples.count("<example>") == 5
+    assert not any(f"\\lx {entry.headword}\n" in examples for entry in GOLD[1].entries)
+    assert GOLD[0].transcript.body[-2] in rest
+
+
+def test_redrafting_applies_new_rules_without_a_call(model):
+    model.answer = lambda seen: REPLY.replace("\\ge", "\\de").replace("\\ps v.\n", "\\nt made up\n")
+    draft = Labeller(model.settings, model.caller, ParseRules()).draft(PAGE)
+    assert [(flag.line, flag.start, flag.end, flag.reason) for flag in draft.flags] == [(1, 5, 6, "no field")]
+    rules = ParseRules(relabel=[RelabelRule(marker="de", becomes="ge")])
+    labeller = Labeller(model.settings, model.caller, rules)
+    again = labeller.redraft(draft)
+    assert text_of(again) == REPLY.replace("\\ps v.\n", "")
+    assert (again.notes, again.flags, again.stage2, len(model.seen)) == (
+        draft.notes,
+        draft.flags,
+        draft.stage2,
+        1,
+    )
+    corrected = replace(draft, stage2=Origin(corrected=True))
+    assert labeller.redraft(corrected) == corrected
+
+
+def test_the_tagger_doubts_a_wrong_marker(model):
+    right = mdf.format_entries(GOLD[2].entries)
+    model.answer = lambda seen: right.replace("\\ps", "\\xe", 1)
+    draft = Labeller(model.settings, model.caller, ParseRules(), GOLD[:2]).draft(bare(GOLD[2]))
+    [flag] = [flag for flag in draft.flags if flag.reason.startswith(doubts.UNLIKE)]
+    assert "part of speech" in flag.reason
+    assert "\\xe" in text_of(draft).split("\n")[1]
+
+
+def test_rules_are_inferred_from_the_reply(model):
+    reply = {
+        "markers": [{"marker": "\\lx", "description": "bold"}, {"marker": "not one", "description": ""}],
+        "rules": ["Bold starts an entry."],
+        "abbreviations": [{"meaning": "noun", "printed": "n."}],
+    }
+    model.answer = lambda seen: f"```json\n{json.dumps(reply)}\n```"
+    expected = ParseRules(markers={"lx": "bold"}, rules=reply["rules"], abbreviations={"n.": "noun"})
+    assert infer_rules(model.settings, model.caller, [], PAGE, None) == expected
+    model.answer = lambda seen: "Sorry."
+    with pytest.raises(HeadwordError, match="malformed"):
+        infer_rules(model.settings, model.caller, [], PAGE, None, fresh=True)
+
+
+def test_local_rules_are_a_starter_from_the_sample():
+    rules = infer_rules(Settings(), None, [], GOLD[0], None)
+    assert {"lx", "ps", "ge", "xv", "cf"} <= {rule.marker for rule in rules.markers}
+    assert rules.abbreviations["adj."] == "adjective"
+
+
+def test_typography_labels_a_book_with_no_corrections():
+    labeller = Labeller(Settings(), None, ParseRules())
+    assert min(f1(GOLD, join([labeller.draft(bare(page)) for page in GOLD]))) > 0.95
+    plain = [Page(page.id, Transcript.of([page.transcript.text])) for page in GOLD]
+    fields, entries = f1(GOLD, join([labeller.draft(page) for page in plain]))
+    assert fields > 0.7
+    assert entries > 0.9
+
+
+def test_typography_uses_the_dictionarys_own_markers():
+    draft = Labeller(Settings(), None, ParseRules(markers=["ps", "dn"])).draft(PAGE)
+    assert text_of(draft) == REPLY.replace("\\ge", "\\dn")
+
+
+@pytest.mark.parametrize("room", [tagger.MOST_TOKENS, 400])
+def test_corrections_teach_the_local_labeller(room, monkeypatch):
+    monkeypatch.setattr(tagger, "MOST_TOKENS", room)
+    corrected = renamed(GOLD, ge="sge", xe="xn")
+    labeller = Labeller(Settings(), None, ParseRules(), corrected[:2])
+    assert f1(join(corrected[2:]), join([labeller.draft(bare(GOLD[2]))]))[0] > 0.9
+    unlearning = Labeller(Settings(learn=False), None, ParseRules(), corrected[:2])
+    assert "\\sge" not in text_of(unlearning.draft(bare(GOLD[2])))
+
+
+LABELLERS = [Labeller(Settings(), None, ParseRules(), corrected) for corrected in ((), GOLD[:1])]
+PIECES = [
+    "<b>",
+    "</b>",
+    "<i>",
+    "</i>",
+    "\n",
+    " ",
+    "aba",
+    "See",
+    "n",
+    ".",
+    "1",
+    "②",
+    "²",
+    "-",
+    "(",
+    ")",
+    "[",
+    "]",
+    "/",
+    "¶",
+    "水",
+    "̤",
+    "½",
+]
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=25))
+def test_any_page_can_be_labelled_locally(pieces):
+    page = Page("p1", Transcript.of(["".join(pieces)]))
+    for labeller in LABELLERS:
+        draft = labeller.draft(page)
+        assert all(0 <= span.start < span.end <= len(page.transcript.text) for span in draft.spans)
+        assert join([draft])[0].entries is not None
+
+
+def test_repeated_relabelling_is_proposed_once_and_not_in_force():
+    pairs = list(zip(renamed(GOLD, ge="de"), GOLD, strict=True))
+    proposed = propose(ParseRules(), pairs)
+    assert [(rule.marker, rule.becomes, rule.text) for rule in proposed.proposals] == [("de", "ge", "")]
+    assert proposed.in_force() == ParseRules()
+    assert propose(proposed, pairs) == proposed
+
+
+def test_relabelling_of_one_word_is_proposed_for_that_word():
+    def corrected(page):
+        text = page.transcript.text
+        return replace(
+            page,
+            spans=tuple(
+                replace(s, marker="ng") if text[s.start : s.end] == "adj." else s for s in page.spans
+            ),
+        )
+
+    proposed = propose(ParseRules(), [(page, corrected(page)) for page in place_entries(GOLD)])
+    assert [(rule.marker, rule.becomes, rule.text) for rule in proposed.proposals] == [("ps", "ng", "adj.")]
+
+
+def test_a_sign_for_the_headword_is_proposed():
+    headwords = ["aba", "beke", "colo", "dumi"]
+    transcript = Transcript.of(
+        ["\n".join(f"<b>{word}</b> a thing. <i>mi ~ ke ~ta</i>" for word in headwords)]
+    )
+    draft = Labeller(Settings(), None, ParseRules()).draft(Page("p1", transcript))
+    typed = iter([*(f"mi {word} ke {word}ta" for word in headwords[:3]), None])
+    corrected = replace(
+        draft, spans=tuple(replace(s, value=next(typed)) if s.marker == "xv" else s for s in draft.spans)
+    )
+    [rule] = propose(ParseRules(), [(draft, corrected)]).proposals
+    assert rule == ValueRule(printed="~", means="{headword}", markers=("xv",), why=rule.why, use=False)
+    accepted = ParseRules(values=[rule.model_copy(update={"use": True})])
+    assert join([corrected], accepted)[0].entries[-1].fields[-1].value == "mi dumi ke dumita"
