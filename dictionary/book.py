@@ -19,6 +19,7 @@ from dictionary.values import Cutter
 ORPHANED = "In no entry, because its headword is on a missing page: "
 """Starts the note of a page whose first fields continue a page that is not there."""
 
+_MARGIN_LINES = 2
 _NAMESPACE = uuid.UUID("6f1d3c0e-5b0a-4a55-9c1e-8d2f7a64b913")
 
 
@@ -92,13 +93,13 @@ def _is_missing(page: Page) -> bool:
 
 
 def _column_starts(page: Page, found: list[Group]) -> frozenset[int]:
-    """With the offset one past the last column. Whole lines above the first field and below the last are
+    """With the offset one past the last column. A line or two above the first field and below the last are
     left out: in a plain text file they are the running head and the page number."""
-    transcript, text = page.transcript, page.transcript.text
-    lines = accumulate(map(len, transcript.columns[:-1]))
-    top = text.rfind("\n", 0, found[0].fields[0].start) + 1
-    bottom = (text + "\n").index("\n", found[-1].fields[-1].end) + 1
-    return frozenset([top, *(transcript.line_starts[line] for line in lines), bottom])
+    transcript = page.transcript
+    starts = [*transcript.line_starts, len(transcript.text) + 1]
+    top = min(transcript.line_at(found[0].fields[0].start), _MARGIN_LINES)
+    bottom = max(transcript.line_at(found[-1].fields[-1].end) + 1, len(transcript.body) - _MARGIN_LINES)
+    return frozenset(starts[line] for line in (top, *accumulate(map(len, transcript.columns[:-1])), bottom))
 
 
 def _extend(run: _Run, page: Page, group: Group, column_starts: frozenset[int]) -> None:

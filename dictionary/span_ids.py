@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import replace
 
 from dictionary.carry import carry
@@ -31,14 +31,21 @@ def identify(text: str, leading: Iterable[Mark], entries: Iterable[Iterable[Mark
     return tuple(spans)
 
 
-def by_headword(text: str, marks: Iterable[Mark]) -> tuple[Span, ...]:
-    """As `identify`, starting an entry at each `lx`, or at a homograph number printed before it."""
+def by_headword(text: str, marks: Iterable[Mark], openers: Container[str] = ()) -> tuple[Span, ...]:
+    """As `identify`, starting an entry at each `lx`.
+
+    A homograph number just before it goes with it, as do `openers` earlier on its line.
+    """
     groups: list[list[Mark]] = [[]]
     for mark in sorted(marks):
         if mark[2] == "lx":
-            last = groups[-1][-1] if groups[-1] else None
-            numbered = last is not None and numbers_headword(text, last, mark[0])
-            groups.append([groups[-1].pop()] if numbered else [])
+            before, line_start = groups[-1], text.rfind("\n", 0, mark[0]) + 1
+            groups.append([])
+            while before and (
+                numbers_headword(text, before[-1], mark[0])
+                or (before[-1][2] in openers and before[-1][0] >= line_start)
+            ):
+                groups[-1].append(before.pop())
         groups[-1].append(mark)
     return identify(text, groups[0], groups[1:])
 

@@ -15,7 +15,8 @@ from dictionary.rules import HEADWORD, ParseRules, ValueRule
 from dictionary.settings import Settings
 
 _LAST_WORD = regex.compile(r"(?r)[\p{L}\p{M}.]*")
-_STOP_WITHIN_SENTENCE = regex.compile(r"\.(?:[,;]|[ \n]\p{Ll})")
+_STOP_WITHIN_SENTENCE = regex.compile(r"\.[ \n]\p{Ll}")
+_STOP_BEFORE_COMMA = regex.compile(r"\.[,;]")
 _INITIALS = regex.compile(r"(?:.*\.)?\X\.|.+\..+\.")
 
 
@@ -30,6 +31,10 @@ class Cutter:
                 if span.marker != ENTRY:
                     printed[span.marker].append(page.transcript.text[span.start : span.end])
         self._by_marker = {marker: "\0".join(texts) for marker, texts in printed.items()}
+        ends = [
+            p.transcript.text[s.end - 1 : s.end + 1] for p in pages for s in p.spans or () if s.marker == "lx"
+        ]
+        self._stops_follow_headwords = sum("." in end for end in ends) * 3 > len(ends)
         self._hyphens = Hyphens(self._book, self._by_marker)
         self._listed = {word.lower().rstrip(".") + "." for key in rules.abbreviations for word in key.split()}
         self._letters = _punctuation_letters(settings.alphabet)
@@ -41,8 +46,12 @@ class Cutter:
         if marker in NUMBER_MARKERS:
             return plain_number(value)
         separators = markers.marker(marker).trailing
+        if marker == "lx" and not self._stops_follow_headwords:
+            separators = separators.replace(".", "")
         while len(value) > 1 and value[-1] in separators and not self._keeps_its_end(value):
             value = value[:-1].rstrip()
+            # A full stop before a comma ends an abbreviation, not a sentence.
+            separators = separators.replace(".", "")
         return value
 
     def spell_out(self, value: str, marker: str, headword: str) -> str:
@@ -76,6 +85,9 @@ class Cutter:
             _last_word(text, stop.start() + 1)
             for text in self._by_marker.values()
             for stop in _STOP_WITHIN_SENTENCE.finditer(text)
+        }
+        within |= {
+            _last_word(self._book, stop.start() + 1) for stop in _STOP_BEFORE_COMMA.finditer(self._book)
         }
         words = Counter(regex.findall(r"[\p{L}\p{M}]+\.?", self._book.lower())) if within else Counter()
         return (found | {word for word in within if words[word] > 3 * words[word[:-1]]}) - {"."}

@@ -20,6 +20,8 @@ _CLOSE = 0.8
 _LOOSE = 0.6
 _SHORT = 8
 _FOOTER = 12
+_REACH = 1500
+_NEVER_PRINTED = frozenset({"re", "rn", "rr", "we", "wn", "wr"})
 
 
 @dataclass(eq=False)
@@ -40,6 +42,11 @@ class Sought:
         return cls(item, fold(item.value), [])
 
 
+def _precedence(item: Sought) -> tuple[int, bool]:
+    """Of two fields with one value, such as a gloss and its copy for the index, the usual one is printed."""
+    return -(item.cut or len(item.key)), item.field.marker in _NEVER_PRINTED
+
+
 class Search:
     """Long values go first, so that a short one never takes a word out of them."""
 
@@ -53,7 +60,7 @@ class Search:
         if self._window[1] == len(self._letters.key):
             for item in self._pending():
                 item.ending = self._cut(item)
-        for item in sorted(self._pending(), key=lambda item: -(item.cut or len(item.key))):
+        for item in sorted(self._pending(), key=_precedence):
             self._take(
                 item, self._ending(item) or self._exact(item) or self._with_sign(item) or self._close(item)
             )
@@ -90,6 +97,11 @@ class Search:
         start = next((other.found[0][1] for other in before if other.found), self._window[0])
         end = next((other.found[0][0] for other in after if other.found), self._window[1])
         return start, end if end >= start else self._window[1]
+
+    def _near(self, item: Sought) -> Stretch:
+        """As far as an altered value is sought, which keeps a very long entry quick."""
+        start, reach = self._expected(item)[0], _REACH + len(item.key)
+        return max(start - reach, self._window[0]), min(start + reach, self._window[1])
 
     def _exact(self, item: Sought) -> Stretch | None:
         key, breaks = self._letters.key, self._letters.is_break
@@ -136,7 +148,7 @@ class Search:
         return None
 
     def _close(self, item: Sought) -> Stretch | None:
-        match = self._similar(item.key, self._window, _CLOSE) if len(item.key) >= _SHORT else None
+        match = self._similar(item.key, self._near(item), _CLOSE) if len(item.key) >= _SHORT else None
         if not match:
             return None
         printed = self._letters.key[slice(*match)]
@@ -157,10 +169,11 @@ class Search:
     def _loose(self, item: Sought) -> Stretch | None:
         if item.field.marker in NUMBER_MARKERS:
             return None
-        in_order = _LOOSE if len(item.key) > 3 else 0.5
-        return self._similar(item.key, self._expected(item), in_order) or self._similar(
-            item.key, self._window, 0.65
+        near, expected = self._near(item), self._expected(item)
+        in_order = self._similar(
+            item.key, (expected[0], min(expected[1], near[1])), _LOOSE if len(item.key) > 3 else 0.5
         )
+        return in_order or self._similar(item.key, near, 0.65)
 
     def _similar(self, wanted: str, within: Stretch, least: float) -> Stretch | None:
         """The whole words of free text that are fewest edits away from a value."""
@@ -212,9 +225,10 @@ class Search:
         if item.found and "\0" not in rest:
             return
         letters = self._letters
-        for start, end in list(self._free()):
-            edges = letters.breaks_within(start + 1, end - 1)
-            pieces = [(start, end), *((start, at) for at in edges[::-1]), *((at, end) for at in edges)]
+        for start, end in list(self._free(self._near(item))):
+            ends = letters.breaks_within(start + 1, min(end - 1, start + len(rest)))
+            starts = letters.breaks_within(max(start + 1, end - len(rest)), end - 1)
+            pieces = [(start, end), *((start, at) for at in ends[::-1]), *((at, end) for at in starts)]
             for piece in pieces:
                 printed = letters.key[slice(*piece)]
                 least = min(len(rest) // 4, 10) if piece == (start, end) else _SHORT
@@ -248,7 +262,7 @@ class Search:
         if not options:
             return None
         _, start, end = max(options)
-        whole = self._similar(item.key, self._window, _CLOSE)
+        whole = self._similar(item.key, (max(low, size - _REACH - len(item.key)), size), _CLOSE)
         return None if whole and whole[1] - whole[0] > end - start + 2 else (start, end)
 
     def _ending(self, item: Sought) -> Stretch | None:

@@ -23,6 +23,7 @@ _NOTES = (NOT_PRINTED, RUNS_ON, ORPHANED, MUCH_UNLABELLED, UNLISTED, FELL_BACK)
 _MOST_FLAGS = 12
 _LEAST_SEEN = 5
 _LONGEST_CAPTION = 12
+_CAPTIONS = frozenset(map(fold, CAPTIONS))
 
 
 def cleared(page: Page) -> Page:
@@ -64,15 +65,12 @@ def with_doubts(page: Page, rules: ParseRules, known_captions: frozenset[str], s
     return replace(page, flags=(*page.flags, *sorted(flags)), notes=(*page.notes, *notes))
 
 
-_CAPTIONS = frozenset(map(fold, CAPTIONS))
-
-
 def _unlabelled(page: Page) -> dict[tuple[int, int], str]:
     return {place: fold(page.transcript.text[slice(*place)]) for place in span_checks.unlabelled(page)}
 
 
 def _second_opinion(page: Page, tagger: Tagger) -> Iterator[Flag]:
-    """The tagger has no say about a marker that it has hardly seen, unless it knows its own choice well."""
+    """Only where the tagger is sure of another marker, and has seen enough of that one."""
     doubted = [
         opinion
         for opinion in tagger.opinions(page)

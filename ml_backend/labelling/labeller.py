@@ -4,9 +4,11 @@ import math
 import time
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from dictionary import span_checks
 from dictionary.page import Origin, Page
+from dictionary.page_entries import groups
 from dictionary.placing import place, place_entries
 from dictionary.placing.letters import fold
 from dictionary.rules import ParseRules
@@ -43,6 +45,14 @@ class Labeller:
         lessons = _lessons(corrected) if settings.learn else []
         entries = sum(span.marker == "lx" for page in lessons for span in page.spans or ())
         self._tagger = Tagger(lessons) if entries >= _LEAST_ENTRIES else None
+        self._openers = {
+            span.marker
+            for page in lessons
+            for group in groups(page)[1:]
+            if any(span.marker == "lx" for span in group.fields)
+            for span in takewhile(lambda span: span.marker != "lx", group.fields)
+        }
+        """What this book prints before its headwords."""
         self._captions = doubts.captions(lessons)
         self._examples = Examples(lessons if self._models[0].is_llm else ())
         self._shared = requests.shared_by_pages(settings, rules, introduction)
@@ -94,7 +104,7 @@ class Labeller:
                 if self._tagger
                 else from_typography(page, self._settings, self._rules)
             )
-        page = replace(page, spans=by_headword(page.transcript.text, marks))
+        page = replace(page, spans=by_headword(page.transcript.text, marks, self._openers))
         return self._finished(page, Origin(LOCAL, seconds=time.monotonic() - started))
 
     def _finished(self, page: Page, origin: Origin) -> Page:

@@ -92,6 +92,11 @@ def test_abbreviations_and_letters_keep_their_ends():
     assert value("ge", "bob,", settings=Settings(alphabet="a, a:, b")) == "bob"
 
 
+def test_a_headword_loses_a_full_stop_only_in_a_book_that_prints_one_after_each():
+    assert entries(page("p1", "{LX:aba.} {LX:be}. {LX:Dr.,}")) == ["\\lx aba", "\\lx be", "\\lx Dr."]
+    assert entries(page("p1", "{LX:aba} {LX:be} {LX:ce} {LX:Dr.}"))[-1] == "\\lx Dr."
+
+
 def test_only_a_person_gives_a_span_another_value():
     printed = page("p1", "{LX:aba} {xv:~ ke} {ge:~ water}")
     rule = ValueRule(printed="~", means="{headword}", markers=("xv",))

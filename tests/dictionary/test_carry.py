@@ -1,4 +1,5 @@
 import re
+from itertools import pairwise
 
 import pytest
 from hypothesis import given
@@ -72,7 +73,7 @@ def test_spans_stay_in_the_text_and_apart(old, new):
     carried, touched = carry(spans, old, new)
     assert all(0 <= span.start < span.end <= len(new) for span in carried)
     ordered = sorted(carried)
-    assert all(one.end <= other.start for one, other in zip(ordered, ordered[1:], strict=False))
+    assert all(one.end <= other.start for one, other in pairwise(ordered))
     before = {span.id: old[span.start : span.end] for span in spans}
     assert all(
         new[span.start : span.end].split() == [before[span.id]] for span in carried if span not in touched

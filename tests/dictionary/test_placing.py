@@ -31,7 +31,8 @@ plant. <i>Ɓána n ke.</i> The bean is ripe. See <b>ɓání</b>.
 <b>n</b> <i>n.</i> a nut."""
 TRUE = (
     r"\lx ɓána \ps n. \sn 1 \ge a bean \sn 2 \ps n. \ge a seed of any plant \xv Ɓána n ke. "
-    r"\xe The bean is ripe. \cf ɓání \lx ɓání \ps v. \ge to sow beans in a garden \cf ɓána \lx n \ps n. \ge a nut"
+    r"\xe The bean is ripe. \cf ɓání "
+    r"\lx ɓání \ps v. \ge to sow beans in a garden \cf ɓána \lx n \ps n. \ge a nut"
 )
 
 

@@ -11,7 +11,8 @@ from dictionary.rules import ParseRules, RelabelRule, ValueRule
 def test_reads_what_a_person_types():
     rules = ParseRules.parse(
         "markers:\n  \\lx: headword\n  sge:\nrules:\n- Note: senses are numbered\n- Bold starts an entry.\n"
-        'abbreviations:\n  no: number\n  n.: noun\nvalues:\n- {printed: "~", means: "{headword}"}\nrelabel:\n',
+        "abbreviations:\n  no: number\n  n.: noun\n"
+        'values:\n- {printed: "~", means: "{headword}"}\nrelabel:\n',
         "rules.yaml",
     )
     assert [(rule.marker, rule.description) for rule in rules.markers] == [("lx", "headword"), ("sge", "")]

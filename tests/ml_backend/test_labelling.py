@@ -10,6 +10,7 @@ import headword.sample
 from benchmarks.fields import f1
 from converters import mdf
 from converters.page_folder import read_folder
+from dictionary import markup
 from dictionary.book import join
 from dictionary.errors import HeadwordError
 from dictionary.page import Origin, Page
@@ -190,6 +191,23 @@ def test_corrections_teach_the_local_labeller(room, monkeypatch):
     assert f1(join(corrected[2:]), join([labeller.draft(bare(GOLD[2]))]))[0] > 0.9
     unlearning = Labeller(Settings(learn=False), None, ParseRules(), corrected[:2])
     assert "\\sge" not in text_of(unlearning.draft(bare(GOLD[2])))
+
+
+def test_what_is_printed_before_the_headword_is_learned():
+    def page(page_id, rows):
+        records = "".join(f"\\lx {word}\n\\gn {sign}\n\\ge {gloss}\n" for sign, word, gloss in rows)
+        return Page(
+            page_id, Transcript.of(["\n".join(map(" ".join, rows))]), entries=mdf.parse(records).entries
+        )
+
+    rows = list(
+        zip("水火山木人口日", ["shuǐ", "huǒ", "shān", "mù", "rén", "kǒu", "rì"], "abcdefg", strict=True)
+    )
+    rows = [(sign, f"<b>{word}</b>", f"gloss {letter}") for sign, word, letter in rows]
+    plain = [(sign, markup.plain(word), gloss) for sign, word, gloss in rows]
+    corrected = replace(page("p1", plain[:5]), transcript=page("p1", rows[:5]).transcript)
+    draft = Labeller(Settings(), None, ParseRules(), [corrected]).draft(bare(page("p2", rows[5:])))
+    assert text_of(draft) == mdf.format_entries(page("p2", plain[5:]).entries)
 
 
 LABELLERS = [Labeller(Settings(), None, ParseRules(), corrected) for corrected in ((), GOLD[:1])]

@@ -4,7 +4,7 @@ import unicodedata
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import pairwise
 
 from rapidfuzz.distance import Prefix
 
@@ -17,34 +17,36 @@ from ml_backend.labelling.typography.words import CAPTIONS, PARTS_OF_SPEECH
 BEFORE_HEADWORD = "*†√°=’'‘ˈ" + HYPHENS
 _ENDS_SENTENCE = ".!?。।"
 _OPENER_OF = {")": "(", "]": "[", "）": "（", "】": "【"}
-_ENOUGH = 3.0
+_ENOUGH, _CLEAR, _BOLD = 3.0, 4.0, 2.5
 
 
 def entry_starts(page: Sequence[Token]) -> list[int]:
     """The index of each entry's first token."""
-    lines = [list(group) for _, group in groupby(page, key=lambda token: token.line)]
-    heads = {number: head for number, line in enumerate(lines) if (head := _head(line)) is not None}
-    bold = {number for number, head in heads.items() if lines[number][head].style & Style.BOLD}
-    if bold:
-        heads = {number: heads[number] for number in sorted(bold)}
-    widths = line_widths(page)
-    bracketed = _bracketed(page)
-    heads = {number: head for number, head in heads.items() if lines[number][0].line not in bracketed}
-    scores = {
-        number: _own(lines[number], head)
-        + (_above(lines[number - 1], lines[number], widths) if number else 1)
-        for number, head in heads.items()
-    }
-    keys = {
-        number: fold("".join(t.text for t in lines[number][head : head + 3]))
-        for number, head in heads.items()
-    }
-    kinship = _kinship(keys, [number for number, score in scores.items() if score >= 1.5] or list(scores))
-    firsts = {token.line: index for index, token in enumerate(page) if token.opens_line}
+    firsts = [index for index, token in enumerate(page) if token.opens_line]
+    lines = [page[start:end] for start, end in pairwise([*firsts, len(page)])]
+    widths, bracketed = line_widths(page), _bracketed(page)
+    # A book that sets subentries as bold suffixes in mid-line also has some at the start of a line.
+    suffixes = sum(
+        t.text in HYPHENS and t.spaced and not t.opens_line and Style.BOLD in t.style for t in page
+    )
+    scores, keys, bold = {}, {}, set()
+    for number, line in enumerate(lines):
+        head = _head(line)
+        if head is not None and line[0].line not in bracketed:
+            above = _above(lines[number - 1], line, widths) if number else 1
+            scores[number] = _own(line, head) + above - 2.0 * (suffixes > 5 and line[0].text in HYPHENS)
+            keys[number] = fold("".join(token.text for token in line[head : head + 3]))
+            bold |= {number} if Style.BOLD in line[head].style else set()
+    likely = [number for number, score in scores.items() if score >= 1.5 or number in bold]
+    kinship = _kinship(keys, likely if len(bold) < 3 else sorted(bold))
+    scores = {number: score + kinship[number] for number, score in scores.items()}
+    # Where nearly all the clear cases are bold, a line needs bold. OCR often misses some of it.
+    clear = [number in bold for number, score in scores.items() if score >= _CLEAR]
+    needs_bold = bool(bold) and sum(clear) >= 0.9 * len(clear)
     return [
-        firsts[lines[number][0].line]
+        firsts[number]
         for number, score in scores.items()
-        if score + kinship[number] >= _ENOUGH
+        if (score >= _ENOUGH - _BOLD if number in bold else score >= _ENOUGH and not needs_bold)
     ]
 
 
@@ -75,7 +77,7 @@ def _head(line: Sequence[Token]) -> int | None:
 def _own(line: Sequence[Token], head: int) -> float:
     word = line[head]
     rest = [token for token in line[head + 1 :] if token.spaced][:2]
-    score = 2.5 * bool(word.style & Style.BOLD) + 1.5 * (word.text.isupper() and len(word.text) > 2)
+    score = 1.5 * (word.text.isupper() and len(word.text) > 2)
     score -= 2.0 * (line[0].text in HYPHENS) + 2.0 * (
         word.text.lower() in CAPTIONS and not word.style & Style.BOLD
     )
@@ -90,7 +92,7 @@ def _above(above: Sequence[Token], line: Sequence[Token], widths: dict[int, str]
     last = above[-1]
     if last.text in HYPHENS and not last.spaced and widths[last.line] != "short":
         return -4.0
-    if last.text in ",;:" or (last.is_word and last.text.lower() in CAPTIONS):
+    if last.text in ",;:¶§•" or (last.is_word and last.text.lower() in CAPTIONS):
         return -3.0
     if unicodedata.category(last.text[0]) in ("So", "Sm"):
         return -3.0
