@@ -21,6 +21,8 @@ from studio import replies
 from studio.database import Database
 
 NO_ANSWER = "no answer"
+# A rate limit is free and passes. A timeout is slow, may be billed, and tends to repeat.
+_TRIES_USED = {"rate limit": 0.5, "timeout": 2}
 _TRIES_AT_A_SILENT_ADDRESS = 3
 _GIVEN_UP_IN_AN_OUTAGE = 5
 
@@ -127,7 +129,7 @@ class Caller:
                     gate.answered()
                     return answer
             faults += 1
-            tries += 0.5 if fault.cause == "rate limit" else 1
+            tries += _TRIES_USED.get(fault.cause, 1)
             silent = fault.cause == "unreachable" and not gate.has_answered
             if tries >= patience.tries or (silent and faults >= _TRIES_AT_A_SILENT_ADDRESS):
                 return _given_up(model, fault, faults, gate)
@@ -140,7 +142,7 @@ class Caller:
         try:
             reply = engine.complete(request)
         except (Transient, HeadwordError) as error:
-            may_be_billed = isinstance(error, Transient) and error.cause == "no reply"
+            may_be_billed = isinstance(error, Transient) and error.cause in ("timeout", "broken")
             cost = None if may_be_billed and not self._is_free(model) else 0.0
             outcome = replies.Outcome(Stop.ERROR, str(error), time.monotonic() - started, cost)
             replies.finish(self._database, call, outcome)

@@ -16,7 +16,7 @@ POLL = 0.05
 @dataclass(frozen=True)
 class Patience:
     tries: int = 6
-    """At one request. A rate limit uses up only half a try."""
+    """At one request."""
     first_wait: float = 1.0
     longest_wait: float = 60.0
     longest_asked: float = 900.0

@@ -34,7 +34,7 @@ class Transient(Exception):
     def __init__(
         self,
         message: str,
-        cause: Literal["error", "rate limit", "unreachable", "no reply"] = "error",
+        cause: Literal["error", "rate limit", "unreachable", "timeout", "broken"] = "error",
         wait: float | None = None,
     ) -> None:
         super().__init__(message)
@@ -104,4 +104,6 @@ def transport_fault(error: BaseException, service: str) -> Transient:
     name = type(error).__name__
     if name in ("ConnectError", "ConnectTimeout", "ProxyError"):
         return Transient(f"cannot connect to {service}", "unreachable")
-    return Transient("timed out" if "Timeout" in name else f"the connection broke ({name})", "no reply")
+    if "Timeout" in name:
+        return Transient("timed out", "timeout")
+    return Transient(f"the connection broke ({name})", "broken")

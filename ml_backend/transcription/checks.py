@@ -40,7 +40,7 @@ def rejection(parsed: Parsed, printed_lines: int, *, wants_json: bool) -> str:
 def line_count_notes(transcript: Transcript, printed_lines: int, settings: Settings) -> tuple[str, ...]:
     """The ink is counted roughly, so only a clear difference is worth the annotator's time."""
     written = len(transcript.lines)
-    slack = max(3, 0.08 * printed_lines)
+    slack = max(3, 0.04 * printed_lines)
     # In a book read by rows, cells that wrap side by side are written one after the other.
     most = printed_lines * (2 if settings.order is Order.ROWS else 1) + slack
     if printed_lines - slack <= written <= most:

@@ -10,13 +10,13 @@ from dictionary.page import Origin, Page
 from dictionary.scan import Scan
 from dictionary.settings import Order, Settings
 from dictionary.transcript import Transcript
-from ml_backend.calls import Answer, Caller, check_model, failure_of, may_clear
+from ml_backend.calls import Answer, Caller, check_model, failure_of, looping, may_clear
 from ml_backend.engines.base import Stop
 from ml_backend.engines.registry import Spec, names_engine, parse_spec
 from ml_backend.learning import Advice
 from ml_backend.transcription import checks
 from ml_backend.transcription.hints import HintFolder
-from ml_backend.transcription.replies import Parsed, Unreadable, parse_reply
+from ml_backend.transcription.replies import MAX_REPLY, Parsed, Unreadable, parse_reply
 from ml_backend.transcription.requests import build_request, named_models
 
 BLANK = "The scan looks blank, so no model was asked. If it has faint text, type it in."
@@ -78,7 +78,7 @@ class Transcriber:
     def concurrency(self) -> int:
         """How many pages to work on at once. While some wait for a service, others are being prepared."""
         most = max(map(self._caller.concurrency, self.readers))
-        return most + 2 if self.readers[0].paid and most > 1 else most
+        return most + most // 2 if self.readers[0].paid else most
 
     def estimate(self, pages: int) -> dict[str, float | None]:
         """The likely cost of each paid model that reads every page; None where no price is known."""
@@ -166,7 +166,8 @@ class Transcriber:
         answer = self._caller.ask(spec, request, fresh=sheet.fresh)
         sheet.answers.append(answer)
         if failure := failure_of(answer):
-            return _Reading(failure=failure, reply=answer.text)
+            is_stuck = answer.stop is Stop.CUT_OFF and looping(answer.text[-MAX_REPLY:])
+            return _Reading(failure=f"{failure}, in a loop" if is_stuck else failure, reply=answer.text)
         try:
             parsed = parse_reply(answer.text, is_llm=spec.is_llm, right_to_left=self._settings.right_to_left)
         except Unreadable as error:

@@ -112,6 +112,11 @@ def test_what_is_never_a_page(server, read, database, spec, answer, reason):
     assert (call["rejection"] or call["stop"]).startswith(reason)
 
 
+def test_a_cut_off_says_if_the_model_was_stuck(server, read):
+    server.answer = lambda seen: Fault("cut off", '{"columns": [[' + '"kara", ' * 500)
+    assert read()[0].stage1.failure.startswith("cut off: max_output_tokens, in a loop")
+
+
 def test_a_phrase_book_may_say_sorry(server, read):
     server.answer = lambda seen: transcript_json(["I'm sorry, I cannot come.", *LEFT[1:]], RIGHT)
     assert not read()[0].stage1.failure
