@@ -2,6 +2,7 @@
 
 import hashlib
 import struct
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -22,7 +23,8 @@ _TAG = ExifTags.Base
 class ImageFile:
     def __init__(self, path: Path) -> None:
         self.path = path
-        with self._opened() as image:
+        # Pillow warns of sizes that `check` goes on to refuse.
+        with warnings.catch_warnings(action="ignore"), self._opened() as image:
             # The further frames of other formats are previews and animations, not pages.
             self._frames = _tiff_pages(image, path) if image.format == "TIFF" else [(0, image.size)]
             self._ending = _ENDINGS.get(image.format or "")

@@ -74,7 +74,8 @@ def open_source(
         elif numbered:
             page_id = f"{lead or 'page'}-{position:04}"
         else:
-            page_id = "-".join(filter(None, [lead, file.path.stem, file.count > 1 and f"{index + 1:04}"]))
+            number = f"{index + 1:04}" if file.count > 1 else ""
+            page_id = "-".join(filter(None, [lead, file.path.stem, number]))
         found.append(SourcePage(_safe(page_id), file, index))
     _check_ids(found)
     return found

@@ -84,7 +84,7 @@ def _is_unicode(text: str) -> bool:
 
 
 def _glyphs(page: pymupdf.Page, to_pixels: pymupdf.Matrix) -> Iterator[TextBox]:
-    a, b, c, d, e, f = to_pixels
+    a, b, c, d, e, f = (float(to_pixels[index]) for index in range(6))
     scale = (a * a + b * b) ** 0.5
     for block in page.get_text("rawdict", flags=_FLAGS)["blocks"]:
         for line in block.get("lines", ()):

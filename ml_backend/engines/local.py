@@ -12,4 +12,4 @@ class LocalEngine:
         self._recogniser = RapidRecogniser()
 
     def complete(self, request: Request) -> Reply:
-        return answer(request, self._recogniser, self._settings)
+        return answer(request, self._recogniser, self._settings, text_layer=True)

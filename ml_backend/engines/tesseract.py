@@ -1,4 +1,4 @@
-"""Tesseract, for scripts that the local engine lacks. The layout and the typefaces are found the same way."""
+"""Tesseract, for scripts that the local engine lacks. It reads the image, never a PDF's own text."""
 
 from dictionary.settings import Settings
 from ml_backend.engines.base import Reply, Request

@@ -20,7 +20,8 @@ from dictionary import markup
 from dictionary.markup import Style
 from dictionary.page import Page
 from dictionary.transcript import Transcript
-from ml_backend.learning.regression import Floats, fit_yes_or_no
+from ml_backend.learning.regression import fit_yes_or_no
+from ml_backend.ocr.boxes import Array
 from ml_backend.ocr.faces import default_styles, styles_of, tagged, weigh
 from ml_backend.ocr.measures import Strokes
 
@@ -41,12 +42,12 @@ class _Words:
     """The words of a page, or of several."""
 
     texts: list[str]
-    measures: Floats
+    measures: Array
     clues: list[set[str]]
-    guessed: Floats
+    guessed: Array
     """The engine's own styles."""
 
-    def rows(self, clues: Sequence[str]) -> Floats:
+    def rows(self, clues: Sequence[str]) -> Array:
         places = {clue: index for index, clue in enumerate(clues)}
         present = np.zeros((len(self.texts), len(clues)))
         for row, own in zip(present, self.clues, strict=True):
@@ -57,7 +58,7 @@ class _Words:
 @dataclass(frozen=True)
 class Typefaces:
     clues: tuple[str, ...] = ()
-    weights: dict[Style, Floats] = field(default_factory=dict)
+    weights: dict[Style, Array] = field(default_factory=dict)
     """For each face in which the fit beat the engine."""
 
     def apply(self, draft: Page) -> Page:
@@ -66,7 +67,7 @@ class Typefaces:
         if not any(lines):
             return draft
         words = _words(lines)
-        rows, guessed = words.rows(self.clues), words.guessed.astype(int)
+        rows, guessed = words.rows(self.clues), words.guessed
         bold, italic = (
             rows @ self.weights[face] > 0 if face in self.weights else guessed & face > 0 for face in _FACES
         )
@@ -87,7 +88,7 @@ class Typefaces:
 
 def fit(pairs: Sequence[tuple[Page, Transcript]]) -> Typefaces:
     """From OCR drafts and their corrections. Other engines' drafts are passed over."""
-    pages: list[tuple[_Words, Floats]] = []
+    pages: list[tuple[_Words, Array]] = []
     for draft, corrected in reversed(pairs):
         if sum(len(styles) for _, styles in pages) < MOST_WORDS and any(lines := _measured_lines(draft)):
             words = _words(lines)
@@ -96,19 +97,19 @@ def fit(pairs: Sequence[tuple[Page, Transcript]]) -> Typefaces:
         return Typefaces()
     counts = Counter(clue for words, _ in pages for own in words.clues for clue in sorted(own))
     clues = tuple(clue for clue, count in counts.most_common(_CLUES) if count >= 3)
-    true = np.concatenate([styles for _, styles in pages]).astype(int)
+    true = np.concatenate([styles for _, styles in pages])
     rows = np.vstack([words.rows(clues) for words, _ in pages])[true >= 0]
-    guessed = np.concatenate([words.guessed for words, _ in pages]).astype(int)[true >= 0]
+    guessed = np.concatenate([words.guessed for words, _ in pages])[true >= 0]
     found = {face: _fit_face(rows, true[true >= 0] & face > 0, guessed & face > 0) for face in _FACES}
     return Typefaces(clues, {face: weights for face, weights in found.items() if weights is not None})
 
 
-def _fit_face(rows: Floats, true: Floats, guessed: Floats) -> Floats | None:
-    """None unless it makes fewer mistakes than the engine on each stretch of words held out in turn, summed."""
+def _fit_face(rows: Array, true: Array, guessed: Array) -> Array | None:
+    """None unless it makes fewer mistakes than the engine, with each stretch of words held out in turn."""
     if len(rows) < 10 * FOLDS:
         return None
 
-    def learned(chosen: Floats) -> Floats:
+    def learned(chosen: Array) -> Array:
         return fit_yes_or_no(rows[chosen], true[chosen].tolist(), np.zeros(rows.shape[1]), _PULL)
 
     fold = np.arange(len(rows)) * FOLDS // len(rows)
@@ -131,7 +132,7 @@ def _words(lines: list[list[tuple[str, Strokes]]]) -> _Words:
     texts = [unicodedata.normalize("NFC", text) for line in lines for text, _ in line]
     strokes = [each for line in lines for _, each in line]
     evidence = weigh(texts, strokes)
-    guessed = np.array(default_styles(evidence), float)
+    guessed = np.array(default_styles(evidence), int)
     sure = np.minimum(evidence.letters, 4) / 4
     looks = np.column_stack([10 * evidence.relative, evidence.slanted]).clip(-4, 4)
     spacing = np.log(
@@ -140,7 +141,7 @@ def _words(lines: list[list[tuple[str, Strokes]]]) -> _Words:
     outdented = np.array([each.left < 1 for each in strokes])
     trusted = np.pad(looks * sure[:, None], ((1, 1), (0, 0)))
     own = [np.full(len(texts), 3), sure, 3 * sure * (spacing - np.median(spacing)), outdented]
-    own += [guessed.astype(int) & face > 0 for face in _FACES]
+    own += [guessed & face > 0 for face in _FACES]
     measures = np.column_stack([*own, looks, trusted[1:-1], trusted[:-2] / 2, trusted[2:] / 2])
     clues = [_clues(*around) for around in zip([" ", *texts], texts, [*texts[1:], " "], strict=False)]
     return _Words(texts, measures, clues, guessed)
@@ -154,7 +155,7 @@ def _clues(before: str, text: str, after: str) -> set[str]:
     return letters | signs | {f"is {text.strip('()[],;:')}"}
 
 
-def _true_styles(texts: list[str], corrected: Transcript) -> Floats:
+def _true_styles(texts: list[str], corrected: Transcript) -> Array:
     """The style that most of each word's letters have in the correction, or -1 where it lacks the word."""
     printed = " ".join(map(markup.plain, corrected.lines))
     styles = [style for line in corrected.lines for style in (*markup.styles(line), Style.PLAIN)]
@@ -170,4 +171,4 @@ def _true_styles(texts: list[str], corrected: Transcript) -> Floats:
         )
         found = [of_letter[at] for at in places if at in of_letter]
         true.append(int(mode(found)) if found and 2 * len(found) >= len(places) else -1)
-    return np.array(true, float)
+    return np.array(true, int)

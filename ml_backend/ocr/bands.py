@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ml_backend.ocr.boxes import Array, Grid, stretches
+from ml_backend.ocr.boxes import Array, Grid, inked_rows, stretches
 from ml_backend.ocr.gutters import CELLS, NARROWEST, find_gutters
 
 
@@ -18,17 +18,17 @@ def find_band(grid: Grid) -> tuple[int, int]:
     inside = int(flanked[:, left:right].max(axis=1).argmax())
     breaks = _centred_headings(ink)
     for middle in [(start + end) // 2 for start, end in gutters or [longest]]:
-        crossed = stretches(ink[:, max(0, middle - 1) : middle + 2].any(axis=1), 3.5 * CELLS)
+        crossed = stretches(inked_rows(ink[:, max(0, middle - 1) : middle + 2]), 3.5 * CELLS)
         breaks += [(start, end) for start, end in crossed if _runs_across(ink, start, end, middle)]
     top = max((end for _, end in breaks if end <= inside), default=0)
     bottom = min((start for start, _ in breaks if start > inside), default=len(ink))
-    gaps = stretches(~ink.any(axis=1))
+    gaps = stretches(~inked_rows(ink))
     return top and _snapped(gaps, top, 1), bottom if bottom == len(ink) else _snapped(gaps, bottom, -1)
 
 
 def _centred_headings(ink: Array) -> list[tuple[int, int]]:
     """Such as a section's initial, with nothing beside it in any column."""
-    width, inked, found = ink.shape[1], ink.any(axis=1), []
+    width, inked, found = ink.shape[1], inked_rows(ink), []
     for start, end in stretches(inked):
         left, right = np.flatnonzero(ink[start:end].any(axis=0))[[0, -1]]
         room = 2 * CELLS
@@ -40,7 +40,7 @@ def _centred_headings(ink: Array) -> list[tuple[int, int]]:
 
 
 def _runs_across(ink: Array, start: int, end: int, gutter: int) -> bool:
-    """Whether what crosses the gutter here is meant to, unlike a blot, a figure or a line that is too long."""
+    """Whether what crosses the gutter here is meant to, unlike a blot, a figure or an overlong line."""
     near = ink[start:end, max(0, gutter - 6 * CELLS) : gutter + 6 * CELLS + 1]
     if end - start > 2.8 * CELLS and _count_dense(near) >= 2:
         cover = near.mean(axis=0)
@@ -63,7 +63,7 @@ def _flanked(ink: Array, white: Array) -> Array:
     """For each cell, how many rows of the white above it have text on both sides."""
     columns, margin = np.arange(ink.shape[1]), NARROWEST * CELLS
     first, last = ink.argmax(axis=1), ink.shape[1] - ink[:, ::-1].argmax(axis=1)
-    inked, counts = ink.any(axis=1)[:, None], []
+    inked, counts = inked_rows(ink)[:, None], []
     for beside in (columns > first[:, None] + margin, columns < last[:, None] - margin):
         total = np.cumsum(beside & inked, axis=0, dtype=np.int32)
         counts.append(total - np.maximum.accumulate(total * ~white, axis=0))

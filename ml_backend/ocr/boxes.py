@@ -101,6 +101,10 @@ def groups(labels: Array) -> list[Array]:
     return np.split(order, np.flatnonzero(np.diff(labels[order])) + 1) if len(labels) else []
 
 
+def inked_rows(ink: Array) -> Array:
+    return np.asarray(ink.any(axis=1))
+
+
 def stretches(flags: Array, bridge: float = 0) -> list[tuple[int, int]]:
     """Start and end of each run of true values. Runs at most `bridge` apart are one."""
     where = np.flatnonzero(flags)

@@ -70,7 +70,7 @@ def styles_of(bold: Array, italic: Array) -> list[Style]:
 
 
 def tagged(words: Sequence[str], styles: Sequence[Style]) -> str:
-    """The line. A sign between two words of one face has that face; a bracket that is not closed in it has not."""
+    """The line. A sign between two words of one face has that face, and an unpaired bracket has none."""
     styles = list(styles)
     for index in range(1, len(words) - 1):
         if not any(map(str.isalnum, words[index])) and styles[index - 1] == styles[index + 1]:

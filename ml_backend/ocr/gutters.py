@@ -5,7 +5,7 @@ from itertools import combinations, pairwise
 import cv2
 import numpy as np
 
-from ml_backend.ocr.boxes import Array, stretches
+from ml_backend.ocr.boxes import Array, inked_rows, stretches
 
 CELLS = 4
 """Grid cells to a letter's size."""
@@ -44,15 +44,13 @@ def column_gutters(ink: Array, *, partial: bool) -> list[tuple[int, int]]:
     edges = pairwise([(0, 0), *gutters, (ink.shape[1], 0)])
     running = [_is_running_text(ink[:, start:end]) for (_, start), (end, _) in edges]
     sure = [gutter for gutter, pair in zip(gutters, pairwise(running), strict=True) if all(pair)]
-    chosen = max(
-        _evenly_spaced(gutters, ink.shape[1], strict=not any(running) or not all(running[::2])), sure, key=len
-    )
+    chosen = max(_evenly_spaced(gutters, ink.shape[1], tables=not all(running[::2])), sure, key=len)
     return [(offset + left, offset + right) for left, right in chosen]
 
 
 def _count_lines(ink: Array) -> int:
     """Roughly. Tight lines leave no blank row between them."""
-    return sum(max(1, round((end - start) / (2.2 * CELLS))) for start, end in stretches(ink.any(axis=1)))
+    return sum(max(1, round((end - start) / (2.2 * CELLS))) for start, end in stretches(inked_rows(ink)))
 
 
 def _without_slivers(gutters: list[tuple[int, int]], width: int) -> list[tuple[int, int]]:
@@ -67,9 +65,9 @@ def _without_slivers(gutters: list[tuple[int, int]], width: int) -> list[tuple[i
     return sorted(kept[:MOST_GUTTERS])
 
 
-def _evenly_spaced(gutters: list[tuple[int, int]], width: int, *, strict: bool) -> list[tuple[int, int]]:
+def _evenly_spaced(gutters: list[tuple[int, int]], width: int, *, tables: bool) -> list[tuple[int, int]]:
     for count in range(len(gutters), 0, -1):
-        if strict and (len(gutters) + 1) % (count + 1):
+        if tables and (len(gutters) + 1) % (count + 1):
             continue  # If the columns are tables, each has as many cells as the next.
         for chosen in combinations(gutters, count):
             steps = np.diff([0, *(right for _, right in chosen)])
@@ -79,7 +77,7 @@ def _evenly_spaced(gutters: list[tuple[int, int]], width: int, *, strict: bool) 
 
 
 def _is_running_text(ink: Array) -> bool:
-    rows = ink[ink.any(axis=1)]
-    if ink.shape[1] < 12 * CELLS or not len(rows):
+    rows = ink[inked_rows(ink)]
+    if ink.shape[1] < 22 * CELLS or not len(rows):
         return False
     return bool(rows[:, int(0.7 * ink.shape[1]) :].any(axis=1).mean() > 0.45)

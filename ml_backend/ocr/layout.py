@@ -63,7 +63,7 @@ def find_layout(
     *,
     exact: bool = False,
 ) -> Layout:
-    """`shape` is the image's height and width. `exact` boxes hold a PDF's words: level, and none of them dirt."""
+    """`shape` is the image's height and width. `exact` boxes hold a PDF's words: level, and never dirt."""
     layout, direction = Layout(), -1 if settings.right_to_left else 1
     for leaf in _leaves(boxes.letters(size), size, shape, settings)[::direction]:
         own, own_rules = (each[(leaf[0] <= each.x) & (each.x < leaf[1])] for each in (boxes, rules))
@@ -115,8 +115,8 @@ def column_scans(scan: Scan, settings: Settings) -> list[Scan]:
         for block in margins:
             beside = [part for part in parts if part[0].leaf == block.leaf] or parts
             beside[end].append(block)
-    image = Image.open(BytesIO(scan.data))
-    image = image.convert("L" if image.mode in ("1", "L") else "RGB")
+    stored = Image.open(BytesIO(scan.data))
+    image = stored.convert("L" if stored.mode in ("1", "L") else "RGB")
     return [
         Scan(f"{scan.id}-column-{number}", encode(_cut(image, blocks, image.width / width)))
         for number, blocks in enumerate(parts, 1)

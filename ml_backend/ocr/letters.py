@@ -36,7 +36,7 @@ def marks_below(strip: Strip) -> Boxes:
     over = (letters.left - 0.2 * size < found.x[:, None]) & (found.x[:, None] < letters.right + 0.2 * size)
     within = (letters.left < found.x[:, None]) & (found.x[:, None] < letters.right)
     standing = np.abs(letters.bottom - baseline) < 0.15 * size
-    return found[(over & standing).any(axis=1) & ~(within & ~standing).any(axis=1)]
+    return found[np.flatnonzero((over & standing).any(axis=1) & ~(within & ~standing).any(axis=1))]
 
 
 def erased(dark: Array, marks: Boxes) -> Array:
@@ -61,7 +61,7 @@ def with_raised_digits(letters: list[Letter], strip: Strip) -> list[Letter]:
     """Homograph numbers are often raised, and the model reads them as plain digits."""
     marks = strip.boxes[(strip.boxes.height > 0.5 * strip.size) & (strip.boxes.width > 0.15 * strip.size)]
     # The top of a broken digit is high too, but has ink beneath it.
-    low = (strip.dark[max(0, int(strip.baseline - 0.3 * strip.size)) :] > strip.threshold).any(axis=0)
+    low = (strip.dark[max(0, int(strip.baseline - 0.3 * strip.size)) :] > strip.threshold).sum(axis=0)
     middles = zip(
         (marks.x - marks.width / 3).astype(int), (marks.x + marks.width / 3).astype(int), strict=True
     )
@@ -78,7 +78,16 @@ def with_raised_digits(letters: list[Letter], strip: Strip) -> list[Letter]:
 
 
 def with_unread(letters: list[Letter], strip: Strip) -> list[Letter]:
-    """The model passes over words of a script that it lacks. A sign in their place keeps them from vanishing."""
+    """The model passes over words of a script that it lacks. A sign keeps their place."""
+    missed = [Letter(UNREAD, (start + end) / 2, 0.0, 0.5) for start, end in _unread(letters, strip)]
+    return sorted(letters + missed, key=lambda letter: letter.x)
+
+
+def unread_share(letters: list[Letter], strip: Strip) -> float:
+    return sum(end - start for start, end in _unread(letters, strip)) / int(strip.dark.shape[1])
+
+
+def _unread(letters: list[Letter], strip: Strip) -> list[tuple[int, int]]:
     height, width = strip.dark.shape
     unread = np.zeros(width, bool)
     marks = strip.boxes.letters(strip.size)
@@ -86,12 +95,7 @@ def with_unread(letters: list[Letter], strip: Strip) -> list[Letter]:
         unread[int(left) : int(right)] = True
     for letter in letters:
         unread[max(0, int(letter.x - height / 2)) : int(letter.x + height / 2)] = False
-    missed = [
-        Letter(UNREAD, (start + end) / 2, 0.0, 0.5)
-        for start, end in stretches(unread, bridge=strip.size)
-        if end - start > strip.size
-    ]
-    return sorted(letters + missed, key=lambda letter: letter.x)
+    return [(start, end) for start, end in stretches(unread, bridge=strip.size) if end - start > strip.size]
 
 
 def words_of(letters: list[Letter], strip: Strip) -> list[Word]:

@@ -6,7 +6,7 @@ from itertools import pairwise
 import cv2
 import numpy as np
 
-from ml_backend.ocr.boxes import Array, Boxes, Grid, stretches
+from ml_backend.ocr.boxes import Array, Boxes, Grid, inked_rows, stretches
 from ml_backend.ocr.gutters import CELLS
 
 
@@ -42,8 +42,8 @@ def _head_end(letters: Boxes, rules: Array, size: float, pitch: float) -> float:
     end, top, levels = -np.inf, 0, grid.row(letters.y)
     if len(grid.ink) < 5 * pitch:
         return end
-    for (_, bottom), (following, _) in pairwise(stretches(grid.ink.any(axis=1))[:5]):
-        row, own = grid.ink[top:bottom].any(axis=0), letters[(top <= levels) & (levels < bottom)]
+    for (_, bottom), (following, _) in pairwise(stretches(inked_rows(grid.ink))[:5]):
+        row, own = inked_rows(grid.ink[top:bottom].T), letters[(top <= levels) & (levels < bottom)]
         if bottom - top > 1.1 * pitch or (len(own) < 3 and own.height.max() > 2.5 * size):
             break  # Several lines, or a section's initial.
         upper, lower = grid.top + bottom * grid.cell, grid.top + following * grid.cell
@@ -64,7 +64,7 @@ def _stands_apart(row: Array, body: Array, gap: int, pitch: float) -> bool:
     if unusual := sum(not usual[start] for start, _ in pieces):
         return lines > 1.15 or (unusual > 2 and lines > 0.6 and row.mean() < 0.35)
     # It lies where a body line would, so only a gap wider than those between entries sets it apart.
-    gaps = sorted(end - start for start, end in stretches(~body.any(axis=1)))
+    gaps = sorted(end - start for start, end in stretches(~inked_rows(body)))
     return lines > 1.5 and gap > 1.25 * (gaps[-2] if len(gaps) > 1 else 0)
 
 
@@ -73,4 +73,4 @@ def _usual_starts(body: Array) -> Array:
     reach = CELLS + 1
     near = cv2.dilate(body, np.ones((1, reach), np.uint8), anchor=(reach - 1, 0))
     starts = (body > np.pad(near, ((0, 0), (1, 0)))[:, :-1]).sum(axis=0)
-    return np.asarray(np.convolve(starts, np.ones(5))[2:-2] > 0.12 * body.any(axis=1).sum())
+    return np.asarray(np.convolve(starts, np.ones(5))[2:-2] > 0.12 * inked_rows(body).sum())

@@ -37,7 +37,8 @@ def find_marks(dark: Array) -> Marks:
     ink = (dark > threshold).view(np.uint8)
     labels, boxes, areas = _components(ink)
     smallest = max(3.0, SMALLEST_LETTER * max(dark.shape))
-    tallest = max(dark.shape) / 12 if min(dark.shape) > max(dark.shape) / 3 and len(boxes) > 30 else np.inf
+    is_page = min(dark.shape) > max(dark.shape) / 3 and (len(boxes) > 30 or min(dark.shape) > 600)
+    tallest = max(dark.shape) / 12 if is_page else np.inf
     likely = boxes[
         (boxes.height >= smallest) & (boxes.height < tallest) & ~_slender(boxes, areas, dark.shape)
     ]

@@ -20,7 +20,7 @@ def dimensions(scan: Scan) -> tuple[int, int]:
 
 
 def decode(scan: Scan, most_pixels: float) -> Array:
-    """In grey, halved as often as it takes to fit. JPEG does that while decoding, at a fraction of the cost."""
+    """In grey, halved as often as it takes to fit. JPEG does that while decoding, which is cheap."""
     width, height = dimensions(scan)
     modes = (
         cv2.IMREAD_GRAYSCALE,
@@ -61,16 +61,11 @@ def _reduced(grey: Array, factor: int) -> Array:
 
 
 def _is_negative(small: Array) -> bool:
-    """Microfilm is often light on dark."""
-    height, width = small.shape
-    low, middle, high = np.percentile(
-        small[height // 4 : height - height // 4, width // 4 : width - width // 4], [2, 50, 98]
-    )
-    return bool(
-        middle < 100
-        and high - middle > 40 + 2 * (middle - low)
-        and np.percentile(small, 85) < (middle + high) / 2 + 20
-    )
+    """Microfilm is often light on dark: most of the image is dark, and in its middle a little is bright."""
+    rows, columns = (slice(side // 4, side - side // 4) for side in small.shape)
+    low, middle, high = np.percentile(small[rows, columns], [2, 50, 98]).tolist()
+    dark_overall = np.percentile(small, 85) < (middle + high) / 2 + 20
+    return bool(middle < 100 and high - middle > 40 + 2 * (middle - low) and dark_overall)
 
 
 def _damaged(scan: Scan) -> HeadwordError:

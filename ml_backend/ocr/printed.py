@@ -16,10 +16,7 @@ from ml_backend.ocr.words import reading_order
 def read_text_layer(scan: Scan, settings: Settings) -> list[list[str]]:
     """The lines of the header, each column and the footer."""
     words = _whole_words(scan.text_layer)
-    left, right = (np.array([(min(b.left for b in word), max(b.right for b in word)) for word in words])).T
-    top, bottom = np.array(
-        [max(((b.top, b.bottom) for b in word), key=lambda ends: ends[1] - ends[0]) for word in words]
-    ).T
+    left, top, right, bottom = np.array([_corners(word) for word in words]).T
     boxes = Boxes.of(left, top, np.maximum(right - left, 1), np.maximum(bottom - top, 1))
     layout = find_layout(
         boxes, boxes[boxes.ids[:0]], boxes.letter_size(), dimensions(scan)[::-1], settings, exact=True
@@ -33,6 +30,12 @@ def read_text_layer(scan: Scan, settings: Settings) -> list[list[str]]:
     return [
         [" ".join(text(piece) for piece, _ in line) for line in written_lines(part)] for part in layout.parts
     ]
+
+
+def _corners(word: list[TextBox]) -> tuple[float, float, float, float]:
+    """Its largest part gives its height, so that a raised number does not lift it off its line."""
+    largest = max(word, key=lambda box: box.bottom - box.top)
+    return min(box.left for box in word), largest.top, max(box.right for box in word), largest.bottom
 
 
 def _whole_words(layer: tuple[TextBox, ...]) -> list[list[TextBox]]:

@@ -1,7 +1,6 @@
 """A whole page, read with either recogniser, as the reply of an engine."""
 
 import json
-from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
@@ -26,23 +25,18 @@ MOST_PIXELS = 20_000_000
 POOR_SHARE = 0.05
 """With more of its words doubtful than this, a page gets a note."""
 
-
-@dataclass(frozen=True)
-class ReadLine:
-    words: list[Word]
-    strokes: list[Strokes]
-    marks: int
-    """How many letters the ink suggests."""
+Measured = list[tuple[Word, Strokes]]
 
 
-def answer(request: Request, recogniser: Recogniser, settings: Settings) -> Reply:
+def answer(
+    request: Request, recogniser: Recogniser, settings: Settings, *, text_layer: bool = False
+) -> Reply:
+    """With `text_layer`, a born-digital page's own text is taken in place of OCR."""
     scans = [part for part in request.parts if isinstance(part, Scan)]
     if request.task != "transcript" or not scans:
         raise HeadwordError("An OCR engine only transcribes page images. Name an LLM for this step.")
-    scan = scans[-1]
-    page = (_from_text_layer(scan, settings) if scan.text_layer else None) or _from_ink(
-        scan, recogniser, settings
-    )
+    page = _from_text_layer(scans[-1], settings) if text_layer and scans[-1].text_layer else None
+    page = page or _from_ink(scans[-1], recogniser, settings)
     return Reply(json.dumps(page, ensure_ascii=False, separators=(",", ":")))
 
 
@@ -54,26 +48,19 @@ def _from_text_layer(scan: Scan, settings: Settings) -> dict[str, Any] | None:
 
 def _from_ink(scan: Scan, recogniser: Recogniser, settings: Settings) -> dict[str, Any]:
     marks = find_marks(darkness(decode(scan, MOST_PIXELS)))
-    layout = find_layout(marks.boxes, marks.rules, marks.size, marks.dark.shape, settings)
-    read = [
-        [_read(line, marks, recogniser, settings) for line in written_lines(part)] for part in layout.parts
-    ]
-    parts = [[line for line in part if not _is_dirt(line)] for part in read]
+    parts = []
+    for part in find_layout(marks.boxes, marks.rules, marks.size, marks.dark.shape, settings).parts:
+        read = [(_read(pieces, marks, recogniser), pieces) for pieces in written_lines(part)]
+        parts.append([words for words, pieces in read if not _is_dirt(words, pieces, marks.size)])
     lines = [line for part in parts for line in part]
-    texts = [word.text for line in lines for word in line.words]
-    styles = iter(default_styles(weigh(texts, [each for line in lines for each in line.strokes])))
-    written = [
-        [
-            tagged([word.text for word in line.words], list(islice(styles, len(line.words)))) or UNREAD
-            for line in part
-        ]
-        for part in parts
-    ]
-    words = [
-        [[word.text, *strokes] for word, strokes in zip(line.words, line.strokes, strict=True)]
-        for line in lines
-    ]
-    return _page(written, len(lines), _notes(lines, recogniser)) | {"words": words}
+    words = [pair for line in lines for pair in line]
+    styles = iter(default_styles(weigh([word.text for word, _ in words], [strokes for _, strokes in words])))
+
+    def written(line: Measured) -> str:
+        return tagged([word.text for word, _ in line], list(islice(styles, len(line)))) or UNREAD
+
+    page = _page([list(map(written, part)) for part in parts], len(lines), _notes(words, recogniser))
+    return page | {"words": [[[word.text, *strokes] for word, strokes in line] for line in lines]}
 
 
 def _page(parts: list[list[str]], ink_lines: int, notes: list[str]) -> dict[str, Any]:
@@ -82,12 +69,10 @@ def _page(parts: list[list[str]], ink_lines: int, notes: list[str]) -> dict[str,
     return {"header": header, "columns": columns, "footer": footer, "notes": notes, "ink_lines": ink_lines}
 
 
-def _read(
-    pieces: list[tuple[Line, Block]], marks: Marks, recogniser: Recogniser, settings: Settings
-) -> ReadLine:
-    pairs: list[tuple[Word, Strokes]] = []
+def _read(pieces: list[tuple[Line, Block]], marks: Marks, recogniser: Recogniser) -> Measured:
+    measured: Measured = []
     for line, block in pieces:
-        found: list[tuple[Word, Strokes]] = []
+        found: Measured = []
         for phrase in line.phrases()[:: block.frame.direction]:
             strip = cut_strip(marks, phrase, block.frame)
             words = recogniser.read(strip)
@@ -95,29 +80,25 @@ def _read(
                 words = [Word(UNREAD, 0, strip.dark.shape[1], 0)]
             indent = float(phrase.boxes.left.min() - block.margin) / marks.size
             found += zip(words, measure(strip, words, indent), strict=True)
-        pairs += reading_order(found, [word.text for word, _ in found], settings.right_to_left)
-    letters = sum(
-        max(1.0, width / line.size) for line, _ in pieces for width in line.boxes.letters(line.size).width
-    )
-    return ReadLine([word for word, _ in pairs], [strokes for _, strokes in pairs], round(letters))
+        measured += reading_order(found, [word.text for word, _ in found], block.frame.direction < 0)
+    return measured
 
 
-def _is_dirt(line: ReadLine) -> bool:
-    """A few marks in which the recogniser finds no letter that it believes in."""
-    believed = any(word.confidence > 0.4 and any(map(str.isalnum, word.text)) for word in line.words)
-    return line.marks <= 2 and not believed
+def _is_dirt(words: Measured, pieces: list[tuple[Line, Block]], size: float) -> bool:
+    """No more ink than a letter or two, in which the recogniser finds nothing that it believes in."""
+    area = sum(float(line.boxes.width @ line.boxes.height) for line, _ in pieces)
+    believed = any(word.confidence > (0.4 if any(map(str.isalnum, word.text)) else 0.9) for word, _ in words)
+    return area < 2.5 * size * size and not believed
 
 
-def _notes(lines: list[ReadLine], recogniser: Recogniser) -> list[str]:
+def _notes(words: Measured, recogniser: Recogniser) -> list[str]:
     """Letters of a script that the recogniser lacks come out doubtful, or not at all."""
-    words = [pair for line in lines for pair in zip(line.words, line.strokes, strict=True)]
-    poor = [
-        each.width for word, each in words if word.confidence < recogniser.doubtful or UNREAD in word.text
-    ]
-    share = sum(poor) / max(sum(each.width for _, each in words), 1)
+    poor = [each for word, each in words if word.confidence < recogniser.doubtful or UNREAD in word.text]
+    share = sum(each.width for each in poor) / max(sum(each.width for _, each in words), 1)
     if share < POOR_SHARE:
         return []
+    skipped = f" ({UNREAD} marks what was skipped)" * any(UNREAD in word.text for word, _ in words)
     return [
-        f"About {round(share * 20) * 5}% of this page could not be read with confidence ({UNREAD} marks what was "
-        f"skipped). It may be in a script or typeface that the engine does not know. {recogniser.advice}"
+        f"About {round(share * 20) * 5}% of this page could not be read with confidence{skipped}. "
+        f"It may be in a script or typeface that the engine does not know. {recogniser.advice}"
     ]

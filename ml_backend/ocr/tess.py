@@ -67,7 +67,7 @@ class TesseractRecogniser:
 
     def _start(self) -> Any:
         damaged = HeadwordError(
-            f"Tesseract cannot load {' and '.join(self._models)} from {self._folder}. Install the models again."
+            f"Tesseract cannot load {'+'.join(self._models)} from {self._folder}. Install the models again."
         )
         try:
             api = self._tesserocr.PyTessBaseAPI(
@@ -111,12 +111,11 @@ def _find_models(languages: str) -> tuple[Path, list[str]]:
     keys = [name.removeprefix("script/").casefold() for name in names]
     folder = max(held, key=lambda folder: (len(held[folder].keys() & keys), len(held[folder])))
     if missing := [name for name, key in zip(names, keys, strict=True) if key not in held[folder]]:
-        installed = ", ".join(sorted(held[folder].values()))
+        installed, package = ", ".join(sorted(held[folder].values())), missing[0].lower().replace("_", "-")
+        found = f"{folder} holds {installed}." if installed else "No folder of models was found."
         raise HeadwordError(
-            f"Tesseract has no model for {', '.join(missing)}. "
-            + (f"{folder} holds {installed}. " if installed else "No folder of models was found. ")
-            + f"Install it (on Debian: apt install tesseract-ocr-{missing[0].lower().replace('_', '-')}), or set "
-            f"TESSDATA_PREFIX to a folder that holds {missing[0]}.traineddata."
+            f"Tesseract has no model for {', '.join(missing)}. {found} Install it (on Debian: apt install "
+            f"tesseract-ocr-{package}), or set TESSDATA_PREFIX to a folder with {missing[0]}.traineddata."
         )
     return folder, [held[folder][key] for key in keys]
 

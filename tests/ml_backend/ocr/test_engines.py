@@ -80,8 +80,12 @@ def test_the_sample_is_drafted_well_but_leaves_something_to_correct(sample):
     assert "<b>biṭa</b> <i>n.</i> small crab." in sample[0][0].transcript.lines
 
 
-def test_typefaces_learn_the_book_and_change_only_tags(sample):
-    fitted = typefaces.fit(sample[:1])
+@pytest.fixture(scope="module")
+def fitted(sample):
+    return typefaces.fit(sample[:1])
+
+
+def test_typefaces_learn_the_book_and_change_only_tags(sample, fitted):
     for draft, gold in sample[1:]:
         better = fitted.apply(draft)
         assert better.transcript.text == draft.transcript.text
@@ -94,9 +98,9 @@ def test_typefaces_are_kept_where_the_engine_was_right(sample):
 
 
 @pytest.mark.parametrize("reply", ["", "plain text", '{"columns": [["a"]], "words": 7}', '{"words": [[]]}'])
-def test_typefaces_pass_over_other_engines(sample, reply):
+def test_typefaces_pass_over_other_engines(sample, fitted, reply):
     other = replace(sample[1][0], stage1=Origin("gemini", reply=reply))
-    assert typefaces.fit(sample[:1]).apply(other) == other
+    assert fitted.apply(other) == other
     assert typefaces.fit([(other, sample[1][1])]) == typefaces.fit([])
 
 

@@ -148,3 +148,18 @@ def test_real_books(data, name, columns):
     header, *found, _ = counts(open_source(data / "scans" / name)[0].load())
     assert header
     assert found == pytest.approx(columns, abs=1)
+
+
+def test_a_ruled_table_and_a_framed_page():
+    table = Sheet()
+    for row in range(21):
+        table.rule(40, 60 + 18 * row, 380, 60 + 18 * row)
+    for x in (40, 120, 380):
+        table.rule(x, 60, x, 420)
+    for row in range(20):
+        table.write(43, 73 + 18 * row, table.prose(60)).write(123, 73 + 18 * row, table.prose(200))
+    assert counts(table.scan(skew=1), order="rows") == counts(table.scan()) == [0, 20, 0]
+    framed = headed().rule(210, 57, 210, 515)
+    framed.page.draw_rect((35, 57, 385, 515))
+    framed.columns([36, 36])
+    assert counts(framed.scan(skew=-1.5)) == [1, 36, 36, 1]
