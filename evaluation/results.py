@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 from evaluation.intervals import Comparison
 from evaluation.rules import Rule
 from evaluation.runs import KINDS, RunScore, compare
-from evaluation.scores import Metric
 
 _NAMED = 20
 
@@ -19,7 +18,7 @@ class Contrast(NamedTuple):
     baseline: str
     run: str
     stage: str
-    metric: Metric
+    metric: str
     test: Comparison
 
 
@@ -43,7 +42,7 @@ class Results:
     @cached_property
     def contrasts(self) -> list[Contrast]:
         return [
-            Contrast(baseline.name, run.name, stage, metric, test)
+            Contrast(baseline.name, run.name, stage, metric.key, test)
             for stage in self.stages
             for baseline, *others in [self.with_stage(stage)]
             for run in others
@@ -65,7 +64,7 @@ class Results:
 
     def to_json(self) -> dict[str, Any]:
         comparisons = [
-            {"baseline": baseline, "run": run, "stage": stage, "metric": metric.key}
+            {"baseline": baseline, "run": run, "stage": stage, "metric": metric}
             | {"difference": test.difference, "interval": test.interval and list(test.interval), "p": test.p}
             for baseline, run, stage, metric, test in self.contrasts
         ]

@@ -1,8 +1,11 @@
 """Scoring whole runs: by page, by dictionary and over dictionaries, with intervals and paired tests."""
 
-from collections.abc import Callable, Sequence
+import signal
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Executor
+from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from dictionary.errors import HeadwordError
@@ -17,6 +20,9 @@ from evaluation.transcripts.score import TranscriptScore, score_transcript
 KINDS: dict[str, type[Score]] = {kind.stage: kind for kind in (TranscriptScore, MdfScore)}
 _SCORERS: dict[str, Callable[[str, str, Method], Score]] = {"stage1": score_transcript, "stage2": score_mdf}
 _CONFUSIONS_IN_TOTALS = 50
+_PAGES_PER_TASK = 10
+WORTH_PROCESSES = 1_500_000
+"""Characters of gold, times runs: about three seconds of work."""
 
 Scores = dict[str, Score]
 """By stage: `stage1`, `stage2`."""
@@ -105,28 +111,54 @@ def score_run(
     run: Sequence[Sheet],
     method: Method,
     progress: Progress = silent,
+    pool: Executor | None = None,
 ) -> RunScore:
-    """Scores each stage that the run attempted on any page, against what people have reviewed of `gold`."""
+    """Scores each stage that the run attempted on any page, against what people have reviewed of `gold`.
+
+    The pages are shared among the processes of `pool`, if there is one.
+    """
     paired = pair_sheets(gold, run)
     stages = [
         stage for stage in KINDS if any(one.text(stage) is not None or stage in one.failed for one in run)
     ]
-    pages: dict[str, PageScore] = {}
     missing: dict[str, list[str]] = {}
-    for done, sheet in enumerate(map(Sheet.reviewed, gold), 1):
+    wanted: list[tuple[PageScore, str]] = []
+    for sheet in map(Sheet.reviewed, gold):
         page = PageScore(sheet, paired.get(sheet.key), {})
         for stage in (stage for stage in stages if sheet.text(stage) is not None):
             absent = page.predicted is None or page.predicted.text(stage) is None
             if absent and sheet.text(stage):
                 missing.setdefault(stage, []).append(sheet.key)
             if not absent or Rule.MISSING_PAGES in method:
-                page.scores[stage] = _score(name, page, stage, method)
-        if page.scores:
-            pages[sheet.key] = page
-        progress(f"Scoring {name}", done, len(gold))
+                wanted.append((page, stage))
+    work = partial(_score, method)
+    tasks = [(f"{name}, page {page.gold.key}", stage, *page.texts(stage)) for page, stage in wanted]
+    scores = pool.map(work, tasks, chunksize=_PAGES_PER_TASK) if pool else map(work, tasks)
+    for done, ((page, stage), score) in enumerate(zip(wanted, scores, strict=True), 1):
+        page.scores[stage] = score
+        progress(f"Scoring {name}", done, len(wanted))
+    pages = {page.gold.key: page for page, _ in wanted}
     used = {page.predicted.key for page in pages.values() if page.predicted}
     with_text = [sheet.key for sheet in run if sheet.transcript or sheet.mdf]
     return RunScore(name, method, pages, missing, [key for key in with_text if key not in used])
+
+
+@contextmanager
+def pool_for(gold: Sequence[Sheet], runs: int, workers: int) -> Iterator[Executor | None]:
+    """Worker processes, if there is enough to score for their start to pay."""
+    size = runs * sum(len(sheet.transcript or "") + len(sheet.mdf or "") for sheet in gold)
+    if workers < 2 or size < WORTH_PROCESSES:
+        yield None
+        return
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    # Ctrl-C is for the parent to handle.
+    pool = ProcessPoolExecutor(workers, get_context("spawn"), signal.signal, (signal.SIGINT, signal.SIG_IGN))
+    try:
+        yield pool
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def compare(first: RunScore, second: RunScore, stage: str, metric: Metric) -> intervals.Comparison | None:
@@ -139,11 +171,12 @@ def compare(first: RunScore, second: RunScore, stage: str, metric: Metric) -> in
     return intervals.paired_test(above, second_above, below, second_below, first.groups(stage, keys))
 
 
-def _score(name: str, page: PageScore, stage: str, method: Method) -> Score:
+def _score(method: Method, task: tuple[str, str, str, str]) -> Score:
+    place, stage, gold, predicted = task
     try:
-        return _SCORERS[stage](*page.texts(stage), method)
+        return _SCORERS[stage](gold, predicted, method)
     except HeadwordError as error:
-        raise HeadwordError(f"{name}, page {page.gold.key}: {error}") from error
+        raise HeadwordError(f"{place}: {error}") from error
 
 
 def _by_stage(scores: Sequence[Scores]) -> dict[str, list[Score]]:

@@ -37,6 +37,7 @@ class Record(NamedTuple):
 
 
 def records(text: str, method: Method) -> list[Record]:
+    text = text.removeprefix("\ufeff")
     entries = _by_syntax(text) if Rule.MDF_SYNTAX in method else _by_blank_lines(text)
     values = iter(_normalised([value for fields in entries for _, value in fields], method))
     same = method.marker_classes

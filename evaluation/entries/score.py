@@ -1,7 +1,7 @@
 """The scores of an MDF page."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -13,6 +13,7 @@ from evaluation.entries.records import Record, records
 from evaluation.matching import Pair, others
 from evaluation.rules import Method, Rule
 from evaluation.scores import Counts, Metric, Score, f1, order_counts, per
+from evaluation.transcripts.lines import MATCH
 
 NO_ENTRY = Record((), (), ())
 _COUNTS = (
@@ -21,7 +22,7 @@ _COUNTS = (
 )
 
 
-def _share(missed: str) -> Any:
+def _share(missed: str) -> Callable[[Counts], tuple[float, float]]:
     return lambda counts: (counts["entries_tp"], counts["entries_tp"] + counts[missed])
 
 
@@ -125,12 +126,11 @@ def _add_fields(score: MdfScore, compared: list[tuple[Record, Record]]) -> list[
 
 
 def _add_edits(counts: Counts, name: str, pairs: list[tuple[str, str, bool]], coder: Coder) -> None:
-    """Unmatched values are wrong throughout."""
+    """Unmatched values that are further apart than two lines may be are wrong throughout."""
     gold = coder.code_lines([value for value, _, _ in pairs])
     pred = coder.code_lines([value for _, value, _ in pairs])
     counts[f"{name}_graphemes"] = sum(map(len, gold))
-    counts[f"{name}_edits"] = sum(
-        Levenshtein.distance(one, other) if matched else max(len(one), len(other))
-        for one, other, (_, _, matched) in zip(gold, pred, pairs, strict=True)
-        if one != other
-    )
+    for one, other, (_, _, matched) in zip(gold, pred, pairs, strict=True):
+        if one != other:
+            edits, longer = Levenshtein.distance(one, other), max(len(one), len(other))
+            counts[f"{name}_edits"] += edits if matched or edits <= MATCH * longer else longer

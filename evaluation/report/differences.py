@@ -121,7 +121,7 @@ def _fields(gold: Record, pred: Record, remark: str, method: Method) -> list[Row
         wrong |= bool(fault) or not same
         if fault or not same or not rows:
             texts = markup.plain(one[1]), markup.plain(other[1])
-            left, right = ([Piece(text, "")] for text in texts) if same else _marked(*texts, compared=matched)
+            left, right = ([Piece(text, "")] for text in texts) if same else _marked(*texts, compared=True)
             shown = remark if remark and not rows else "" if NO_ENTRY in (gold, pred) else fault
             rows.append(Row(one[0] and f"\\{one[0]}", left, other[0] and f"\\{other[0]}", right, shown))
     return [*rows] if wrong else [None]

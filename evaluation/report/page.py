@@ -13,7 +13,7 @@ from dictionary.progress import Progress, silent
 from evaluation.report import summary
 from evaluation.report.differences import Row, differences
 from evaluation.report.plot import plot
-from evaluation.report.tables import Figure, Table
+from evaluation.report.tables import Cell, Figure, Table
 from evaluation.report.web import render
 from evaluation.results import Results
 from evaluation.runs import KINDS, RunScore
@@ -50,10 +50,10 @@ def html_report(results: Results, worst: int = WORST, progress: Progress = silen
             shown.append(_page(runs, stage, key, figure))
             progress(f"{KINDS[stage].title} report", done, min(worst, len(ranked)))
         totals, *tables = summary.stage_tables(results, stage)
-        confusions = [(run.name, summary.confusions(run, stage, _CONFUSIONS)) for run in runs]
+        confusions = [summary.confusions(run, stage, _CONFUSIONS) for run in runs]
         sections.append(
             {"stage": stage, "kind": KINDS[stage], "totals": totals, "tables": tables, "pages": shown}
-            | {"plot": Markup(plot(totals)), "confusions": [one for one in confusions if one[1].rows]}
+            | {"plot": Markup(plot(totals)), "confusions": [one for one in confusions if one.rows]}
             | {"rest": _rest(runs, stage, [key for key, _ in ranked[worst:]])}
         )
     return render("score.html", results=results, sections=sections)
@@ -97,16 +97,10 @@ def _page(runs: list[RunScore], stage: str, key: str, figure: Figure) -> ShownPa
 
 def _rest(runs: list[RunScore], stage: str, keys: list[str]) -> Table:
     metric = KINDS[stage].metrics[0]
-    rows = [
-        (
-            key,
-            *(
-                Figure(run.pages[key].scores[stage].rate(metric) if _has(run, stage, key) else None)
-                for run in runs
-            ),
-        )
-        for key in keys
-    ]
+    rows: list[list[Cell]] = []
+    for key in keys:
+        rates = (run.pages[key].scores[stage].rate(metric) if _has(run, stage, key) else None for run in runs)
+        rows.append([key, *map(Figure, rates)])
     return Table(f"{metric.heading} of the other pages", ["Page", *(run.name for run in runs)], rows)
 
 

@@ -43,7 +43,10 @@ def _panel(heading: str, cells: tuple[object, ...]) -> Panel | None:
     if not points:
         return None
     end = _round_up(max(max(value, high) for _, value, _, high, _ in points))
-    dots = [Dot(row, *(round(_PANEL * x / end, 1) for x in places), cell) for row, *places, cell in points]
+    scale = _PANEL / end
+    dots = [
+        Dot(row, value * scale, low * scale, high * scale, cell) for row, value, low, high, cell in points
+    ]
     return Panel(printable(heading), [(_PANEL * share, f"{end * share:g}") for share in (0, 0.5, 1)], dots)
 
 

@@ -56,7 +56,7 @@ def scripts(results: Results) -> Table:
             sizes = found["gold_graphemes"], Figure(found["gcer"]), found["invented_graphemes"]
             by_line = found["lines"], Figure(found["acc5"]), Figure(found["script_acc"])
             by_script.setdefault(script, []).append(
-                [_name(script), run.name, *sizes, *by_line, _instead(score, script)]
+                [f"{script_name(script)} ({script})", run.name, *sizes, *by_line, _instead(score, script)]
             )
     headings = [
         "Script",
@@ -71,7 +71,8 @@ def scripts(results: Results) -> Table:
     ]
     note = (
         "Printed and invented characters count under their own script, "
-        "and lines under the one that most of their letters are in."
+        "and lines under the one that most of their letters are in. "
+        "Common holds spaces, digits and punctuation."
     )
     rows = [row for script in sorted(by_script, key=SHARED.__eq__) for row in by_script[script]]
     return Table("By script", headings, rows, note)
@@ -100,7 +101,7 @@ def contrasts(results: Results, stage: str) -> Table:
             "<0.001" if one.test.p < 0.001 else f"{one.test.p:.3f}",
         ]
         for one in results.contrasts
-        if one.metric is metric
+        if (one.stage, one.metric) == (stage, metric.key)
     ]
     title = f"{metric.heading} against {results.with_stage(stage)[0].name}"
     note = "A paired test over pages. Each p stands alone, not corrected for the number of runs."
@@ -137,6 +138,11 @@ def everything(results: Results) -> Table:
 
 def stage_tables(results: Results, stage: str) -> list[Table]:
     """The totals first. Tables with nothing to say are left out."""
+    if (
+        not any(run.total[stage].counts["grapheme_edits"] for run in results.with_stage(stage))
+        and stage == "stage1"
+    ):
+        return [totals(results, stage)]
     by_line = [scripts(results), lines(results)] if stage == "stage1" else []
     tables = [totals(results, stage), contrasts(results, stage), dictionaries(results, stage), *by_line]
     return [table for table in tables if table.rows]
@@ -165,10 +171,6 @@ def _column(runs: Sequence[RunScore], stage: str, metric: Metric) -> list[Figure
         Figure(rate, run.intervals[stage][metric.key], rate == best)
         for run, rate in zip(runs, rates, strict=True)
     ]
-
-
-def _name(script: str) -> str:
-    return "Spaces, digits, signs" if script == SHARED else f"{script_name(script)} ({script})"
 
 
 def _instead(score: Score, script: str) -> str:

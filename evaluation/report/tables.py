@@ -3,11 +3,12 @@
 import csv
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from evaluation.intervals import Interval
 
+_PADDING = 3
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _LATEX = str.maketrans(
     {character: "\\" + character for character in "&%$#_{}"}
@@ -52,10 +53,27 @@ class Table:
     def text_rows(self, *, first_range: bool = False) -> list[list[str]]:
         """For a terminal, which has room for the interval of each row's first figure at most."""
         rows = [[printable(str(cell)) for cell in row] for row in self.rows]
-        for row, texts in zip(self.rows, rows, strict=True) if first_range else ():
-            for index, figure in [(at, cell) for at, cell in enumerate(row) if isinstance(cell, Figure)][:1]:
-                texts[index] = f"{figure} {figure.range}".strip()
+        for row, texts in zip(self.rows, rows, strict=True):
+            figures = [(at, cell) for at, cell in enumerate(row) if isinstance(cell, Figure)]
+            if first_range and figures:
+                at, figure = figures[0]
+                texts[at] = f"{figure} {figure.range}".strip()
         return rows
+
+    def fitted(self, width: int) -> Iterator["Table"]:
+        """As text, in parts that fit a terminal, each with the leading columns that name the rows."""
+        kinds = [type(cell) for cell in self.rows[0]]
+        columns = list(zip(self.headings, *self.text_rows(first_range=True), strict=True))
+        names = next((at for at, kind in enumerate(kinds) if kind is not str), 1)
+        parts = [columns[:names]]
+        for column in columns[names:]:
+            needed = 1 + sum(max(map(len, one)) + _PADDING for one in [*parts[-1], column])
+            if needed > width and len(parts[-1]) > names:
+                parts.append(columns[:names])
+            parts[-1].append(column)
+        for part in parts:
+            headings, *rows = zip(*part, strict=True)
+            yield Table(self.title, headings, rows)
 
     def to_csv(self) -> str:
         """Figures at full precision; a column with intervals is followed by their two ends."""

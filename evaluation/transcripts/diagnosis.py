@@ -9,7 +9,7 @@ from rapidfuzz.distance import Levenshtein
 
 from dictionary.scripts import script_of
 from evaluation.clusters import Coder
-from evaluation.glot import Outcome, measure_line
+from evaluation.glot import LineScore, Outcome, measure_line
 from evaluation.rules import Method, Rule
 
 SHARED = "Zyyy"
@@ -29,7 +29,7 @@ class Diagnosis:
         self._invented: list[str] = []
         """Insertions that stand for nothing printed: lines of their own, or a script not on the line."""
         self._confused: list[tuple[str, str]] = []
-        self._lines: list[tuple[str, str]] = []
+        self._lines: Counter[LineScore] = Counter()
 
     def add(self, gold: str, pred: str, lines: Sequence[str], *, compare: bool) -> None:
         """`lines` are the gold lines that make up `gold`."""
@@ -42,10 +42,11 @@ class Diagnosis:
                 self._invented.append("" if letter else surplus)
         elif gold != pred:
             self._charge(gold, pred)
-        if len(lines) > 1:
-            self._lines += zip(lines, _cut(pred, lines), strict=True)
-        elif lines:
-            self._lines.append((gold, pred))
+        for line, read in zip(lines, _cut(pred, lines) if len(lines) > 1 else [pred], strict=False):
+            if line:
+                score = measure_line(self._coder.text(line), self._coder.text(read), paper=self._paper)
+                # An unmatched line earns nothing for the letters that it shares by chance.
+                self._lines[score._replace(cer=1.0) if read and not compare else score] += 1
 
     def tallies(self) -> defaultdict[str, Counter[tuple[str, str]]]:
         tallies: defaultdict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
@@ -55,14 +56,14 @@ class Diagnosis:
                 tallies["scripts"][self._script(code), name] += count
         for (gold, pred), count in Counter(self._confused).items():
             tallies["confusions"][text(gold), text(pred)] = count
-        self._measure_lines(tallies)
+        self._tally_lines(tallies)
         return tallies
 
     def _script(self, code: str) -> str:
         return script_of(self._coder.text(code)) or SHARED
 
     def _charge(self, gold: str, pred: str) -> None:
-        edits = Levenshtein.editops(gold, pred).as_list()
+        edits: list[Any] = Levenshtein.editops(gold, pred).as_list()
         replaced = {at for kind, at, _ in edits if kind == "replace"}
         printed: set[str] = set()
         for kind, at, to in edits:
@@ -80,12 +81,9 @@ class Diagnosis:
                 printed = printed or {SHARED, *map(self._script, set(gold))}
                 (self._charged if self._script(pred[to]) in printed else self._invented).append(pred[to])
 
-    def _measure_lines(self, tallies: defaultdict[str, Any]) -> None:
-        text, scripts = self._coder.text, tallies["scripts"]
-        scores = Counter(
-            measure_line(text(gold), text(pred), paper=self._paper) for gold, pred in self._lines if gold
-        )
-        for line, count in scores.items():
+    def _tally_lines(self, tallies: defaultdict[str, Any]) -> None:
+        scripts = tallies["scripts"]
+        for line, count in self._lines.items():
             script = line.script or SHARED
             scripts[script, "lines"] += count
             scripts[script, "line_errors"] += count * line.cer

@@ -40,7 +40,7 @@ class Lines:
             raise HeadwordError(
                 f"A transcript has over {MAX_CHARACTERS:,} characters. Score it page by page."
             )
-        raw = text.splitlines()
+        raw = text.removeprefix("\ufeff").splitlines()
         untagged = tag_pattern(method).sub("", "\n".join(raw)).split("\n") if raw else []
         cleaned = list(map(tidy, untagged))
         self.numbers = [

@@ -66,7 +66,9 @@ class _Search:
             starts = np.flatnonzero(growing[rows].any(axis=0))
             runs = [self.pred.joined(self._longest(self.free[start], reach)) for start in starts]
             common = common_matrix(codes, self.pred.coder.code_lines(runs)) + 1
-            floors[np.ix_(rows, starts)] = 1 - common / np.maximum(lengths(codes), 1)[:, None] - 1e-9
+            floors[np.ix_(np.array(rows), starts)] = (
+                1 - common / np.maximum(lengths(codes), 1)[:, None] - 1e-9
+            )
         return floors
 
     def best(self, row: int, costs: Matrix, starts: NDArray[np.intp], floors: Matrix) -> Proposal:

@@ -43,7 +43,7 @@ class StyleCounter:
 
     def counts(self) -> dict[str, int]:
         tallies = Counter(self._gold), Counter(self._pred), Counter(self._both)
-        counts = {}
+        counts: dict[str, int] = {}
         for name, style in (("bold", BOLD), ("italic", ITALIC)):
             gold, pred, both = (tally[style] + tally[BOLD | ITALIC] for tally in tallies)
             counts |= {f"{name}_tp": both, f"{name}_fp": pred - both, f"{name}_fn": gold - both}

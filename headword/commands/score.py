@@ -1,4 +1,7 @@
 import json
+import os
+import shutil
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -12,6 +15,8 @@ if TYPE_CHECKING:
     from evaluation.results import Results
 
 _CONFUSIONS = 5
+_WORKERS = 4
+_WIDTH_IN_FILES = 200
 _MOST_RUNS_IN_DETAIL = 3
 
 
@@ -48,6 +53,12 @@ def run(
     ] = None,
     csv: Annotated[Path | None, Option(metavar="FILE", help="Write every page's scores as CSV.")] = None,
     latex: Annotated[Path | None, Option(metavar="FILE", help="Write the totals as LaTeX tables.")] = None,
+    workers: Annotated[
+        int | None,
+        Option(
+            min=1, max=60, metavar="N", help="Processes for a large job. [default: one per core, up to 4]"
+        ),
+    ] = None,
     workspace: options.Workspace = options.DEFAULT_WORKSPACE,
     as_json: AsJson = False,
 ) -> None:
@@ -57,7 +68,8 @@ def run(
     """
     from headword.jobs.score import score, write_reports
 
-    _check_outputs([path for path in (html, csv, latex) if path], [Path(gold), *(runs or ())])
+    outputs = [path for path in (html, csv, latex) if path]
+    _check_outputs(outputs, [Path(gold), *(runs or ())])
     with progress_bars() as progress:
         results = score(
             gold,
@@ -66,6 +78,7 @@ def run(
             equivalent=equivalent or None,
             without=without or (),
             workspace=workspace,
+            workers=workers or min(os.cpu_count() or 1, _WORKERS),
             progress=progress,
         )
         write_reports(results, html=html, csv=csv, latex=latex, worst=worst, progress=progress)
@@ -74,20 +87,22 @@ def run(
         print(json.dumps(results.to_json(), ensure_ascii=False))
     else:
         print_results(results)
-    _say_rest(results, [path for path in (html, csv, latex) if path])
+    _say_rest(results, outputs)
 
 
 def print_results(results: "Results") -> None:
     from evaluation.report import summary
     from evaluation.report.tables import printable
 
+    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else _WIDTH_IN_FILES
     for stage in results.stages:
         tables = summary.stage_tables(results, stage)
         if len(runs := results.with_stage(stage)) <= _MOST_RUNS_IN_DETAIL:
             tables += [summary.confusions(one, stage, _CONFUSIONS) for one in runs]
-        for table in tables:
-            if table.rows:
-                print_table(table.headings, table.text_rows(first_range=True), printable(table.title))
+        for table in (table for table in tables if table.rows):
+            print(printable(table.title))
+            for part in table.fitted(width):
+                print_table(part.headings, part.rows)
     print(printable(results.signature))
 
 

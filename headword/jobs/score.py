@@ -1,7 +1,7 @@
 """Scoring runs against corrected pages."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from evaluation.entries import score as entries
 from evaluation.inputs import read_gold, read_runs
 from evaluation.results import Results, named
 from evaluation.rules import Method
-from evaluation.runs import KINDS, RunScore, score_run
+from evaluation.runs import KINDS, pool_for, score_run
 from evaluation.sheets import Sheet, pair_sheets
 from evaluation.transcripts import score as transcripts
 
@@ -43,11 +43,13 @@ def score(
     equivalent: Iterable[str] | None = None,
     without: Iterable[str] = (),
     workspace: str | Path | None = None,
+    workers: int = 1,
     progress: Progress = silent,
 ) -> Results:
     """Score each run against `gold`: a file, a page folder, a Label Studio export or a MUDIDI folder.
 
     `gold` may instead name a dictionary of `workspace`. With no runs, that dictionary's drafts are scored.
+    More `workers` share large jobs among processes; the calling script then needs a `__main__` guard.
     """
     method = Method.of(paper=paper, equivalent=equivalent, without=without)
     sheets, drafts = _gold(gold, workspace, alone=not runs)
@@ -55,13 +57,17 @@ def score(
         stage: keys for stage in KINDS if (keys := [one.key for one in sheets if stage in one.drafts])
     }
     _check_gold(gold, sheets, unreviewed)
-    scored = [] if runs else [_scored("drafts", sheets, drafts, method, progress)]
-    paths = [Path(run) for run in runs]
-    for name, path in zip(_names(paths), paths, strict=True):
-        for experiment, pages in read_runs(path).items():
-            label = experiment if experiment and len(paths) == 1 else f"{name}/{experiment}".rstrip("/")
-            pages = _matched_to(sheets, pages, path, files=Path(gold).is_file() and path.is_file())
-            scored.append(_scored(label, sheets, pages, method, progress))
+    found = list(_runs([Path(run) for run in runs], sheets, Path(gold))) if runs else [("drafts", drafts)]
+    for name, pages in found:
+        _check_run(name, sheets, pages)
+    with pool_for(sheets, len(found), workers) as pool:
+        scored = [score_run(name, sheets, pages, method, progress, pool) for name, pages in found]
+    for run in scored:
+        if not run.pages:
+            raise HeadwordError(
+                f"{run.name} has nothing to compare with the gold: transcripts (.txt) are scored against "
+                "reviewed transcripts, and entries (.mdf) against reviewed entries."
+            )
     return Results(scored, unreviewed)
 
 
@@ -118,6 +124,13 @@ def _check_gold(gold: str | Path, sheets: Sequence[Sheet], unreviewed: dict[str,
     raise HeadwordError(f"{gold} has no corrected pages, such as p1.txt or p1.mdf, to score against.")
 
 
+def _runs(paths: Sequence[Path], gold: Sequence[Sheet], gold_path: Path) -> Iterator[tuple[str, list[Sheet]]]:
+    for name, path in zip(_names(paths), paths, strict=True):
+        for experiment, pages in read_runs(path).items():
+            label = experiment if experiment and len(paths) == 1 else f"{name}/{experiment}".rstrip("/")
+            yield label, _matched_to(gold, pages, path, files=gold_path.is_file() and path.is_file())
+
+
 def _matched_to(gold: Sequence[Sheet], run: list[Sheet], path: Path, *, files: bool) -> list[Sheet]:
     """Two files of one page each are the same page, and one dictionary needs no name on either side."""
     if not run:
@@ -130,22 +143,13 @@ def _matched_to(gold: Sequence[Sheet], run: list[Sheet], path: Path, *, files: b
     return run
 
 
-def _scored(
-    name: str, gold: Sequence[Sheet], run: Sequence[Sheet], method: Method, progress: Progress
-) -> RunScore:
+def _check_run(name: str, gold: Sequence[Sheet], run: Sequence[Sheet]) -> None:
     if not pair_sheets(gold, run):
         ours, theirs = (named([sheet.key for sheet in side], 3) for side in (gold, run))
         raise HeadwordError(
             f"No page of {name} ({theirs}) pairs with a gold page ({ours}). "
             "Pages pair by id, or else by a number that only one page on each side has."
         )
-    scored = score_run(name, gold, run, method, progress)
-    if not scored.pages:
-        raise HeadwordError(
-            f"{name} has nothing to compare with the gold: transcripts (.txt) are scored against reviewed "
-            "transcripts, and entries (.mdf) against reviewed entries."
-        )
-    return scored
 
 
 def _names(paths: Sequence[Path]) -> list[str]:
