@@ -79,9 +79,9 @@ def corrected_page(tasks: Sequence[Json]) -> Page | None:
 
 
 def with_spans_of(labelled: Page, page: Page) -> Page:
-    """Carry the spans of an earlier text of the page over to `page`, flagging those that the edit touched."""
-    new = page.transcript
-    spans, touched = carry(labelled.spans or (), labelled.transcript.text, new.text)
+    """Carry an earlier text's spans over to `page`, flagging those that the edit touched."""
+    old, new = labelled.transcript.text, page.transcript
+    spans, touched = carry(labelled.spans or (), old, new.text)
     flags = set()
     for span in touched:
         line = new.line_at(span.start)
@@ -89,10 +89,7 @@ def with_spans_of(labelled: Page, page: Page) -> Page:
         flags.add(Flag(len(new.header) + line, start, start + len(first_line), "was edited: check its label"))
     kept = {span.id for span in spans}
     gone = [span for span in labelled.spans or () if span.id not in kept]
-    notes = [
-        f"No longer in the text: {old.marker} “{labelled.transcript.text[old.start : old.end]}”"
-        for old in gone
-    ]
+    notes = [f"No longer in the text: {span.marker} “{old[span.start : span.end]}”" for span in gone]
     return replace(
         page,
         spans=spans,

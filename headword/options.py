@@ -23,6 +23,12 @@ Intro = Annotated[
 Workspace = Annotated[
     Path, Option(envvar="HEADWORD_WORKSPACE", metavar="DIR", help="The folder that holds your dictionaries.")
 ]
+Name = Annotated[str, Argument(metavar="NAME", help="A dictionary of the workspace.")]
+StoredPages = Annotated[
+    str | None, Option(metavar="PAGES", help="Only these: ids, or the numbers in them, such as 97-99,p140.")
+]
+Port = Annotated[int | None, Option(min=1, max=65535, help="Label Studio's port: 8080, or last time's.")]
+BackendPort = Annotated[int | None, Option(min=1, max=65535, help="The backend's: 9090, or last time's.")]
 DEFAULT_WORKSPACE = Path("headword-workspace")
 LearnFrom = Annotated[
     Path | None, Option(metavar="DIR", help="A page folder of this book's corrected pages.")

@@ -1,14 +1,20 @@
 """What commands share in talking to the user. Results go to standard output, all else to standard error."""
 
 import json
+import logging
+import signal
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from typing import Annotated, Any
+from contextlib import contextmanager, suppress
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from dictionary.progress import Progress
+
+if TYPE_CHECKING:
+    from headword.jobs.drafting import Drafted
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 
@@ -21,7 +27,7 @@ def print_json(result: Any) -> None:
     print(json.dumps(result, ensure_ascii=False, indent=2, default=str))
 
 
-def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], title: str | None = None) -> None:
+def print_table(headings: Sequence[str], rows: Iterable[Iterable[object]], title: str | None = None) -> None:
     """Cells are text, never console markup."""
     from rich import box
     from rich.console import Console
@@ -59,3 +65,33 @@ def progress_bars() -> Iterator[Progress]:
             bars.update(steps[step], completed=done, total=total)
 
         yield report
+
+
+@contextmanager
+def until_interrupted() -> Iterator[None]:
+    """For a server: it logs to standard error, and Ctrl-C or a request to terminate ends it in good order."""
+    logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S", level=logging.WARNING)
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        yield
+    say("Stopped.")
+
+
+def report_drafting(result: "Drafted", summary: str, as_json: bool) -> None:
+    """Ends the command, with status 1 if any page is without a draft."""
+    from ml_backend.calls import dollars
+
+    if as_json:
+        print_json(asdict(result))
+    else:
+        print(summary + (f"\nThis run cost {dollars(result.cost)}." if result.cost else ""))
+    for note, pages in sorted(result.warnings.items(), key=lambda item: -len(item[1]))[:5]:
+        say(f"{pages[0]}{f' and {len(pages) - 1} more' * (len(pages) > 1)}: {note}")
+    for page, reason in result.failed.items():
+        say(f"No draft of {page}: {reason}")
+    if result.stopped:
+        say(f"Drafting stopped. {result.stopped}")
+    if result.failed or result.stopped:
+        say(f'To try again: headword retry "{result.name}"')
+        raise typer.Exit(1)

@@ -1,11 +1,14 @@
-"""The one Label Studio client. The SDK handles both kinds of token; replies stay plain JSON, which is faster."""
+"""The one Label Studio client. The SDK renews tokens; replies stay plain JSON, which is much faster."""
 
 import json
 import os
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
 from functools import cached_property
+from itertools import count
 from typing import TYPE_CHECKING, Any
 
 import httpx
@@ -57,6 +60,8 @@ class Client:
 
     def __init__(self, url: str, key: str, *, local: bool) -> None:
         self.url, self.key, self.local = url, key, local
+        self.clock = datetime.now(UTC)
+        """The server's time at its latest reply."""
         self._http = httpx.Client(timeout=httpx.Timeout(300, connect=10), trust_env=not local)
 
     def get(self, path: str, **parameters: Any) -> Any:
@@ -78,6 +83,8 @@ class Client:
             if not expired and (not response.is_server_error or method == "POST"):
                 break
             time.sleep(0.5 * (attempt - 1))
+        if "Date" in response.headers:
+            self.clock = parsedate_to_datetime(response.headers["Date"])
         if not response.is_success:
             raise self._refusal(response.status_code, f"{method} {path}", response.text)
         try:
@@ -90,28 +97,35 @@ class Client:
 
     def listing(self, path: str, key: str, **parameters: Any) -> Iterator[Json]:
         """Every item of a paged list, whatever page size the server allows."""
-        count = 0
-        for page in range(1, 2**31):
-            reply = self.get(path, page=page, page_size=50_000, **parameters)
+        seen = 0
+        for page in count(1):
+            reply = self.get(path, page=page, page_size=_IDS_PER_REQUEST, **parameters)
             yield from reply[key]
-            count += len(reply[key])
-            if not reply[key] or count >= reply.get("total", reply.get("count", 0)):
+            seen += len(reply[key])
+            if not reply[key] or seen >= reply.get("total", reply.get("count", 0)):
                 return
 
-    def tasks(self, project: int, include: str, ids: Sequence[int] | None = None) -> Iterator[Json]:
-        """Some fields of a project's tasks. Unlike fetching one task, this never asks for a prediction."""
+    def tasks(
+        self, project: int, include: str, ids: Sequence[int] | None = None, since: str = ""
+    ) -> Iterator[Json]:
+        """Some fields of a project's tasks: all, those with these ids, or those updated since a time.
+
+        Unlike fetching one task, this never asks the backend for a prediction.
+        """
+        # Whether anyone has a draft is worked out only for a query that filters by it.
+        filters = [task_filter("draft_exists", "empty", "Boolean", False)]
+        filters += [task_filter("updated_at", "greater", "Datetime", since)] if since else []
         for chunk in [None] if ids is None else _chunks(ids):
-            query: Json = {"ordering": ["tasks:id"]}
+            query: Json = {"filters": {"conjunction": "and", "items": filters}}
             if chunk:
                 query["selectedItems"] = {"all": False, "included": chunk}
-            yield from self.listing(
-                "/api/tasks",
-                "tasks",
-                project=project,
-                include=include,
-                resolve_uri=False,
-                query=json.dumps(query),
-            )
+            options = {"include": include, "resolve_uri": False, "query": json.dumps(query)}
+            yield from self.listing("/api/tasks", "tasks", project=project, **options)
+
+    def task_totals(self, project: int) -> list[int]:
+        """How many tasks, submitted annotations and predictions a project has."""
+        reply = self.get("/api/tasks", project=project, page_size=1, include="id")
+        return [reply[key] for key in ("total", "total_annotations", "total_predictions")]
 
     def exported(self, project: int, ids: Sequence[int]) -> Iterator[list[Json]]:
         """Tasks with their annotations, in batches. The server keeps a file of each, so ask only for news."""
@@ -128,7 +142,7 @@ class Client:
     def _sdk(self) -> "LabelStudio":
         from label_studio_sdk import LabelStudio
 
-        return LabelStudio(base_url=self.url, api_key=self.key, httpx_client=self._http)
+        return LabelStudio(base_url=self.url, api_key=self.key, httpx_client=self._http)  # type: ignore[no-untyped-call]
 
     def _authorization(self, *, refresh: bool) -> dict[str, str]:
         if "." not in self.key:  # a legacy token needs no exchange, and the SDK takes a second to load
@@ -163,6 +177,10 @@ class Client:
         except (httpx.TransportError, httpx.InvalidURL) as error:
             advice = "Start it with `headword up`." if self.local else "Check LABEL_STUDIO_URL."
             raise Unreachable(f"Cannot reach Label Studio at {self.url} ({error}). {advice}") from error
+
+
+def task_filter(column: str, operator: str, kind: str, value: object) -> Json:
+    return {"filter": f"filter:tasks:{column}", "operator": operator, "type": kind, "value": value}
 
 
 def _chunks(ids: Sequence[int]) -> list[list[int]]:

@@ -9,7 +9,7 @@ from dictionary.errors import HeadwordError
 from dictionary.settings import Settings
 from label_configs import screens
 from label_configs.kinds import Json, Kind
-from studio.client import Client, StudioError
+from studio.client import Client, StudioError, task_filter
 from studio.store import Project, Store
 from studio.store.tasks import Purpose
 
@@ -91,7 +91,7 @@ def create(client: Client, store: Store, settings: Settings) -> None:
             },
         )
         _add_views(client, project["id"])
-        for note in ("screen", "backend", "images"):
+        for note in ("screen", "backend", "images", "pulled"):
             store.remember(f"{note}/{kind}", "")
         store.set_project(kind, Project(project["id"], project["created_at"]))
 
@@ -147,9 +147,9 @@ def connect_backend(client: Client, store: Store, url: str, secret: str) -> None
                 raise
             raise StudioError(
                 f"Label Studio cannot call the backend at {url}, so submissions are picked up by polling. "
-                f"Check --public-url, and the server's ML_BLOCK_LOCAL_IP and SSRF_PROTECTION_ENABLED. ({error})"
+                f"Check --public-url, ML_BLOCK_LOCAL_IP and SSRF_PROTECTION_ENABLED. ({error})"
             ) from error
-        ours = {f"{one['url'].rstrip('/')}/webhook" for one in (*old, backend)}
+        ours = {hook["url"], *(f"{one['url'].rstrip('/')}/webhook" for one in old)}
         hooks = [one["id"] for one in client.get("/api/webhooks/", project=project.id) if one["url"] in ours]
         for extra in hooks[1:]:
             client.send("DELETE", f"/api/webhooks/{extra}/")
@@ -175,14 +175,8 @@ def _remote(client: Client) -> dict[int, Json]:
 
 def _add_views(client: Client, project: int) -> None:
     """Without a view made beforehand, a link to a task can open it without its draft."""
-    current = {"filter": "filter:tasks:data.state", "operator": "not_equal", "type": "String"}
-    unfinished = {
-        "filter": "filter:tasks:total_annotations",
-        "operator": "equal",
-        "type": "Number",
-        "value": 0,
-    }
-    current["value"] = Purpose.REPLACED
+    current = task_filter("data.state", "not_equal", "String", Purpose.REPLACED)
+    unfinished = task_filter("total_annotations", "equal", "Number", 0)
     views: dict[str, tuple[list[Json], list[str]]] = {
         "Pages": ([current], []),
         "To do, worst first": ([current, unfinished], ["tasks:predictions_score"]),

@@ -1,6 +1,8 @@
 """Brings the store up to date with Label Studio. Webhooks only say when to look."""
 
+import json
 from collections.abc import Iterable, Sequence
+from datetime import timedelta
 
 from label_configs.kinds import Json, Kind
 from studio.client import Client
@@ -8,14 +10,46 @@ from studio.store import Store
 from studio.store.tasks import Link, Purpose, Task, Work
 
 SUMMARY = "id,updated_at,total_annotations,cancelled_annotations,total_predictions,draft_exists"
+_LONGEST_TRANSACTION = timedelta(seconds=20)
 
 
 def pull(client: Client, store: Store, kind: Kind, only: Sequence[int] | None = None) -> None:
-    """Copy new annotations, of all a project's tasks or `only` some, and note who has started on what."""
+    """Copy new annotations, of all a project's tasks or `only` some, and note who has started on what.
+
+    Listing every task is slow, so we list those updated since last time. A deletion leaves no such trace,
+    but moves the project's totals away from ours, and only then is everything listed.
+    """
     project = store.projects[kind].id
-    there = {one["id"]: one for one in client.tasks(project, SUMMARY, only)}
-    if only is None:
-        _note_losses(store, kind, there)
+    if only is not None:
+        _copy(client, store, kind, client.tasks(project, SUMMARY, only))
+        return
+    since, surplus = json.loads(store.recall(f"pulled/{kind}") or '["", null]')
+    started = client.clock - _LONGEST_TRANSACTION
+    if since:
+        _copy(client, store, kind, client.tasks(project, SUMMARY, since=since))
+    totals = client.task_totals(project)
+    if _surplus(totals, store, kind) != surplus:
+        everything = list(client.tasks(project, SUMMARY))
+        _note_losses(store, kind, {summary["id"] for summary in everything})
+        _copy(client, store, kind, everything)
+    with store.database.transaction():
+        for task in store.tasks.all(kind):
+            if task.link == Link.SENDING:  # it would have been adopted by now
+                store.tasks.update(task, link=Link.UNSENT)
+        store.remember(
+            f"pulled/{kind}", json.dumps([f"{started:%Y-%m-%dT%H:%M:%S.%fZ}", _surplus(totals, store, kind)])
+        )
+
+
+def _surplus(totals: Sequence[int], store: Store, kind: Kind) -> list[int]:
+    """What the project has beyond our own, such as tasks that someone else added."""
+    sent = [task for task in store.tasks.all(kind) if task.remote is not None]
+    ours = len(sent), store.annotations.count_sent(kind), sum(bool(task.sent_version) for task in sent)
+    return [total - count for total, count in zip(totals, ours, strict=True)]
+
+
+def _copy(client: Client, store: Store, kind: Kind, summaries: Iterable[Json]) -> None:
+    project, there = store.projects[kind].id, {summary["id"]: summary for summary in summaries}
     ours = _by_remote(store, kind)
     if strangers := [remote for remote in there if remote not in ours]:
         _adopt(client, store, kind, client.tasks(project, "id,data", strangers), there)
@@ -62,14 +96,12 @@ def _by_remote(store: Store, kind: Kind) -> dict[int, Task]:
     return {task.remote: task for task in store.tasks.all(kind) if task.remote is not None}
 
 
-def _note_losses(store: Store, kind: Kind, there: dict[int, Json]) -> None:
+def _note_losses(store: Store, kind: Kind, there: set[int]) -> None:
     """A deleted task keeps its annotations here. They still count, and `restore` sends them back."""
     with store.database.transaction():
         for task in store.tasks.all(kind):
             if task.link == Link.SENT and task.remote not in there:
                 store.tasks.update(task, remote=None, link=Link.LOST)
-            elif task.link == Link.SENDING:
-                store.tasks.update(task, link=Link.UNSENT)
 
 
 def _adopt(

@@ -18,7 +18,7 @@ from studio.store.tasks import Link, Purpose, Task, Work
 _BATCH = 50
 _MOST_RULES_PAGES = 60
 _BANNERS = {
-    Purpose.REPLACED: "This task has been replaced: use the newer one in the list. What you submit here still counts.",
+    Purpose.REPLACED: "A newer task has this page. What you submit here still counts.",
     Purpose.SECOND_READING: "Second reading: someone has corrected this page. Please check their work.",
 }
 _RECHECK = "The transcript has changed. The labels were carried over: check any that the notes name."

@@ -29,10 +29,14 @@ def transcript_of(data: Json) -> Transcript:
 
 def to_html(transcript: Transcript) -> str:
     """Its text content is exactly `transcript.text`, which the editor's offsets count."""
-    return "\n".join(
-        markup.write(markup.Run(html.escape(text, quote=False), style) for text, style in markup.runs(line))
-        for line in transcript.body
-    )
+
+    def escaped(line: str) -> str:
+        return markup.write(
+            markup.Run(html.escape(text, quote=False), style) for text, style in markup.runs(line)
+        )
+
+    columns = ('<span class="hw-column">' + "\n".join(map(escaped, column)) for column in transcript.columns)
+    return "\n</span>".join(columns) + "</span>"
 
 
 def encode(page: Page) -> list[Json]:

@@ -1,25 +1,35 @@
-<View className="hw-root">
+<View className="hw-root{{ ' hw-rtl' if settings.right_to_left }}">
   <Style>
     {% include "shared.css" %}
 
-    .hw-scan { flex-basis: 36% }
+    .hw-scan { flex-basis: 40% }
     .hw-bar { position: sticky; top: 0; z-index: 3; background: var(--color-neutral-background) }
-    .hw-labels { max-height: 84px; overflow-y: auto }
+    .hw-labels { max-height: 88px; overflow-y: auto }
+    .hw-labels .lsf-label { margin: 0 4px 2px 0; height: 20px; padding: 0 4px; font-size: 12px }
+    .hw-labels .lsf-label__hotkey { margin-left: 4px; font-size: 11px }
+    .hw-link .lsf-htx-richtext { font-size: 13px }
+    .hw-column { display: block; border-top: 1px dashed #999 }
     .hw-labels .lsf-labels { margin: 0 }
     .hw-tools { display: flex; gap: 8px; min-height: 40px }
     .hw-find { flex: 0 0 150px }
     .hw-value { flex: 1 }
     .hw-text .lsf-htx-richtext {
       white-space: pre-wrap; direction: {{ "rtl" if settings.right_to_left else "ltr" }};
-      font: 16px/2 "Charis SIL", "Noto Sans", sans-serif
+      font: 16px/2 "Noto Sans", sans-serif
     }
     .htx-highlight, .htx-highlight::after { unicode-bidi: isolate; pointer-events: auto }
-    .htx-highlight[data-label$="entry"] { background: none !important; pointer-events: none }
-    .htx-highlight[data-label$="entry"]::after { display: none }
-    .htx-highlight[data-label$="entry"]::before { content: "¶ "; font-weight: bold; pointer-events: auto }
+    {# The stock caption also has the span's number. #}
+    {% for label in labels %}
+    .htx-highlight[data-label$=":{{ label.code }}"]::after { content: "{{ label.code }}" }
+    {% endfor %}
+    .htx-highlight[data-label$=":entry"] { background: none !important; pointer-events: none }
+    .htx-highlight[data-label$=":entry"]::after { display: none }
+    .htx-highlight[data-label$=":entry"]::before { content: "¶ "; font-weight: bold; pointer-events: auto }
   </Style>
-  <View className="hw-scan">
-    <Image name="page" value="$image" zoomControl="true" maxWidth="100%" maxHeight="calc(100vh - 170px)"/>
+  <View className="hw-scan hw-page">
+    <View className="hw-image">
+      <Image name="page" value="$image" zoomControl="true" maxWidth="100%" maxHeight="calc(100vh - 170px)"/>
+    </View>
   </View>
   <View className="hw-work">
     <View className="hw-banner"><Header size="5" value="$banner"/></View>

@@ -1,4 +1,4 @@
-<View className="hw-root">
+<View className="hw-root{{ ' hw-rtl' if settings.right_to_left }}">
   <Style>
     {% include "shared.css" %}
 
@@ -15,8 +15,10 @@
       background: #e8e8e8 !important
     }
   </Style>
-  <View className="hw-scan">
-    <Image name="page" value="$image" zoomControl="true" maxWidth="100%" maxHeight="calc(100vh - 170px)"/>
+  <View className="hw-scan hw-page">
+    <View className="hw-image">
+      <Image name="page" value="$image" zoomControl="true" maxWidth="100%" maxHeight="calc(100vh - 170px)"/>
+    </View>
   </View>
   <View className="hw-work">
     <View className="hw-columns">

@@ -51,10 +51,11 @@ def require_free(host: str, port: int, option: str) -> None:
     """Label Studio would move to the next port without saying so."""
     try:
         socket.create_server((host, port)).close()
-    except (OSError, OverflowError) as error:
-        cause = os.strerror(error.errno) if isinstance(error, OSError) and (error.errno or 0) > 0 else error
+    except OSError as error:
+        cause = str(error.strerror).partition(" (")[0]
         raise HeadwordError(
-            f"Cannot listen on port {port} of {host}: {cause}. Stop what uses it, or choose another with {option}."
+            f"Cannot listen on port {port} of {host}: {cause}. "
+            f"Stop what uses it, or choose another with {option}."
         ) from error
 
 

@@ -61,6 +61,7 @@ CREATE TABLE annotations (
     state TEXT NOT NULL,
     remote INTEGER,
     stamp TEXT NOT NULL,
+    skipped INTEGER NOT NULL,
     seconds REAL NOT NULL,
     body TEXT NOT NULL
 );

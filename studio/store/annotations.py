@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from enum import StrEnum
 
+from dictionary.page_ids import natural_key
 from label_configs.kinds import Json, Kind
 from studio.database import Database
 from studio.store.tasks import Task
@@ -68,20 +69,45 @@ class Annotations:
             f"UPDATE annotations SET remote = NULL WHERE {_OF_TASK}", self._dictionary, *task.key
         )
 
+    def count_sent(self, kind: Kind) -> int:
+        """How many submissions Label Studio should have."""
+        rows = self._database.query(
+            "SELECT count(*) FROM annotations JOIN tasks USING (dictionary, kind, page, round) "
+            "WHERE dictionary = ? AND kind = ? AND state = ? AND NOT skipped AND tasks.remote IS NOT NULL",
+            *(self._dictionary, kind, State.LIVE),
+        )
+        return int(rows[0][0])
+
+    def pages_with_several(self, kind: Kind) -> list[str]:
+        rows = self._database.query(
+            "SELECT page FROM annotations WHERE dictionary = ? AND kind = ? AND state = ? "
+            "GROUP BY page HAVING count(*) > 1",
+            *(self._dictionary, kind, State.LIVE),
+        )
+        return sorted((row[0] for row in rows), key=natural_key)
+
     def seconds_by_page(self, kind: Kind) -> dict[str, float]:
         """Annotators' time, as Label Studio measured it."""
         rows = self._database.query(
             "SELECT page, sum(seconds) FROM annotations WHERE dictionary = ? AND kind = ? AND state = ? "
-            "AND seconds > 0 GROUP BY page",
+            "AND seconds > 0 AND NOT skipped GROUP BY page",
             *(self._dictionary, kind, State.LIVE),
         )
         return {row[0]: row[1] for row in rows}
 
     def _insert(self, task: Task, annotation: Json) -> None:
-        seconds = 0 if annotation.get("was_cancelled") else annotation.get("lead_time") or 0
+        skipped, seconds = bool(annotation.get("was_cancelled")), annotation.get("lead_time") or 0
         self._database.query(
-            "INSERT INTO annotations VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            *(self._dictionary, *task.key, State.LIVE, annotation.get("id"), _stamp(annotation), seconds),
+            "INSERT INTO annotations VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            *(
+                self._dictionary,
+                *task.key,
+                State.LIVE,
+                annotation.get("id"),
+                _stamp(annotation),
+                skipped,
+                seconds,
+            ),
             json.dumps({key: annotation.get(key) for key in _KEPT}, separators=(",", ":")),
         )
 

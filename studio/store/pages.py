@@ -55,6 +55,12 @@ class Pages:
         ordered = sorted(rows, key=lambda row: page_ids.natural_key(row["id"]))
         return {row["id"]: StoredPage(*row) for row in ordered}
 
+    def has(self, page_id: str) -> bool:
+        sql = "SELECT file FROM pages WHERE dictionary = ? AND id = ?"
+        return any(
+            (self.images / row[0]).exists() for row in self._database.query(sql, self._dictionary, page_id)
+        )
+
     def add(self, scan: Scan, fingerprint: str, *, introduction: bool = False) -> None:
         file = scan.id + scan.suffix
         write_file(self.images / file, scan.data)
@@ -106,7 +112,8 @@ class Pages:
     def latest_corrected(self, revision: Revision, most: int) -> Iterator[Page]:
         """The pages last corrected in one stage, oldest first."""
         rows = self._database.query(
-            f"SELECT corrected FROM pages WHERE dictionary = ? AND {revision} > 0 ORDER BY {revision} DESC LIMIT ?",
+            f"SELECT corrected FROM pages WHERE dictionary = ? AND {revision} > 0 "
+            f"ORDER BY {revision} DESC LIMIT ?",
             *(self._dictionary, most),
         )
         return (page_from_json(row[0]) for row in reversed(rows))

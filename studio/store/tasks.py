@@ -130,8 +130,8 @@ class Tasks:
     def set_draft(self, task: Task, draft: str, *, basis: str, score: float = 1, failure: str = "") -> None:
         """Does nothing once someone has worked on the task."""
         self._database.query(
-            "UPDATE tasks SET version = version + (draft IS NOT ?), draft = ?, basis = ?, score = ?, failure = ? "
-            f"WHERE {_ONE} AND work = ''",
+            "UPDATE tasks SET version = version + (draft IS NOT ?), draft = ?, basis = ?, score = ?, "
+            f"failure = ? WHERE {_ONE} AND work = ''",
             *(draft, draft, basis, score, failure, self._dictionary, *task.key),
         )
 

@@ -1,0 +1,35 @@
+"""`headword restore`."""
+
+from dataclasses import asdict
+from typing import Annotated
+
+from typer import Option
+
+from headword import options
+from headword.terminal import AsJson, print_json
+
+
+def run(
+    name: options.Name,
+    annotations: Annotated[
+        bool, Option("--annotations", help="Also bring back annotations that were deleted from their tasks.")
+    ] = False,
+    workspace: options.Workspace = options.DEFAULT_WORKSPACE,
+    as_json: AsJson = False,
+) -> None:
+    """Rebuild deleted projects and tasks, with their annotations, from the workspace's copy.
+
+    \b
+    Example:
+      headword restore Yuanga
+    """
+    from headword.jobs.repairing import restore
+
+    result = restore(workspace, name, annotations=annotations)
+    if as_json:
+        print_json(asdict(result))
+    else:
+        print(
+            f"Restored {len(result.projects)} projects and {result.tasks} tasks, "
+            f"with {result.annotations} annotations."
+        )

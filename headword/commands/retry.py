@@ -1,0 +1,43 @@
+"""`headword retry`."""
+
+from typing import Annotated
+
+from typer import Option
+
+from headword import options
+from headword.terminal import AsJson, progress_bars, report_drafting, say
+
+
+def run(
+    name: options.Name,
+    pages: options.StoredPages = None,
+    model: options.Model = None,
+    fields_model: options.FieldsModel = None,
+    max_cost: options.MaxCost = None,
+    untouched: Annotated[
+        bool, Option("--untouched", help="Also draft again every page that nobody has worked on.")
+    ] = False,
+    workspace: options.Workspace = options.DEFAULT_WORKSPACE,
+    as_json: AsJson = False,
+) -> None:
+    """Draft the pages that failed or were not reached. With a paid model, this pays for them again.
+
+    A model named here is used for this run alone. --max-cost sets the stored budget.
+
+    \b
+    Example:
+      headword retry Yuanga --model openai --max-cost 20
+    """
+    from headword.jobs.drafting import retry
+
+    with progress_bars() as progress:
+        result = retry(
+            *(workspace, name, progress),
+            pages=pages,
+            model=model,
+            fields_model=fields_model,
+            max_cost=max_cost,
+            untouched=untouched,
+            announce=say,
+        )
+    report_drafting(result, f"{name}: {result.drafted} pages drafted.", as_json)

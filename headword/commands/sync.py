@@ -1,0 +1,20 @@
+"""`headword sync`."""
+
+from headword import options
+from headword.terminal import AsJson, progress_bars, report_drafting, say
+
+
+def run(
+    name: options.Name, workspace: options.Workspace = options.DEFAULT_WORKSPACE, as_json: AsJson = False
+) -> None:
+    """Do once what the backend does all the time: copy corrections, and draft what is due.
+
+    \b
+    Example:
+      headword sync Yuanga
+    """
+    from headword.jobs.drafting import retry
+
+    with progress_bars() as progress:
+        result = retry(workspace, name, progress, failed=False, announce=say)
+    report_drafting(result, f"{name} is up to date; {result.drafted} pages drafted.", as_json)

@@ -1,0 +1,33 @@
+"""`headword up`."""
+
+from typing import Annotated
+
+from typer import Option
+
+from headword import options
+from headword.terminal import say, until_interrupted
+
+
+def run(
+    workspace: options.Workspace = options.DEFAULT_WORKSPACE,
+    port: options.Port = None,
+    backend_port: options.BackendPort = None,
+    host: Annotated[str, Option(help="The address that Label Studio listens on.")] = "127.0.0.1",
+    public_url: Annotated[str, Option(metavar="URL", help="Where other machines reach Label Studio.")] = "",
+) -> None:
+    """Run a local Label Studio and the backend until Ctrl-C.
+
+    \b
+    Example:
+      headword up --workspace ~/dictionaries --port 8080
+    """
+    from headword.jobs.servers import up
+
+    with (
+        until_interrupted(),
+        up(
+            workspace, port=port, backend_port=backend_port, host=host, public_url=public_url, announce=say
+        ) as running,
+    ):
+        print(running.welcome(), flush=True)
+        running.wait()

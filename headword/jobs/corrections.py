@@ -1,0 +1,104 @@
+"""A dictionary's pages as people corrected them and as models drafted them."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from converters.label_studio_export import with_spans_of
+from dictionary.book import join
+from dictionary.page import Origin, Page
+from label_configs.kinds import Kind
+from ml_backend.workflow import rules
+from ml_backend.workflow.book import Book
+from ml_backend.workflow.planning import first_draft
+from ml_backend.workflow.sync import catch_up
+from studio.client import Unreachable
+from studio.projects import ProjectGone, server_of, task_url
+from studio.workspace import Workspace
+
+
+def current_book(workspace: str | Path, name: str, *, offline: bool = False) -> Book:
+    """The dictionary, with every correction that Label Studio has."""
+    book = Book(Workspace(workspace), name)
+    if not offline:
+        try:
+            require_same_server(book, catch_up(book))
+        except Unreachable as error:
+            if book.store.server or not book.workspace.recall("stopped"):
+                raise Unreachable(
+                    f"{error} `export --offline` uses the workspace's copy as it is."
+                ) from error
+    return book
+
+
+def require_same_server(book: Book, gone: list[Kind]) -> None:
+    """A deleted project's corrections are in the store. One on another server may have newer ones."""
+    if gone and book.store.server != server_of(book.client):
+        raise ProjectGone(book.client, book.store, gone[0])
+
+
+def server_url(book: Book) -> str:
+    """Where people open the dictionary's Label Studio."""
+    own = book.workspace.recall("public_url") or book.workspace.recall("local_url")
+    return os.environ.get("HEADWORD_STUDIO_LINKS", "").rstrip("/") or book.store.server or own
+
+
+def joined(book: Book, pages: list[Page]) -> list[Page]:
+    return join(pages, rules.standing(book.store).rules.in_force(), book.settings)
+
+
+def drafts_and_corrections(workspace: str | Path, name: str) -> tuple[list[Page], list[Page]]:
+    """The corrected pages as they were drafted, and as they are now."""
+    book = current_book(workspace, name)
+    corrected = [
+        page for page in joined(book, list(stored_pages(book))) if page.stage1 and page.stage1.corrected
+    ]
+    read = [first_draft(book.store, Kind.TRANSCRIPT, page.id) or Page(page.id) for page in corrected]
+    # Stage 2 drafted on the corrected text, so its entries are cut from that.
+    labelled = (first_draft(book.store, Kind.FIELDS, page.id) for page in corrected)
+    with_entries = {page.id: page for page in joined(book, [page for page in labelled if page])}
+    drafted = []
+    for page, done in zip(read, corrected, strict=True):
+        fields = with_entries.get(page.id, Page(page.id))
+        drafted.append(
+            replace(page, spans=None, entries=fields.entries, stage2=fields.stage2, image=done.image)
+        )
+    return drafted, corrected
+
+
+def stored_pages(book: Book, *, drafts: bool = False) -> Iterator[Page]:
+    """Every page. What nobody reviewed is empty, unless `drafts` asks for it."""
+    store, base, projects = book.store, server_url(book), book.store.projects
+    newest = {kind: store.tasks.newest_by_page(kind) for kind in (Kind.TRANSCRIPT, Kind.FIELDS)}
+
+    def linked(origin: Origin | None, kind: Kind, page_id: str) -> Origin | None:
+        task = newest[kind].get(page_id)
+        if not (origin and task and task.remote and kind in projects):
+            return origin
+        return replace(origin, url=task_url(base, projects[kind], task.remote))
+
+    for stored in store.pages.all().values():
+        reading, labelling = (tasks.get(stored.id) for tasks in newest.values())
+        page = store.pages.corrected(stored.id)
+        if drafts and page is None and reading and not reading.failure:
+            page = store.tasks.drafted_page(reading)
+        elif (
+            drafts
+            and page
+            and page.spans is None
+            and not page.no_text
+            and labelling
+            and not labelling.failure
+        ):
+            draft = store.tasks.drafted_page(labelling)
+            page = (
+                replace(with_spans_of(draft, page), flags=draft.flags, notes=draft.notes) if draft else page
+            )
+        page = page or Page(stored.id, stage1=Origin())
+        yield replace(
+            page,
+            image=str(store.pages.images / stored.file),
+            stage1=linked(page.stage1, Kind.TRANSCRIPT, page.id),
+            stage2=linked(page.stage2, Kind.FIELDS, page.id),
+        )

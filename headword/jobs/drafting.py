@@ -1,0 +1,193 @@
+"""Drafting a workspace dictionary's pages from a command, with or without a backend."""
+
+import time
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from dictionary.page import Page
+from dictionary.progress import Progress, silent
+from headword.jobs.selecting import select_pages
+from label_configs.kinds import Kind
+from ml_backend.calls import Denied, Halt, dollars, run_all
+from ml_backend.engines.registry import parse_spec
+from ml_backend.transcription import check_readers
+from ml_backend.workflow import sync
+from ml_backend.workflow.book import Book
+from ml_backend.workflow.fields import Fields
+from ml_backend.workflow.transcripts import Transcripts
+from studio.client import StudioError
+from studio.store.tasks import KEEP, Purpose, Work
+from studio.workspace import Workspace
+
+Announce = Callable[[str], None]
+_SECONDS_BETWEEN_SENDS = 3.0
+
+
+def quiet(message: str) -> None:
+    """The default for `announce`, which is told the estimated cost before any paid work."""
+
+
+@dataclass
+class Drafted:
+    name: str
+    drafted: int = 0
+    failed: dict[str, str] = field(default_factory=dict)
+    """Every page that still has no draft and that nobody has typed, with the reason."""
+    stopped: str = ""
+    """Why drafting stopped early: the budget, a spent quota or an outage."""
+    warnings: dict[str, list[str]] = field(default_factory=dict)
+    cost: float = 0.0
+    """US dollars spent on the dictionary during this run."""
+
+
+class Drafting:
+    def __init__(self, book: Book, progress: Progress, announce: Announce) -> None:
+        self._book, self._progress, self._announce = book, progress, announce
+        self.transcripts, self.fields = Transcripts(book), Fields(book)
+        self._result = Drafted(book.name)
+        self._spent_before = book.caller.spent()
+        self._denied: Denied | None = None
+        self._next_send = 0.0
+
+    def transcribe(self, page_ids: Iterable[str], count: int, again: Sequence[str] = ()) -> None:
+        """`page_ids` may be slow to come: each page is in Label Studio soon after it is drafted."""
+        transcriber = self.transcripts.transcriber
+        self._estimate("Stage 1", count, transcriber.estimate(count))
+
+        def draft(page_id: str) -> Page | None:
+            return self.transcripts.draft(page_id, again=page_id in again)
+
+        self._run(Kind.TRANSCRIPT, run_all(page_ids, draft, transcriber.concurrency), count)
+
+    def label(self, again: Sequence[str] = (), *, retry_rules: bool = False) -> None:
+        """The parse rules, and the fields of the corrected pages that are due."""
+        if self._result.stopped:
+            return
+        model = parse_spec(self._book.model(Kind.FIELDS))
+        if self.fields.rules_due() and model.paid and model.is_llm:
+            self._estimate("The parse rules", 1, {str(model): self._book.caller.estimate(model, "rules", 1)})
+        with self._until_halted(Kind.RULES):
+            self.fields.draft_rules(again=retry_rules)
+        due = list(dict.fromkeys([*(task.page for task in self.fields.due()), *again]))
+        if self._result.stopped or not due or self.fields.waits_for_rules:
+            return
+        if model.paid and model.is_llm:
+            self._estimate(
+                "Stage 2", len(due), {str(model): self._book.caller.estimate(model, "fields", len(due))}
+            )
+
+        def draft(page_id: str) -> Page | None:
+            return self.fields.draft(page_id, again=page_id in again)
+
+        self._run(Kind.FIELDS, run_all(due, draft, self._book.concurrency(Kind.FIELDS)), len(due))
+
+    def finish(self) -> Drafted:
+        sync.sync(self._book)
+        if self._denied:
+            raise self._denied
+        self._result.cost = round(self._book.caller.spent() - self._spent_before, 8)
+        for kind in Kind:
+            for task in self._book.store.tasks.newest_by_page(kind).values():
+                if task.failure and task.work != Work.SUBMITTED and task.purpose != Purpose.REPLACED:
+                    stage = "Stage 2: " if kind is Kind.FIELDS else ""
+                    self._result.failed[task.page or "parse rules"] = stage + task.failure
+        return self._result
+
+    def send_now_and_then(self) -> None:
+        """If Label Studio is away for a moment, the drafts wait in the store for the next try."""
+        if time.monotonic() >= self._next_send:
+            with suppress(StudioError):
+                sync.sync(self._book, only={})
+            self._next_send = time.monotonic() + _SECONDS_BETWEEN_SENDS
+
+    def _run(self, kind: Kind, drafts: Generator[Page | None, None, None], count: int) -> None:
+        with self._until_halted(kind), closing(drafts):
+            for done, page in enumerate(drafts, 1):
+                self._progress(f"Drafting {'fields' if kind is Kind.FIELDS else 'transcripts'}", done, count)
+                self.send_now_and_then()
+                origin = page and (page.stage2 or page.stage1)
+                if page and origin and not origin.failure:
+                    self._result.drafted += 1
+                    for note in page.notes if kind is Kind.TRANSCRIPT else ():
+                        self._result.warnings.setdefault(note, []).append(page.id)
+
+    @contextmanager
+    def _until_halted(self, kind: Kind) -> Iterator[None]:
+        try:
+            yield
+        except Halt as halt:
+            self._result.stopped = str(halt)
+            self._denied = halt if isinstance(halt, Denied) else None
+        self._book.store.remember(f"halt/{kind}", self._result.stopped)
+
+    def _estimate(self, what: str, pages: int, costs: dict[str, float | None]) -> None:
+        budget = self._book.settings.max_cost
+        for model, cost in costs.items() if pages else ():
+            amount = "unknown, as the model has no known price" if cost is None else f"about {dollars(cost)}"
+            left = (
+                ""
+                if budget is None
+                else f" {dollars(self._book.caller.spent())} of {dollars(budget)} is spent."
+            )
+            self._announce(f"{what}, {pages} to draft with {model}: the estimated cost is {amount}.{left}")
+
+
+def retry(
+    workspace: str | Path,
+    name: str,
+    progress: Progress = silent,
+    *,
+    pages: str | None = None,
+    model: str | None = None,
+    fields_model: str | None = None,
+    max_cost: float | None = None,
+    untouched: bool = False,
+    failed: bool = True,
+    announce: Announce = quiet,
+) -> Drafted:
+    """Reconcile with Label Studio, then draft what is due and what failed; with `untouched`, every draft
+    that nobody has worked on. The models are for this run alone; `max_cost` is the new stored budget."""
+    book = Book(Workspace(workspace), name)
+    book.overrides = {
+        "model": model or book.settings.model,
+        "fields_model": fields_model or book.settings.stage2_model,
+    }
+    if max_cost is not None:
+        book.workspace.save_settings(name, book.workspace.settings(name).changed({"max_cost": max_cost}))
+    check_readers(book.settings)
+    book.caller.check(book.settings.stage2_model)
+    chosen = select_pages(book, pages)
+    sync.sync(book)
+    again = {
+        kind: _reopened(book, kind, chosen, failed, untouched) for kind in (Kind.TRANSCRIPT, Kind.FIELDS)
+    }
+    drafting = Drafting(book, progress, announce)
+    with book.workspace.lock(name, "drafting"):
+        due = [task.page for task in drafting.transcripts.due() if task.page in chosen]
+        wanted = list(dict.fromkeys(again[Kind.TRANSCRIPT] + due))
+        drafting.transcribe(wanted, len(wanted), again[Kind.TRANSCRIPT])
+    drafting.label(again[Kind.FIELDS], retry_rules=failed)
+    while drafting.transcripts.redraft(100) | drafting.fields.redraft(100):
+        drafting.send_now_and_then()
+    drafting.fields.propose_rules()
+    return drafting.finish()
+
+
+def _reopened(book: Book, kind: Kind, chosen: set[str], failed: bool, untouched: bool) -> list[str]:
+    """A failed page that someone skipped gets a new task, since a task with a skip is never redrafted."""
+    tasks, again = book.store.tasks, []
+    for task in tasks.newest_by_page(kind).values():
+        wanted = (failed and task.failure) or (untouched and task.version)
+        if not wanted or task.page not in chosen or task.basis == KEEP or task.purpose == Purpose.REPLACED:
+            continue
+        if task.work == Work.SKIPPED and task.failure:
+            with book.store.database.transaction():
+                new = tasks.add(
+                    kind, task.page, Purpose.NEW, tasks.text(task) if kind is Kind.FIELDS else None
+                )
+                tasks.set_draft(new, tasks.draft(task), basis=task.basis, score=0, failure=task.failure)
+        if task.open or (task.work == Work.SKIPPED and task.failure):
+            again.append(task.page)
+    return again

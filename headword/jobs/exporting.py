@@ -1,0 +1,139 @@
+"""Writing what people corrected as a page folder and as whole-book files."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from converters.outputs import write_book
+
+from converters.check import Finding, check_pages
+from converters.page_folder import file_stem, is_draft, write_page
+from converters.text_files import read_json, write_file
+from dictionary.errors import HeadwordError
+from dictionary.page import Page
+from dictionary.progress import Progress, silent
+from headword.jobs.corrections import current_book, joined, stored_pages
+from headword.jobs.reviewing import Disagreement, find_disagreements
+from headword.jobs.status import page_states
+
+FORMATS = ("txt", "mdf", "lift")
+_RECORD = Path(".headword", "export.json")
+_UNFINISHED = ""
+
+
+@dataclass(frozen=True)
+class Exported:
+    out: Path
+    files: list[str]
+    """The whole-book files."""
+    pages: list[str]
+    entries: int
+    drafts: list[str]
+    """Exported pages of which a stage is unreviewed."""
+    left_out: dict[str, str]
+    """Pages with no files, and the state of each."""
+    without_fields: dict[str, str]
+    """Pages with a transcript but no MDF."""
+    disagreements: list[Disagreement]
+    findings: list[Finding]
+
+
+def export(
+    workspace: str | Path,
+    name: str,
+    out: str | Path,
+    progress: Progress = silent,
+    *,
+    drafts: bool = False,
+    formats: Sequence[str] = (),
+    offline: bool = False,
+    overwrite: bool = False,
+) -> Exported:
+    """`formats` are further suffixes for the whole book. With `html`, the scans are copied too."""
+    folder, suffixes = (
+        Path(out),
+        list(dict.fromkeys([*FORMATS, *(one.lower().lstrip(".") for one in formats)])),
+    )
+    book = current_book(workspace, name, offline=offline)
+    settings, states = book.settings, page_states(book)
+    if name.casefold() in map(str.casefold, states):
+        raise HeadwordError(
+            f"{name} has a page of the same name, whose files the whole book's would replace."
+        )
+    every = list(stored_pages(book, drafts=drafts))
+    scans = {
+        folder / "images" / Path(page.image).name: Path(page.image) for page in every if _has_content(page)
+    }
+    if "html" in suffixes:
+        every = [
+            replace(page, image=str(folder.absolute() / "images" / Path(page.image).name)) for page in every
+        ]
+    pages = [page for page in joined(book, every) if _has_content(page)]
+    book_files = [folder / f"{name}.{suffix}" for suffix in suffixes]
+    page_files = [
+        folder / (file_stem(page.id) + suffix) for page in pages for suffix in (".txt", ".mdf", ".json")
+    ]
+    with _replacing_earlier_export(folder, [*book_files, *page_files], overwrite):
+        for path in book_files:
+            write_book(pages, path, settings, name)
+        for done, page in enumerate(pages, 1):
+            write_page(folder, page)
+            progress("Writing pages", done, len(pages))
+        _copy_scans(scans if "html" in suffixes else {})
+    written = {page.id for page in pages}
+    return Exported(
+        out=folder,
+        files=[path.name for path in book_files],
+        pages=[page.id for page in pages],
+        entries=sum(len(page.entries or ()) for page in pages),
+        drafts=[page.id for page in pages if is_draft(page)],
+        left_out={page: state for page, state in states.items() if page not in written},
+        without_fields={
+            page.id: states[page.id] for page in pages if page.spans is None and not page.no_text
+        },
+        disagreements=find_disagreements(book),
+        findings=check_pages(pages, settings),
+    )
+
+
+def _has_content(page: Page) -> bool:
+    return bool(page.transcript.lines or page.no_text)
+
+
+def _copy_scans(scans: dict[Path, Path]) -> None:
+    for copy, scan in scans.items():
+        try:
+            if not copy.exists():
+                write_file(copy, scan.read_bytes())
+        except OSError as error:
+            raise HeadwordError(f"Cannot read {scan}: {error.strerror}.") from error
+
+
+@contextmanager
+def _replacing_earlier_export(folder: Path, files: Sequence[Path], overwrite: bool) -> Iterator[None]:
+    """Files of an earlier export that are no longer due are removed. One that a person changed is not."""
+    if folder.is_file():
+        raise HeadwordError(f"{folder} is a file. Name a folder with --out.")
+    record = folder / _RECORD
+    earlier: dict[str, str] = read_json(record) if record.exists() else {}
+    present = {path for path in (*files, *(folder / Path(name).name for name in earlier)) if path.is_file()}
+    edited = sorted(
+        path.name for path in present if earlier.get(path.name) not in (_UNFINISHED, _digest(path))
+    )
+    if edited and not overwrite:
+        raise HeadwordError(
+            f"{folder} holds files that were edited or made elsewhere ({', '.join(edited[:5])}). "
+            "Export to another folder, or give --overwrite to replace them."
+        )
+    write_file(record, json.dumps(dict.fromkeys((path.name for path in (*present, *files)), _UNFINISHED)))
+    yield
+    for path in present - set(files):
+        path.unlink()
+    write_file(record, json.dumps({path.name: _digest(path) for path in files if path.exists()}))
+
+
+def _digest(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()

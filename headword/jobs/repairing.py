@@ -1,0 +1,80 @@
+"""Putting things right across a book: a mistake found late, or what someone deleted."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from headword.jobs.corrections import current_book
+from label_configs.kinds import Kind
+from ml_backend.workflow import replacing, sync
+from ml_backend.workflow.book import Book
+from ml_backend.workflow.replacing import Replacement
+from studio.client import StudioError
+from studio.projects import server_of
+from studio.store.annotations import State
+from studio.store.tasks import Link
+from studio.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Restored:
+    projects: list[str]
+    tasks: int
+    annotations: int
+
+
+def replace_text(
+    workspace: str | Path, name: str, old: str, new: str, *, whole_word: bool = False, apply: bool = False
+) -> Replacement:
+    """The lines of corrected transcripts that the replacement changes. Nothing changes without `apply`."""
+    rule = replacing.rule_for(old, new, whole_word)
+    if not apply:
+        return replacing.preview(current_book(workspace, name).store, rule)
+    book = Book(Workspace(workspace), name)
+    sync.sync(book)
+    result = replacing.apply(book, rule)
+    sync.sync(book)
+    return result
+
+
+def undo_replacement(workspace: str | Path, name: str, number: int) -> Replacement:
+    book = Book(Workspace(workspace), name)
+    sync.sync(book)
+    result = replacing.undo(book, number)
+    sync.sync(book)
+    return result
+
+
+def restore(workspace: str | Path, name: str, *, annotations: bool = False) -> Restored:
+    """Rebuild deleted projects and tasks from the workspace's copy, on the server that is selected now.
+
+    With `annotations`, also give each task that has none left its last deleted one.
+    """
+    book = Book(Workspace(workspace), name)
+    store = book.store
+    gone = sync.catch_up(book)
+    with book.workspace.lock(name, "sync"), store.database.transaction():
+        store.move_to(server_of(book.client))
+        for kind in gone:
+            store.forget_project(kind)
+        for task in (task for kind in Kind for task in store.tasks.all(kind) if task.link == Link.LOST):
+            store.resend(task)
+        due = [task for kind in Kind for task in store.tasks.all(kind) if task.link == Link.UNSENT]
+        count = sum(len(store.annotations.of(task)) for task in due)
+    sync.sync(book)
+    count += _undelete(book) if annotations else 0
+    sync.sync(book)
+    with suppress(StudioError):  # the backend keeps trying, and says why if it cannot
+        sync.connect_backend(book)
+    return Restored([str(kind) for kind in gone], sum(bool(task.version or task.work) for task in due), count)
+
+
+def _undelete(book: Book) -> int:
+    store, count = book.store, 0
+    for task in (task for kind in Kind for task in store.tasks.all(kind) if task.remote):
+        deleted = [one for one in store.annotations.of(task, State.DELETED) if not one["was_cancelled"]]
+        if deleted and not store.annotations.of(task):
+            body = {key: deleted[-1][key] for key in ("result", "lead_time")}
+            book.client.send("POST", f"/api/tasks/{task.remote}/annotations/", body)
+            count += 1
+    return count

@@ -1,0 +1,142 @@
+"""Running the backend, alone or with the workspace's own Label Studio."""
+
+import subprocess
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from filelock import Timeout
+
+from dictionary.errors import HeadwordError
+from studio.client import Client, Unreachable, connect
+from studio.local import server
+from studio.workspace import Workspace
+
+DEFAULT_PORT = 8080
+DEFAULT_BACKEND_PORT = 9090
+
+
+@dataclass(frozen=True)
+class Running:
+    workspace: Workspace
+    client: Client
+    backend_url: str
+    process: subprocess.Popen[bytes] | None = None
+
+    def welcome(self) -> str:
+        secrets = self.workspace.secrets
+        return (
+            f"Label Studio is ready at {self.workspace.recall('public_url') or self.client.url}\n"
+            f"  Email:     {secrets.email}\n"
+            f"  Password:  {secrets.password}\n"
+            f"  Workspace: {self.workspace.path}\n"
+            "Ctrl-C stops it. Your work is kept."
+        )
+
+    def wait(self) -> None:
+        """Until Ctrl-C."""
+        while self.process is None or self.process.poll() is None:
+            time.sleep(0.5)
+        raise HeadwordError(f"Label Studio stopped. Its log is in {self.workspace.server_folder}.")
+
+
+@contextmanager
+def up(
+    workspace: str | Path,
+    *,
+    port: int | None = None,
+    backend_port: int | None = None,
+    host: str = "127.0.0.1",
+    public_url: str = "",
+    announce: Callable[[str], None] = lambda message: None,
+) -> Iterator[Running]:
+    """A local Label Studio and the backend, for a `with` block. The ports default to last time's."""
+    space = Workspace(workspace)
+    port = port or urlsplit(space.recall("local_url")).port or DEFAULT_PORT
+    backend_port = backend_port or int(space.recall("backend_port") or DEFAULT_BACKEND_PORT)
+    if port == backend_port:
+        raise HeadwordError(f"--port and --backend-port must differ, but both are {port}.")
+    address = server.Address(port, host, _checked_url(public_url))
+    with _alone(space, (host, port, "--port"), ("127.0.0.1", backend_port, "--backend-port")):
+        first = "" if space.server_folder.exists() else " The first start takes a minute or two."
+        announce(f"Starting Label Studio {server.VERSION}.{first}")
+        with server.running(space, address) as process:
+            notes = {
+                "local_url": address.url,
+                "public_url": address.public_url,
+                "backend_port": str(backend_port),
+            }
+            for key, value in (notes | {"stopped": ""}).items():
+                space.remember(key, value)
+            client = Client(address.url, space.secrets.token, local=True)
+            try:
+                with _backend(space, client, "127.0.0.1", backend_port) as url:
+                    yield Running(space, client, url, process)
+            finally:
+                _last_copy(space, client)
+
+
+@contextmanager
+def serve(
+    workspace: str | Path, *, host: str = "127.0.0.1", port: int = DEFAULT_BACKEND_PORT, public_url: str = ""
+) -> Iterator[Running]:
+    """The backend alone, for the length of a `with` block. Label Studio may come up later."""
+    space, public_url = Workspace(workspace), _checked_url(public_url)
+    client = connect(space)
+    with suppress(Unreachable):
+        client.check()
+    with _alone(space, (host, port, "--port")), _backend(space, client, host, port, public_url) as url:
+        yield Running(space, client, url)
+
+
+@contextmanager
+def _alone(space: Workspace, *ports: tuple[str, int, str]) -> Iterator[None]:
+    """Ports are checked before a new workspace's first file is made."""
+    with ExitStack() as stack:
+        if not space.exists:
+            for port in ports:
+                server.require_free(*port)
+        try:
+            stack.enter_context(space.lock("backend").acquire(timeout=0))
+        except Timeout:
+            raise HeadwordError(f"Headword is already running on the workspace {space.path}.") from None
+        for port in ports:
+            server.require_free(*port)
+        yield
+
+
+@contextmanager
+def _backend(space: Workspace, client: Client, host: str, port: int, public_url: str = "") -> Iterator[str]:
+    from ml_backend.web.app import create_app, serving
+    from ml_backend.workflow.runner import Runner
+
+    runner, url = Runner(space, client), public_url or server.Address(port, host).url
+    with serving(create_app(runner, space.secrets.backend), host, port):
+        space.remember("backend_url", url)
+        runner.start()
+        try:
+            yield url
+        finally:
+            runner.stop()
+            space.remember("backend_url", "")
+
+
+def _last_copy(space: Workspace, client: Client) -> None:
+    """With this copy the workspace is known to be complete, so `export` needs no server."""
+    from ml_backend.workflow.book import Book
+    from ml_backend.workflow.sync import catch_up
+
+    with suppress(Unreachable):
+        for book in (Book(space, name, client) for name in space.names()):
+            if not book.store.server:
+                catch_up(book)
+        space.remember("stopped", "cleanly")
+
+
+def _checked_url(url: str) -> str:
+    if url and not url.startswith(("http://", "https://")):
+        raise HeadwordError(f"--public-url must start with http:// or https://, but is {url!r}.")
+    return url.rstrip("/")

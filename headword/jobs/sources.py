@@ -1,0 +1,77 @@
+"""Everything that an import is given, opened and checked before anything is stored."""
+
+import re
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from converters.inputs import read_pages
+from converters.mudidi import dictionary_at
+from converters.scans import SourcePage, open_source
+from converters.text_files import read_text
+from dictionary.errors import HeadwordError
+from dictionary.page import Page
+from dictionary.page_ids import pair_ids
+from dictionary.placing import place_entries
+from dictionary.rules import ParseRules
+from dictionary.settings import Settings
+
+
+@dataclass(frozen=True)
+class Material:
+    pages: list[SourcePage]
+    introduction: list[SourcePage]
+    settings: Settings
+    """What the source itself says, for a new dictionary."""
+    work: dict[str, Page]
+    """Existing transcripts and fields, by the id of their scan."""
+    finished: bool
+    """Whether that work counts as corrected."""
+    rules: ParseRules | None
+    rules_checked: bool
+
+
+def gather(
+    source: Path,
+    pages: str | None,
+    intro: str | Path | None,
+    prefix: str | None,
+    first_number: int | None,
+    rules: str | Path | None,
+    drafts: str | Path | None,
+    corrected: str | Path | None,
+) -> Material:
+    """A dictionary of the MUDIDI dataset brings its own introduction, settings, rules and drafts."""
+    if drafts and corrected:
+        raise HeadwordError("Give --drafts or --corrected, not both. Import again for the other.")
+    settings, work, checked = Settings(), drafts or corrected, bool(rules or corrected)
+    if dataset := dictionary_at(source):
+        source, settings, work = dataset.scans, dataset.settings, work or dataset.folder
+        intro, rules = intro or dataset.introduction, rules or dataset.rules
+    introduction = open_introduction(intro, source, prefix) if intro else []
+    chosen = open_source(source, pages, prefix, first_number)
+    if pages is None:
+        taken = {(page.file.path, page.index) for page in introduction}
+        chosen = [page for page in chosen if (page.file.path, page.index) not in taken]
+    if not chosen:
+        raise HeadwordError(f"Every page of {source} is in the introduction. Check --intro.")
+    parsed = ParseRules.parse(read_text(Path(rules)), str(rules)) if rules else None
+    existing = _existing(Path(work), chosen, required=bool(drafts or corrected)) if work else {}
+    return Material(chosen, introduction, settings, existing, bool(corrected), parsed, checked)
+
+
+def open_introduction(intro: str | Path, source: Path, prefix: str | None) -> list[SourcePage]:
+    """Page ranges of the source, or a file or folder of its own."""
+    is_range = isinstance(intro, str) and re.fullmatch(r"[\d\s,–-]+", intro)
+    found = open_source(source, str(intro), prefix) if is_range else open_source(Path(intro), None, prefix)
+    return [replace(page, id=f"introduction-{page.id}") for page in found]
+
+
+def _existing(path: Path, scans: list[SourcePage], *, required: bool) -> dict[str, Page]:
+    pages = {page.id: page for page in place_entries(read_pages(path, drafts=True))}
+    pairs = pair_ids([scan.id for scan in scans], list(pages))
+    if required and not pairs:
+        raise HeadwordError(
+            f"No page of {path} (such as {next(iter(pages), 'none')}) has the id or number of a scan "
+            f"(such as {scans[0].id}). Make them agree with --first-number or --prefix."
+        )
+    return {scan: replace(pages[page], id=scan) for scan, page in pairs.items()}

@@ -1,0 +1,165 @@
+"""Drafts a dictionary's parse rules and fields, and drafts untouched pages again where that is free."""
+
+from collections.abc import Sequence
+
+from converters.label_studio_export import with_spans_of
+from dictionary import page_ids
+from dictionary.errors import HeadwordError
+from dictionary.page import Page
+from dictionary.rules import ParseRules
+from dictionary.scan import Scan
+from label_configs.kinds import Kind
+from ml_backend.calls import Halt
+from ml_backend.engines.registry import parse_spec
+from ml_backend.labelling import Labeller, infer_rules, propose
+from ml_backend.workflow import rules
+from ml_backend.workflow.book import Book, Latest, digest
+from ml_backend.workflow.planning import first_draft, offer, transcript_alone
+from ml_backend.workflow.transcripts import MOST_EXAMPLES, is_due, nearest_first, was_answered
+from studio.store.tasks import KEEP, RULES_PAGE, Task
+
+SAMPLE_CANDIDATES = 8
+
+
+class Fields:
+    def __init__(self, book: Book) -> None:
+        self._book, self._store = book, book.store
+        self._labeller: Latest[Labeller] = Latest()
+        self._proposed: Latest[None] = Latest()
+
+    @property
+    def waits_for_rules(self) -> bool:
+        """Nothing is paid for on rules that no person has looked at."""
+        model = parse_spec(self._book.settings.stage2_model)
+        return model.paid and model.is_llm and not rules.standing(self._store).submitted
+
+    def due(self) -> list[Task]:
+        due = [task for task in self._store.tasks.all(Kind.FIELDS) if is_due(task)]
+        return [] if due and self.waits_for_rules else due
+
+    def rules_due(self) -> list[Task]:
+        """The rules wait for a choice of sample pages, unless a page is waiting for them."""
+        tasks = self._store.tasks
+        if not (due := [task for task in tasks.of(Kind.RULES, RULES_PAGE) if is_due(task)]):
+            return []
+        pages = tasks.all(Kind.TRANSCRIPT)
+        enough = sum(not is_due(task) for task in pages) >= min(SAMPLE_CANDIDATES, len(pages))
+        return due if enough or tasks.all(Kind.FIELDS) else []
+
+    def draft_rules(self, *, again: bool = False) -> None:
+        """Pass 1, once there is a page to take as the sample."""
+        store = self._store
+        with self._book.workspace.lock(self._book.name, "rules"):
+            task = store.tasks.newest(Kind.RULES, RULES_PAGE)
+            if task is None or not (is_due(task) or (again and task.open and task.failure)):
+                return
+            if (sample := self._sample()) is None:
+                return
+            store.remember("sample", sample.id)
+            inputs = self._introduction(), sample, store.pages.scan(sample.id)
+            try:
+                inferred = infer_rules(self._book.settings, self._book.caller, *inputs, fresh=again)
+            except Halt:
+                raise
+            except HeadwordError as error:
+                note = f"No draft. {error} Please write the rules by hand."
+                rules.offer(store, task, ParseRules().to_yaml(), [note], failure=str(error))
+            else:
+                rules.offer(store, task, inferred.to_yaml())
+
+    def draft(self, page_id: str, *, again: bool = False) -> Page | None:
+        """Label one page, unless that was done meanwhile. `again` labels even a drafted or failed one."""
+        store = self._store
+        with self._book.workspace.lock(self._book.name, "fields", page_id):
+            task, page = store.tasks.newest(Kind.FIELDS, page_id), store.pages.corrected(page_id)
+            if not (task and page and (is_due(task) or (again and task.open and task.basis != KEEP))):
+                return None
+            basis, labeller = self._ready()
+            scan, fresh = store.pages.scan(page_id), again and was_answered(task)
+            draft = labeller.draft(transcript_alone(page), scan, self._previous(page_id), fresh=fresh)
+            with store.database.transaction():
+                # The transcript may have been corrected again while the model worked.
+                task = store.tasks.of(Kind.FIELDS, page_id)[-1]
+                if (text := store.tasks.text(task)).body != draft.transcript.body:
+                    draft = with_spans_of(draft, Page(page_id, text, stage1=page.stage1))
+                if task.basis != KEEP:
+                    offer(store, task, draft, basis)
+            return draft
+
+    def redraft(self, most: int) -> bool:
+        """Apply today's rules and lessons to some untouched pages. No model is called."""
+        store = self._store
+        drafted = [task for task in store.tasks.all(Kind.FIELDS) if task.open and task.version]
+        if not (drafted := [task for task in drafted if task.basis != KEEP and not task.failure]):
+            return False
+        basis, labeller = self._ready()
+        revisions = store.pages.revisions("fields_revision")
+        stale = nearest_first(
+            [task for task in drafted if task.basis != basis], list(store.pages.all()), revisions
+        )
+        for task in stale[:most]:
+            if old := store.tasks.drafted_page(task):
+                new = labeller.redraft(old, self._previous(task.page))
+                with store.database.transaction():
+                    if (
+                        (now := store.tasks.newest(Kind.FIELDS, task.page))
+                        and now.key == task.key
+                        and now.basis != KEEP
+                    ):
+                        offer(store, task, new, basis)
+        return bool(stale)
+
+    def propose_rules(self) -> None:
+        """Turn what annotators keep doing by hand into proposals on the rules screen."""
+        store = self._store
+        current, revisions = rules.standing(store).rules, store.pages.revisions("fields_revision")
+
+        def build() -> None:
+            corrected = store.pages.latest_corrected("fields_revision", MOST_EXAMPLES)
+            drafts = ((first_draft(store, Kind.FIELDS, page.id), page) for page in corrected)
+            pairs = [(with_spans_of(draft, page), page) for draft, page in drafts if draft]
+            rules.propose(store, propose(current, pairs))
+
+        if revisions and self._book.settings.learn:
+            self._proposed.get(digest(current, revisions), build)
+
+    def _ready(self) -> tuple[str, Labeller]:
+        store, settings = self._store, self._book.settings
+        in_force = rules.standing(store).rules.in_force()
+        introduction = list(store.pages.all(introduction=True))
+        basis = digest(settings, in_force, introduction, store.pages.revisions("fields_revision"))
+
+        def build() -> Labeller:
+            corrected = list(store.pages.latest_corrected("fields_revision", MOST_EXAMPLES))
+            scans = self._introduction() if settings.intro_with_fields else ()
+            return Labeller(settings, self._book.caller, in_force, corrected, scans)
+
+        return basis, self._labeller.get(basis, build)
+
+    def _introduction(self) -> Sequence[Scan]:
+        return [self._store.pages.scan(page_id) for page_id in self._store.pages.all(introduction=True)]
+
+    def _sample(self) -> Page | None:
+        """The fullest of the first pages that have a text."""
+        store, pages = self._store, []
+        for task in store.tasks.newest_by_page(Kind.TRANSCRIPT).values():
+            page = store.pages.corrected(task.page) or store.tasks.drafted_page(task)
+            if page and page.transcript.body and not page.no_text:
+                pages.append(page)
+            if len(pages) == SAMPLE_CANDIDATES:
+                break
+        return max(pages, key=lambda page: len(page.transcript.text), default=None)
+
+    def _previous(self, page_id: str) -> Page | None:
+        """The page before, as people labelled it or else as it was drafted."""
+        store, order = self._store, list(self._store.pages.all())
+        index = order.index(page_id)
+        if not index or not page_ids.follows(order[index - 1], page_id):
+            return None
+        page, task = (
+            store.pages.corrected(order[index - 1]),
+            store.tasks.newest(Kind.FIELDS, order[index - 1]),
+        )
+        if page and page.spans is not None:
+            return page
+        return store.tasks.drafted_page(task) if task else None

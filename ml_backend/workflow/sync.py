@@ -1,0 +1,88 @@
+"""Reconciles the store and Label Studio. It is safe to repeat, and to interrupt at any point."""
+
+import json
+from collections.abc import Mapping, Sequence
+
+from dictionary.page import ENTRY
+from label_configs.kinds import Kind
+from label_configs.palette import special_letters
+from ml_backend.workflow import planning, rules
+from ml_backend.workflow.book import Book
+from studio import projects
+from studio.pull import pull
+from studio.push import Push
+from studio.store import Store
+from studio.store.tasks import Link
+
+_PAGES_FOR_THE_PALETTE = 20
+
+Only = Mapping[Kind, Sequence[int]]
+"""Label Studio's ids of the tasks that have news."""
+
+
+def sync(book: Book, only: Only | None = None) -> None:
+    """Copy annotations, work out what follows from them, and send what is due."""
+    with book.workspace.lock(book.name, "sync"):
+        gone = _take_in(book, only)
+        if gone:
+            raise projects.ProjectGone(book.client, book.store, gone[0])
+        _send(book)
+
+
+def catch_up(book: Book) -> list[Kind]:
+    """The first half of `sync`, which changes nothing that annotators see. Names any deleted project."""
+    with book.workspace.lock(book.name, "sync"):
+        return _take_in(book, None)
+
+
+def set_up(book: Book) -> None:
+    """Make whichever projects the store does not know."""
+    with book.workspace.lock(book.name, "sync"):
+        projects.create(book.client, book.store, book.settings)
+
+
+def connect_backend(book: Book) -> None:
+    """Tell Label Studio of the workspace's backend, if one is running."""
+    if url := book.workspace.recall("backend_url"):
+        with book.workspace.lock(book.name, "sync"):
+            projects.connect_backend(book.client, book.store, url, book.workspace.secrets.backend)
+
+
+def _take_in(book: Book, only: Only | None) -> list[Kind]:
+    store, client = book.store, book.client
+    if any(task.link == Link.SENDING for kind in Kind for task in store.tasks.all(kind)):
+        only = None
+    gone = projects.missing(client, store)
+    for kind in store.projects:
+        if kind not in gone and (only is None or only.get(kind)):
+            pull(client, store, kind, None if only is None else only[kind])
+    if planning.plan(store) or not store.pages.revisions("transcript_revision"):
+        _note_letters(store)
+    rules.plan(store)
+    return gone
+
+
+def _send(book: Book) -> None:
+    store, client, settings = book.store, book.client, book.settings
+    projects.create(client, store, settings)
+    tasks = {kind: store.tasks.all(kind) for kind in Kind}
+    # Labels are only ever added, and before any draft that uses them is sent.
+    markers: dict[str, str] = json.loads(store.recall("markers") or "{}")
+    markers |= {rule.marker: rule.description for rule in rules.standing(store).rules.markers}
+    for task in tasks[Kind.FIELDS]:
+        if task.version != task.sent_version and (draft := store.tasks.drafted_page(task)):
+            markers |= {span.marker: "" for span in draft.spans or () if span.marker not in {ENTRY, *markers}}
+    store.remember("markers", json.dumps(markers))
+    letters = special_letters(settings.alphabet, [store.recall("letters")])
+    projects.update_screens(client, store, settings, letters, markers)
+    if client.local:
+        projects.serve_images(client, store)
+    Push(client, store, tasks).run()
+
+
+def _note_letters(store: Store) -> None:
+    """The palette has the letters that people have typed or confirmed and, until then, those of the drafts."""
+    pages = list(store.pages.latest_corrected("transcript_revision", _PAGES_FOR_THE_PALETTE))
+    first_tasks = () if pages else store.tasks.all(Kind.TRANSCRIPT)[:_PAGES_FOR_THE_PALETTE]
+    pages += filter(None, map(store.tasks.drafted_page, first_tasks))
+    store.remember("letters", " ".join(special_letters("", (page.transcript.text for page in pages))))
