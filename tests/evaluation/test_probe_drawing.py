@@ -135,7 +135,7 @@ def test_a_missing_font_or_letter_is_named(fonts, tmp_path):
     (tmp_path / "broken.ttf").write_bytes(b"not a font")
     own = Fonts(tmp_path)
     assert lay_out("water", own, Random(0)).fonts == ["Noto Sans Regular"]
-    with pytest.raises(Undrawable, match="made for Syriac. Install a current Noto Sans Syriac"):
+    with pytest.raises(Undrawable, match=r"made for Syriac\. Install a current Noto Sans Syriac"):
         lay_out("water ܡܝܐ", own, Random(0))
     with pytest.raises(Undrawable, match=r"U\+2603 SNOWMAN"):
         lay_out("water ☃", own, Random(0))

@@ -34,9 +34,9 @@ def fill(chosen: SampleSet, scripts: list[str], text: Path | None, lines: list[s
 
 
 def corrected_lines(workspace: Path, name: str) -> list[str]:
-    from headword.jobs.corrections import current_book, pages_of
+    from headword.jobs.corrections import current_book, stored_pages
 
-    return _bodies(pages_of(current_book(workspace, name, offline=True)))
+    return _bodies(stored_pages(current_book(workspace, name, offline=True)))
 
 
 def _lines_of(path: Path) -> Iterable[str]:

@@ -1,0 +1,128 @@
+"""Taking one dictionary through the grids of a chain of studies."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+
+from dictionary.page import Page
+from dictionary.progress import Progress
+from evaluation.rules import Method
+from headword.jobs.experiment.cells import Cell
+from headword.jobs.experiment.costs import Call, NotStored, calls_of
+from headword.jobs.experiment.dictionaries import Dictionary
+from headword.jobs.experiment.outcomes import Outcome
+from headword.jobs.experiment.recommendation import best_of
+from headword.jobs.experiment.study import Study
+from headword.jobs.experiment.trials import Bench, unanswered
+from ml_backend.calls import Caller, Denied, Halt, run_all
+
+Trial = tuple[Cell, Page]
+
+
+@dataclass(frozen=True)
+class Grid:
+    cells: list[Cell]
+    pages: list[Page]
+    skipped: list[str]
+
+    @classmethod
+    def of(cls, study: Study, dictionary: Dictionary, best: Cell | None) -> "Grid":
+        obstacles = {cell: dictionary.obstacle(cell) for cell in study.cells(best)}
+        cells = [cell for cell, why in obstacles.items() if not why]
+        pages = dictionary.scored(
+            study.stage, scanned=any(cell.options.transcript != "gold" for cell in cells)
+        )
+        if not pages:
+            return cls([], [], [f"{study.title}, as no page has both gold and a scan"])
+        return cls(
+            cells, pages, [f"{', '.join(cell.row)}, as {why}" for cell, why in obstacles.items() if why]
+        )
+
+    @property
+    def trials(self) -> list[Trial]:
+        """Page by page, so that few scans are held at once."""
+        return [(cell, page) for page in self.pages for cell in self.cells]
+
+
+@dataclass
+class Runner:
+    dictionary: Dictionary
+    studies: Sequence[Study]
+    method: Method
+    skipped: list[str] = field(default_factory=list)
+    unfinished: str = ""
+    _done: dict[tuple[Cell, str], Page] = field(default_factory=dict)
+
+    def plan(self, stored: Caller | None, cost: Callable[[Call], float]) -> set[Call]:
+        """Does what `stored` replies allow, and returns the calls that the rest could need.
+
+        Until a study is finished, the next is taken to build on its dearest cell.
+        """
+        bench = Bench(self.dictionary, stored) if stored else None
+        needed: set[Call] = set()
+        best = None
+        for study in self.studies:
+            grid = Grid.of(study, self.dictionary, best)
+            by_cell: dict[Cell, set[Call]] = {cell: set() for cell in grid.cells}
+            for cell, page in grid.trials:
+                calls = calls_of(cell, self.dictionary, page.id)
+                if not (bench and any(call.spec.paid for call in calls) and self._replay(bench, cell, page)):
+                    needed |= calls
+                by_cell[cell] |= calls
+            outcomes = self._outcomes(grid)
+            winner = best_of(outcomes) if len(outcomes) == len(grid.cells) else None
+            best = (
+                winner.cell
+                if winner
+                else max(by_cell, key=lambda c: sum(map(cost, by_cell[c])), default=None)
+            )
+        return needed
+
+    def run(self, caller: Caller, progress: Progress) -> list[Outcome]:
+        """The last study's finished cells."""
+        bench, best = Bench(self.dictionary, caller), None
+        for study in self.studies:
+            grid = Grid.of(study, self.dictionary, best)
+            self._work(grid, bench, caller, partial(progress, study.title))
+            outcomes = self._outcomes(grid)
+            if study is self.studies[-1]:
+                self.skipped = grid.skipped
+                return outcomes
+            winner = best_of(outcomes)
+            if self.unfinished or winner is None:
+                self.skipped = [] if self.unfinished else [f"anything, as no cell of “{study.title}” worked"]
+                break
+            best = winner.cell
+        return []
+
+    def _replay(self, bench: Bench, cell: Cell, page: Page) -> bool:
+        try:
+            return self._keep(cell, bench.run(cell, page))
+        except NotStored:
+            return False
+
+    def _work(self, grid: Grid, bench: Bench, caller: Caller, report: Callable[[int, int], None]) -> None:
+        due = [(cell, page) for cell, page in grid.trials if (cell, page.id) not in self._done]
+        concurrency = max((caller.concurrency(cell.spec) for cell in grid.cells), default=1)
+        results = run_all(due, lambda trial: (trial[0], bench.run(*trial)), concurrency)
+        try:
+            for done, (cell, page) in enumerate(results, 1):
+                if not self._keep(cell, page):
+                    self.unfinished = self.unfinished or f"{page.id} with {cell}: {unanswered(page)}"
+                report(done, len(due))
+        except Denied:
+            raise
+        except Halt as halt:
+            self.unfinished = str(halt)
+
+    def _keep(self, cell: Cell, page: Page) -> bool:
+        if not unanswered(page):
+            self._done[cell, page.id] = page
+        return (cell, page.id) in self._done
+
+    def _outcomes(self, grid: Grid) -> list[Outcome]:
+        return [
+            Outcome(self.dictionary, cell, [self._done[cell, page.id] for page in grid.pages], self.method)
+            for cell in grid.cells
+            if all((cell, page.id) in self._done for page in grid.pages)
+        ]
