@@ -20,14 +20,20 @@ _INVALID_LETTERS = 2
 
 
 def advise(
-    corrected: Sequence[Transcript], pairs: Sequence[Pair], inventory: Inventory, rulebook: Rulebook, settings: Settings
+    corrected: Sequence[Transcript],
+    pairs: Sequence[Pair],
+    inventory: Inventory,
+    rulebook: Rulebook,
+    settings: Settings,
 ) -> Advice:
     """`pairs` hold raw readings."""
     is_due = settings.use_alphabet == "always" or (
         settings.use_alphabet == "auto" and _invalid_letters(pairs, inventory) >= _INVALID_LETTERS
     )
     confusions = [confusion for confusion in _confusions(pairs) if rulebook.allows(confusion)]
-    return Advice(_example(corrected), tuple(confusions[:MOST_CONFUSIONS]), _alphabet(inventory) if is_due else "")
+    return Advice(
+        _example(corrected), tuple(confusions[:MOST_CONFUSIONS]), _alphabet(inventory) if is_due else ""
+    )
 
 
 def _example(corrected: Sequence[Transcript]) -> Transcript | None:
@@ -37,7 +43,9 @@ def _example(corrected: Sequence[Transcript]) -> Transcript | None:
         for page in corrected
         for start in range(0, len(page.body), EXAMPLE_LINES)
     ]
-    return Transcript(columns=(max(passages, key=lambda lines: len(set("".join(lines)))),)) if passages else None
+    return (
+        Transcript(columns=(max(passages, key=lambda lines: len(set("".join(lines)))),)) if passages else None
+    )
 
 
 def _confusions(pairs: Sequence[Pair]) -> list[tuple[str, str]]:
@@ -55,7 +63,9 @@ def _confusions(pairs: Sequence[Pair]) -> list[tuple[str, str]]:
 
 def _invalid_letters(pairs: Sequence[Pair], inventory: Inventory) -> int:
     """Letters that a reader wrote and that no corrected page has."""
-    letters = Counter("".join(pair.draft.text[start:end] for pair in pairs for start, end, _ in pair.slips).lower())
+    letters = Counter(
+        "".join(pair.draft.text[start:end] for pair in pairs for start, end, _ in pair.slips).lower()
+    )
     return sum(
         count
         for letter, count in letters.items()
@@ -69,5 +79,7 @@ def _alphabet(inventory: Inventory) -> str:
     for letter in sorted(inventory.counts, key=lambda letter: unicodedata.normalize("NFD", letter)):
         scripts[script_of(letter) or ""].append("◌" * is_mark(letter) + letter)
     return "\n".join(
-        " ".join(letters) for script, letters in scripts.items() if script != "Hani" and len(letters) <= MOST_LETTERS
+        " ".join(letters)
+        for script, letters in scripts.items()
+        if script != "Hani" and len(letters) <= MOST_LETTERS
     )

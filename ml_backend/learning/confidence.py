@@ -2,10 +2,18 @@
 
 from dictionary.page import Page
 
+LEFT_OUT = "Left out, as on the corrected pages"
+"""Starts the notes that tell of a learned rule, not of a fault."""
+
+_FLAGGED = 4.0
+_NOTE = 0.25
+
 
 def confidence(page: Page) -> float:
-    """From 0, for a page that could not be read, to 1, for one with no flag and no note."""
+    """From 0, for a page that could not be read, to 1, for one with no flag and no warning."""
     if page.stage1 and page.stage1.failure:
         return 0.0
-    words = max(len(page.transcript.text.split()), 1)
-    return 1 / (1 + 4 * len(page.flags) / words + len(page.notes) / 2)
+    # A flag with no text of its own counts as a word.
+    flagged = sum(max(flag.end - flag.start, 5) for flag in page.flags) / max(len(page.transcript.text), 5)
+    warnings = sum(not note.startswith(LEFT_OUT) for note in page.notes)
+    return 1 / (1 + _FLAGGED * flagged + _NOTE * warnings)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from dictionary.page import Flag, Page
 from ml_backend.calls import looping
+from ml_backend.learning.confidence import LEFT_OUT
 from ml_backend.learning.fixes import own
 from ml_backend.learning.flags.letters import Inventory
 from ml_backend.learning.flags.marks import carried, flags_of, quoted
@@ -14,7 +15,6 @@ from ml_backend.learning.readers import Reader, name_of
 from ml_backend.learning.sheet import Sheet
 from ml_backend.learning.teams import Team, respelled
 from ml_backend.learning.typefaces import Typefaces
-from ml_backend.learning.voting.ballots import Voice
 
 MAX_CHARACTERS = 50_000
 """A longer reading is no printed page, and aligning it would take too long."""
@@ -33,13 +33,14 @@ class Drafter:
         heard = usable(readings)
         if not heard:
             return next((page for page in readings if not _failed(page)), readings[0])
-        voices, cut = [], []
+        voices = []
+        cut: list[str] = []
         for name, page in heard.items():
             page = self.typefaces[name].apply(page) if name in self.typefaces else page
             reader = self.readers.get(name, Reader())
-            sheet, lines = reader.fixed(Sheet.of(page.transcript))
-            voices.append(Voice(name, sheet, reader.weight))
-            cut.append(lines)
+            voice, lines = reader.voice(name, Sheet.of(page.transcript))
+            voices.append(voice)
+            cut = cut or lines
         team = self.teams.get(team_of(readings), Team())
         voted = team.vote(voices)
         guesses = team.guesses(voted.sheet)
@@ -47,8 +48,10 @@ class Drafter:
         final = Sheet.of(transcript)
         marks, notes = self.inventory.check(final)
         flags = flags_of(final, [*marks, *self.order.marks(final), *team.marks(voted, final, guesses)])
-        notes += [f"Left out, as on the corrected pages: {quoted(line)}." for line in cut[0]]
-        return _joined(replace(next(iter(heard.values())), transcript=transcript), readings, final, flags, notes)
+        notes += [f"{LEFT_OUT}: {quoted(line)}." for line in cut]
+        return _joined(
+            replace(next(iter(heard.values())), transcript=transcript), readings, final, flags, notes
+        )
 
 
 def usable(readings: Sequence[Page]) -> dict[str, Page]:
@@ -74,7 +77,9 @@ def _failed(page: Page) -> bool:
 def _joined(draft: Page, readings: Sequence[Page], final: Sheet, flags: list[Flag], notes: list[str]) -> Page:
     """The draft with the readings' own flags and notes, and the cost of them all."""
     read = [page for page in readings if not _failed(page)]
-    kept = [flag for page in read if page.flags for flag in carried(page.flags, Sheet.of(page.transcript), final)]
+    kept = [
+        flag for page in read if page.flags for flag in carried(page.flags, Sheet.of(page.transcript), final)
+    ]
     cost = sum(page.stage1.cost for page in readings if page.stage1)
     return replace(
         draft,

@@ -54,8 +54,10 @@ class Language:
         places += ORDER
         chance = np.full(len(places), _UNSEEN)
         for order, (own, left_over) in enumerate(self._levels, 1):
-            chance = own.get(grams[order][places], 0) + left_over.get(grams[order - 1][places - 1], 1) * chance
-        return -np.log(chance)[back]
+            chance = (
+                own.get(grams[order][places], 0) + left_over.get(grams[order - 1][places - 1], 1) * chance
+            )
+        return np.asarray(-np.log(chance)[back])
 
     def costs(self, snippets: Sequence[str]) -> Floats:
         """The surprise of each snippet, whose first `ORDER - 1` characters are only context."""
@@ -77,7 +79,7 @@ def words_of(text: str) -> Counter[str]:
 def languages(texts: Sequence[str], tested: Sequence[int]) -> tuple[Language, dict[int, Language]]:
     """The language of all texts, and for each of the tested ones a language that has not seen it."""
     words = words_of(" ".join(texts))
-    unseen = {}
+    unseen: dict[int, Language] = {}
     for fold in range(min(FOLDS, len(tested))):
         held = tested[fold::FOLDS]
         rest = "".join(text for index, text in enumerate(texts) if index not in held)

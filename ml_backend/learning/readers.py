@@ -12,6 +12,7 @@ from ml_backend.learning.fixes.contexts import Fix
 from ml_backend.learning.fixes.evidence import Pair, Tally, latest
 from ml_backend.learning.fixes.margins import Move
 from ml_backend.learning.sheet import Sheet
+from ml_backend.learning.voting.ballots import Voice
 
 USUAL_ERROR = 0.05
 """Of a reader with no record."""
@@ -33,10 +34,11 @@ class Reader:
         error = min(max(self.error, 0.001), 0.45)
         return log((1 - error) / error)
 
-    def fixed(self, sheet: Sheet) -> tuple[Sheet, list[str]]:
+    def voice(self, name: str, reading: Sheet) -> tuple[Voice, list[str]]:
         """A reading with the fixes made, and the margin lines of which words were left out."""
-        sheet, cut = margins.apply(self.moves, sheet)
-        return contexts.apply(self.words, contexts.apply(self.letters, sheet)), cut
+        sheet, cut = margins.apply(self.moves, reading)
+        sheet = contexts.apply(self.words, contexts.apply(self.letters, sheet))
+        return Voice(name, sheet, self.weight, reading.text), cut
 
     def without(self, off: Collection[Move | Fix]) -> "Reader":
         return replace(
@@ -59,7 +61,9 @@ def learn(pairs: Sequence[Pair], share: float) -> Reader:
     """Each step learns from what the one before leaves. `share` is this reader's part of the work allowed."""
     moves = margins.learn(pairs[-MARGIN_PAGES:])
     pairs = [pair.with_draft(margins.apply(moves, pair.draft)[0]) for pair in pairs]
-    letters = contexts.learn_letters(latest(pairs, lambda pair: len(pair.draft.text), share * LETTER_CHARACTERS))
+    letters = contexts.learn_letters(
+        latest(pairs, lambda pair: len(pair.draft.text), share * LETTER_CHARACTERS)
+    )
     pairs = [pair.with_draft(contexts.apply(letters, pair.draft)) for pair in pairs]
     # The median, so that one page that went astray does not cost a reader its say.
     errors = [distance(pair.draft.flat, pair.truth) / len(pair.truth) for pair in pairs]

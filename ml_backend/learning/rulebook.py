@@ -5,17 +5,21 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from dictionary.scripts import script_name
 from ml_backend.learning.alignment import differences, letter_edits
-from ml_backend.learning.fixes.contexts import DIGIT, EDGE, LETTER, Fix, Side
+from ml_backend.learning.fixes.contexts import DIGIT, EDGE, MARK, Fix, Side
 from ml_backend.learning.fixes.evidence import Tally
 from ml_backend.learning.fixes.margins import Move
 from ml_backend.learning.fixes.spelling import Confusion
-from ml_backend.learning.overrides import Overrides, Rule
+from ml_backend.learning.overrides import Overrides, OwnRule, Rule
 from ml_backend.learning.readers import Reader
 from ml_backend.learning.sheet import is_mark
 
+_WHOLE_WORD = "as a whole word"
+_RARE = "rare"
+_BY_SPELLING = "where the book's spelling calls for it"
 _MOST_CONTEXTS = 4
-_KINDS = {LETTER: "a letter", DIGIT: "a digit"}
+_KINDS = {MARK: "a mark", DIGIT: "a digit", EDGE: "", "": ""}
 
 
 class _Part(NamedTuple):
@@ -32,17 +36,30 @@ class Rulebook:
     def __init__(self, overrides: Overrides) -> None:
         self._overrides = overrides
         self._off = {rule_id.strip().lower() for rule_id in overrides.off}
+        self.own = [rule for rule in overrides.rules if _own_id(rule) not in self._off]
+        """The admin's rules that are on."""
 
     def allows(self, confusion: Sequence[object]) -> bool:
         return _id(*confusion[:2]) not in self._off
 
     def switched_off(self, reader: Reader) -> list[Move | Fix]:
         return [
-            *(rule for rule in (*reader.moves, *reader.letters) if not self.allows(rule)),
+            *(move for move in reader.moves if not self.allows(move)),
+            *(fix for fix in reader.letters if not self.allows(fix)),
             *(fix for fix in reader.words if not self._allows_word(fix)),
         ]
 
-    def rules(self, readers: Mapping[str, Reader], spelling: Sequence[Mapping[Confusion, Tally]]) -> list[Rule]:
+    def spelling(self, winners: Mapping[Confusion, Tally]) -> dict[Confusion, Tally]:
+        """The confusions that the speller may put right."""
+        return {
+            confusion: tally
+            for confusion, tally in winners.items()
+            if self.allows(confusion) and (tally.wins or _RARE not in self._off)
+        }
+
+    def rules(
+        self, readers: Mapping[str, Reader], spelling: Sequence[Mapping[Confusion, Tally]]
+    ) -> list[Rule]:
         """The admin's own first, then the learned ones by how much they mend."""
         found: dict[tuple[str, str, bool], list[_Part]] = defaultdict(list)
         for key, part in self._parts(readers, spelling):
@@ -52,8 +69,13 @@ class Rulebook:
             for (rule_id, title, on), parts in sorted(found.items(), key=lambda item: -_wins(item[1]))
         ]
         own = [
-            Rule(f"own-{number}", _change(rule.read, rule.printed) + rule.whole_word * " as a whole word", "yours", True)
-            for number, rule in enumerate(self._overrides.rules, 1)
+            Rule(
+                _own_id(rule),
+                _change(rule.read, rule.printed) + rule.whole_word * f" {_WHOLE_WORD}",
+                "yours",
+                rule in self.own,
+            )
+            for rule in self._overrides.rules
         ]
         return own + learned
 
@@ -67,11 +89,15 @@ class Rulebook:
                 yield (_id(*fix[:2]), _change(*fix[:2]), self.allows(fix)), _Part(name, _where(fix), tally)
             for fix, tally in reader.words.items():
                 key = _id(*fix[:2]), _change(*fix[:2]), self._allows_word(fix)
-                yield key, _Part(name, "as a whole word", tally)
+                yield key, _Part(name, _WHOLE_WORD, tally)
         for winners in spelling:
             for confusion, tally in winners.items():
-                key = _id(*confusion), _change(*confusion), self.allows(confusion)
-                yield key, _Part("", "where the book's spelling calls for it", tally)
+                if tally.wins:
+                    key = _id(*confusion), _change(*confusion), self.allows(confusion)
+                    yield key, _Part("", _BY_SPELLING, tally)
+            if not all(tally.wins for tally in winners.values()):
+                key = _RARE, "Rarer confusions", _RARE not in self._off
+                yield key, _Part("", _BY_SPELLING, Tally.pooled(winners.values()))
 
     def _allows_word(self, fix: Fix) -> bool:
         """A confusion that is off must not come back word by word."""
@@ -83,6 +109,10 @@ class Rulebook:
 
 def _id(*parts: object) -> str:
     return hashlib.sha256("\n".join(map(str, parts)).encode()).hexdigest()[:8]
+
+
+def _own_id(rule: OwnRule) -> str:
+    return "own-" + _id(rule.read, rule.printed, rule.whole_word)
 
 
 def _shown(text: str) -> str:
@@ -103,8 +133,10 @@ def _where(fix: Fix) -> str:
 def _side(side: Side, relation: str, edge: str) -> str:
     text = side.text.strip("\n")
     unit = "line" if text != side.text else "word" if side.kind == EDGE else ""
-    neighbour = _shown(text) if text else _KINDS.get(side.kind, "")
-    return " ".join(filter(None, [neighbour and f"{relation} {neighbour}", unit and f"at the {edge} of a {unit}"]))
+    neighbour = _shown(text) if text else _KINDS.get(side.kind, f"a {script_name(side.kind)} letter")
+    return " ".join(
+        filter(None, [neighbour and f"{relation} {neighbour}", unit and f"at the {edge} of a {unit}"])
+    )
 
 
 def _wins(parts: Sequence[_Part]) -> int:

@@ -23,8 +23,7 @@ Chances = Sequence[tuple[Edit, float]]
 @dataclass(frozen=True)
 class Voted:
     sheet: Sheet
-    others: Sequence[Voice] = ()
-    """All voices, if there was more than one."""
+    voices: Sequence[Voice]
     close_votes: Chances = ()
 
     def suspects(self, final: Sheet, guesses: Sequence[Guess], language: Language | None) -> Suspects:
@@ -40,7 +39,7 @@ class Voted:
             if final.text[slice(*(edit := moved(guess.edit))[:2])] == guess.confusion[0]
         ]
         close_votes = [(moved(edit), chance) for edit, chance in self.close_votes]
-        return doubts.suspects(final, self.others, close_votes, open_guesses, language)
+        return doubts.suspects(final, self.voices, close_votes, open_guesses, language)
 
 
 @dataclass(frozen=True)
@@ -54,7 +53,7 @@ class Team:
 
     def vote(self, voices: Sequence[Voice]) -> Voted:
         if len(voices) == 1:
-            return Voted(voices[0].sheet)
+            return Voted(voices[0].sheet, voices)
         cast = ballot(voices)
         return _counted(cast, self.judge.verdicts(cast, self.language))
 
@@ -66,14 +65,19 @@ class Team:
 
 
 def learn(
-    pages: Sequence[Sequence[Voice]], corrected: Sequence[Sheet], language: Language, unseen: Sequence[Language]
+    pages: Sequence[Sequence[Voice]],
+    corrected: Sequence[Sheet],
+    language: Language,
+    unseen: Sequence[Language],
 ) -> Team:
     """`unseen` has, for each page, a language that has not seen it."""
-    voted = [Voted(voices[0].sheet) for voices in pages]
+    voted = [Voted(voices[0].sheet, voices) for voices in pages]
     trained = Judge()
     if several := [index for index, voices in enumerate(pages) if len(voices) > 1]:
         ballots = [ballot(pages[index]) for index in several]
-        trained, verdicts = judge.learn(ballots, [corrected[i] for i in several], [unseen[i] for i in several])
+        trained, verdicts = judge.learn(
+            ballots, [corrected[i] for i in several], [unseen[i] for i in several]
+        )
         for index, cast, own in zip(several, ballots, verdicts, strict=True):
             voted[index] = _counted(cast, own)
     pairs = [Pair(page.sheet, truth) for page, truth in zip(voted, corrected, strict=True)]

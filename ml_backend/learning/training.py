@@ -21,7 +21,6 @@ from ml_backend.learning.readers import Reader
 from ml_backend.learning.rulebook import Rulebook
 from ml_backend.learning.sheet import Sheet
 from ml_backend.learning.teams import Team
-from ml_backend.learning.voting.ballots import Voice
 
 BOOK_CHARACTERS = 600_000
 """Of the latest corrected text, for the vocabulary, the alphabet and the order."""
@@ -47,9 +46,16 @@ class _Lesson(NamedTuple):
 
 def train(examples: Sequence[Example], settings: Settings, overrides: Overrides) -> Lessons:
     sized = [(example, sum(map(len, example.corrected.lines))) for example in examples]
-    chosen = latest([one for one in sized if 0 < one[1] <= MAX_CHARACTERS], lambda one: one[1], BOOK_CHARACTERS)
+    chosen = latest(
+        [one for one in sized if 0 < one[1] <= MAX_CHARACTERS], lambda one: one[1], BOOK_CHARACTERS
+    )
     book = [
-        _Lesson(example.corrected, Sheet.of(example.corrected), team_of(example.readings), usable(example.readings))
+        _Lesson(
+            example.corrected,
+            Sheet.of(example.corrected),
+            team_of(example.readings),
+            usable(example.readings),
+        )
         for example, _ in chosen
     ]
     pages = latest([page for page in book if page.readings], lambda page: page.size, READING_CHARACTERS)
@@ -72,8 +78,8 @@ def train(examples: Sequence[Example], settings: Settings, overrides: Overrides)
     drafter = Drafter(
         faces,
         {name: reader.without(set(rulebook.switched_off(reader))) for name, reader in known.items()},
-        {key: _allowed(team, rulebook) for key, team in learned.items()},
-        overrides.rules,
+        {key: replace(team, winners=rulebook.spelling(team.winners)) for key, team in learned.items()},
+        rulebook.own,
         inventory,
         Order(settings.alphabet, [page.truth for page in book]),
     )
@@ -96,15 +102,8 @@ def _teams(book: Sequence[_Lesson], known: Mapping[str, Reader]) -> dict[tuple[s
     for team in dict.fromkeys(book[index].team for index in tested):
         own = [index for index in tested if book[index].team == team]
         voices = [
-            [
-                Voice(name, known[name].fixed(Sheet.of(page.transcript))[0], known[name].weight)
-                for name, page in book[index].readings.items()
-            ]
-            for index in own
+            [known[name].voice(name, Sheet.of(page.transcript))[0] for name, page in book[i].readings.items()]
+            for i in own
         ]
         learned[team] = teams.learn(voices, [book[i].truth for i in own], language, [unseen[i] for i in own])
     return learned
-
-
-def _allowed(team: Team, rulebook: Rulebook) -> Team:
-    return replace(team, winners={key: tally for key, tally in team.winners.items() if rulebook.allows(key)})

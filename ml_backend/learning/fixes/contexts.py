@@ -7,10 +7,11 @@ from functools import cache
 from itertools import accumulate, product
 from typing import NamedTuple
 
+from dictionary.scripts import script_of
 from ml_backend.learning.fixes.evidence import HARM, Pair, Tally
 from ml_backend.learning.sheet import Edit, Sheet, apart, in_word, is_mark, rewritten, word_around
 
-LETTER, DIGIT, EDGE = "letter", "digit", "edge"
+MARK, DIGIT, EDGE = "mark", "digit", "edge"
 MAX_CONTEXTS = 6000
 """The most that are tried for one reader."""
 MAX_WORDS = 1000
@@ -58,7 +59,10 @@ def apply(fixes: Iterable[Fix], sheet: Sheet) -> Sheet:
 
 @cache
 def kind_of(character: str) -> str:
-    return DIGIT if character.isdigit() else LETTER if in_word(character) else EDGE
+    """A letter's kind is its script."""
+    if not in_word(character):
+        return EDGE
+    return DIGIT if character.isdigit() else script_of(character) or MARK
 
 
 class _Corpus:

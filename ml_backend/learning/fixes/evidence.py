@@ -1,7 +1,7 @@
 """How a change fares on corrected pages."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TypeVar
@@ -67,6 +67,10 @@ class Tally:
     @classmethod
     def of(cls, winning_pages: Iterable[int], losses: int = 0) -> "Tally":
         return cls(Counter(winning_pages), losses)
+
+    @classmethod
+    def pooled(cls, tallies: Collection["Tally"]) -> "Tally":
+        return cls(sum((tally.wins for tally in tallies), Counter()), sum(tally.losses for tally in tallies))
 
     @property
     def margin(self) -> float:

@@ -33,19 +33,16 @@ class Move(NamedTuple):
 
 
 def apply(moves: Iterable[Move], sheet: Sheet) -> tuple[Sheet, list[str]]:
-    """The sheet with its margins put right, and the lines of which words were left out."""
+    """The sheet with its margins put right, and the lines that lost more than ornament."""
     actions = {}
     kinds = list(_kinds(sheet))
     for move in moves:
         for index, kind in kinds:
             if kind == move.kind and index not in actions:
                 actions[index] = move.action
-    cut = [
-        sheet.text[slice(*sheet.lines[index])]
-        for index, action in sorted(actions.items())
-        if action not in (Action.TO_HEADER, Action.TO_FOOTER)
-    ]
-    return _moved(sheet, actions) if actions else sheet, [line for line in cut if any(map(str.isalpha, line))]
+    lines = {index: sheet.text[slice(*sheet.lines[index])] for index in sorted(actions)}
+    cut = [line for index, line in lines.items() if _loses_text(line, actions[index])]
+    return _moved(sheet, actions) if actions else sheet, cut
 
 
 def learn(pairs: Sequence[Pair]) -> dict[Move, Tally]:
@@ -65,6 +62,12 @@ def learn(pairs: Sequence[Pair]) -> dict[Move, Tally]:
         if tallies[move].margin > 0:
             best.setdefault(move.kind, move)
     return {move: tallies[move] for move in best.values()}
+
+
+def _loses_text(line: str, action: Action) -> bool:
+    if action in (Action.TO_HEADER, Action.TO_FOOTER):
+        return False
+    return any(map(str.isalnum if action is Action.DROP else str.isalpha, line))
 
 
 def _kinds(sheet: Sheet) -> Iterator[tuple[int, str]]:
@@ -114,4 +117,6 @@ def _gains(pair: Pair, index: int) -> dict[Action, int]:
 
     truth = written(pair.corrected)
     before = distance(written(pair.draft), truth)
-    return {action: before - distance(written(_moved(pair.draft, {index: action})), truth) for action in Action}
+    return {
+        action: before - distance(written(_moved(pair.draft, {index: action})), truth) for action in Action
+    }

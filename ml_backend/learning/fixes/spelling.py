@@ -21,10 +21,24 @@ RAREST = 0.01
 """A confusion is considered only if at least this share of what was read so is wrong."""
 TRIALS_PER_CHARACTER = 0.5
 """Bounds the work on a page."""
-SURE = 0.55
-# The weights of: a constant, and the columns of `_features`.
-_PRIOR = np.array([-1.0, 0.8, 0.5, 0.5, 0.5, 0.0, -1.0, 1.0, 0.0, -0.5, 0.5, 0.0])
-_PULL = 3.0
+SURE = 0.5
+_SIGNS = {
+    "constant": -1.0,
+    "log odds of the confusion": 0.8,
+    "likelier after this character": 0.7,
+    "likelier before this character": 1.2,
+    "gain in the language model": 0.35,
+    "the gain, where there is one": 0.0,
+    "count of the word as read": -0.7,
+    "count of the new word": 0.5,
+    "added length": 0.5,
+    "the word as read recurs on the page": -0.3,
+    "the new word is on the page": 0.5,
+    "length of the new word, if known": 0.5,
+}
+"""The columns of `_features`, each with the weight that learning starts from."""
+_PRIOR = np.array(list(_SIGNS.values()))
+_PULL = 20.0
 
 
 class Guess(NamedTuple):
@@ -40,9 +54,6 @@ class _Record:
     read: Counter[tuple[str, ...]]
     wrong: Counter[tuple[str, ...]]
 
-    def __add__(self, other: "_Record") -> "_Record":
-        return _Record(self.read + other.read, self.wrong + other.wrong)
-
 
 _NO_RECORD = _Record(Counter(), Counter())
 
@@ -55,7 +66,7 @@ class Speller:
 
     def guesses(self, text: str, language: Language) -> list[Guess]:
         """Every place where a known confusion may have happened, the likeliest first."""
-        trials = _trials(text, self.confusions)
+        trials = [trial for trial in _trials(text, self.confusions) if _may_change(text, trial[0], language)]
         return _guesses(trials, _features(text, trials, language, self.record, _NO_RECORD), self.weights)
 
 
@@ -81,16 +92,31 @@ def learn(
     for record in records:
         whole.read.update(record.read)
         whole.wrong.update(record.wrong)
-    rows = [_features(*page, whole, own) for *page, own in zip(texts, trials, unseen, records, strict=True)]
+    trials = [
+        [
+            (edit, key)
+            for edit, key in page
+            if whole.wrong[key] > own.wrong[key] and _may_change(text, edit, other)
+        ]
+        for text, page, own, other in zip(texts, trials, records, unseen, strict=True)
+    ]
+    rows = [
+        _features(text, page, other, whole, own)
+        for text, page, other, own in zip(texts, trials, unseen, records, strict=True)
+    ]
     right = [edit in made for page, made in zip(trials, slips, strict=True) for edit, _ in page]
     weights = fit_yes_or_no(np.concatenate(rows), right, _PRIOR, _PULL)
     guesses = [_guesses(*page, weights) for page in zip(trials, rows, strict=True)]
-    return Speller(confusions, whole, weights), _winners(pairs, slips, guesses), guesses
+    return Speller(confusions, whole, weights), _winners(pairs, slips, guesses, confusions), guesses
 
 
 def _winners(
-    pairs: Sequence[Pair], slips: Sequence[set[Edit]], guesses: Sequence[Sequence[Guess]]
+    pairs: Sequence[Pair],
+    slips: Sequence[set[Edit]],
+    guesses: Sequence[Sequence[Guess]],
+    confusions: Sequence[Confusion],
 ) -> dict[Confusion, Tally]:
+    """Those that win. If the speller wins as a whole, also those too rare to have won or lost."""
     tallies: dict[Confusion, Tally] = defaultdict(Tally)
     for page, pair in enumerate(pairs):
         for edit, confusion, chance in guesses[page]:
@@ -100,7 +126,13 @@ def _winners(
                 tallies[confusion].wins[page] += 1
             elif not all(pair.wrong[edit.start : edit.end]):
                 tallies[confusion].losses += 1
-    return {key: tally for key, tally in tallies.items() if tally.wins.total() > HARM * tally.losses}
+    is_trusted = Tally.pooled(tallies.values()).margin > 0
+    return {
+        confusion: tally
+        for confusion in confusions
+        if (tally := tallies[confusion]).wins.total() > HARM * tally.losses
+        or (is_trusted and not tally.losses)
+    }
 
 
 def _anchored(slip: Edit, text: str) -> Edit:
@@ -110,13 +142,14 @@ def _anchored(slip: Edit, text: str) -> Edit:
 
 
 def _frequent(pairs: Sequence[Pair], slips: Sequence[set[Edit]]) -> list[Confusion]:
-    tallies: dict[Confusion, Counter[int]] = defaultdict(Counter)
-    for page, pair in enumerate(pairs):
-        for start, end, printed in slips[page]:
-            tallies[pair.draft.text[start:end], printed][page] += 1
+    made = Counter(
+        (pair.draft.text[start:end], printed)
+        for pair, own in zip(pairs, slips, strict=True)
+        for start, end, printed in own
+    )
     text = "".join(pair.draft.text for pair in pairs)
-    seen = {key: text.count(key[0]) for key, pages in tallies.items() if len(pages) > 1 and "\n" not in key[0]}
-    rates = {key: tallies[key].total() / (count + 5) for key, count in seen.items()}
+    seen = {key: text.count(key[0]) for key in made if "\n" not in key[0]}
+    rates = {key: made[key] / (count + 5) for key, count in seen.items()}
     chosen, room = [], TRIALS_PER_CHARACTER * len(text)
     for key in sorted(rates, key=lambda key: (-rates[key], key)):
         if rates[key] >= RAREST and seen[key] <= room:
@@ -131,6 +164,18 @@ def _trials(text: str, confusions: Sequence[Confusion]) -> list[tuple[Edit, Conf
         for read, printed in confusions
         for at in Fix(read, printed).places(text)
     ]
+
+
+def _words(text: str, edit: Edit) -> tuple[str, str]:
+    """The word at an edit, before and after it."""
+    start, end = word_around(text, edit.start, edit.end)
+    return text[start:end].lower(), (text[start : edit.start] + edit.text + text[edit.end : end]).lower()
+
+
+def _may_change(text: str, edit: Edit, language: Language) -> bool:
+    """A word that people have let stand several times is never made into a rarer one."""
+    old, new = (language.words.get(word, 0) for word in _words(text, edit))
+    return old < 2 or new >= old
 
 
 def _keys(text: str, edit: Edit, confusion: Confusion) -> tuple[tuple[str, ...], ...]:
@@ -157,9 +202,7 @@ def _features(
     for edit, confusion in trials:
         alone, before, after = _keys(text, edit, confusion)
         usual = rate(alone, 0.02, 5)
-        start, end = word_around(text, edit.start, edit.end)
-        old = text[start:end].lower()
-        new = (text[start : edit.start] + edit.text + text[edit.end : end]).lower()
+        old, new = _words(text, edit)
         rows.append(
             (
                 log(usual / (1 - usual)),
@@ -182,4 +225,4 @@ def _features(
 def _guesses(trials: Sequence[tuple[Edit, Confusion]], rows: Floats, weights: Floats) -> list[Guess]:
     chances = chance_of_yes(rows, weights)
     order = np.argsort(-chances, kind="stable")[: int((chances > RAREST).sum())].tolist()
-    return [Guess(*trials[index], float(chances[index])) for index in order]
+    return [Guess(trials[index][0], trials[index][1], float(chances[index])) for index in order]

@@ -4,9 +4,11 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from math import log, log1p, sqrt
+from statistics import median
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ml_backend.learning.alignment import Offsets, differences
 from ml_backend.learning.fixes.evidence import Pair
@@ -14,15 +16,38 @@ from ml_backend.learning.flags.marks import Mark, quoted
 from ml_backend.learning.language import Floats, Language
 from ml_backend.learning.regression import chance_of_yes, fit_yes_or_no
 from ml_backend.learning.sheet import TOKEN, WORD, Edit, Sheet, rewritten
-from ml_backend.learning.voting.ballots import Voice
+from ml_backend.learning.voting.ballots import STRETCH, Voice
 
 USUAL_SHARE = 0.185
 """The threshold is set so that at most this share of the corrected pages' words would be flagged."""
 MOST_ON_A_PAGE = 0.4
-LEAST_CHANCE = 0.06
-# The weights of the columns of `Suspects.rows`.
-_PRIOR = np.array([-4.0, 1.5, 3.0, 1.0, 3.0] + [0.0] * 11)
-_PULL = 1.0
+MOST_GAPS = 5
+LEAST_CHANCE = 0.07
+_SIGNS = {
+    "constant": -4.5,
+    "a reader disagrees": 0.5,
+    "share of the vote against": 2.0,
+    "close vote": 2.0,
+    "a known confusion fits": 3.0,
+    "neighbours are disputed": 0.5,
+    "the page is disputed": 0.0,
+    "readers break its line otherwise": 1.0,
+    "changed by a fix": 2.0,
+    "most surprising letter": 0.5,
+    "mean surprise": 0.0,
+    "unknown word": 0.0,
+    "frequent word": -0.5,
+    "length": -0.25,
+    "no letter": 1.0,
+    "ends in punctuation": 0.5,
+    "first or last line": 1.0,
+    "at a line's end": 0.0,
+    "short line": 1.0,
+    "capitals": 0.5,
+}
+"""The columns of `Suspects.rows`, each with its weight before any page is corrected."""
+_PRIOR = np.array(list(_SIGNS.values()))
+_PULL = 100.0
 
 
 class Suspects(NamedTuple):
@@ -35,19 +60,26 @@ class Suspects(NamedTuple):
     """By word, what other readers have."""
     likelier: dict[int, str]
     """By word, what a known confusion would make of it."""
+    changed: list[bool]
+    """For each word, whether no reader wrote it so."""
+    gaps: list[Mark]
+    """Where a reader has a passage that the draft lacks. Lost text is hard to see, so these always show."""
 
 
 @dataclass(frozen=True)
 class Doubter:
     weights: Floats = field(default_factory=lambda: _PRIOR)
-    threshold: float = LEAST_CHANCE
+    threshold: float | None = None
+    """Until a page is corrected there is none, and the flags are where readers disagree."""
 
     def marks(self, suspects: Suspects) -> Iterator[Mark]:
+        yield from suspects.gaps[:MOST_GAPS]
         chances = chance_of_yes(suspects.rows, self.weights)
         most = max(int(MOST_ON_A_PAGE * len(chances)), 5)
         for word in np.argsort(-chances, kind="stable")[:most].tolist():
-            if chances[word] >= self.threshold:
-                yield Mark(*suspects.spans[word], _reason(suspects, word))
+            if chances[word] >= self.threshold if self.threshold else word in suspects.others:
+                start, end = suspects.spans[word]
+                yield Mark(start, end, _reason(suspects, word))
 
 
 def learn(pages: Sequence[Suspects], corrected: Sequence[Sheet]) -> Doubter:
@@ -74,7 +106,11 @@ def suspects(
     """`close_votes` and `guesses` lie in this sheet, each with the chance that the sheet is wrong there."""
     text = sheet.flat
     spans = [token.span() for token in TOKEN.finditer(text)]
-    against, others = _disagreement(text, spans, voices)
+    strongest_first = sorted(voices, key=lambda voice: -voice.weight) if len(voices) > 1 else []
+    compared = [(voice, differences(text, voice.sheet.flat)) for voice in strongest_first]
+    against, rewrapped, others = _disagreement(sheet, spans, compared)
+    written = {word for voice in voices for word in WORD.findall(voice.raw)}
+    changed = [not written.issuperset(WORD.findall(text, start, end)) for start, end in spans]
     vote, guess, likelier = np.zeros(len(spans)), np.zeros(len(spans)), {}
     for edit, chance in close_votes:
         for word in _words_at(spans, edit):
@@ -87,34 +123,64 @@ def suspects(
     disputed = against > 0
     neighbours = np.convolve(np.pad(against, 2), [1, 1, 0, 1, 1], "valid")[: len(spans)] / 2
     whole_page = np.full(len(spans), 5 * against.sum() / max(len(spans), 1))
-    columns = [np.ones(len(spans)), disputed, against, vote, guess, neighbours, whole_page]
+    columns: list[ArrayLike] = [
+        np.ones(len(spans)),
+        disputed,
+        against,
+        vote,
+        guess,
+        neighbours,
+        whole_page,
+        rewrapped,
+        changed,
+    ]
     rows = np.column_stack([*columns, _looks(sheet, spans, language)])
-    return Suspects(sheet, spans, rows, others, likelier)
+    return Suspects(sheet, spans, rows, others, likelier, changed, list(_gaps(spans, compared)))
+
+
+def _gaps(spans: list[tuple[int, int]], compared: Sequence[tuple[Voice, list[Edit]]]) -> Iterator[Mark]:
+    for _, edits in compared:
+        for edit in edits:
+            if len(edit.text.strip()) - (edit.end - edit.start) >= STRETCH:
+                for word in _words_at(spans, edit)[:1]:
+                    yield Mark(
+                        spans[word][0],
+                        spans[word][1],
+                        f"One reading has more here: {quoted(edit.text.strip())}",
+                    )
 
 
 def _disagreement(
-    text: str, spans: list[tuple[int, int]], voices: Sequence[Voice]
-) -> tuple[Floats, dict[int, list[str]]]:
-    against = np.zeros(len(spans))
+    sheet: Sheet, spans: list[tuple[int, int]], compared: Sequence[tuple[Voice, list[Edit]]]
+) -> tuple[Floats, Floats, dict[int, list[str]]]:
+    """For each word the share of the vote that has it otherwise, and that has its line otherwise."""
+    against, rewrapped = np.zeros(len(spans)), np.zeros(len(spans))
     others: dict[int, list[str]] = {}
-    total = sum(voice.weight for voice in voices)
-    for voice in sorted(voices, key=lambda voice: -voice.weight):
-        edits = differences(text, voice.sheet.flat)
+    total = sum(voice.weight for voice, _ in compared)
+    for voice, edits in compared:
         offsets = Offsets(edits)
         sizes = {word: edit.end - edit.start for edit in edits for word in _words_at(spans, edit)}
         for word, size in sizes.items():
             # A reader that skipped a passage says little about each of its words.
             against[word] += voice.weight / total * (1 if size < 30 else 0.3)
             others.setdefault(word, []).append(voice.sheet.flat[slice(*offsets.span(*spans[word]))].strip())
-    return against, others
+        for start, end in sheet.lines:
+            first, last = offsets.span(start - 1, end + 1)
+            theirs = voice.sheet.text[first:last]
+            if theirs.count("\n") != 2 or abs(len(theirs) - (end - start + 2)) > (end - start) / 3:
+                line = _words_at(spans, Edit(start, end, ""))
+                rewrapped[line.start : line.stop] += voice.weight / total * 2 / sqrt(len(line))
+    return against, rewrapped, others
 
 
 def _looks(sheet: Sheet, spans: list[tuple[int, int]], language: Language | None) -> Floats:
     surprise = language.surprise(sheet.flat).tolist() if language else [0.0] * len(sheet.text)
     known = language.words if language else {}
     top, foot = (sheet.lines[0][1], sheet.lines[-1][0]) if sheet.lines else (0, 0)
+    usual = median(end - start for start, end in sheet.lines) if sheet.lines else 0
     rows = []
     for start, end in spans:
+        line = sheet.text.find("\n", end) - sheet.text.rfind("\n", 0, start)
         token = sheet.text[start:end]
         counts = [known.get(word, 0) for word in WORD.findall(token.lower())]
         rows.append(
@@ -128,9 +194,11 @@ def _looks(sheet: Sheet, spans: list[tuple[int, int]], language: Language | None
                 not token[-1].isalnum(),
                 end <= top or start >= foot,
                 sheet.text[end] == "\n" or sheet.text[start - 1] == "\n",
+                line < 0.7 * usual,
+                token.isupper(),
             )
         )
-    return np.array(rows, float).reshape(len(spans), 9)
+    return np.array(rows, float).reshape(len(spans), 11)
 
 
 def _words_at(spans: list[tuple[int, int]], edit: Edit) -> range:
@@ -149,6 +217,8 @@ def _reason(suspects: Suspects, word: int) -> str:
         if any(others):
             return f"Also read as {' or '.join(map(quoted, list(filter(None, others))[:2]))}"
         return "Not in every reading" if others else "The readings differ on the space after it"
+    if suspects.changed[word]:
+        return "Respelled as on the corrected pages"
     if word in suspects.likelier:
         return f"May be {quoted(suspects.likelier[word])}"
     return "Words like this often needed correcting"

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 
 import regex
@@ -19,8 +19,10 @@ _ENOUGH_LETTERS = 300
 _NEW_LETTER_CHANCE = 0.01
 _LETTERS = regex.compile(r"[\p{L}\p{M}]+")
 # Written without spaces, so that any other script may touch them.
-_UNSPACED = frozenset({"Hani", "Hira", "Kana", "Bopo", "Hang", "Thai", "Laoo", "Khmr", "Mymr", "Tibt", "Yiii"})
-_PHONETIC = frozenset((letter, "Latn") for letter in "βγθχ")
+_UNSPACED = frozenset(
+    {"Hani", "Hira", "Kana", "Bopo", "Hang", "Thai", "Laoo", "Khmr", "Mymr", "Tibt", "Yiii"}
+)
+_PHONETIC = "βγθχ"
 
 
 class Inventory:
@@ -28,28 +30,33 @@ class Inventory:
 
     def __init__(self, alphabet: str, corrected: str) -> None:
         self._given = set("".join(_LETTERS.findall(alphabet.lower())))
-        words = Counter(_LETTERS.findall(corrected.lower()))
-        self.counts = Counter({letter: n for letter, n in Counter(corrected.lower()).items() if _LETTERS.match(letter)})
+        self._words = set(_LETTERS.findall(corrected.lower()))
+        self.counts = Counter(
+            {letter: n for letter, n in Counter(corrected.lower()).items() if _LETTERS.match(letter)}
+        )
         self._known = self._given | self.counts.keys()
         self._given_scripts = set(script_counts("".join(self._given)))
         self._scripts = set(script_counts("".join(self._known)))
         self._is_read = self.counts.total() >= _ENOUGH_LETTERS
-        self.complete = _complete_scripts(self.counts)
-        self._mixes = _PHONETIC.union(
-            (pair for word in words for pair in _strangers(word)),
-            ((letter, script) for letter in self._given for script in [_host("".join(sorted(self._given)))]),
-        )
+        self._complete = _complete_scripts(self.counts)
+        alphabets_script = _host("".join(sorted(self._given)))
+        self._mixes = {
+            *(pair for word in self._words for pair in _strangers(word)),
+            *((letter, "Latn") for letter in _PHONETIC),
+            *((letter, alphabets_script) for letter in self._given),
+        }
 
-    def lacks(self, letter: str, script: str | None) -> bool:
+    def _lacks(self, letter: str, script: str | None) -> bool:
         """Whether a letter of a word in this script is, as far as can be told, not one of the book's."""
-        if letter in self._known or script not in self.complete | self._given_scripts:
+        if letter in self._known or script not in self._complete | self._given_scripts:
             return False
-        return not self._known.issuperset(unicodedata.normalize("NFD", letter)) or not any(
-            is_mark(part) and part in self._given for part in unicodedata.normalize("NFD", letter)
-        )
+        # An alphabet may list its accents apart from its letters.
+        base, *marks = list(unicodedata.normalize("NFD", letter))
+        return not (marks and base in self._known and self._given.issuperset(marks))
 
-    def lacks_script(self, script: str | None) -> bool:
-        return script is not None and bool(self._scripts) and script not in self._scripts
+    def _lacks_script(self, script: str | None) -> bool:
+        is_known = self._is_read or bool(self._given_scripts)
+        return is_known and script is not None and script not in self._scripts
 
     def check(self, sheet: Sheet) -> tuple[list[Mark], list[str]]:
         """The flags, and a note for each reason that would have too many."""
@@ -60,20 +67,26 @@ class Inventory:
         for start, end, word in words:
             if reasons[word] and start not in glosses:
                 found[reasons[word]].append(Mark(start, end, reasons[word]))
-        notes = [f"{reason}: {len(marks)} words." for reason, marks in found.items() if len(marks) > MOST_FLAGS]
+        notes = [
+            f"{reason}: {len(marks)} words." for reason, marks in found.items() if len(marks) > MOST_FLAGS
+        ]
         return [mark for marks in found.values() for mark in marks[:MOST_FLAGS]], notes[:_FEW_WORDS]
 
     def _reason(self, word: str) -> str:
+        if word in self._words:
+            return ""
         host = _host(word)
         for letter, _ in _strangers(word):
             if (letter, host) not in self._mixes:
                 return f"{quoted(letter)} is a {_name(script_of(letter))} letter in a {_name(host)} word"
-        if self.lacks_script(host) and (self._is_read or self._given_scripts):
+        if self._lacks_script(host):
             return f"In {_name(host)} script, which this book is not known to use"
         for letter in word:
-            if self.lacks(letter, script_of(letter) or host):
+            if self._lacks(letter, script_of(letter) or host):
                 shown = quoted(f"◌{letter}" if is_mark(letter) else letter)
-                return f"{shown} is not in the alphabet" if self._given else f"{shown} is on no corrected page"
+                return (
+                    f"{shown} is not in the alphabet" if self._given else f"{shown} is on no corrected page"
+                )
         return ""
 
     def _glosses(self, sheet: Sheet, odd: Sequence[tuple[int, int, str]]) -> set[int]:
@@ -82,7 +95,7 @@ class Inventory:
             return set()
         by_script: dict[str | None, list[int]] = defaultdict(list)
         for start, _, word in odd:
-            is_foreign = word.isascii() or self.lacks_script(_host(word))
+            is_foreign = word.isascii() or self._lacks_script(_host(word))
             if is_foreign and not _strangers(word) and not sheet.styles[start] & Style.BOLD:
                 by_script[_host(word)].append(start)
         return {start for starts in by_script.values() if len(starts) > _FEW_WORDS for start in starts}
@@ -105,7 +118,12 @@ def _complete_scripts(counts: Counter[str]) -> set[str]:
 
 @lru_cache(maxsize=50_000)
 def _host(word: str) -> str | None:
-    return "Latn" if word.isascii() and word else dominant_script(word)
+    """The script of most of a word. Phonetic spelling borrows letters, so those count only if alone."""
+    if word.isascii():
+        return "Latn" if word else None
+    return dominant_script("".join(letter for letter in word if letter not in _PHONETIC)) or dominant_script(
+        word
+    )
 
 
 @lru_cache(maxsize=50_000)

@@ -1,6 +1,6 @@
 """The places where the readers of a page disagree, and what each has there."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -20,6 +20,8 @@ class Voice(NamedTuple):
     reader: str
     sheet: Sheet
     weight: float
+    raw: str
+    """Its text before any fix."""
 
 
 class Dispute(NamedTuple):
@@ -46,7 +48,9 @@ def ballot(voices: Sequence[Voice]) -> Ballot:
     apartness = [[0] * len(voices) for _ in voices]
     for one, voice in enumerate(voices):
         for other in range(one):
-            apartness[one][other] = apartness[other][one] = distance(voice.sheet.flat, voices[other].sheet.flat)
+            apartness[one][other] = apartness[other][one] = distance(
+                voice.sheet.flat, voices[other].sheet.flat
+            )
     costs = [sum(voice.weight * far for voice, far in zip(voices, row, strict=True)) for row in apartness]
     base = voices[costs.index(min(costs))].sheet
     ordered = [voice._replace(sheet=in_order_of(voice.sheet, base)) for voice in voices]
@@ -91,7 +95,8 @@ def _clusters(text: str, edits: list[list[Edit]]) -> list[tuple[int, int, list[t
     for who, own in enumerate(edits):
         for edit in own:
             start, end = edit.start, edit.end
-            start -= start > 0 and len(_GRAPHEME.findall(text[start - 1] + edit.text[:1])) == 1 <= len(edit.text)
+            if start and edit.text and _GRAPHEME.fullmatch(text[start - 1] + edit.text[0]):
+                start -= 1
             while start in inside:
                 start -= 1
             while end in inside:
@@ -112,16 +117,21 @@ def _within_graphemes(text: str) -> set[int]:
     return {place for found in joined for place in range(found.start() + 1, found.end())}
 
 
-def _blends(text: str, start: int, end: int, made: list[tuple[int, Edit]], voices: Sequence[Voice]) -> list[str]:
+def _blends(
+    text: str, start: int, end: int, made: list[tuple[int, Edit]], voices: Sequence[Voice]
+) -> list[str]:
     """Where each reader has part of the truth: the base with the best supported edits, one more each time."""
     if len(made) < 2 or end - start < 2:
         return []
-    support: dict[Edit, float] = Counter()
+    support: dict[Edit, float] = defaultdict(float)
     for who, edit in made:
         for single in letter_edits(edit, text):
             support[single] += voices[who].weight
     best = apart(sorted(support, key=lambda edit: -support[edit]))[:STRETCH]
     blends = [rewritten(text, start, end, sorted(best[:count])) for count in range(1, len(best) + 1)]
-    written = {text[start:end], *(rewritten(text, start, end, [e for w, e in made if w == who]) for who, _ in made)}
+    written = {
+        text[start:end],
+        *(rewritten(text, start, end, [e for w, e in made if w == who]) for who, _ in made),
+    }
     known = {grapheme for one in written for grapheme in _GRAPHEME.findall(one)}
     return [blend for blend in blends if known.issuperset(_GRAPHEME.findall(blend))]

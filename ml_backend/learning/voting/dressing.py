@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein
 
+from dictionary.markup import Style
 from ml_backend.learning.sheet import FOOTER, HEADER, Sheet
 from ml_backend.learning.voting.ballots import Voice
 
@@ -25,10 +26,14 @@ def dressed(sheet: Sheet, voices: Sequence[Voice]) -> Sheet:
     for place in np.flatnonzero(breaks).tolist():
         text[place] = "\n" if text[place] == " " else text[place]
     styles = np.zeros(len(text), np.uint8)
-    for style in (1, 2):
+    for style in np.array([Style.BOLD, Style.ITALIC], np.uint8):
         styles |= _vote(
             _bytes(sheet.styles) & style,
-            [(own, at, voice.weight) for voice, at in aligned if (own := _bytes(voice.sheet.styles) & style).any()],
+            [
+                (own, at, voice.weight)
+                for voice, at in aligned
+                if (own := _bytes(voice.sheet.styles) & style).any()
+            ],
         )
     layout = _usual_layout(voices)
     laid_out = [(_bytes(v.sheet.parts), at, v.weight) for v, at in aligned if _layout(v.sheet) == layout]

@@ -1,4 +1,4 @@
-"""Settles each dispute by the readers' records on this book, their usual confusions and the book's spelling."""
+"""Settles each dispute by the readers' records, their usual confusions and the book's spelling."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -18,9 +18,22 @@ from ml_backend.learning.voting.ballots import STRETCH, Ballot, Dispute
 Slips = Counter[tuple[str, str, str]]
 """How often a reader read one string where another is printed."""
 
-# The weights of the columns of `_features`. Each known reader adds one more, with a prior of 0.
-_PRIOR = np.array([-0.3, -0.3, 0.0, 0.5, 0.0, 0.5, 0.3, -0.2, 0.0, 0.0])
-_PULL = 5.0
+_SIGNS = {
+    "weight of the readers against": -0.25,
+    "their weighted distance": -0.3,
+    "their agreement with others on this page": 0.0,
+    "they often misread it so": 0.5,
+    "their number": 0.0,
+    "letters in known words": 0.5,
+    "its words recur on the page": 0.3,
+    "cost in the language model": -0.2,
+    "added length": 0.0,
+    "spaces": 0.0,
+}
+"""The columns of `_features`, each with the weight that learning starts from. Each reader adds one more."""
+_PRIOR = np.array(list(_SIGNS.values()))
+_COST = list(_SIGNS).index("cost in the language model")
+_PULL = 20.0
 _MARGIN = 4
 _TIE = 1e-6
 
@@ -100,7 +113,10 @@ def _right_options(ballot: Ballot, corrected: Sheet) -> list[list[float]]:
     for dispute in ballot.disputes:
         start, end = max(dispute.start - _MARGIN, 0), min(dispute.end + _MARGIN, len(text))
         truth = pair.truth[slice(*offsets.span(start, end))]
-        costs = [distance(text[start : dispute.start] + one + text[dispute.end : end], truth) for one in dispute.options]
+        costs = [
+            distance(text[start : dispute.start] + one + text[dispute.end : end], truth)
+            for one in dispute.options
+        ]
         least = min(costs)
         telling = least < max(costs) and least <= _MARGIN and not _is_long(dispute)
         shares.append([telling * (cost == least) / costs.count(least) for cost in costs])
@@ -127,14 +143,20 @@ def _features(ballot: Ballot, readers: Sequence[str], slips: Slips, language: La
             rows.append(
                 [
                     *_votes(ballot, dispute, option, slips),
-                    *(known, again, 0.0, len(option), option.count(" ")),
+                    *(
+                        known,
+                        again,
+                        0.0,
+                        max(min(len(option) - len(dispute.options[0]), 3), -3),
+                        option.count(" "),
+                    ),
                     *(reader in against for reader in readers),
                 ]
             )
             snippets.append(snippet(text, dispute.start, dispute.end, option))
     table = np.array(rows, float).reshape(len(rows), len(_PRIOR) + len(readers))
     if language:
-        table[:, 7] = language.costs(snippets)
+        table[:, _COST] = language.costs(snippets)
     return table
 
 
