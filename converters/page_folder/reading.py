@@ -13,6 +13,9 @@ from dictionary.entry import Place
 from dictionary.page import Origin, Page
 from dictionary.transcript import clean_lines
 
+LOOSE = "In no entry, because it stands before the first \\lx: "
+"""Starts a note on the page."""
+
 
 @dataclass(frozen=True)
 class Reading:
@@ -46,7 +49,7 @@ def read_page(page_id: str, files: PageFiles, encoding: str = "utf-8") -> Readin
     if file is not None:
         page = with_entries(page, file.entries)
         if loose := " ".join((file.preamble + "\n" + mdf.format_fields(file.leading)).split()):
-            page = replace(page, notes=tuple(dict.fromkeys((*page.notes, f"Before the first \\lx: {loose}"))))
+            page = replace(page, notes=tuple(dict.fromkeys((*page.notes, LOOSE + loose))))
     return Reading(_placed(page), file, bool(page.spans) and page.transcript != stored.transcript)
 
 

@@ -1,0 +1,39 @@
+"""The whole book in one file. A format is a module of `converters.writers` and a line in `WRITERS`."""
+
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+
+from converters.book import Book, in_bulk
+from converters.mdf import MdfFile
+from converters.text_files import write_file
+from dictionary.errors import HeadwordError
+from dictionary.page import Page
+from dictionary.settings import Settings
+
+WRITERS = {
+    ".txt": "lines",
+    ".mdf": "toolbox",
+    ".sfm": "toolbox",
+    ".db": "toolbox",
+    ".lift": "lift",
+    ".csv": "spreadsheet",
+    ".jsonl": "json_lines",
+    ".html": "web_page",
+}
+
+
+def write_book(
+    pages: Sequence[Page], path: Path, settings: Settings, title: str, *, source: MdfFile | None = None
+) -> None:
+    """Write joined pages in the format of the suffix. `source` is the MDF file they all came from, if any."""
+    if path.suffix.lower() not in WRITERS:
+        raise HeadwordError(f"Cannot write {path}: its suffix must be one of {', '.join(WRITERS)}.")
+    writer = import_module(f"converters.writers.{WRITERS[path.suffix.lower()]}")
+    with in_bulk():
+        text: str = writer.write(Book(pages, settings, title, path.absolute().parent, source))
+    try:
+        write_file(path, text)
+    except UnicodeEncodeError as error:
+        place = text[max(0, error.start - 30) : error.start]
+        raise HeadwordError(f"Cannot write {path}: the text after {place!r} is not valid Unicode.") from error

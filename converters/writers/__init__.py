@@ -1,0 +1,1 @@
+"""One module per whole-book format, each with a function `write(book) -> str`."""
