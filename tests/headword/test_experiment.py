@@ -91,7 +91,9 @@ def server(monkeypatch, tmp_path):
     with StandIn(answer) as standin:
         for name, value in standin.environment.items():
             monkeypatch.setenv(name, value)
-        monkeypatch.setenv("HEADWORD_PRICES", "gemini=0.01,openai=0.02,mathpix=0.005,openrouter=0.0125")
+        monkeypatch.setenv(
+            "HEADWORD_PRICES", f"gemini=0.01,openai=0.02,mathpix=0.005,openrouter:{CLAUDE}=0.0125"
+        )
         yield standin
 
 

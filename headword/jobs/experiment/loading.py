@@ -8,14 +8,14 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from converters import mudidi
 from converters.page_folder import read_folder
-from converters.page_folder.files import listing, split_name
 from converters.scans import SourcePage, open_source
 from converters.text_files import read_text
 from dictionary import yaml_text
 from dictionary.errors import HeadwordError
 from dictionary.page import Page
-from dictionary.page_ids import number, pair_ids
+from dictionary.page_ids import pair_ids
 from dictionary.rules import ParseRules
 from dictionary.scan import Scan
 from dictionary.settings import Settings
@@ -34,7 +34,7 @@ def find_dictionaries(
 ) -> list[Dictionary]:
     named = [Named(path=Path(path)) for path in data] or study.dictionaries
     if not named and wanted and workspace:
-        named = [Named(workspace=Path(workspace), name=name) for name in dict.fromkeys(wanted)]
+        named = [Named(workspace=Path(workspace), name=_composed(name)) for name in dict.fromkeys(wanted)]
     if not named:
         raise HeadwordError(
             f"{study.path.name} names no dictionary. Give --dictionary NAME for one in your workspace, or "
@@ -46,7 +46,7 @@ def find_dictionaries(
         raise HeadwordError(
             f"Two dictionaries are called {twice[0]}. Give each a `name` in an experiment file."
         )
-    chosen = [unicodedata.normalize("NFC", name) for name in wanted]
+    chosen = list(map(_composed, wanted))
     if unknown := [name for name in chosen if name not in names]:
         raise HeadwordError(f"There is no dictionary {unknown[0]!r}. There are: {', '.join(names)}.")
     return [load() for name, load in offered if name in chosen or not chosen]
@@ -62,29 +62,27 @@ def _offered(named: Named) -> Iterator[tuple[str, _Load]]:
     assert named.path is not None
     if not named.path.is_dir():
         raise HeadwordError(f"There is no folder {named.path}. Name a page folder or the MUDIDI dataset.")
-    if _is_page_folder(named.path):
-        name = named.name or unicodedata.normalize("NFC", named.path.resolve().name)
-        yield name, partial(_from_folder, name, named.path, named, Settings())
+    if dataset := mudidi.dictionaries(named.path):
+        yield from _from_dataset(dataset, named)
     else:
-        yield from _from_dataset(named.path, named)
+        name = _composed(named.name or named.path.resolve().name)
+        yield name, partial(_from_folder, name, named.path, named, Settings())
 
 
-def _is_page_folder(path: Path) -> bool:
-    """MUDIDI keeps each page in a folder of its own."""
-    beside = [file for file in listing(path) if split_name(file)[1] in ("txt", "mdf", "json")]
-    return (path / "gold").is_dir() or any(number(split_name(file)[0]) is not None for file in beside)
+def _composed(name: str) -> str:
+    """macOS keeps file names decomposed."""
+    return unicodedata.normalize("NFC", name)
 
 
-def _from_dataset(path: Path, named: Named) -> Iterator[tuple[str, _Load]]:
-    from converters import mudidi
-
-    dataset = mudidi.dictionaries(path)
+def _from_dataset(dataset: list[mudidi.DatasetDictionary], named: Named) -> Iterator[tuple[str, _Load]]:
     given = named.model_dump(exclude_unset=True, exclude={"path"})
     if len(dataset) > 1 and given:
-        raise HeadwordError(f"{path} holds several dictionaries. To say more of one, name its own folder.")
+        raise HeadwordError(
+            f"{named.path} holds several dictionaries. To say more of one, name its own folder."
+        )
     for each in dataset:
         files = {"scans": each.scans, "introduction": each.introduction, "rules": each.rules}
-        name, filled = named.name or each.name, named.model_copy(update=files | given)
+        name, filled = _composed(named.name or each.name), named.model_copy(update=files | given)
         yield name, partial(_from_folder, name, each.folder, filled, each.settings)
 
 
