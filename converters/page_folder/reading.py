@@ -27,6 +27,12 @@ class Reading:
     """Its .txt was edited after its entries were cut."""
 
     @property
+    def loose(self) -> str:
+        """A note with what its MDF has before the first entry, if anything."""
+        text = f"{self.file.preamble} {mdf.format_fields(self.file.leading)}" if self.file else ""
+        return LOOSE + " ".join(text.split()) if text.strip() else ""
+
+    @property
     def consistent(self) -> Page:
         """The page without spans that a hand-edited .mdf overrules, so that no join can undo the edit."""
         if MDF_EDITED not in self.page.notes:
@@ -48,9 +54,18 @@ def read_page(page_id: str, files: PageFiles, encoding: str = "utf-8") -> Readin
     file = mdf.parse(read_text(files.mdf, encoding), str(files.mdf)) if files.mdf else None
     if file is not None:
         page = with_entries(page, file.entries)
-        if loose := " ".join((file.preamble + "\n" + mdf.format_fields(file.leading)).split()):
-            page = replace(page, notes=tuple(dict.fromkeys((*page.notes, LOOSE + loose))))
+        if loose := Reading(page, file).loose:
+            page = replace(page, notes=tuple(dict.fromkeys((*page.notes, loose))))
     return Reading(_placed(page), file, bool(page.spans) and page.transcript != stored.transcript)
+
+
+def is_as_written(files: PageFiles) -> bool:
+    """Whether the page has a .json that its .txt and .mdf still agree with."""
+    if not files.json:
+        return False
+    page = page_from_data(read_json(files.json), str(files.json))
+    same_lines = not files.txt or clean_lines(read_text(files.txt)) == page.transcript.lines
+    return same_lines and (not files.mdf or read_text(files.mdf) == mdf.format_entries(page.entries or ()))
 
 
 def _stored(page_id: str, files: PageFiles, encoding: str) -> Page:

@@ -1,0 +1,137 @@
+"""One book from one or several inputs, with its spans joined into entries."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from converters import inputs
+from converters.mdf import MdfFile
+from converters.page_folder import is_draft
+from converters.page_folder.edits import MDF_EDITED, with_lines
+from converters.page_folder.reading import LOOSE, Reading
+from converters.text_files import read_text
+from dictionary.book import join
+from dictionary.errors import HeadwordError
+from dictionary.page import Page
+from dictionary.page_ids import follows, natural_key
+from dictionary.rules import ParseRules
+from dictionary.settings import Settings
+
+RULES = "rules.yaml"
+
+
+@dataclass(frozen=True)
+class Source:
+    pages: list[Page]
+    left_out: dict[str, str]
+    """Pages with nothing to give, and why."""
+    file: MdfFile | None
+    """The MDF file, where that is all the input."""
+
+
+def read_book(
+    paths: Sequence[Path],
+    settings: Settings,
+    rules: Path | None = None,
+    *,
+    encoding: str = "utf-8",
+    drafts: bool = False,
+) -> Source:
+    """Without `rules`, a page folder's own rules.yaml serves, and pages nobody edited keep their entries."""
+    readings = _merged(_read_all(paths, encoding, drafts))
+    lone_file = readings[0].file if len(paths) == len(readings) == 1 and paths[0].is_file() else None
+    if lone_file and paths[0].suffix.lower() != ".json":
+        return Source([readings[0].page], {}, lone_file)
+    rules_file = rules or next((path / RULES for path in paths if (path / RULES).is_file()), None)
+    parsed = ParseRules.parse(read_text(rules_file), str(rules_file)) if rules_file else None
+    pages = _with_run_ons(readings, _joined(readings, parsed, settings, anew=rules is not None))
+    left_out = {page.id: reason for page in pages if (reason := _why_empty(page))}
+    return Source([page for page in pages if page.id not in left_out], left_out, None)
+
+
+def _read_all(paths: Sequence[Path], encoding: str, drafts: bool) -> list[Reading]:
+    """Exports are read as one, so that a page's transcript task and fields task meet."""
+    exports = {path: tasks for path in paths if (tasks := inputs.exported_tasks(path))}
+    others = [path for path in dict.fromkeys(paths) if path not in exports]
+    readings = [one for path in others for one in inputs.read_source(path, encoding=encoding, drafts=drafts)]
+    if exports:
+        tasks = [task for export in exports.values() for task in export]
+        readings += inputs.from_export(tasks, " and ".join(map(str, exports)), drafts)
+    return readings
+
+
+def _merged(readings: list[Reading]) -> list[Reading]:
+    by_id: dict[str, Reading] = {}
+    for reading in readings:
+        other = by_id.get(reading.page.id)
+        by_id[reading.page.id] = _together(other, reading) if other else reading
+    return [by_id[page] for page in sorted(by_id, key=natural_key)]
+
+
+def _together(first: Reading, second: Reading) -> Reading:
+    """One input may give a page's text and another its fields. Two versions of either are refused."""
+    labelled, plain = sorted((first, second), key=lambda one: not (one.page.spans or one.page.entries))
+    if first.page == second.page or _why_empty(plain.page):
+        return labelled
+    if _why_empty(labelled.page):
+        return plain
+    if plain.page.spans or plain.page.entries or not (labelled.page.spans or labelled.page.entries):
+        raise HeadwordError(f"Page {first.page.id} is in two inputs, which differ. Convert one at a time.")
+    lines = plain.page.transcript.lines
+    if not labelled.page.transcript.lines:
+        page = replace(plain.page, entries=labelled.page.entries, stage2=labelled.page.stage2)
+        return replace(labelled, page=page)
+    if lines == labelled.page.transcript.lines or is_draft(plain.page):
+        return labelled
+    return replace(
+        labelled, page=replace(with_lines(labelled.page, lines), stage1=plain.page.stage1), retyped=True
+    )
+
+
+def _joined(
+    readings: list[Reading], rules: ParseRules | None, settings: Settings, *, anew: bool
+) -> list[Page]:
+    pages = [reading.page for reading in readings]
+    stale, runs_into_edit = set(), False
+    for reading in reversed(readings):
+        page = reading.page
+        if page.spans is not None and (anew or page.entries is None or reading.retyped or runs_into_edit):
+            stale.add(page.id)
+        runs_into_edit = reading.retyped or (runs_into_edit and not page.entries)
+    if not stale:
+        return pages
+    return [
+        cut if page.id in stale and MDF_EDITED not in page.notes else page
+        for page, cut in zip(pages, join(pages, rules, settings), strict=True)
+    ]
+
+
+def _with_run_ons(readings: list[Reading], pages: list[Page]) -> list[Page]:
+    """Fields before the first `\\lx` of a page's MDF end the last entry of the page before."""
+    last: int | None = None
+    for index, reading in enumerate(readings):
+        page = pages[index]
+        if index and not follows(pages[index - 1].id, page.id):
+            last = None
+        if reading.file and reading.file.leading:
+            if last is not None and not reading.file.preamble:
+                *others, entry = pages[last].entries or ()
+                longer = replace(entry, fields=entry.fields + reading.file.leading)
+                pages[last] = replace(pages[last], entries=(*others, longer))
+                pages[index] = replace(page, notes=tuple(n for n in page.notes if not n.startswith(LOOSE)))
+            elif not any(note.startswith(LOOSE) for note in page.notes):
+                pages[index] = replace(page, notes=(*page.notes, reading.loose))
+        last = index if page.entries else last if page.no_text or page.entries == () else None
+    return pages
+
+
+def _why_empty(page: Page) -> str:
+    if page.transcript.lines or page.no_text or page.entries is not None or page.stage1 is None:
+        return ""
+    return (
+        f"failed: {page.stage1.failure}"
+        if page.stage1.failure
+        else ""
+        if page.stage1.model
+        else "unreviewed or skipped"
+    )

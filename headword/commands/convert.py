@@ -1,0 +1,85 @@
+"""`headword convert`."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from headword import options
+from headword.commands.check import Encoding
+from headword.terminal import AsJson, print_json, progress_bars, say
+
+if TYPE_CHECKING:
+    from headword.jobs.convert import Converted
+
+
+def run(
+    inputs: Annotated[
+        list[Path],
+        Argument(
+            metavar="INPUT...", help="Label Studio exports, page folders, MDF or another tool's output."
+        ),
+    ],
+    out: Annotated[
+        Path,
+        Option(metavar="PATH", help="A folder, or a .txt, .mdf, .sfm, .db, .lift, .csv, .jsonl or .html."),
+    ],
+    rules: Annotated[
+        Path | None, Option(metavar="FILE", help="Parse rules, for cutting values from spans.")
+    ] = None,
+    language: options.Languages = None,
+    alphabet: options.Alphabet = None,
+    settings_file: options.SettingsFile = None,
+    encoding: Encoding = "utf-8",
+    drafts: Annotated[
+        bool, Option("--drafts", help="Add an export's unreviewed pages, marked as drafts.")
+    ] = False,
+    title: Annotated[str | None, Option(help="The dictionary's title, if not the output's name.")] = None,
+    overwrite: Annotated[
+        bool, Option("--overwrite", help="Replace edited pages in the output folder.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Convert to a page folder, or to the format of the output's suffix.
+
+    \b
+    Example:
+      headword convert transcripts.json fields.json --out yuanga.lift --language Yuanga:nua
+    """
+    from headword.jobs.convert import convert
+
+    settings = options.settings_from(settings_file, languages=language, alphabet=alphabet)
+    with progress_bars() as progress:
+        result = convert(
+            inputs,
+            out,
+            settings,
+            progress,
+            rules=rules,
+            encoding=encoding,
+            drafts=drafts,
+            title=title,
+            overwrite=overwrite,
+        )
+    if as_json:
+        print_json(asdict(result))
+        return
+    _print(result)
+    if out.suffix.lower() == ".lift" and not any(one.tag for one in settings.languages.values()):
+        say("The headwords have the placeholder language tag qaa. Give theirs with --language NAME:TAG.")
+
+
+def _print(result: "Converted") -> None:
+    from converters.check.finding import excerpt
+
+    print(f"Wrote {result.out}. Pages: {len(result.pages):,}. Entries: {result.entries:,}.")
+    lists = {"Unreviewed, marked as drafts": result.drafts, "With no fields yet": result.without_fields}
+    for page, reason in result.left_out.items():
+        lists.setdefault(f"Left out, {excerpt(reason)}", []).append(page)
+    for label, pages in lists.items():
+        if pages:
+            print(f"{label}: {', '.join(map(excerpt, pages))}")
+    for page, note in result.loose_text.items():
+        label, _, text = note.partition(": ")
+        print(f"{excerpt(page)}: {label}: {excerpt(text)}")

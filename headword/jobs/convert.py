@@ -1,0 +1,139 @@
+"""Converting between the formats that Headword reads and writes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from converters.book import in_bulk, with_ids
+from converters.outputs import WRITERS, write_book
+from converters.page_folder import file_stem, is_draft, page_files, write_page
+from converters.page_folder.reading import LOOSE, Reading, is_as_written
+from converters.sources import Source, read_book
+from dictionary.book import ORPHANED
+from dictionary.errors import HeadwordError
+from dictionary.progress import Progress, silent
+from dictionary.settings import Settings
+
+# Suffixes that are surely meant as a format, and so do not name a folder.
+_NOT_WRITTEN = (".json", ".xml", ".tsv", ".xlsx", ".docx", ".pdf", ".md", ".htm", ".tei", ".lex", ".zip")
+
+
+@dataclass(frozen=True)
+class Converted:
+    out: Path
+    pages: list[str]
+    entries: int
+    drafts: list[str]
+    """Pages of which a stage is unreviewed."""
+    left_out: dict[str, str]
+    """Pages that are not in the output, and why."""
+    without_fields: list[str]
+    """Pages with a transcript but no entries yet, in a book that has some."""
+    loose_text: dict[str, str]
+    """By page, fields that belong to no entry."""
+
+
+def convert(
+    inputs: str | Path | Sequence[str | Path],
+    out: str | Path,
+    settings: Settings | None = None,
+    progress: Progress = silent,
+    *,
+    rules: str | Path | None = None,
+    encoding: str = "utf-8",
+    drafts: bool = False,
+    title: str | None = None,
+    overwrite: bool = False,
+) -> Converted:
+    """Write a file in the format of `out`'s suffix, or else a page folder with the book's MDF in it."""
+    paths = [Path(inputs)] if isinstance(inputs, str | Path) else [Path(path) for path in inputs]
+    out, settings = Path(out), settings or Settings()
+    to_file = out.suffix.lower() in WRITERS and not out.is_dir()
+    _check_target(paths, out, to_file)
+    with in_bulk():
+        source = read_book(paths, settings, Path(rules) if rules else None, encoding=encoding, drafts=drafts)
+        _check_content(source, paths, out if to_file else None)
+        if to_file:
+            write_book(source.pages, out, settings, title or out.stem, source=source.file)
+        else:
+            _write_folder(source, out, settings, progress, overwrite)
+    return _summary(source, out, keeps_loose_text=to_file and WRITERS[out.suffix.lower()] == "toolbox")
+
+
+def _check_target(paths: list[Path], out: Path, to_file: bool) -> None:
+    if not to_file and not out.is_dir() and (out.exists() or out.suffix.lower() in _NOT_WRITTEN):
+        raise HeadwordError(f"Cannot write {out}. Name a folder, or a file ending in {', '.join(WRITERS)}.")
+    for path in paths if out.exists() else ():
+        found = page_files(path).values() if path.is_dir() else ()
+        own = [path, *(file for files in found for file in (files.txt, files.mdf) if file)]
+        if any(file.exists() and file.samefile(out) for file in own):
+            raise HeadwordError(
+                f"{out} is part of the input, which is never overwritten. Name another --out."
+            )
+    if not to_file and out.is_dir():
+        for path in (path for path in paths if path.is_file() and path.absolute().parent.samefile(out)):
+            if path.suffix.lower() != ".json" or page_files(out).keys() & {path.stem}:
+                raise HeadwordError(f"{out} holds the input, which is never overwritten. Name another --out.")
+
+
+def _check_content(source: Source, paths: list[Path], file: Path | None) -> None:
+    names = ", ".join(map(str, paths))
+    if not source.pages:
+        reasons = "; ".join(f"{page}: {why}" for page, why in list(source.left_out.items())[:5])
+        raise HeadwordError(
+            f"{names} has no finished page ({reasons}). Submit pages first, or give --drafts."
+        )
+    if file and file.suffix.lower() == ".txt":
+        if not any(page.transcript.lines or page.no_text for page in source.pages):
+            raise HeadwordError(f"{names} has no transcript to write as .txt. For MDF, end --out in .mdf.")
+    elif (file or source.file) and not any(page.entries for page in source.pages):
+        raise HeadwordError(
+            f"{names} has no entries. In MDF an entry starts with \\lx, in lower case, at a line's start; "
+            "transcripts get theirs from `headword label` or the fields project's export."
+        )
+
+
+def _write_folder(source: Source, out: Path, settings: Settings, progress: Progress, overwrite: bool) -> None:
+    pages = with_ids(source.pages)
+    stems = {file_stem(page.id).casefold() for page in pages}
+    if len(stems) < len(pages):
+        raise HeadwordError("Two pages have ids that differ only in letter case. Rename one.")
+    if source.file and (loose := Reading(pages[0], source.file).loose):
+        pages = [replace(pages[0], notes=(loose,))]
+    if not overwrite:
+        _check_no_edits(out, {page.id for page in pages})
+    name = out.resolve().name
+    while name.casefold() in stems:
+        name += "-book"
+    for done, page in enumerate(pages, 1):
+        write_page(out, page)
+        progress("Writing pages", done, len(pages))
+    if any(page.entries for page in pages):
+        write_book(pages, out / f"{name}.mdf", settings, name)
+
+
+def _check_no_edits(out: Path, pages: set[str]) -> None:
+    """A page in the way may be replaced only if it is still as Headword wrote it."""
+    present = page_files(out) if out.is_dir() else {}
+    if edited := [page for page, files in present.items() if page in pages and not is_as_written(files)]:
+        raise HeadwordError(
+            f"{out} holds pages that were edited or made elsewhere ({', '.join(edited[:5])}). "
+            "Name another folder, or give --overwrite to replace them."
+        )
+
+
+def _summary(source: Source, out: Path, *, keeps_loose_text: bool) -> Converted:
+    pages = source.pages
+    entries = sum(len(page.entries or ()) for page in pages)
+    loose = {page.id: note for page in pages for note in page.notes if note.startswith((ORPHANED, LOOSE))}
+    if source.file and not keeps_loose_text and (note := Reading(pages[0], source.file).loose):
+        loose[pages[0].id] = note
+    return Converted(
+        out=out,
+        pages=[page.id for page in pages],
+        entries=entries,
+        drafts=[page.id for page in pages if is_draft(page)],
+        left_out=source.left_out,
+        without_fields=[page.id for page in pages if entries and page.entries is None and not page.no_text],
+        loose_text=loose,
+    )
