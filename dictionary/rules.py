@@ -1,6 +1,7 @@
 """Parse rules: how one dictionary's print maps to MDF. People edit them as YAML."""
 
 import json
+import re
 import unicodedata
 from typing import Annotated, Any
 
@@ -8,7 +9,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationErr
 
 from dictionary import yaml_text
 from dictionary.errors import HeadwordError
-from dictionary.markers import is_marker
+from dictionary.markers import MARKERS, is_marker
 from dictionary.page import ENTRY
 
 HEADWORD = "{headword}"
@@ -22,14 +23,21 @@ _COMMENTS = {
     f'  - {{printed: "~", means: "{HEADWORD}", markers: [xv, se]}}',
     "relabel": "Markers to change in every new draft, such as\n  - {marker: de, becomes: ge}",
 }
+# What pasting from a chat window or a web page brings along, and YAML refuses.
+_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
+_LAYOUT = re.compile(r"^[ \t\xa0]+|(?<=^-)\xa0|(?<=\S:)[\t\xa0]", re.MULTILINE)
 _HOW_TO_ACCEPT = 'A rule with "use: no" is a proposal. To accept it, change no to yes.'
+
+
+def _as_spaces(found: re.Match[str]) -> str:
+    return found[0].expandtabs(2).replace("\xa0", " ")
 
 
 def _marker(code: str) -> str:
     code = code.strip().removeprefix("\\")
     if not is_marker(code) or code == ENTRY:
         raise ValueError(f"{code!r} cannot be a marker. Use a short code of Latin letters, such as ge")
-    return code
+    return code.lower() if code.lower() in MARKERS else code
 
 
 Code = Annotated[str, AfterValidator(_marker)]
@@ -81,7 +89,7 @@ class ParseRules(_Model):
         if isinstance(markers, dict):
             return [{"marker": code, "description": text} for code, text in markers.items()]
         if isinstance(markers, list):
-            return [{"marker": item} if isinstance(item, str) else item for item in markers]
+            return [{"marker": item} if isinstance(item, str) else _present(item) for item in markers]
         return markers
 
     @field_validator("markers")
@@ -122,12 +130,13 @@ class ParseRules(_Model):
     @classmethod
     def parse(cls, text: str, source: str = "The parse rules") -> "ParseRules":
         """From our YAML, or from the JSON of the MUDIDI dataset."""
+        text = _FENCE.sub("", text)
         if not text.lstrip().startswith("{") or len(text) > yaml_text.MAX_CHARACTERS:
-            return yaml_text.load(text, cls, source)
+            return yaml_text.load(_LAYOUT.sub(_as_spaces, text), cls, source)
         try:
             data = json.loads(text)
             data.pop("dictionary_name", None)
-            return cls.model_validate({key: value for key, value in data.items() if value is not None})
+            return cls.model_validate(_present(data))
         except json.JSONDecodeError as error:
             raise HeadwordError(f"{source}, line {error.lineno}: not valid JSON ({error.msg}).") from error
         except RecursionError as error:
@@ -153,6 +162,13 @@ class ParseRules(_Model):
             )
             parts.append("".join(f"# {line}\n" for line in comment) + body)
         return "\n".join(parts)
+
+
+def _present(data: Any) -> Any:
+    """Without JSON's nulls."""
+    return (
+        {key: value for key, value in data.items() if value is not None} if isinstance(data, dict) else data
+    )
 
 
 def _written(rule: ValueRule | RelabelRule) -> dict[str, Any]:

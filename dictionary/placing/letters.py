@@ -44,14 +44,17 @@ def fold(text: str) -> str:
     return "".join(map(_folded, unicodedata.normalize("NFC", text)))
 
 
+def text_styles(transcript: Transcript) -> list[markup.Style]:
+    """The style of each character of `Transcript.text`. Line breaks are plain."""
+    return [style for line in transcript.body for style in (*markup.styles(line), markup.Style.PLAIN)]
+
+
 class Letters:
     """Positions count the characters of `key`, not of the text."""
 
     def __init__(self, transcript: Transcript) -> None:
         self.text = transcript.text
-        self.styles = [
-            style for line in transcript.body for style in (*markup.styles(line), markup.Style.PLAIN)
-        ]
+        self.styles = text_styles(transcript)
         pieces = list(map(_folded, self.text))
         self.key = "".join(pieces)
         self.offsets = [offset for offset, piece in enumerate(pieces) for _ in piece]

@@ -5,16 +5,19 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from converters.mdf import format_fields
 from dictionary import markup
+from dictionary.entry import Field
 from dictionary.hyphens import Hyphens
+from dictionary.numbers import NUMBER_MARKERS, plain_number
 from dictionary.page import Page
 from dictionary.page_entries import groups
+from dictionary.placing.letters import text_styles
 from dictionary.transcript import Transcript
 from ml_backend.labelling.tokens import tokens
 
 MOST_EXAMPLES = 5
 _LONGEST = 700
-_MOST_KNOWN = 4000
 
 
 @dataclass(frozen=True)
@@ -29,10 +32,7 @@ class Example:
 class Examples:
     def __init__(self, corrected: Sequence[Page]) -> None:
         hyphens = Hyphens("\n".join(page.transcript.text for page in corrected))
-        self._known: list[Example] = []
-        for page in corrected:
-            if len(self._known) < _MOST_KNOWN:
-                self._known += _entries(page, hyphens)
+        self._known = [example for page in corrected for example in _entries(page, hyphens)]
         counts = Counter(trait for example in self._known for trait in example.traits)
         self._weights = {trait: math.log(1 + len(self._known) / count) for trait, count in counts.items()}
 
@@ -55,19 +55,18 @@ class Examples:
 
 def _entries(page: Page, hyphens: Hyphens) -> Iterator[Example]:
     """The last entry may run on to the next page, so it serves only where it is alone."""
-    text, entries = page.transcript.text, groups(page)[1:]
-    styles = [style for line in page.transcript.body for style in (*markup.styles(line), markup.Style.PLAIN)]
+    text, styles, entries = page.transcript.text, text_styles(page.transcript), groups(page)[1:]
     ends = [*(entry.fields[0].start for entry in entries[1:]), len(text)]
     for entry, end in zip(entries[:-1] or entries, ends, strict=False):
         start = entry.fields[0].start
         if end - start <= _LONGEST:
-            kept = [
-                style if sign != "\n" else markup.Style.PLAIN
-                for sign, style in zip(text[start:end], styles[start:end], strict=True)
-            ]
-            printed = Transcript.of([markup.styled(text[start:end], kept)])
-            fields = (f"\\{s.marker} {hyphens.rejoin(text[s.start : s.end])}" for s in entry.fields)
-            yield Example(page.id, "\n".join(printed.body), "\n".join(fields), _traits(printed))
+            printed = Transcript.of([markup.styled(text[start:end], styles[start:end])])
+            values = [(span.marker, hyphens.rejoin(text[span.start : span.end])) for span in entry.fields]
+            fields = (
+                Field(code, plain_number(value) if code in NUMBER_MARKERS else value)
+                for code, value in values
+            )
+            yield Example(page.id, "\n".join(printed.body), format_fields(fields).rstrip(), _traits(printed))
 
 
 def _traits(transcript: Transcript) -> frozenset[str]:

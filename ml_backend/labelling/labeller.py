@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
 
+from converters.mdf import MdfFile
 from dictionary import span_checks
 from dictionary.page import Origin, Page
 from dictionary.page_entries import groups
@@ -87,7 +88,8 @@ class Labeller:
         if origin and (origin.corrected or origin.failure):
             return draft
         if origin and origin.reply and not page.no_text:
-            return self._finished(_placed(page, origin.reply, previous), origin)
+            file = reply.read(origin.reply, page.transcript.text)
+            return self._finished(_placed(page, file, previous), origin)
         if origin and origin.model != LOCAL and draft.spans is not None:
             return draft
         local = self._locally(page)
@@ -122,8 +124,7 @@ def _lessons(corrected: Sequence[Page]) -> list[Page]:
     return [placed[page.id] for page in pages if placed[page.id].spans]
 
 
-def _placed(page: Page, text: str, previous: Page | None) -> Page:
-    file = reply.read(text, page.transcript.text)
+def _placed(page: Page, file: MdfFile, previous: Page | None) -> Page:
     return place(page, file.entries, file.leading, previous.overflow if previous else ())
 
 
@@ -135,7 +136,7 @@ def _checked(page: Page, text: str, previous: Page | None) -> Page:
     if not file.entries and not file.leading:
         said = " ".join(answer.split())[:80]
         raise UnusableError(f"empty: the reply holds no MDF{f', only “{said}”' if said else ''}")
-    placed = _placed(page, text, previous)
+    placed = _placed(page, file, previous)
     given = sum(
         len(fold(f.value)) for fields in (file.leading, *(e.fields for e in file.entries)) for f in fields
     )

@@ -21,6 +21,12 @@ def test_reads_what_a_person_types():
     assert rules.in_force().values == [ValueRule(printed="~", means="{headword}")]
 
 
+def test_reads_what_is_pasted_from_elsewhere():
+    pasted = "```yaml\nmarkers:\n\tLX:\xa0headword\n\xa0\xa0ge: gloss\nrules:\n-\xa0Be brief.\n```\n"
+    expected = ParseRules(markers={"lx": "headword", "ge": "gloss"}, rules=["Be brief."])
+    assert ParseRules.parse(pasted, "screen") == expected
+
+
 def test_reads_the_json_of_the_mudidi_dataset():
     markers = [{"marker": "\\ge", "description": "gloss"}, {"marker": "ge", "description": "after a dash"}]
     data = {"dictionary_name": "X", "markers": markers, "rules": ["𒀀 is a sign"], "abbreviations": None}

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from converters.scans import SourcePage
 from converters.text_files import read_text
 from dictionary.errors import HeadwordError
 from dictionary.progress import Progress, silent
@@ -10,7 +11,6 @@ from dictionary.rules import ParseRules
 from dictionary.settings import Settings
 from headword.jobs.label.result import Labelled
 from headword.jobs.label.run import Run
-from headword.jobs.sources import open_introduction
 from headword.jobs.transcribe import Estimate, _store
 from ml_backend.calls import Caller, check_model
 from ml_backend.labelling import asking, inputs
@@ -51,9 +51,7 @@ def label(
             check_model(model, settings)
     pages, target = inputs.transcripts(Path(folder)), OutFolder(Path(out))
     scans = inputs.Scans(pages, Path(images) if images else None)
-    if intro and not images and not Path(intro).exists():
-        raise HeadwordError(f"There is no file or folder {intro}. For pages of the scans, give --images too.")
-    introduction = open_introduction(intro, Path(images or intro), None) if intro else []
+    introduction = _introduction(intro, images) if intro else []
     corrected = inputs.corrected_pages(Path(learn_from)) if learn_from else []
     is_llm = models[0].is_llm
     given = (
@@ -82,3 +80,11 @@ def label(
     result.calls, result.cost = after.calls - before.calls, round(after.cost - before.cost, 8)
     result.unpriced_calls = after.unpriced_calls - before.unpriced_calls
     return result
+
+
+def _introduction(intro: str | Path, images: str | Path | None) -> list[SourcePage]:
+    from headword.jobs.sources import open_introduction
+
+    if not images and not Path(intro).exists():
+        raise HeadwordError(f"There is no file or folder {intro}. For pages of the scans, give --images too.")
+    return open_introduction(intro, Path(images or intro), None)

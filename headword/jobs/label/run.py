@@ -126,7 +126,7 @@ class Run:
         for page_id, page in pages.items():
             if page_id in self._ours:
                 before = pages.get(previous.get(page_id, ""))
-                if page_id not in due or (page.stage2 and page.stage2.reply):
+                if page_id not in due or (before and before.overflow and page.stage2 and page.stage2.reply):
                     page = labeller.redraft(page, before)
                 pages[page_id] = inheriting(page, self._earlier.get(page_id, page))
         return list(pages.values())
