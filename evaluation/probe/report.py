@@ -12,7 +12,8 @@ from evaluation.glot import Outcome
 from evaluation.intervals import paired_test
 from evaluation.probe import results
 from evaluation.probe.drawing.images import Variant, preview
-from evaluation.probe.results import RATES, Reading, Row, Verdict, grouped
+from evaluation.probe.grouping import grouped
+from evaluation.probe.results import RATES, Reading, Row, Verdict
 from evaluation.probe.samples import Sample
 from evaluation.probe.text.codes import name_of, tier_of
 from evaluation.report import web

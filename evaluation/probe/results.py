@@ -1,21 +1,19 @@
 """From readings to rates: by script, by resource tier, and as a verdict."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
-from typing import TypeVar
 
 from evaluation.glot import LineScore, Outcome, measure_line
 from evaluation.intervals import bootstrap
 from evaluation.probe.drawing.images import Variant
+from evaluation.probe.grouping import grouped
 from evaluation.probe.samples import Sample, Source
 from evaluation.probe.text.codes import TIERS, name_of, tier_of
 from evaluation.probe.text.sentences import visible
 from evaluation.report.tables import Figure
-
-Key = TypeVar("Key", bound=Hashable)
 
 RATES = ("cer", "acc0", "acc5", "script_acc")
 OVERALL = "overall"
@@ -143,16 +141,6 @@ class Verdict:
         if not self.certain:
             words.append("More samples could change this.")
         return " ".join(words)
-
-
-Item = TypeVar("Item")
-
-
-def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
-    groups = defaultdict(list)
-    for item in items:
-        groups[key(item)].append(item)
-    return groups
 
 
 def script_rows(readings: Sequence[Reading]) -> list[Row]:

@@ -104,6 +104,6 @@ def _say_estimate(model: str, images: int, cost: float | None) -> None:
 def _print(result: "Probe") -> None:
     for table in result.tables().values():
         if table.rows:
-            print_table(table.headings, table.text_rows(), table.title)
+            print_table(table.headings, table.text_rows(first_range=True), table.title)
     for line in [*result.notes, "", *result.verdicts]:
         print(line)

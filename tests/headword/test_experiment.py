@@ -1,5 +1,6 @@
 """The stand-in's answers are made up to steer the experiment. They say nothing of any model."""
 
+import io
 import json
 import re
 import shutil
@@ -7,6 +8,7 @@ from collections import Counter
 from dataclasses import replace
 
 import pytest
+from PIL import Image
 
 from converters.page_folder import read_folder
 from dictionary import markup, yaml_text
@@ -26,7 +28,6 @@ from tests.standin import Fault, StandIn, transcript_json
 IDS = ["page-0001", "page-0002", "page-0003"]
 TEXTS = {page: (FOLDER / f"gold/{page}.txt").read_text(encoding="utf-8") for page in IDS}
 MDFS = {page: (FOLDER / f"gold/{page}.mdf").read_text(encoding="utf-8") for page in IDS}
-PAGE_OF = {(FOLDER / f"pages/{page}.png").read_bytes(): page for page in IDS}
 INTRODUCTION = (FOLDER / "introduction/intro-0001.png").read_bytes()
 ALPHABET, HINT, MISREAD = "a ā ŋ ṭ ɨ", r"raw \textbf{hint}", "qqq"
 INFERRED, CORRECTED = "A rule that was inferred.", "A rule that was corrected."
@@ -36,6 +37,16 @@ PRO, FLASH, GPT, CLAUDE = (
     "gpt-5.5",
     "anthropic/claude-opus-4.7",
 )
+
+
+def top_of(page):
+    """Enough for the stand-in, and quicker to check for ink than the whole scan."""
+    image, file = Image.open(FOLDER / f"pages/{page}.png"), io.BytesIO()
+    image.crop((0, 0, image.width // 2, image.height // 3)).save(file, "PNG")
+    return file.getvalue()
+
+
+PAGE_OF = {top_of(page): page for page in IDS}
 
 
 def task(seen):
@@ -128,6 +139,8 @@ def book(tmp_path):
     (tmp_path / "book/settings.yaml").write_text(
         f"# Ours.\nmodel: local  # for now\nalphabet: {ALPHABET}\n", "utf-8"
     )
+    for image, page in PAGE_OF.items():
+        (tmp_path / f"book/pages/{page}.png").write_bytes(image)
     return tmp_path / "book"
 
 
@@ -224,7 +237,7 @@ def test_within_noise_the_cheaper_model_is_recommended(run, server):
 
     server.answer = nearly_alike
     [advice] = run("models: [openai, gemini]")[1]["recommendations"]
-    assert advice["model"] == f"gemini:{FLASH}" and "within noise from openai:gpt-5.5" in advice["text"]
+    assert advice["model"] == f"gemini:{FLASH}" and "within noise of “openai:gpt-5.5”" in advice["text"]
 
 
 @pytest.mark.parametrize("stage", ["transcript", "fields"])
@@ -279,16 +292,17 @@ def test_a_cell_that_cannot_be_what_it_says_is_left_out(run, server, book):
     _, result = run("models: gemini\noptions: {alphabet: [No, Yes]}")
     assert [cell["options"] for cell in result["cells"]] == [{"alphabet": "no"}]
     assert "there is no alphabet" in result["notes"][0]
+    assert "use_alphabet" not in result["recommendations"][0]["settings"]
 
 
-def test_real_engines_through_the_api(book, tmp_path):
+def test_real_engines_through_the_api(tmp_path):
     pytest.importorskip("tesserocr")
-    options = {"data": [book], "models": ["local", "tesseract:eng"], "pages": 1}
+    options = {"data": [FOLDER], "models": ["local", "tesseract:eng"], "pages": 1}
     result = experiment("alphabet", tmp_path / "out", **options)
     assert [str(each.cell.spec) for each in result.outcomes] == options["models"] and result.calls == 2
     assert all(0 < each.error < 0.2 and each.seconds > 0 and each.cost == 0 for each in result.outcomes)
     assert all(
-        read_folder(folder)[0].transcript.body for folder in (tmp_path / "out/alphabet/book").iterdir()
+        read_folder(folder)[0].transcript.body for folder in (tmp_path / "out/alphabet/sample").iterdir()
     )
     assert experiment("alphabet", tmp_path / "out", **options).calls == 0
 

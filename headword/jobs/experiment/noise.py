@@ -9,11 +9,11 @@ from collections.abc import Iterator, Sequence
 
 from evaluation.entries.records import records
 from evaluation.entries.score import MdfScore, score_mdf
-from evaluation.intervals import Comparison, paired_test
-from evaluation.runs import PageScore
+from evaluation.intervals import Comparison, Interval, bootstrap, paired_test
+from evaluation.runs import PageScore, RunScore
 from evaluation.scores import Score
 from evaluation.transcripts.score import TranscriptScore, score_transcript
-from headword.jobs.experiment.outcomes import Outcome, ranking
+from headword.jobs.experiment.outcomes import Outcome
 
 ENOUGH_PAGES = 10
 BLOCK_LINES, BLOCK_ENTRIES = 10, 2
@@ -22,17 +22,23 @@ _Links = Sequence[tuple[Sequence[int], Sequence[int]]]
 
 
 def compare(first: Outcome, second: Outcome) -> Comparison | None:
-    metric = ranking(first.cell.stage)
-    terms = [[metric.terms(score.counts) for score in _items(outcome)] for outcome in (first, second)]
-    above, below = ([[term[side] for term in each] for each in terms] for side in (0, 1))
-    return paired_test(above[0], above[1], below[0], below[1])
+    (above, below), (second_above, second_below) = _terms(first.run), _terms(second.run)
+    return paired_test(above, second_above, below, second_below)
 
 
-def _items(outcome: Outcome) -> list[Score]:
-    pages = outcome.run.pages.values()
+def interval(run: RunScore) -> Interval | None:
+    return bootstrap(*_terms(run))
+
+
+def _terms(run: RunScore) -> tuple[list[float], list[float]]:
+    """The numerators and denominators of the metric that ranks cells."""
+    [stage], pages = run.total, run.pages.values()
     if len(pages) >= ENOUGH_PAGES:
-        return [page.scores[outcome.stage] for page in pages]
-    return [block for page in pages for block in _block_scores(page, outcome.stage)]
+        scores = [page.scores[stage] for page in pages]
+    else:
+        scores = [block for page in pages for block in _block_scores(page, stage)]
+    terms = [score.metrics[0].terms(score.counts) for score in scores]
+    return [above for above, _ in terms], [below for _, below in terms]
 
 
 def _block_scores(page: PageScore, stage: str) -> list[Score]:

@@ -43,7 +43,12 @@ class Recommendation:
     def changes(self) -> dict[str, Any]:
         """The settings that make the dictionary work this way. A study of one stage leaves the other be."""
         own, cell = self.chosen.dictionary.settings, self.chosen.cell
-        changes = cell.changes()
+        prompted = cell.spec.is_llm or (cell.transcribes and cell.reader.is_llm)
+        changes = {name: value for name, value in cell.changes().items() if prompted or "model" in name}
+        if not own.alphabet:  # Nothing was tried, and one that is given or learned later should be sent.
+            changes.pop("use_alphabet", None)
+        if "learn" in cell.varied:
+            changes["learn"] = cell.options.learn
         models = [parse_spec(changes[name]) for name in ("model", "fields_model") if name in changes]
         if cell.stage == "transcript" and (cell.spec.is_llm or parse_spec(own.model).is_llm):
             changes["fields_model"] = own.stage2_model
@@ -60,14 +65,21 @@ class Recommendation:
         price = f", {dollars(chosen.cost)} a page" if chosen.cost else ""
         words = [f"{chosen.dictionary.name}: use {chosen.cell} ({_figure(chosen)}{price})."]
         if close := [rival for rival in self.rivals if rival.within_noise]:
-            words.append(f"The difference is within noise from {_named(close)}.")
+            words.append(f"It is within noise of {self._named(close)}.")
         apart = [rival for rival in self.rivals if not rival.within_noise]
         if better := [rival for rival in apart if rival.outcome.error < chosen.error]:
             only = "; no setting does that" if better[0].outcome.cell.is_for_research else ", but costs more"
-            words.append(f"Better still was {_named(better)}{only}.")
+            words.append(f"Better still was {self._named(better)}{only}.")
         if worse := [rival for rival in apart if rival not in better]:
-            words.append(f"It is clearly better than {_named(worse)}.")
+            words.append(f"It is clearly better than {self._named(worse)}.")
         return " ".join(words)
+
+    def _named(self, rivals: Sequence[Rival]) -> str:
+        """The best of them, by what sets it apart from the chosen cell."""
+        first, chosen = rivals[0].outcome, self.chosen.cell
+        parts = zip(["", *chosen.varied], first.cell.row, chosen.row, strict=True)
+        name = ", ".join(f"{option} {its}".strip() for option, its, ours in parts if its != ours)
+        return f"“{name}” ({first.rate:.3f})" + f" and {len(rivals) - 1} more" * (len(rivals) > 1)
 
 
 def best_of(outcomes: Sequence[Outcome]) -> Outcome | None:
@@ -98,11 +110,6 @@ def recommend(outcomes: Sequence[Outcome]) -> Recommendation | None:
 
 def _figure(outcome: Outcome) -> str:
     return f"{ranking(outcome.cell.stage).heading} {outcome.rate:.3f}"
-
-
-def _named(rivals: Sequence[Rival]) -> str:
-    first = rivals[0].outcome
-    return f"{first.cell} ({first.rate:.3f})" + f" and {len(rivals) - 1} more" * (len(rivals) > 1)
 
 
 def _edited(text: str, changes: dict[str, Any], source: str) -> str:

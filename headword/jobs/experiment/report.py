@@ -2,19 +2,20 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from statistics import fmean
 from typing import Any
 
 from converters.text_files import write_file
-from evaluation.probe.results import grouped
+from evaluation.probe.grouping import grouped
 from evaluation.report import summary, web
 from evaluation.report.tables import Cell, Figure, Table
 from evaluation.results import Results, named
 from evaluation.rules import Method
 from evaluation.runs import RunScore
+from headword.jobs.experiment import noise
 from headword.jobs.experiment.costs import Estimate
 from headword.jobs.experiment.outcomes import SCORED_AS, Outcome, ranking
 from headword.jobs.experiment.plot import Point, scatter
@@ -106,7 +107,7 @@ class Experiment:
         """By the names of their files."""
         if not self.outcomes:
             return {}
-        tables = {"totals": self._table(self.title, ["Model", *self.study.varied], [self.totals])}
+        tables = {"totals": self._table("Totals", ["Model", *self.study.varied], [self.totals])}
         if len(self._by_dictionary) > 1 or self.study.cells(self.outcomes[0].cell)[0].inherited:
             groups = [
                 [Line([name, str(each.cell)], [each]) for each in some]
@@ -182,6 +183,8 @@ class Experiment:
             runs = [(line, run) for line in lines for run in line.runs.values()]
             scores = summary.totals(Results([run for _, run in runs]), SCORED_AS[self.study.stage])
             for (line, run), row in zip(runs, scores.rows, strict=True):
+                if len(run.pages) == 1 and isinstance(ranked := row[2], Figure):
+                    row = [*row[:2], replace(ranked, interval=noise.interval(run)), *row[3:]]
                 cents = Figure(None if line.cost is None else 100 * line.cost)
                 rows.append([*line.names, *filter(None, [run.name]), *row[1:], cents, Figure(line.seconds)])
         kind = ["MDF"] if self.study.stage == "fields" else []
