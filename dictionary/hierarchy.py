@@ -17,7 +17,7 @@ _OPENS_SENSE = _MEANINGS | {"xv"}
 _LEVELS = frozenset({"se", "ps", "sn"})
 _REFERENCES = frozenset(code for code, row in MARKERS.items() if row.lift == "relation")
 # FLEx gives variants and cross-references to the entry, wherever they stand.
-_OF_A_SENSE = frozenset(code for code, row in MARKERS.items() if row.parent in ("ps", "sn")) - {"va", "cf"}
+_OF_A_SENSE = {code for code, row in MARKERS.items() if row.parent in ("ps", "sn", "rf")} - {"va", "cf"}
 
 
 class Fault(StrEnum):
@@ -110,7 +110,7 @@ class _Builder:
             if code in _LEVELS:
                 self._level(index, one)
                 continue
-            if code in _OPENS_SENSE and (one.value or self.sense is None):
+            if code in _OPENS_SENSE and one.value:
                 self._meaning(code)
             if code in PARENT:
                 if not self.shelf.attach(one) and one.value:

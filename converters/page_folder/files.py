@@ -17,10 +17,13 @@ MAX_NAME_BYTES = 200
 
 _TEXT_KINDS = ("txt", "mdf", "json", "tsv")
 _BOOK_SUFFIXES = (".lift", ".jsonl")
-_NEVER_A_PAGE = re.compile(r"(readme|licen[cs]e|copying|alphabet|guidelines)\b.*|.*\.source", re.IGNORECASE)
+_NEVER_A_PAGE = re.compile(
+    r"(readme|licen[cs]e|copying|alphabet|guidelines)(\.\D*)?|.*\.source", re.IGNORECASE
+)
 _NUMBERED = re.compile(r"\d|(?:^|[\W_]|^p|^page)[ivxl]+$", re.IGNORECASE)
 _UNSAFE = re.compile(
-    r'[\x00-\x1f\x7f/\\:*?"<>|]|^[. ]|[. ]$|\.(?=(?:gold|source)$)|^(?=(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)).',
+    r'[\x00-\x1f\x7f/\\:*?"<>|]|^[. ]|[. ]$|\.(?=(?:gold|source)$)'
+    r"|^(?=(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)).",
     re.IGNORECASE,
 )
 # MUDIDI's names, in its dataset and in its runs.
@@ -113,17 +116,32 @@ def _by_id(paths: list[Path]) -> _Found:
 def _without_strays(found: _Found, images: dict[str, Path], names: set[str]) -> _Found:
     """A page is known by its .json, its .gold or its scan, and otherwise by a number in its name."""
     shapes = Counter(map(_shape, found))
+    written = [one["txt"] for one in found.values() if {"txt", "json"} <= one.keys() and _head(one["txt"], 1)]
 
     def is_page(page: str, kinds: dict[str, Path]) -> bool:
         if "json" in kinds or page in images or any(".gold." in path.name.lower() for path in kinds.values()):
             return True
         if _base(page) != page and _base(page) in found:
             return False
-        exported = any(page + suffix in names for suffix in _BOOK_SUFFIXES)
-        toolbox = set(kinds) == {"mdf"} and shapes[_shape(page)] == 1 and b"\\_sh" in _head(kinds["mdf"], 8)
-        return not exported and not toolbox and _NUMBERED.search(page) is not None
+        if any(page + suffix in names for suffix in _BOOK_SUFFIXES) or not _NUMBERED.search(page):
+            return False
+        return not _is_whole_book(kinds, written, odd_name=shapes[_shape(page)] == 1)
 
     return {page: kinds for page, kinds in found.items() if is_page(page, kinds)} or found
+
+
+def _is_whole_book(kinds: dict[str, Path], pages: list[Path], *, odd_name: bool) -> bool:
+    """Its MDF has Toolbox's header, or its text repeats that of the first and last of the pages."""
+    if odd_name and "mdf" in kinds and b"\\_sh" in _head(kinds["mdf"], 8):
+        return True
+    if "txt" not in kinds or not pages or (len(pages) == 1 and not odd_name):
+        return False
+    own = _lines(kinds["txt"])
+    return all(2 * len(lines & own) > len(lines) for lines in map(_lines, (pages[0], pages[-1])))
+
+
+def _lines(path: Path) -> set[bytes]:
+    return set(_head(path, MAX_BYTES).splitlines())
 
 
 def _base(page: str) -> str:

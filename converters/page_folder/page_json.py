@@ -40,7 +40,7 @@ def page_to_json(page: Page) -> str:
 
 def page_from_json(text: str, source: str = "The page's JSON") -> Page:
     try:
-        return page_from_data(json.loads(text), source)
+        return _page(json.loads(text), source)
     except (ValueError, RecursionError) as error:
         raise HeadwordError(f"{source} is not valid JSON: {error}.") from error
 
@@ -49,8 +49,7 @@ def is_page_data(data: Any) -> bool:
     return isinstance(data, dict) and data.get("format") == FORMAT
 
 
-def page_from_data(data: Any, source: str) -> Page:
-    """The page in parsed JSON."""
+def _page(data: Any, source: str) -> Page:
     if not is_page_data(data):
         raise HeadwordError(f'{source} is not a page of ours: it lacks "format": "{FORMAT}".')
     if data.get("version") != VERSION:

@@ -6,9 +6,9 @@ from pathlib import Path
 from converters import mdf
 from converters.page_folder.edits import MDF_EDITED, with_entries, with_lines
 from converters.page_folder.files import IMAGE_SUFFIXES, PageFiles, page_files
-from converters.page_folder.page_json import page_from_data
+from converters.page_folder.page_json import page_from_json
 from converters.readers import column_tsv
-from converters.text_files import read_json, read_text
+from converters.text_files import read_text
 from dictionary.entry import Place
 from dictionary.page import Origin, Page
 from dictionary.transcript import clean_lines
@@ -63,14 +63,14 @@ def is_as_written(files: PageFiles) -> bool:
     """Whether the page has a .json that its .txt and .mdf still agree with."""
     if not files.json:
         return False
-    page = page_from_data(read_json(files.json), str(files.json))
+    page = page_from_json(read_text(files.json), str(files.json))
     same_lines = not files.txt or clean_lines(read_text(files.txt)) == page.transcript.lines
     return same_lines and (not files.mdf or read_text(files.mdf) == mdf.format_entries(page.entries or ()))
 
 
 def _stored(page_id: str, files: PageFiles, encoding: str) -> Page:
     if files.json:
-        page = page_from_data(read_json(files.json), str(files.json))
+        page = page_from_json(read_text(files.json), str(files.json))
         return replace(page, id=page_id, image=_scan(page.image, files.json.parent))
     page = Page(page_id, stage1=_run_origin(files.txt or files.tsv), stage2=_run_origin(files.mdf))
     if files.tsv:

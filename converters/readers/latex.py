@@ -14,15 +14,17 @@ _ACCENTS = {
     "d": "\u0323", "c": "\u0327", "k": "\u0328", "b": "\u0331", "underline": "\u0332", "vec": "\u20d7",
 }  # fmt: skip
 _SYMBOLS = {
-    "prime": "′", "circ": "°", "sim": "~", "cdot": "·", "ldots": "…", "dots": "…", "cdots": "…", "times": "×",
-    "rightarrow": "→", "to": "→", "leftarrow": "←", "leftrightarrow": "↔", "Rightarrow": "⇒", "uparrow": "↑",
-    "downarrow": "↓", "dagger": "†", "ddagger": "‡", "S": "§", "P": "¶", "ast": "*", "star": "⋆", "bullet": "•",
-    "pm": "±", "approx": "≈", "neq": "≠", "equiv": "≡", "leq": "≤", "geq": "≥", "langle": "⟨", "rangle": "⟩",
-    "mid": "|", "|": "‖", "diamond": "⋄", "square": "□", "triangle": "△", "emptyset": "∅", "varnothing": "∅",
-    "partial": "∂", "int": "∫", "surd": "√", "imath": "ı", "i": "ı", "jmath": "ȷ", "ell": "ℓ", "ae": "æ",
-    "oe": "œ", "o": "ø", "l": "ł", "ss": "ß", "eth": "ð", "hbar": "ħ", "backslash": "\\", "varepsilon": "ε",
-    "vartheta": "ϑ", "varphi": "φ", "varsigma": "ς", "lambda": "λ", "Lambda": "Λ", "quad": " ", "qquad": " ",
-    ",": " ", ";": " ", ":": " ", " ": " ", "\\": " ", "!": "", "left": "", "right": "", "rm": "", "hline": "",
+    "prime": "′", "circ": "°", "sim": "~", "cdot": "·", "ldots": "…", "dots": "…", "cdots": "…",
+    "times": "×", "rightarrow": "→", "to": "→", "leftarrow": "←", "leftrightarrow": "↔",
+    "Rightarrow": "⇒", "uparrow": "↑", "downarrow": "↓", "dagger": "†", "ddagger": "‡", "S": "§",
+    "P": "¶", "ast": "*", "star": "⋆", "bullet": "•", "pm": "±", "approx": "≈", "neq": "≠",
+    "equiv": "≡", "leq": "≤", "geq": "≥", "langle": "⟨", "rangle": "⟩", "mid": "|", "|": "‖",
+    "diamond": "⋄", "square": "□", "triangle": "△", "emptyset": "∅", "varnothing": "∅", "partial": "∂",
+    "int": "∫", "surd": "√", "imath": "ı", "i": "ı", "jmath": "ȷ", "ell": "ℓ", "ae": "æ", "oe": "œ",
+    "o": "ø", "l": "ł", "ss": "ß", "eth": "ð", "hbar": "ħ", "backslash": "\\", "varepsilon": "ε",
+    "vartheta": "ϑ", "varphi": "φ", "varsigma": "ς", "lambda": "λ", "Lambda": "Λ", "quad": " ",
+    "qquad": " ", ",": " ", ";": " ", ":": " ", " ": " ", "\\": " ", "!": "", "left": "", "right": "",
+    "rm": "", "hline": "",
 }  # fmt: skip
 _WRAPPERS = {
     **dict.fromkeys(("textbf", "mathbf", "boldsymbol", "bm"), ("<b>", "</b>")),

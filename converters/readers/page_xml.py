@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from converters.readers.alto import style_of
-from converters.readers.blocks import Block, arrange, around
+from converters.readers.blocks import Block, around, arrange
 from converters.readers.xml_text import Element
 from dictionary import markup
 from dictionary.markup import Style

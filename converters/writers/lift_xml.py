@@ -80,22 +80,32 @@ def forms(texts: list[Text], element: str = "form") -> str:
 class Node:
     """An element being filled: finished children, and texts gathered by element and type."""
 
-    __slots__ = ("attributes", "children", "texts")
+    __slots__ = ("attributes", "children", "remarks", "texts")
 
     def __init__(self, **attributes: str) -> None:
         self.attributes = attributes
         self.children: list[str] = []
+        self.remarks: list[str] = []
+        """Annotations and traits."""
         self.texts: dict[tuple[str, str], list[Text]] = {}
 
     def add(self, element: str, kind: str, text: Text) -> None:
         self.texts.setdefault((element, kind), []).append(text)
 
+    @property
+    def is_empty(self) -> bool:
+        return not (self.texts or self.children or self.remarks or "order" in self.attributes)
+
     def xml(self, name: str) -> str:
+        """Annotations, traits and fields stay together at the end, as libxml2's validator needs."""
         parts = [f"<{name}", *[f' {key}="{escape(value)}"' for key, value in self.attributes.items()], ">"]
+        fields: list[str] = []
         for (element, kind), texts in self.texts.items():
             if element in ("form", "gloss"):
                 parts.append(forms(texts, element))
             else:
                 typed = f' type="{escape(kind)}"' if kind else ""
-                parts.append(f"<{element}{typed}>{forms(texts)}</{element}>")
-        return "".join([*parts, *self.children, f"</{name}>"])
+                (fields if element == "field" else parts).append(
+                    f"<{element}{typed}>{forms(texts)}</{element}>"
+                )
+        return "".join([*parts, *self.children, *self.remarks, *fields, f"</{name}>"])

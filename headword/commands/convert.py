@@ -4,7 +4,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option
+from typer import Argument, Exit, Option
 
 from headword import options
 from headword.commands.check import Encoding
@@ -64,10 +64,11 @@ def run(
         )
     if as_json:
         print_json(asdict(result))
-        return
-    _print(result)
+    else:
+        _print(result)
     if out.suffix.lower() == ".lift" and not any(one.tag for one in settings.languages.values()):
         say("The headwords have the placeholder language tag qaa. Give theirs with --language NAME:TAG.")
+    raise Exit(1 if any(reason.startswith("failed") for reason in result.left_out.values()) else 0)
 
 
 def _print(result: "Converted") -> None:

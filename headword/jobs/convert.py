@@ -1,5 +1,6 @@
 """Converting between the formats that Headword reads and writes."""
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -9,6 +10,7 @@ from converters.outputs import WRITERS, write_book
 from converters.page_folder import file_stem, is_draft, page_files, write_page
 from converters.page_folder.reading import LOOSE, Reading, is_as_written
 from converters.sources import Source, read_book
+from converters.text_files import read_text, write_file
 from dictionary.book import ORPHANED
 from dictionary.errors import HeadwordError
 from dictionary.progress import Progress, silent
@@ -45,7 +47,7 @@ def convert(
     title: str | None = None,
     overwrite: bool = False,
 ) -> Converted:
-    """Write a file in the format of `out`'s suffix, or else a page folder with the book's MDF in it."""
+    """Write a file in the format of `out`'s suffix, or else a page folder with the book's .txt and .mdf."""
     paths = [Path(inputs)] if isinstance(inputs, str | Path) else [Path(path) for path in inputs]
     out, settings = Path(out), settings or Settings()
     to_file = out.suffix.lower() in WRITERS and not out.is_dir()
@@ -100,24 +102,39 @@ def _write_folder(source: Source, out: Path, settings: Settings, progress: Progr
         raise HeadwordError("Two pages have ids that differ only in letter case. Rename one.")
     if source.file and (loose := Reading(pages[0], source.file).loose):
         pages = [replace(pages[0], notes=(loose,))]
-    if not overwrite:
-        _check_no_edits(out, {page.id for page in pages})
     name = out.resolve().name
-    while name.casefold() in stems:
+    while name.casefold() in stems or (out / f"{name}.json").exists():
         name += "-book"
+    books = [out / f"{name}{suffix}" for suffix in (".mdf", ".txt")]
+    if not overwrite:
+        _check_no_edits(out, {page.id for page in pages}, books)
     for done, page in enumerate(pages, 1):
         write_page(out, page)
         progress("Writing pages", done, len(pages))
-    if any(page.entries for page in pages):
-        write_book(pages, out / f"{name}.mdf", settings, name)
+    for path in books:
+        write_book(pages, path, settings, name)
+        write_file(_record(path), _digest(path))
 
 
-def _check_no_edits(out: Path, pages: set[str]) -> None:
-    """A page in the way may be replaced only if it is still as Headword wrote it."""
+def _record(book: Path) -> Path:
+    """Where the digest of a whole-book file is kept, by which a later edit is noticed."""
+    return book.parent / ".headword" / f"{book.name}.sha256"
+
+
+def _digest(path: Path) -> str:
+    return hashlib.sha256(read_text(path).encode()).hexdigest()
+
+
+def _check_no_edits(out: Path, pages: set[str], books: list[Path]) -> None:
+    """A file in the way may be replaced only if it is still as Headword wrote it."""
     present = page_files(out) if out.is_dir() else {}
-    if edited := [page for page, files in present.items() if page in pages and not is_as_written(files)]:
+    edited = [page for page, files in present.items() if page in pages and not is_as_written(files)]
+    for path in filter(Path.exists, books):
+        if not _record(path).exists() or read_text(_record(path)) != _digest(path):
+            edited.append(path.name)
+    if edited:
         raise HeadwordError(
-            f"{out} holds pages that were edited or made elsewhere ({', '.join(edited[:5])}). "
+            f"{out} holds files that were edited or made elsewhere ({', '.join(edited[:5])}). "
             "Name another folder, or give --overwrite to replace them."
         )
 

@@ -1,0 +1,114 @@
+"""Reading, checking and writing 50,000 entries, with nltk's toolbox reader as the peer."""
+
+import argparse
+import random
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import psutil
+from nltk.toolbox import ToolboxData
+
+from converters import mdf
+from converters.book import in_bulk
+from converters.text_files import read_text
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+SEARCH = """query => {
+    const box = document.getElementById("search"), start = performance.now();
+    box.value = query;
+    box.dispatchEvent(new Event("input"));
+    document.body.offsetHeight;
+    return Math.round(performance.now() - start);
+}"""
+
+
+def invented(count: int) -> str:
+    """Two senses with an example each, and a cross-reference: 13 fields an entry."""
+    chance = random.Random(0)
+    words = ["".join(chance.choices("aábdeèiklmnŋoprstuʔ", k=7)) for _ in range(count)]
+
+    def phrase(length: int) -> str:
+        return " ".join(chance.choices(words, k=length))
+
+    def sense(number: int) -> str:
+        return f"\\sn {number}\n\\ge {phrase(2)}\n\\xv {phrase(5)}\n\\xe {phrase(6)}\n"
+
+    return "\n".join(
+        f"\\lx {word}\n\\ph {word}\n\\ps n\n{sense(1)}{sense(2)}\\cf {phrase(1)}\n\\dt 08/Dec/2017\n"
+        for word in words
+    )
+
+
+def seconds(work: Callable[[], object]) -> float:
+    """CPU time, with the collector off for both sides."""
+    with in_bulk():
+        start = time.process_time()
+        work()
+        return time.process_time() - start
+
+
+def compare_readers(name: str, texts: list[str]) -> None:
+    def peer(text: str) -> object:
+        reader = ToolboxData()
+        reader.open_string(text)
+        return reader.parse(key="lx")
+
+    ours, theirs = (seconds(lambda read=read: [read(text) for text in texts]) for read in (mdf.parse, peer))
+    print(f"read {name}: {ours:.2f} s, nltk {theirs:.2f} s, {theirs / ours:.1f} times as fast")
+
+
+def command(*arguments: str | Path) -> None:
+    process = psutil.Popen(
+        [sys.executable, "-m", "headword", *arguments], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
+    peak, cpu = 0, 0.0
+    while process.poll() is None:
+        peak, cpu = max(peak, process.memory_info().rss), sum(process.cpu_times()[:2])
+        time.sleep(0.02)
+    print(
+        f"{arguments[0]} {Path(arguments[-1]).name}: {cpu:.1f} s CPU, {peak / 1e6:.0f} MB, exit {process.poll()}"
+    )
+
+
+def search(file: Path) -> None:
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET).new_page()
+        start = time.perf_counter()
+        page.goto(file.as_uri())
+        print(f"page opens in {time.perf_counter() - start:.1f} s")
+        print(
+            "searches, in ms:",
+            [page.evaluate(SEARCH, query) for query in ("k", "ka", "kab", "ŋo", "zzz", "a")],
+        )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, default=Path("../shared/data"))
+    parser.add_argument("--entries", type=int, default=50_000)
+    parser.add_argument("--formats", nargs="*", default=["lift", "mdf", "csv", "jsonl", "html"])
+    options = parser.parse_args()
+    real = [read_text(path) for path in sorted(options.data.glob("mdf/*")) if "legacy" not in path.name]
+    if real:
+        compare_readers(f"{len(real)} real files", real)
+    text = invented(options.entries)
+    compare_readers(f"{options.entries:,} entries", [text])
+    with tempfile.TemporaryDirectory() as folder:
+        source = Path(folder, "in.db")
+        source.write_text(text, encoding="utf-8")
+        command("check", source)
+        for suffix in options.formats:
+            command("convert", source, "--out", Path(folder, f"out.{suffix}"))
+        if "html" in options.formats:
+            search(Path(folder, "out.html"))
+
+
+if __name__ == "__main__":
+    main()
