@@ -64,6 +64,11 @@ def split_name(path: Path) -> tuple[str, str]:
     return unquote(stem) if escaped else stem, path.suffix[1:].lower()
 
 
+def book_record(book: Path) -> Path:
+    """Where `convert` keeps the digest of a whole-book file, by which it notices a later edit."""
+    return book.parent / ".headword" / f"{book.name}.sha256"
+
+
 def listing(folder: Path) -> list[Path]:
     """What a folder holds, but for hidden files and editors' lock files."""
     try:
@@ -131,13 +136,15 @@ def _without_strays(found: _Found, images: dict[str, Path], names: set[str]) -> 
 
 
 def _is_whole_book(kinds: dict[str, Path], pages: list[Path], *, odd_name: bool) -> bool:
-    """Its MDF has Toolbox's header, or its text repeats that of the first and last of the pages."""
+    """It has a record, or Toolbox's header, or the text of the first and the last of the pages."""
+    if any(book_record(path).exists() for path in kinds.values()):
+        return True
     if odd_name and "mdf" in kinds and b"\\_sh" in _head(kinds["mdf"], 8):
         return True
-    if "txt" not in kinds or not pages or (len(pages) == 1 and not odd_name):
+    if "txt" not in kinds or not pages:
         return False
-    own = _lines(kinds["txt"])
-    return all(2 * len(lines & own) > len(lines) for lines in map(_lines, (pages[0], pages[-1])))
+    own, ends = _lines(kinds["txt"]), (_lines(pages[0]), _lines(pages[-1]))
+    return all(2 * len(end & own) > len(end) and (odd_name or len(own) > len(end)) for end in ends)
 
 
 def _lines(path: Path) -> set[bytes]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from converters.book import in_bulk, with_ids
 from converters.outputs import WRITERS, write_book
 from converters.page_folder import file_stem, is_draft, page_files, write_page
+from converters.page_folder.files import book_record
 from converters.page_folder.reading import LOOSE, Reading, is_as_written
 from converters.sources import Source, read_book
 from converters.text_files import read_text, write_file
@@ -113,12 +114,7 @@ def _write_folder(source: Source, out: Path, settings: Settings, progress: Progr
         progress("Writing pages", done, len(pages))
     for path in books:
         write_book(pages, path, settings, name)
-        write_file(_record(path), _digest(path))
-
-
-def _record(book: Path) -> Path:
-    """Where the digest of a whole-book file is kept, by which a later edit is noticed."""
-    return book.parent / ".headword" / f"{book.name}.sha256"
+        write_file(book_record(path), _digest(path))
 
 
 def _digest(path: Path) -> str:
@@ -130,7 +126,7 @@ def _check_no_edits(out: Path, pages: set[str], books: list[Path]) -> None:
     present = page_files(out) if out.is_dir() else {}
     edited = [page for page, files in present.items() if page in pages and not is_as_written(files)]
     for path in filter(Path.exists, books):
-        if not _record(path).exists() or read_text(_record(path)) != _digest(path):
+        if not book_record(path).exists() or read_text(book_record(path)) != _digest(path):
             edited.append(path.name)
     if edited:
         raise HeadwordError(

@@ -1,0 +1,96 @@
+import json
+import shutil
+
+import pytest
+from lxml import etree
+
+from converters import mdf
+from converters.outputs import WRITERS, write_book
+from converters.page_folder import page_files, write_page
+from dictionary.errors import HeadwordError
+from dictionary.page import Page, Span
+from dictionary.settings import Settings
+from dictionary.transcript import Transcript
+from headword import sample
+from headword.jobs.convert import convert
+from label_configs.codec import fields, transcript
+
+GOLD = sample.FOLDER / "gold"
+PAGES = ["page-0001", "page-0002", "page-0003"]
+
+
+def text(path):
+    return path.read_text(encoding="utf-8-sig")
+
+
+@pytest.mark.parametrize("name", ["book", "lanman1884", "page-1884"])
+def test_a_folder_has_the_whole_book_beside_its_pages(tmp_path, name):
+    convert(GOLD, tmp_path / name)
+    copy = shutil.copytree(tmp_path / name, tmp_path / "renamed")
+    assert text(copy / f"{name}.txt") == "".join(text(GOLD / f"{page}.txt") for page in PAGES)
+    assert len(mdf.parse(text(copy / f"{name}.mdf")).entries) == convert(GOLD, tmp_path / "a.mdf").entries
+    assert list(page_files(copy)) == PAGES
+
+
+@pytest.mark.parametrize("suffix", WRITERS)
+def test_a_book_written_into_its_folder_is_no_page_but_one_added_by_hand_is(tmp_path, suffix):
+    convert(GOLD, tmp_path)
+    convert(tmp_path, tmp_path / f"v2{suffix}")
+    (tmp_path / "preface-1.txt").write_text("typed by hand\n", encoding="utf-8")
+    assert list(page_files(tmp_path)) == [*PAGES, "preface-1"]
+
+
+@pytest.mark.parametrize("name", ["out.mdf", "out.txt"])
+def test_an_edit_of_the_whole_book_is_not_overwritten(tmp_path, name):
+    convert(GOLD, tmp_path / "out")
+    (tmp_path / "out" / name).write_text("\\lx corrected\n", encoding="utf-8")
+    with pytest.raises(HeadwordError, match=name):
+        convert(GOLD, tmp_path / "out")
+    assert text(tmp_path / "out" / name) == "\\lx corrected\n"
+    convert(GOLD, tmp_path / "out", overwrite=True)
+    assert "corrected" not in text(tmp_path / "out" / name)
+
+
+def test_a_folder_of_transcripts_alone_reads_back_as_its_pages(tmp_path):
+    write_page(tmp_path / "in", Page("p1", Transcript.of(["aba dog"])))
+    convert(tmp_path / "in", tmp_path / "run2")
+    assert list(page_files(tmp_path / "run2")) == ["p1"]
+
+
+def test_a_book_named_like_its_only_page_is_not_read_twice(tmp_path):
+    (tmp_path / "dict1.mdf").write_text("\\lx a\n", encoding="utf-8")
+    convert(tmp_path / "dict1.mdf", tmp_path / "dict2")
+    assert convert(tmp_path / "dict2", tmp_path / "a.lift").entries == 1
+
+
+def task(page, kind, *, skipped=False):
+    codec = transcript if kind == "transcript" else fields
+    data = {"kind": kind, "page": page.id, "round": 1, "transcript": fields.text_data(page.transcript)}
+    return {"data": data, "annotations": [{"result": codec.encode(page), "was_cancelled": skipped}]}
+
+
+def test_two_exports_make_one_book_with_the_later_transcript(tmp_path, headword):
+    spans = Span(0, 3, "lx", "a"), Span(4, 7, "ge", "b")
+    first, second = (Page(name, Transcript.of(["aba dog"]), spans=spans) for name in ("p1", "p2"))
+    retyped = Page("p1", Transcript.of(["abá dog"]))
+    exports = {
+        tmp_path / "fields.json": [task(first, "fields"), task(second, "fields")],
+        tmp_path / "texts.json": [task(retyped, "transcript"), task(second, "transcript", skipped=True)],
+    }
+    for path, tasks in exports.items():
+        path.write_text(json.dumps(tasks), encoding="utf-8")
+    result = json.loads(headword("convert", *exports, "--out", tmp_path / "a.mdf", "--json").out)
+    assert result["left_out"] == {"p2": "unreviewed or skipped"}
+    assert text(tmp_path / "a.mdf").endswith("\n\\lx abá\n\\ge dog\n\\st incomplete\n")
+
+
+def test_a_book_with_no_entries_is_a_valid_empty_file(tmp_path):
+    for suffix in WRITERS:
+        write_book([], tmp_path / f"a{suffix}", Settings(), "t")
+    assert text(tmp_path / "a.txt") == text(tmp_path / "a.jsonl") == ""
+    assert mdf.parse(text(tmp_path / "a.mdf")).entries == ()
+    assert etree.parse(tmp_path / "a.lift").findall("entry") == []
+    assert text(tmp_path / "a.csv").count("\n") == 1
+    assert (
+        json.loads(etree.HTML(text(tmp_path / "a.html")).findtext(".//script[@id='data']"))["entries"] == []
+    )
