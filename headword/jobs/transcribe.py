@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -137,9 +137,10 @@ class _Run:
             lessons = learn(self._examples(), self._settings)
             drafts = run_all(self._due, lambda page: self._draft(page, lessons), self.transcriber.concurrency)
             self._progress("Transcribing", 0, len(self._due))
-            for done, (page, written) in enumerate(drafts, 1):
-                self._count(page, written)
-                self._progress("Transcribing", done, len(self._due))
+            with closing(drafts):  # Calls in flight finish while the store is still open.
+                for done, (page, written) in enumerate(drafts, 1):
+                    self._count(page, written)
+                    self._progress("Transcribing", done, len(self._due))
         except Denied:
             raise
         except Halt as halt:

@@ -2,7 +2,7 @@
 
 import logging
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from contextvars import ContextVar
 from itertools import islice
 from queue import Empty, SimpleQueue
@@ -23,7 +23,7 @@ def pause(seconds: float = 0) -> None:
         raise Halt("The run was stopped.")
 
 
-def run_all(items: Iterable[T], work: Callable[[T], R], concurrency: int) -> Iterator[R]:
+def run_all(items: Iterable[T], work: Callable[[T], R], concurrency: int) -> Generator[R, None, None]:
     """Results as they finish. An item is taken only when a thread is free for it.
 
     After an error or Ctrl-C nothing new starts and every `pause` ends. Calls in flight are paid for, so

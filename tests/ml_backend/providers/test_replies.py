@@ -108,7 +108,7 @@ def test_any_json_is_a_transcript_or_unreadable(data):
     "text",
     [
         "the " * 200,
-        "kar\n" * 20,
+        "Karavajeva\n" + "Kav\n" * 20,
         "水" * 60,
         HONEST + " of the" * 40,
         HONEST + "\n<b>kara</b> n. a hand, the hand of a clock" * 20,
