@@ -109,7 +109,7 @@ def command(count: int) -> None:
                 for stage, suffix in stages.items():
                     for number, page in enumerate(islice(cycle(full_pages(stage)), count)):
                         (side / f"p{number}.{suffix}").write_text(page[side.name], encoding="utf-8")
-            print(f"headword score, {count:,} pages of {' and '.join(stages.values())}: {watched(sides)}")
+            print(f"headword score, {count:,} × {' and '.join(stages.values())}: {watched(sides)}")
 
 
 def watched(sides: list[Path]) -> str:

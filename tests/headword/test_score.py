@@ -129,6 +129,19 @@ def test_a_label_studio_export_is_gold_only_where_submitted(score):
     assert found["unreviewed"] == {"stage1": ["p2", "p3"]}
 
 
+def test_a_dictionary_of_the_workspace_is_scored_against_its_own_drafts(score, monkeypatch):
+    drafts = [page("p1", WRONG, stage1=Origin("local"))]
+    corrections = [page("p1", TEXT, stage1=Origin(corrected=True))]
+    monkeypatch.setattr("studio.workspace.Workspace.names", lambda _: ["Na"])
+    monkeypatch.setattr("headword.jobs.corrections.drafts_and_corrections", lambda *_: (drafts, corrections))
+    files({"run/p1.txt": TEXT})
+    runs = score("Na")["runs"] + score("Na", "run")["runs"]
+    assert [(run["name"], run["total"]["stage1"]["grapheme_edits"]) for run in runs] == [
+        ("drafts", 1),
+        ("run", 0),
+    ]
+
+
 def mudidi():
     gold = "Stage 1 Gold OCR/page_{0}/page_{0}_stage1_GOLD_flat.txt"
     books = {"Na-English": {1: "abcd\n", 2: "efghijklmnop\n"}, "Chukchi Ӄ-Russian": {5: "qrstu\n"}}
