@@ -66,13 +66,11 @@ def command(*arguments: str | Path) -> None:
     process = psutil.Popen(
         [sys.executable, "-m", "headword", *arguments], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
     )
-    peak, cpu = 0, 0.0
+    name, peak, cpu = f"{arguments[0]} {Path(arguments[-1]).name}", 0, 0.0
     while process.poll() is None:
         peak, cpu = max(peak, process.memory_info().rss), sum(process.cpu_times()[:2])
         time.sleep(0.02)
-    print(
-        f"{arguments[0]} {Path(arguments[-1]).name}: {cpu:.1f} s CPU, {peak / 1e6:.0f} MB, exit {process.poll()}"
-    )
+    print(f"{name}: {cpu:.1f} s CPU, {peak / 1e6:.0f} MB, exit {process.poll()}")
 
 
 def search(file: Path) -> None:

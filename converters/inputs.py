@@ -16,7 +16,7 @@ from converters.readers import column_tsv, layout_json
 from converters.text_files import read_json, read_text
 from dictionary.errors import HeadwordError
 from dictionary.page import Origin, Page
-from dictionary.page_ids import natural_key
+from dictionary.page_ids import natural_key, number
 from dictionary.transcript import Transcript
 
 MDF_SUFFIXES = (".mdf", ".sfm", ".db", ".lex")
@@ -43,9 +43,13 @@ def read_pages(path: Path, *, encoding: str = "utf-8", drafts: bool = False) -> 
 def read_source(path: Path, *, encoding: str = "utf-8", drafts: bool = False) -> list[Reading]:
     if not path.is_dir():
         return _read_file(path, encoding, drafts)
-    if files := page_files(path):
+    files = page_files(path)
+    # A lone notes.txt or book.txt does not make a page folder of another tool's numbered pages.
+    sure = any(found.json or found.mdf or number(page) is not None for page, found in files.items())
+    tools = [] if sure else _tool_files(path)
+    if files and not any(number(file.stem) is not None for file in tools):
         return [read_page(page, found, encoding) for page, found in files.items()]
-    readings = [one for file in _tool_files(path) for one in _read_file(file, encoding, drafts)]
+    readings = [one for file in tools for one in _read_file(file, encoding, drafts)]
     if not readings:
         raise HeadwordError(f"{path} holds no pages. Headword reads {READABLE}.")
     return sorted(readings, key=lambda reading: natural_key(reading.page.id))
@@ -149,7 +153,7 @@ def _drafts(path: Path, tool: str, transcripts: list[Transcript]) -> list[Readin
     name = _tool_name(path)[0]
     pages = [Page(name, transcript, stage1=Origin(tool)) for transcript in transcripts]
     if len(pages) > 1:
-        pages = [replace(page, id=f"{name}-{number:04}") for number, page in enumerate(pages, 1)]
+        pages = [replace(page, id=f"{name}-{count:04}") for count, page in enumerate(pages, 1)]
     return [Reading(page) for page in pages]
 
 

@@ -92,6 +92,12 @@ def test_markdown_loses_its_syntax_and_nothing_else(source, expected):
     assert "\n".join(markdown.to_transcript(source).lines) == (expected or source)
 
 
+def test_a_stray_text_file_does_not_hide_a_tools_pages(tmp_path):
+    (tmp_path / "p1_res.json").write_text(SAMPLES["p1_res.json"], encoding="utf-8")
+    convert(tmp_path, tmp_path / "book.txt")
+    assert [(page.id, page.transcript) for page in read_pages(tmp_path)] == [("p1", EXPECTED)]
+
+
 def test_real_ocr_files_agree_across_formats(data):
     folder = data / "ocr-outputs"
     for hocr, alto in (("lanman-p140.tesseract",) * 2, ("wetzel-1901",) * 2):
