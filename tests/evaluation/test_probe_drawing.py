@@ -111,6 +111,11 @@ def test_wrapping_loses_and_clips_nothing(fonts, words):
     assert min(left, top, image.shape[1] - right, image.shape[0] - bottom) > PADDING / 2
 
 
+def test_signs_come_from_a_font_that_draws_them(fonts):
+    noto = Fonts(file_of(fonts, "Noto Sans").parent)
+    assert all(lay_out("√kal, -ing", noto, Random(seed)).lines == ["√kal, -ing"] for seed in range(40))
+
+
 def test_right_to_left_lines_are_right_aligned(fonts):
     image = pixels(draw(lay_out("ספר טוב", fonts, Random(0)), Variant.CLEAN, 0))
     assert ink_box(image)[0] > image.shape[1] / 2

@@ -4,6 +4,7 @@ import json
 import pytest
 
 from converters.page_folder import read_folder
+from evaluation.probe.drawing.fonts import Fonts
 from headword.jobs.probe import probe
 from tests.standin import Fault, StandIn
 
@@ -34,7 +35,9 @@ def ask(headword, server, *more):
 
 def test_real_engines_succeed_and_hallucinate(headword, tmp_path):
     pytest.importorskip("tesserocr")
-    done = headword("probe", "--model", "local", "--model", "tesseract:eng", "--text", "text.txt", "--json")
+    font = next(font.path for font in Fonts().declaring("Cyrl") if font.name == "Noto Sans Regular")
+    models = ["--model", "local", "--model", "tesseract:eng"]
+    done = headword("probe", *models, "--text", "text.txt", "--fonts", font, "--json")
     result = json.loads(done.out)
     rows = {(row["model"], row["script"], row["variant"]): row for row in result["rows"]}
     assert done.code == 0 and len(rows) == 8

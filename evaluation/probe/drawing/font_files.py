@@ -22,8 +22,10 @@ SUBPIXELS = 64
 _SUFFIXES = {".ttf", ".otf", ".ttc", ".otc"}
 # These put pictures, boxes or nothing at the code points of letters.
 _NOT_TEXT = re.compile(
-    r"symbol|dingbat|wingding|webding|emoji|barcode|d050000l|last ?resort|blank|math", re.IGNORECASE
+    r"^symbol\b|standard ?symbols|dingbat|wingding|webding|emoji|barcode|d050000l|last ?resort|blank",
+    re.IGNORECASE,
 )
+_FOR_SIGNS = re.compile("symbol|math", re.IGNORECASE)
 _UNUSUAL = re.compile(r"\bMono\b|Courier|Consol|Kufi|Nastaliq|Rashi")
 _LAST_RESORT = 1 << 14
 _PANOSE_HANDWRITTEN, _PANOSE_DECORATIVE, _PANOSE_PICTORIAL = 3, 4, 5
@@ -55,6 +57,10 @@ class Font:
     def is_for_text(self) -> bool:
         flags = int.from_bytes(self._table("head")[16:18])
         return not (flags & _LAST_RESORT or self._panose == _PANOSE_PICTORIAL or _NOT_TEXT.search(self.name))
+
+    @property
+    def is_for_signs(self) -> bool:
+        return _FOR_SIGNS.search(self.name) is not None
 
     def declares(self, script: str) -> bool:
         """By its layout tables, its `meta` table, its Unicode ranges or its name."""

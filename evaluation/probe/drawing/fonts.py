@@ -29,7 +29,9 @@ class Fonts:
     def __init__(self, place: Path | None = None) -> None:
         """The fonts of a folder or file, or else the system's."""
         self._place = place
-        self._all = find_fonts([place] if place else system_folders())
+        found = find_fonts([place] if place else system_folders())
+        self._all = [font for font in found if not font.is_for_signs]
+        self._for_signs = [font for font in found if font.is_for_signs]
         self._declaring: dict[str, list[Font]] = {}
         if place and not self._all:
             raise HeadwordError(f"{place} holds no text font that can be read (.ttf, .otf or .ttc).")
@@ -43,10 +45,10 @@ class Fonts:
         return self._declaring[script]
 
     def candidates(self, script: str | None, text: str, random: Random) -> Iterator[Font]:
-        """The fonts that cover the text, in random order, upright book faces first."""
+        """The fonts that cover the text, in random order, upright book faces first and symbol fonts last."""
         fonts = self.declaring(script)
         shuffled = sorted(random.sample(fonts, len(fonts)), key=lambda font: not font.regular)
-        return (font for font in shuffled if covers(font, text))
+        return (font for font in shuffled + ([] if script else self._for_signs) if covers(font, text))
 
     def refusal(self, script: str | None, text: str) -> Undrawable:
         """Why no font would do, and what to install."""

@@ -16,6 +16,7 @@ from evaluation.probe.drawing.glyphs import Glyph, shape
 
 LINE_WIDTH = 920
 
+_TRIES = 4
 # Thai and Lao write some vowels before their consonant.
 _UNBREAKABLE = regex.compile(r"\p{Logical_Order_Exception}?\X")
 
@@ -70,11 +71,12 @@ def lay_out(text: str, fonts: Fonts, random: Random) -> Layout:
     """Raises Undrawable unless fonts are found for all of the text."""
     main = dominant_script(text) or "Latn"
     right_to_left = _is_right_to_left(main)
-    runs = _runs(text, fonts, random, main)
-    for run in runs:
-        if not shapes(run.font, run.text, run.script, run.level % 2 == 1):
-            raise fonts.refusal(run.script, run.text)
-    return Layout(text, _wrapped(text, runs), right_to_left, runs)
+    for _ in range(_TRIES):  # A font that was picked for its letters may fail on the punctuation.
+        runs = _runs(text, fonts, random, main)
+        faulty = [run for run in runs if not shapes(run.font, run.text, run.script, run.level % 2 == 1)]
+        if not faulty:
+            return Layout(text, _wrapped(text, runs), right_to_left, runs)
+    raise fonts.refusal(faulty[0].script, faulty[0].text)
 
 
 def _is_right_to_left(script: str) -> bool:
