@@ -41,9 +41,8 @@ def read_runs(path: Path) -> dict[str, list[Sheet]]:
     for name, folder in _dictionaries(path).items():
         for experiment, folders in _experiments(folder).items():
             runs.setdefault(experiment, []).extend(_merged(folders, name))
-    return {
-        experiment: runs[experiment] for experiment in sorted(runs, key=natural_key) if runs[experiment]
-    } or {"": []}
+    found = {experiment: runs[experiment] for experiment in sorted(runs, key=natural_key) if runs[experiment]}
+    return found or {"": _converted(path, gold=False)}
 
 
 def _dictionaries(path: Path) -> dict[str, Path]:
@@ -115,6 +114,11 @@ def _file(path: Path, *, gold: bool) -> list[Sheet]:
         sheet = _sheet(page, PageFiles(txt=path) if kind == "txt" else PageFiles(mdf=path))
         beside = _beside(path, page) if gold else None
         return [replace(sheet, drafts=beside.drafts, image=beside.image) if beside else sheet]
+    return _converted(path, gold=gold)
+
+
+def _converted(path: Path, *, gold: bool) -> list[Sheet]:
+    """A Label Studio export, or another tool's output."""
     from converters.inputs import read_pages
 
     return [Sheet.of(page) for page in read_pages(path, drafts=not gold)]

@@ -128,13 +128,11 @@ def _runs(paths: Sequence[Path], gold: Sequence[Sheet], gold_path: Path) -> Iter
     for name, path in zip(_names(paths), paths, strict=True):
         for experiment, pages in read_runs(path).items():
             label = experiment if experiment and len(paths) == 1 else f"{name}/{experiment}".rstrip("/")
-            yield label, _matched_to(gold, pages, path, files=gold_path.is_file() and path.is_file())
+            yield label, _matched_to(gold, pages, files=gold_path.is_file() and path.is_file())
 
 
-def _matched_to(gold: Sequence[Sheet], run: list[Sheet], path: Path, *, files: bool) -> list[Sheet]:
+def _matched_to(gold: Sequence[Sheet], run: list[Sheet], *, files: bool) -> list[Sheet]:
     """Two files of one page each are the same page, and one dictionary needs no name on either side."""
-    if not run:
-        raise HeadwordError(f"{path} has no pages, such as p1.txt or p1.mdf, to score.")
     if files and len(gold) == len(run) == 1:
         return [replace(run[0], id=gold[0].id)]
     ours, theirs = {sheet.dictionary for sheet in gold}, {sheet.dictionary for sheet in run}

@@ -142,6 +142,12 @@ def test_a_dictionary_of_the_workspace_is_scored_against_its_own_drafts(score, m
     ]
 
 
+def test_a_folder_of_another_tools_output_is_a_run(score):
+    files({"gold/p1.txt": TEXT, "run/p1.md": "**aba** *n.* fother\n\n**ubu** *v.* to run\n"})
+    total = score("gold", "run")["runs"][0]["total"]["stage1"]
+    assert (total["grapheme_edits"], total["markup_f1"]) == (1, 1)
+
+
 def mudidi():
     gold = "Stage 1 Gold OCR/page_{0}/page_{0}_stage1_GOLD_flat.txt"
     books = {"Na-English": {1: "abcd\n", 2: "efghijklmnop\n"}, "Chukchi Ӄ-Russian": {5: "qrstu\n"}}
