@@ -18,6 +18,7 @@ from dictionary.rules import ParseRules
 from dictionary.settings import Settings
 
 RULES = "rules.yaml"
+FAILED = "failed: "
 
 
 @dataclass(frozen=True)
@@ -128,10 +129,6 @@ def _with_run_ons(readings: list[Reading], pages: list[Page]) -> list[Page]:
 def _why_empty(page: Page) -> str:
     if page.transcript.lines or page.no_text or page.entries is not None or page.stage1 is None:
         return ""
-    return (
-        f"failed: {page.stage1.failure}"
-        if page.stage1.failure
-        else ""
-        if page.stage1.model
-        else "unreviewed or skipped"
-    )
+    if page.stage1.failure:
+        return FAILED + page.stage1.failure
+    return "" if page.stage1.model else "unreviewed or skipped"

@@ -36,7 +36,8 @@ class _Writer(Placer):
     def entries_of(self, entry: Entry) -> Iterator[str]:
         """The entry, then each subentry as an entry of its own."""
         nodes = []
-        for number, word in enumerate(hierarchy.tree(with_status(entry, entry.fields)).words):
+        for number, word in enumerate(hierarchy.tree(entry.fields).words):
+            word.items += map(Item, with_status(entry, ()))  # FLEx keeps a status on each sense.
             identity = word_id(entry, number)
             self.entry = Node(id=identity, guid=identity)
             self.main = self.entry if number == 0 else self.main
@@ -48,14 +49,11 @@ class _Writer(Placer):
                 self.entry.children.append(
                     f'<relation type="{COMPONENT}" ref="{escape(entry.id)}">{trait}</relation>'
                 )
-            self._provenance(entry, subentry=number > 0)
+            self._provenance(entry)
             nodes.append(self.entry)
         return (node.xml("entry") for node in nodes)
 
-    def _provenance(self, entry: Entry, *, subentry: bool) -> None:
-        if subentry:
-            for field in with_status(entry, ()):
-                self._trait(Item(field), self.entry)
+    def _provenance(self, entry: Entry) -> None:
         if place := entry.place:
             printed = f", printed page {place.printed_page}" if place.printed_page else ""
             self.custom["page"] = "Where the entry is printed"

@@ -37,7 +37,7 @@ def run(
     ] = False,
     title: Annotated[str | None, Option(help="The dictionary's title, if not the output's name.")] = None,
     overwrite: Annotated[
-        bool, Option("--overwrite", help="Replace edited pages in the output folder.")
+        bool, Option("--overwrite", help="Replace edited files in the output folder.")
     ] = False,
     as_json: AsJson = False,
 ) -> None:
@@ -68,7 +68,7 @@ def run(
         _print(result)
     if out.suffix.lower() == ".lift" and not any(one.tag for one in settings.languages.values()):
         say("The headwords have the placeholder language tag qaa. Give theirs with --language NAME:TAG.")
-    raise Exit(1 if any(reason.startswith("failed") for reason in result.left_out.values()) else 0)
+    raise Exit(1 if result.failed else 0)
 
 
 def _print(result: "Converted") -> None:

@@ -10,7 +10,7 @@ from converters.outputs import WRITERS, write_book
 from converters.page_folder import file_stem, is_draft, page_files, write_page
 from converters.page_folder.files import book_record
 from converters.page_folder.reading import LOOSE, Reading, is_as_written
-from converters.sources import Source, read_book
+from converters.sources import FAILED, Source, read_book
 from converters.text_files import read_text, write_file
 from dictionary.book import ORPHANED
 from dictionary.errors import HeadwordError
@@ -34,6 +34,10 @@ class Converted:
     """Pages with a transcript but no entries yet, in a book that has some."""
     loose_text: dict[str, str]
     """By page, fields that belong to no entry."""
+
+    @property
+    def failed(self) -> list[str]:
+        return [page for page, why in self.left_out.items() if why.startswith(FAILED)]
 
 
 def convert(

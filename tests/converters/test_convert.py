@@ -8,7 +8,7 @@ from converters import mdf
 from converters.outputs import WRITERS, write_book
 from converters.page_folder import page_files, write_page
 from dictionary.errors import HeadwordError
-from dictionary.page import Page, Span
+from dictionary.page import Origin, Page, Span
 from dictionary.settings import Settings
 from dictionary.transcript import Transcript
 from headword import sample
@@ -82,6 +82,20 @@ def test_two_exports_make_one_book_with_the_later_transcript(tmp_path, headword)
     result = json.loads(headword("convert", *exports, "--out", tmp_path / "a.mdf", "--json").out)
     assert result["left_out"] == {"p2": "unreviewed or skipped"}
     assert text(tmp_path / "a.mdf").endswith("\n\\lx abá\n\\ge dog\n\\st incomplete\n")
+
+
+def test_every_sense_of_a_draft_has_the_status_in_lift(tmp_path):
+    entries = mdf.parse("\\lx a\n\\sn 1\n\\ge b\n\\sn 2\n\\ge c\n\\se d\n\\ge e").entries
+    write_book([Page("p1", entries=entries, stage2=Origin("local"))], tmp_path / "a.lift", Settings(), "t")
+    assert etree.parse(tmp_path / "a.lift").xpath("//sense/trait[@name='status']/@value") == ["draft"] * 3
+
+
+def test_a_failed_page_is_named_and_sets_the_exit_status(tmp_path, headword):
+    write_page(tmp_path / "in", Page("p1", Transcript.of(["aba dog"])))
+    write_page(tmp_path / "in", Page("p2", stage1=Origin("local", failure="blocked")))
+    result = headword("convert", tmp_path / "in", "--out", tmp_path / "a.txt")
+    assert (result.code, text(tmp_path / "a.txt")) == (1, "aba dog\n")
+    assert "failed: blocked: p2" in result.out
 
 
 def test_a_book_with_no_entries_is_a_valid_empty_file(tmp_path):

@@ -16,6 +16,10 @@ from headword.jobs.convert import convert
 EXPECTED = Transcript.of(["<b>kʰa˥˩</b> dog", "ʔǎ` cat"], "7")
 BLOCKS = [("7", [45, 0, 55, 5]), ("**kʰa˥˩** dog", [0, 10, 45, 90]), ("ʔǎ` cat", [55, 10, 99, 90])]
 KINDS = ["header", "text", "text"]
+MIDDLE = [
+    {"type": kind, "bbox": box, "lines": [{"spans": [{"type": "text", "content": text}]}]}
+    for kind, (text, box) in zip(KINDS, BLOCKS, strict=True)
+]
 LABELLED = Page("p1", Transcript.of(["aba dog"]), spans=(Span(0, 3, "lx", "a"), Span(4, 7, "ge", "b")))
 SAMPLES = {
     "p1.hocr": """<html><div class='ocr_page'><span class='ocr_pageno' title='bbox 45 0 55 5'>7</span>
@@ -40,6 +44,9 @@ SAMPLES = {
             {"type": kind, "bbox": box, "content": text}
             for kind, (text, box) in zip(KINDS, BLOCKS, strict=True)
         ]
+    ),
+    "p1_middle.json": json.dumps(
+        {"pdf_info": [{"preproc_blocks": MIDDLE[1:], "discarded_blocks": MIDDLE[:1]}]}
     ),
     "p1_res.json": json.dumps(
         {
