@@ -151,7 +151,9 @@ class Run:
 
     def _propose(self, rules: ParseRules, pages: Sequence[Page], corrected: Sequence[Page]) -> None:
         answers = {page.id: page for page in pages if page.stage2 and page.stage2.reply}
-        proposed = propose(rules, [(answers.get(page.id, page), page) for page in corrected])
+        # A page shows a habit only against a model's answer, or in the values typed on its spans.
+        telling = [page for page in corrected if page.id in answers or page.spans]
+        proposed = propose(rules, [(answers.get(page.id, page), page) for page in telling])
         if proposed != rules and not (self._target.path / PROPOSED).exists():
             self.result.proposed = self._target.path / PROPOSED
             write_file(self.result.proposed, proposed.to_yaml())
