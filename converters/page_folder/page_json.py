@@ -29,7 +29,7 @@ def is_draft(page: Page) -> bool:
 
 def page_to_json(page: Page) -> str:
     """Keys at their default are left out. `draft` and a span's `text` are there for readers only."""
-    data = {"format": FORMAT, "version": VERSION, "id": page.id, "draft": is_draft(page)}
+    data: dict[str, Any] = {"format": FORMAT, "version": VERSION, "id": page.id, "draft": is_draft(page)}
     data |= {part: getattr(page.transcript, part) for part in _PARTS}
     data |= {"flags": []} | _plain(page)
     data.pop("transcript", None)

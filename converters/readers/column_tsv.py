@@ -2,7 +2,6 @@
 
 import re
 from collections import defaultdict
-from itertools import zip_longest
 
 from dictionary.errors import HeadwordError
 from dictionary.transcript import Transcript
@@ -12,7 +11,7 @@ _RANK = {"left": 0, "center": 1, "middle": 1, "right": 2, "single": 3}
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 
 
-def parse(text: str, source: str, *, by_row: bool = False) -> Transcript:
+def parse(text: str, source: str) -> Transcript:
     parts: dict[str, list[tuple[int, str]]] = defaultdict(list)
     for column, number, line in _rows(text, source):
         in_file_order = column in ("header", "footer") or not (number.isdecimal() and len(number) < 10)
@@ -22,8 +21,6 @@ def parse(text: str, source: str, *, by_row: bool = False) -> Transcript:
     }
     header, footer = lines.pop("header", []), lines.pop("footer", [])
     columns = [lines[column] for column in sorted(lines, key=lambda name: (_RANK.get(name, 4), name))]
-    if by_row:
-        columns = [[" ".join(filter(None, row)) for row in zip_longest(*columns)]]
     return Transcript.of(map("\n".join, columns), "\n".join(header), "\n".join(footer))
 
 
@@ -37,7 +34,8 @@ def _rows(text: str, source: str) -> list[tuple[str, str, str]]:
         cells = line.split("\t", 2)
         if len(cells) < 3:
             raise HeadwordError(f"{source}, line {number}: expected three cells with tabs between them.")
-        if heading.startswith('"'):
+        # A spreadsheet quotes a cell that holds quotes, and doubles those. Print never doubles them.
+        if heading.startswith('"') or '""' in cells[2]:
             cells = [match[1].replace('""', '"') if (match := _QUOTED.fullmatch(c)) else c for c in cells]
         rows.append((cells[0].strip().lower(), cells[1].strip(), cells[2]))
     return rows

@@ -64,7 +64,7 @@ def _own_style(element: Element) -> Style:
     names = (
         name for style in element.findall("TextStyle") for name, on in style.items() if on in ("true", "1")
     )
-    return style_of(" ".join(names))
+    return style_of(" ".join(map(str, names)))
 
 
 def _line(line: Element) -> str:

@@ -8,6 +8,7 @@ from dictionary.errors import HeadwordError
 
 Element = etree._Element
 
+_UNDECLARED_ENTITY = 27  # libxml2's warning, where an unread DTD might declare it
 _DECLARATION = re.compile(r"\A\s*<\?xml[^>]*\?>")
 
 
@@ -24,9 +25,9 @@ def parse(text: str, source: str, *, html: bool = False) -> Element:
         root = etree.fromstring(text, lenient if html else xml)
     except (etree.XMLSyntaxError, ValueError) as error:
         raise HeadwordError(f"{source} is not well-formed XML: {error}.") from error
-    if root is None or (html and lenient.error_log.filter_from_fatals()):  # type: ignore[attr-defined]
+    if root is None or (html and lenient.error_log.filter_from_fatals()):
         raise HeadwordError(f"{source} is empty, broken or nested too deeply.")
-    if not html and (undefined := xml.error_log.filter_types([27])):  # type: ignore[attr-defined]
+    if not html and (undefined := xml.error_log.filter_types([_UNDECLARED_ENTITY])):
         raise HeadwordError(f"{source}, line {undefined[0].line}: XML entities are never expanded.")
     for element in () if html else root.iter("{*}*"):
         element.tag = element.tag.rpartition("}")[2]

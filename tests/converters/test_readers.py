@@ -141,3 +141,9 @@ def test_damaged_files_give_only_clear_errors(tmp_path, name):
         except HeadwordError as error:
             assert str(tmp_path) in str(error)
     assert read
+
+
+def test_a_tsv_loses_a_spreadsheets_quotes_but_not_printed_ones(tmp_path):
+    text = 'column_id\tline_number\ttext\nleft\t1\t"say ""x"""\nleft\t2\t"printed"\n'
+    (tmp_path / "p1.tsv").write_text(text, encoding="utf-8")
+    assert read_pages(tmp_path / "p1.tsv")[0].transcript.lines == ('say "x"', '"printed"')
