@@ -14,7 +14,7 @@ import numpy as np
 
 from dictionary.errors import HeadwordError
 from ml_backend.ocr.strips import Strip
-from ml_backend.ocr.words import UNSPACED, Word
+from ml_backend.ocr.words import UNSPACED, Word, as_spelled
 
 LEAST_SIZE = 20
 """Smaller letters are enlarged to this many pixels."""
@@ -53,7 +53,8 @@ class TesseractRecogniser:
                     left, _, right, _ = found.BoundingBox(level)
                     confidence = found.Confidence(level) / 100
                     words.append(Word(text, left / scale - margin, right / scale - margin, confidence))
-        return _without_false_spaces(sorted(words, key=lambda word: word.left + word.right), strip)
+        words.sort(key=lambda word: word.left + word.right)
+        return _without_false_spaces(as_spelled(words), strip)
 
     @contextmanager
     def _api(self) -> Iterator[Any]:

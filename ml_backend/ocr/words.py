@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Protocol, TypeVar
 
@@ -16,6 +16,9 @@ UNREAD = "\ufffd"
 """Stands for ink in which nothing could be read, so that the annotator sees where it is."""
 UNSPACED = regex.compile(r"[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{Line_Break=SA}\uff00-\uff65]")
 """Scripts that put no space between words."""
+_FORWARD = r"[\p{Bidi_Class=L}\p{Nd}]"
+_UNTURNED = regex.compile(rf"{_FORWARD}+(?:[.,:/]{_FORWARD}+)*|.")
+"""Numbers and Latin letters keep their order inside a right-to-left word."""
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,21 @@ def reading_order(words: Sequence[T], texts: Sequence[str], right_to_left: bool)
         seen += side is not None
     runs = groupby(zip(words[::step], against, strict=True), key=lambda pair: pair[1])
     return [word for turned, run in runs for word, _ in list(run)[:: -1 if turned else 1]]
+
+
+def as_spelled(line: Sequence[Word]) -> list[Word]:
+    """Turn words whose letters are in page order, left to right, as Tesseract gives them.
+
+    A word without letters, such as a number and its comma, runs as most of its line does.
+    """
+    sides = [_runs_right_to_left(word.text) for word in line]
+    usual = sides.count(True) > sides.count(False)
+    return [
+        replace(word, text="".join(reversed(_UNTURNED.findall(word.text))))
+        if (usual if side is None else side)
+        else word
+        for word, side in zip(line, sides, strict=True)
+    ]
 
 
 def _runs_right_to_left(text: str) -> bool | None:

@@ -24,7 +24,7 @@ from ml_backend.engines.tesseract import TesseractEngine
 from ml_backend.learning import typefaces
 from ml_backend.ocr.faces import tagged
 from ml_backend.ocr.tess import model_folders
-from ml_backend.ocr.words import reading_order
+from ml_backend.ocr.words import Word, as_spelled, reading_order
 from tests.sheets import Sheet, read
 
 LOCAL = LocalEngine(Settings())
@@ -253,3 +253,14 @@ def test_born_digital_books(data, name):
     for page in open_source(folder / f"{name}.pdf", "1,5,11"):
         gold = markup.plain((folder / f"page-{page.id[-2:]}.gold.txt").read_text("utf-8")).splitlines()
         assert error(body(read(LOCAL, page.load())), gold) < 0.01
+
+
+@pytest.mark.parametrize(
+    ("on_page", "spelled"),
+    [
+        ([",1948", "12-\u05d1", "\u05d2\u05d1\u05d0"], ["1948,", "\u05d1-12", "\u05d0\u05d1\u05d2"]),
+        (["see", "also", "12,", "\u05d1\u05d0"], ["see", "also", "12,", "\u05d0\u05d1"]),
+    ],
+)
+def test_right_to_left_words_are_turned_into_their_spelling(on_page, spelled):
+    assert [word.text for word in as_spelled([Word(text, 0, 0, 1) for text in on_page])] == spelled
