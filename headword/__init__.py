@@ -4,8 +4,31 @@ from importlib import import_module
 from typing import Any
 
 _HOME_OF = {
-    "HeadwordError": "dictionary.errors",
     "Settings": "dictionary.settings",
+    "HeadwordError": "dictionary.errors",
+    "up": "headword.jobs.servers",
+    "serve": "headword.jobs.servers",
+    "import_dictionary": "headword.jobs.importing",
+    "status": "headword.jobs.status",
+    "export": "headword.jobs.exporting",
+    "retry": "headword.jobs.drafting",
+    "request_second_reading": "headword.jobs.reviewing",
+    "disagreements": "headword.jobs.reviewing",
+    "replace_text": "headword.jobs.repairing",
+    "undo_replacement": "headword.jobs.repairing",
+    "restore": "headword.jobs.repairing",
+    "lessons": "headword.jobs.lessons",
+    "transcribe": "headword.jobs.transcribe",
+    "label": "headword.jobs.label",
+    "refine": "headword.jobs.refine",
+    "convert": "headword.jobs.convert",
+    "check": "headword.jobs.check",
+    "score": "headword.jobs.score",
+    "score_transcript": "headword.jobs.score",
+    "score_mdf": "headword.jobs.score",
+    "write_reports": "headword.jobs.score",
+    "experiment": "headword.jobs.experiment",
+    "probe": "headword.jobs.probe",
 }
 
 __all__ = list(_HOME_OF)

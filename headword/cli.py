@@ -1,6 +1,7 @@
 """The `headword` command."""
 
 import io
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -32,6 +33,8 @@ def build(wanted: str = "") -> typer.Typer:
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
+    # Pages are worked on side by side, and numpy's own threads only get in the way of that.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
