@@ -1,8 +1,10 @@
+{% set no_hotkey = "ctrl+alt+shift+f19" %}
 <View className="hw-root{{ ' hw-rtl' if settings.right_to_left }}">
   <Style>
     {% include "shared.css" %}
 
     .hw-top { order: -1 }
+    .hw-root .lsf-hint { display: none }
     .hw-columns [data-testid=textarea-regions] textarea { min-height: 60vh }
     @supports (field-sizing: content) {
       .hw-root textarea { field-sizing: content; height: auto !important; min-height: 0 !important }
@@ -24,11 +26,12 @@
     <View className="hw-columns">
       <TextArea name="columns" toName="page" rows="2" editable="true" transcription="true" required="true"
                 requiredMessage="Type the page's text, or tick: {{ no_text }}" placeholder="Add a missing column">
+        {# Without a hotkey of its own, a shortcut is given a letter or digit, and typing that inserts it. #}
         {% for tag in tags %}
-        <Shortcut value="{{ tag }}"/>
+        <Shortcut value="{{ tag }}" hotkey="{{ no_hotkey }}"/>
         {% endfor %}
         {% for letter, shown in keys %}
-        <Shortcut value="{{ letter }}" alias="{{ shown }}"/>
+        <Shortcut value="{{ letter }}" alias="{{ shown }}" hotkey="{{ no_hotkey }}"/>
         {% endfor %}
       </TextArea>
     </View>
@@ -40,7 +43,7 @@
       <View className="hw-banner"><Header size="5" value="$banner"/></View>
       <Header size="5" value="$page · Copy the scan exactly, one {{ 'row' if by_rows else 'printed line' }} per line. {{ tags[0] }}bold{{ tags[1] }} {{ tags[2] }}italic{{ tags[3] }}"/>
       <View className="hw-escape hw-banner"><Header size="5" value="Do not press Esc: it discards your typing."/></View>
-      <Choices name="no_text" toName="page" choice="multiple"><Choice value="{{ no_text }}" hotkey="alt+0"/></Choices>
+      <Choices name="no_text" toName="page" choice="multiple"><Choice value="{{ no_text }}" hotkey="{{ no_hotkey }}"/></Choices>
       <View className="hw-notes"><TextArea name="notes" toName="page" maxSubmissions="1"/></View>
       <Header size="5" value="Header"/>
       <TextArea name="header" toName="page" rows="2" editable="true" transcription="true" maxSubmissions="1"/>
