@@ -114,7 +114,7 @@ def is_export(data: Any) -> bool:
 
 
 def pages_from_export(data: Any, source: str, *, drafts: bool = False) -> list[Page]:
-    """Every page of an export. One that nobody reviewed has no content, unless `drafts` asks for its draft."""
+    """Every page of an export. One that nobody reviewed is empty, unless `drafts` asks for its draft."""
     if not all(isinstance(task, dict) and isinstance(task.get("data"), dict) for task in data):
         raise HeadwordError(
             f"{source} is a JSON-MIN or CSV export, which does not tell skipped pages from corrected ones. "

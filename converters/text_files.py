@@ -38,8 +38,8 @@ def read_json(path: Path) -> Any:
         return json.loads(read_text(path))
     except json.JSONDecodeError as error:
         raise HeadwordError(f"{path}, line {error.lineno}: not valid JSON ({error.msg}).") from error
-    except RecursionError as error:
-        raise HeadwordError(f"{path}: the JSON is nested too deeply.") from error
+    except (RecursionError, ValueError) as error:
+        raise HeadwordError(f"{path}: the JSON is nested too deeply, or holds too long a number.") from error
 
 
 def write_file(path: Path, content: str | bytes, *, private: bool = False) -> None:

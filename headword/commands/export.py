@@ -49,9 +49,7 @@ def run(
     if as_json:
         print_json(asdict(result))
     else:
-        print(
-            f"Wrote {len(result.pages)} pages and {result.entries} entries to {out}: {', '.join(result.files)}"
-        )
+        print(f"{out}: {len(result.pages)} pages, {result.entries} entries, {', '.join(result.files)}")
         for heading, pages in (("Left out", result.left_out), ("Without MDF", result.without_fields)):
             for state in dict.fromkeys(pages.values()):
                 print(f"{heading} ({state}): {', '.join(page for page in pages if pages[page] == state)}")

@@ -18,7 +18,7 @@ from ml_backend.workflow.book import Book
 from ml_backend.workflow.fields import Fields
 from ml_backend.workflow.transcripts import Transcripts
 from studio.client import StudioError
-from studio.store.tasks import KEEP, Purpose, Work
+from studio.store.tasks import KEEP, Purpose, Task, Work
 from studio.workspace import Workspace
 
 Announce = Callable[[str], None]
@@ -89,10 +89,9 @@ class Drafting:
             raise self._denied
         self._result.cost = round(self._book.caller.spent() - self._spent_before, 8)
         for kind in Kind:
-            for task in self._book.store.tasks.newest_by_page(kind).values():
-                if task.failure and task.work != Work.SUBMITTED and task.purpose != Purpose.REPLACED:
-                    stage = "Stage 2: " if kind is Kind.FIELDS else ""
-                    self._result.failed[task.page or "parse rules"] = stage + task.failure
+            for task in _failed(self._book, kind):
+                stage = "Stage 2: " if kind is Kind.FIELDS else ""
+                self._result.failed[task.page or "parse rules"] = stage + task.failure
         return self._result
 
     def send_now_and_then(self) -> None:
@@ -178,16 +177,25 @@ def retry(
 def _reopened(book: Book, kind: Kind, chosen: set[str], failed: bool, untouched: bool) -> list[str]:
     """A failed page that someone skipped gets a new task, since a task with a skip is never redrafted."""
     tasks, again = book.store.tasks, []
-    for task in tasks.newest_by_page(kind).values():
-        wanted = (failed and task.failure) or (untouched and task.version)
-        if not wanted or task.page not in chosen or task.basis == KEEP or task.purpose == Purpose.REPLACED:
-            continue
-        if task.work == Work.SKIPPED and task.failure:
+    for task in _failed(book, kind) if failed else ():
+        if task.page in chosen and task.work != Work.STARTED:
+            again.append(task.page)
             with book.store.database.transaction():
-                new = tasks.add(
-                    kind, task.page, Purpose.NEW, tasks.text(task) if kind is Kind.FIELDS else None
-                )
-                tasks.set_draft(new, tasks.draft(task), basis=task.basis, score=0, failure=task.failure)
-        if task.open or (task.work == Work.SKIPPED and task.failure):
+                if task.work:
+                    new = tasks.add(
+                        kind, task.page, Purpose.NEW, tasks.text(task) if kind is Kind.FIELDS else None
+                    )
+                    tasks.set_draft(new, tasks.draft(task), basis=task.basis, score=0, failure=task.failure)
+    for task in tasks.all(kind) if untouched else ():
+        if task.page in chosen and task.open and task.version and not task.failure and task.basis != KEEP:
             again.append(task.page)
     return again
+
+
+def _failed(book: Book, kind: Kind) -> list[Task]:
+    """The tasks whose draft failed and that nobody has done by hand."""
+    tasks = [task for task in book.store.tasks.all(kind) if task.failure and task.purpose != Purpose.REPLACED]
+    if kind is Kind.RULES:
+        return [task for task in tasks if task.work != Work.SUBMITTED]
+    done = book.store.pages.revisions("fields_revision" if kind is Kind.FIELDS else "transcript_revision")
+    return [task for task in tasks if task.page not in done]

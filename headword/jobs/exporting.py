@@ -7,9 +7,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from converters.outputs import write_book
-
 from converters.check import Finding, check_pages
+from converters.outputs import write_book
 from converters.page_folder import file_stem, is_draft, write_page
 from converters.text_files import read_json, write_file
 from dictionary.errors import HeadwordError
@@ -18,6 +17,7 @@ from dictionary.progress import Progress, silent
 from headword.jobs.corrections import current_book, joined, stored_pages
 from headword.jobs.reviewing import Disagreement, find_disagreements
 from headword.jobs.status import page_states
+from ml_backend.workflow import rules
 
 FORMATS = ("txt", "mdf", "lift")
 _RECORD = Path(".headword", "export.json")
@@ -76,7 +76,8 @@ def export(
     page_files = [
         folder / (file_stem(page.id) + suffix) for page in pages for suffix in (".txt", ".mdf", ".json")
     ]
-    with _replacing_earlier_export(folder, [*book_files, *page_files], overwrite):
+    with _replacing_earlier_export(folder, [*book_files, *page_files, folder / "rules.yaml"], overwrite):
+        write_file(folder / "rules.yaml", rules.standing(book.store).rules.in_force().to_yaml())
         for path in book_files:
             write_book(pages, path, settings, name)
         for done, page in enumerate(pages, 1):

@@ -81,7 +81,7 @@ def _send(book: Book) -> None:
 
 
 def _note_letters(store: Store) -> None:
-    """The palette has the letters that people have typed or confirmed and, until then, those of the drafts."""
+    """The palette has the letters that people typed or confirmed and, until then, those of the drafts."""
     pages = list(store.pages.latest_corrected("transcript_revision", _PAGES_FOR_THE_PALETTE))
     first_tasks = () if pages else store.tasks.all(Kind.TRANSCRIPT)[:_PAGES_FOR_THE_PALETTE]
     pages += filter(None, map(store.tasks.drafted_page, first_tasks))
