@@ -58,7 +58,8 @@ def compare_readers(name: str, texts: list[str]) -> None:
         reader.open_string(text)
         return reader.parse(key="lx")
 
-    ours, theirs = (seconds(lambda read=read: [read(text) for text in texts]) for read in (mdf.parse, peer))
+    ours = seconds(lambda: list(map(mdf.parse, texts)))
+    theirs = seconds(lambda: list(map(peer, texts)))
     print(f"read {name}: {ours:.2f} s, nltk {theirs:.2f} s, {theirs / ours:.1f} times as fast")
 
 
@@ -67,10 +68,12 @@ def command(*arguments: str | Path) -> None:
         [sys.executable, "-m", "headword", *arguments], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
     )
     name, peak, cpu = f"{arguments[0]} {Path(arguments[-1]).name}", 0, 0.0
+    start = time.perf_counter()
     while process.poll() is None:
         peak, cpu = max(peak, process.memory_info().rss), sum(process.cpu_times()[:2])
         time.sleep(0.02)
-    print(f"{name}: {cpu:.1f} s CPU, {peak / 1e6:.0f} MB, exit {process.poll()}")
+    wall = time.perf_counter() - start
+    print(f"{name}: {cpu:.1f} s CPU, {wall:.1f} s by the clock, {peak / 1e6:.0f} MB, exit {process.poll()}")
 
 
 def search(file: Path) -> None:
