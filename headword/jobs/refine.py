@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from converters.inputs import read_pages
-
 from converters.text_files import read_text
 from dictionary import yaml_text
 from dictionary.errors import HeadwordError
@@ -16,6 +15,7 @@ from dictionary.progress import Progress, silent
 from dictionary.settings import Settings
 from headword.jobs.transcribe import LEARNED_FROM
 from ml_backend.learning import Example, Lessons, Overrides, Rule, confidence, learn
+from ml_backend.learning.corrections import corrected_transcripts
 from ml_backend.transcription.run_folder import RunFolder, State
 
 MAX_RUNS = 16
@@ -114,9 +114,7 @@ def _reading(page_id: str, page: Page | None, model: str) -> Page:
 
 def _examples(folder: Path, readings: dict[str, list[Page]]) -> dict[str, Example]:
     """By the id that the runs use. A page that they lack still teaches spelling."""
-    corrected = {page.id: page.transcript for page in read_pages(folder) if page.transcript.body}
-    if not corrected:
-        raise HeadwordError(f"{folder} has no corrected transcript to learn from.")
+    corrected = corrected_transcripts(folder)
     same = pair_ids(list(corrected), list(readings))
     if not same:
         raise HeadwordError(

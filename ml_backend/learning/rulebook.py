@@ -13,13 +13,13 @@ from ml_backend.learning.fixes.margins import Move
 from ml_backend.learning.fixes.spelling import Confusion
 from ml_backend.learning.overrides import Overrides, OwnRule, Rule
 from ml_backend.learning.readers import Reader
-from ml_backend.learning.sheet import is_mark
+from ml_backend.learning.sheet import in_word, is_mark
 
 _WHOLE_WORD = "as a whole word"
 _RARE = "rare"
 _BY_SPELLING = "where the book's spelling calls for it"
 _MOST_CONTEXTS = 4
-_KINDS = {MARK: "a mark", DIGIT: "a digit", EDGE: "", "": ""}
+_KINDS = {MARK: "a mark", DIGIT: "a digit", EDGE: "a space or punctuation", "": ""}
 
 
 class _Part(NamedTuple):
@@ -126,17 +126,18 @@ def _change(read: str, printed: str) -> str:
 
 
 def _where(fix: Fix) -> str:
-    sides = _side(fix.before, "after", "start"), _side(fix.after, "before", "end")
+    whole = fix.before.text + (fix.read or fix.printed) + fix.after.text
+    sides = _side(fix.before, whole[0], "after", "start"), _side(fix.after, whole[-1], "before", "end")
     return " and ".join(filter(None, sides)) or "everywhere"
 
 
-def _side(side: Side, relation: str, edge: str) -> str:
+def _side(side: Side, outermost: str, relation: str, edge: str) -> str:
     text = side.text.strip("\n")
-    unit = "line" if text != side.text else "word" if side.kind == EDGE else ""
     neighbour = _shown(text) if text else _KINDS.get(side.kind, f"a {script_name(side.kind)} letter")
-    return " ".join(
-        filter(None, [neighbour and f"{relation} {neighbour}", unit and f"at the {edge} of a {unit}"])
-    )
+    if text != side.text or (side.kind == EDGE and in_word(outermost)):
+        place = f"at the {edge} of a {'word' if side.kind else 'line'}"
+        return f"{relation} {neighbour} {place}" if text else place
+    return neighbour and f"{relation} {neighbour}"
 
 
 def _wins(parts: Sequence[_Part]) -> int:

@@ -52,6 +52,17 @@ def test_it_learns_and_lists_rules_which_a_file_switches_off(headword, tmp_path)
     assert body(tmp_path / "out", 3) == [line.replace("See", "Cf.") for line in with_word(3, "bana")]
 
 
+def test_unedited_drafts_among_the_corrections_teach_nothing(headword, tmp_path):
+    run, copy = folder(tmp_path / "run", dict.fromkeys(range(1, 7), "bana")), tmp_path / "copy"
+    headword("refine", run, "--out", copy)
+    command = ["refine", run, "--learn-from", copy, "--out", tmp_path / "out", "--json"]
+    assert "Unedited drafts do not count" in headword(*command).err
+    for number in (1, 2):
+        (copy / f"p{number}.txt").write_text("\n".join(with_word(number, "baŋa")), encoding="utf-8")
+    assert json.loads(headword(*command).out)["learned_from"] == ["p1", "p2"]
+    assert body(tmp_path / "out", 6) == with_word(6, "baŋa")
+
+
 def test_peoples_work_is_never_changed(headword, tmp_path):
     run = folder(tmp_path / "run", {1: "bana", 2: "bana"})
     write_page(run, Page("p3", transcript(with_word(3, "bana")), stage1=Origin(corrected=True)))
