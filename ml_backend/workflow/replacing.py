@@ -4,8 +4,6 @@ import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-import regex
-
 from converters.label_studio_export import submitted_pages
 from dictionary import markup
 from dictionary.errors import HeadwordError
@@ -14,6 +12,8 @@ from dictionary.transcript import Transcript
 from label_configs.codec import transcript as codec
 from label_configs.kinds import Json, Kind
 from ml_backend.learning import OwnRule
+from ml_backend.learning.fixes import own
+from ml_backend.learning.sheet import Sheet
 from ml_backend.workflow.book import Book
 from ml_backend.workflow.planning import annotated_tasks
 from studio.pull import pull
@@ -92,15 +92,10 @@ def _standing(store: Store) -> Iterator[tuple[int, OwnRule]]:
 
 
 def _replaced(line: str, rule: OwnRule) -> str:
-    """Tags neither hide a match nor move. A letter never matches where it carries a further mark."""
-    text, styles = markup.plain(line), markup.styles(line)
-    edge = r"[\p{L}\p{M}\p{N}]"
-    before, after = (f"(?<!{edge})", f"(?!{edge})") if rule.whole_word else ("", r"(?!\p{M})")
-    for match in reversed(list(regex.finditer(before + regex.escape(rule.read) + after, text))):
-        start, end = match.span()
-        new_styles = [styles[min(start + index, end - 1)] for index in range(len(rule.printed))]
-        text, styles = text[:start] + rule.printed + text[end:], styles[:start] + new_styles + styles[end:]
-    return markup.clean(markup.styled(text, styles))
+    """As in drafts: tags neither hide a match nor move, and a letter with a further mark is another."""
+    if rule.read not in markup.plain(line):
+        return line
+    return "".join(own.apply([rule], Sheet.of(Transcript.of([line]))).transcript().lines)
 
 
 def _rewrite(book: Book, changes: list[Change]) -> Replacement:
