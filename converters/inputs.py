@@ -59,7 +59,7 @@ def exported_tasks(path: Path) -> list[Any] | None:
     """The tasks of a Label Studio JSON export; None for any other file."""
     from converters.label_studio_export import is_export
 
-    data = _data(path) if path.suffix.lower() == ".json" and path.is_file() else None
+    data = read_json(path) if path.suffix.lower() == ".json" and path.is_file() else None
     return data if is_export(data) else None
 
 
@@ -93,13 +93,6 @@ def _read_file(path: Path, encoding: str, drafts: bool) -> list[Reading]:
     raise _unknown(source)
 
 
-def _data(path: Path) -> Any:
-    try:
-        return read_json(path)
-    except ValueError as error:
-        raise HeadwordError(f"{path}: not valid JSON (a number is too long).") from error
-
-
 def _unknown(source: str) -> HeadwordError:
     return HeadwordError(f"{source} is in no format that Headword reads. Give {READABLE}.")
 
@@ -107,7 +100,7 @@ def _unknown(source: str) -> HeadwordError:
 def _read_json(path: Path, encoding: str, drafts: bool) -> list[Reading]:
     from converters.label_studio_export import is_export
 
-    data = _data(path)
+    data = read_json(path)
     if is_page_data(data):
         txt, edited = (
             file if (file := path.with_suffix(end)).is_file() else None for end in (".txt", ".mdf")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from converters import mdf
 from dictionary.page import Origin, Page
-from dictionary.page_ids import number
+from dictionary.page_ids import pair_ids
 
 
 @dataclass(frozen=True)
@@ -62,18 +62,16 @@ def _is_reading(origin: Origin | None) -> bool:
 
 
 def pair_sheets(gold: Sequence[Sheet], run: Sequence[Sheet]) -> dict[str, Sheet]:
-    """The run's page for each gold key: the one of the same id, or else the only one of the same number."""
-    by_key = {sheet.key: sheet for sheet in run}
-    paired = {sheet.key: by_key[sheet.key] for sheet in gold if sheet.key in by_key}
-    theirs = _sole_numbers(run)
-    for place, sheet in _sole_numbers(gold).items():
-        if place in theirs:
-            paired.setdefault(sheet.key, theirs[place])
+    """The run's page for each gold key. Pages pair within their dictionary."""
+    theirs, paired = _by_dictionary(run), {}
+    for name, ours in _by_dictionary(gold).items():
+        for page, match in pair_ids(list(ours), list(theirs[name])).items():
+            paired[ours[page].key] = theirs[name][match]
     return paired
 
 
-def _sole_numbers(sheets: Sequence[Sheet]) -> dict[tuple[str, int | None], Sheet]:
-    numbered = defaultdict(list)
+def _by_dictionary(sheets: Sequence[Sheet]) -> dict[str, dict[str, Sheet]]:
+    grouped: dict[str, dict[str, Sheet]] = defaultdict(dict)
     for sheet in sheets:
-        numbered[sheet.dictionary, number(sheet.id)].append(sheet)
-    return {place: found[0] for place, found in numbered.items() if len(found) == 1 and place[1] is not None}
+        grouped[sheet.dictionary][sheet.id] = sheet
+    return grouped
