@@ -55,6 +55,7 @@ def value(marker, printed, context="", **options):
         ("ge", "yams, taro, etc.", "yams, taro, etc."),
         ("ge", "wind from the S.E.", "wind from the S.E."),
         ("ge", "and so on...", "and so on..."),
+        ("et", "*wai.", "*wai"),
         ("ps", "v. t.,", "v. t."),
         ("xv", "Aba ke.", "Aba ke."),
         ("se", "eva?,", "eva?"),
