@@ -15,7 +15,9 @@ if TYPE_CHECKING:
 
 
 def run(
-    folder: Annotated[Path, Argument(metavar="DIR", help="A page folder of transcripts.")],
+    folder: Annotated[
+        Path, Argument(metavar="DIR", help="Transcripts: a page folder, or another tool's output.")
+    ],
     out: Annotated[Path, Option(metavar="DIR", help="The page folder to write, or to go on with.")],
     images: Annotated[Path | None, Option(metavar="SOURCE", help="The scans, to show the model.")] = None,
     model: options.Model = None,

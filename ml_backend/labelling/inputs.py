@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from converters.page_folder import page_files, read_folder
+from converters.inputs import read_pages, read_source
 from converters.page_folder.edits import MDF_EDITED
-from converters.page_folder.reading import read_page
 from converters.scans import SourcePage, open_source
 from dictionary.errors import HeadwordError
 from dictionary.page import Page
@@ -14,18 +13,17 @@ from dictionary.scan import Scan
 
 
 def transcripts(folder: Path) -> list[Page]:
-    pages = read_folder(folder)
+    pages = read_pages(folder, drafts=True)
     if not any(page.transcript.body for page in pages):
         raise HeadwordError(f"{folder} has no transcript. Name a folder with a .txt file for each page.")
     return pages
 
 
-def corrected_pages(folder: Path) -> list[Page]:
+def corrected_fields(folder: Path) -> list[Page]:
     """The pages whose fields a person gave or submitted. A model's own drafts teach nothing."""
-    readings = [read_page(page_id, files) for page_id, files in page_files(folder).items()]
     pages = [
         reading.consistent
-        for reading in readings
+        for reading in read_source(folder)
         if not reading.page.stage2 or reading.page.stage2.corrected or MDF_EDITED in reading.page.notes
     ]
     pages = [page for page in pages if page.transcript.body and (page.spans or page.entries is not None)]

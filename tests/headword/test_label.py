@@ -174,7 +174,7 @@ def test_a_later_batch_completes_an_earlier_ones_last_entry(label, folder, out, 
         (["--model", "gemini"], "GEMINI_API_KEY"),
         (["--rules", "absent.yaml"], "absent.yaml"),
         (["--intro", "1-2"], "--images"),
-        (["--learn-from", SAMPLE / "pages"], "no corrected fields"),
+        (["--learn-from", SAMPLE / "pages"], "holds no pages"),
         (["--images", "absent.pdf"], "absent.pdf"),
     ],
 )
@@ -196,3 +196,15 @@ def test_three_real_pages_teach_the_rest(data, name):
     fields, entries = measures.f1(pages[6:], measures.labelled(pages[6:], pages[:3]))
     assert fields >= 0.93
     assert entries >= 0.99
+
+
+def test_transcripts_alone_teach_no_fields(headword, folder, out):
+    outcome = headword("label", folder, "--out", out, "--learn-from", folder)
+    assert (outcome.code, "no corrected fields" in outcome.err, out.exists()) == (2, True, False)
+
+
+def test_another_tools_output_is_labelled(headword, tmp_path, out):
+    (tmp_path / "tool").mkdir()
+    (tmp_path / "tool" / "p1.md").write_text("**aba** water\n\n**be** fire\n", encoding="utf-8")
+    assert headword("label", tmp_path / "tool", "--out", out).code == 0
+    assert [entry.headword for entry in read_folder(out)[0].entries] == ["aba", "be"]

@@ -52,7 +52,7 @@ def label(
     pages, target = inputs.transcripts(Path(folder)), OutFolder(Path(out))
     scans = inputs.Scans(pages, Path(images) if images else None)
     introduction = _introduction(intro, images) if intro else []
-    corrected = inputs.corrected_pages(Path(learn_from)) if learn_from else []
+    corrected = inputs.corrected_fields(Path(learn_from)) if learn_from else []
     is_llm = models[0].is_llm
     given = (
         ParseRules.parse(read_text(Path(rules)), str(rules))
