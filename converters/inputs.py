@@ -44,15 +44,24 @@ def read_source(path: Path, *, encoding: str = "utf-8", drafts: bool = False) ->
     if not path.is_dir():
         return _read_file(path, encoding, drafts)
     files = page_files(path)
-    # A lone notes.txt or book.txt does not make a page folder of another tool's numbered pages.
-    sure = any(found.json or found.mdf or number(page) is not None for page, found in files.items())
-    tools = [] if sure else _tool_files(path)
-    if files and not any(number(file.stem) is not None for file in tools):
+    tools = tool_files(path, files)
+    if files and not tools:
         return [read_page(page, found, encoding) for page, found in files.items()]
     readings = [one for file in tools for one in _read_file(file, encoding, drafts)]
     if not readings:
         raise HeadwordError(f"{path} holds no pages. Headword reads {READABLE}.")
     return sorted(readings, key=lambda reading: natural_key(reading.page.id))
+
+
+def tool_files(folder: Path, pages: dict[str, PageFiles]) -> list[Path]:
+    """Another tool's files, if they are the folder's pages and not `pages`, its own .txt and .mdf.
+
+    A lone notes.txt or book.txt does not make a page folder of another tool's numbered pages.
+    """
+    if any(found.json or found.mdf or number(page) is not None for page, found in pages.items()):
+        return []
+    tools = _best_per_page(folder)
+    return tools if not pages or any(number(file.stem) is not None for file in tools) else []
 
 
 def exported_tasks(path: Path) -> list[Any] | None:
@@ -158,7 +167,7 @@ def _tool_name(path: Path) -> tuple[str, int]:
     return path.stem, len(_TOOL_ENDINGS)
 
 
-def _tool_files(folder: Path, depth: int = _TOOL_DEPTH) -> list[Path]:
+def _best_per_page(folder: Path, depth: int = _TOOL_DEPTH) -> list[Path]:
     paths = listing(folder)
     by_page = defaultdict(list)
     for path in paths:
@@ -167,4 +176,4 @@ def _tool_files(folder: Path, depth: int = _TOOL_DEPTH) -> list[Path]:
             by_page[page].append((rank, path))
     if by_page or not depth:
         return [min(files)[1] for files in by_page.values()]
-    return [file for path in paths if path.is_dir() for file in _tool_files(path, depth - 1)]
+    return [file for path in paths if path.is_dir() for file in _best_per_page(path, depth - 1)]

@@ -9,7 +9,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from converters.inputs import read_pages, tool_files
 from converters.page_folder.files import PageFiles, listing, page_files, split_name
+from converters.page_folder.reading import read_page
 from converters.text_files import read_text
 from dictionary.errors import HeadwordError
 from dictionary.page_ids import natural_key
@@ -37,8 +39,11 @@ def read_runs(path: Path) -> dict[str, list[Sheet]]:
     """By the name of the experiment. That is empty but in MUDIDI's benchmark runs, which may hold several."""
     if not path.is_dir():
         return {"": _file(path, gold=False)}
+    dictionaries = _dictionaries(path)
+    if "" in dictionaries and not _is_mudidi(path) and tool_files(path, page_files(path)):
+        return {"": _converted(path, gold=False)}
     runs: dict[str, list[Sheet]] = {}
-    for name, folder in _dictionaries(path).items():
+    for name, folder in dictionaries.items():
         for experiment, folders in _experiments(folder).items():
             runs.setdefault(experiment, []).extend(_merged(folders, name))
     found = {experiment: runs[experiment] for experiment in sorted(runs, key=natural_key) if runs[experiment]}
@@ -93,8 +98,6 @@ def _sheet(page: str, files: PageFiles) -> Sheet:
     sheet = Sheet(page, image=str(files.image or ""))
     in_own_folder = any(path and path.parent.name == page for path in (files.txt, files.mdf))
     if files.json or files.tsv or in_own_folder:
-        from converters.page_folder.reading import read_page
-
         # The page's .json, or its place in a MUDIDI run, says whose work it is.
         sheet = Sheet.of(read_page(page, replace(files, txt=None, mdf=None) if files.json else files).page)
     if files.txt and _STARTS_AS_MDF.match(text := read_text(files.txt)) and not files.mdf:
@@ -119,8 +122,6 @@ def _file(path: Path, *, gold: bool) -> list[Sheet]:
 
 def _converted(path: Path, *, gold: bool) -> list[Sheet]:
     """A Label Studio export, or another tool's output."""
-    from converters.inputs import read_pages
-
     return [Sheet.of(page) for page in read_pages(path, drafts=not gold)]
 
 

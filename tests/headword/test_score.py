@@ -327,3 +327,8 @@ def test_a_small_score_imports_nothing_heavy():
 def test_the_manual_names_every_rule():
     manual = (Path(__file__).parents[2] / "docs" / "metrics.md").read_text(encoding="utf-8")
     assert [rule for rule in Rule if f"`{rule}`" not in manual] == []
+
+
+def test_a_stray_text_file_does_not_hide_another_tools_pages(score):
+    files({"gold/p1.txt": "aba water\n", "run/p1.md": "aba water\n", "run/notes.txt": "second try\n"})
+    assert score("gold", "run")["runs"][0]["total"]["stage1"]["gcer"] == 0
