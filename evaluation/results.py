@@ -5,11 +5,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from dictionary.wording import named
 from evaluation.intervals import Comparison
 from evaluation.rules import Rule
 from evaluation.runs import KINDS, RunScore, compare
-
-_NAMED = 20
 
 
 class Contrast(NamedTuple):
@@ -73,8 +72,3 @@ class Results:
             "comparisons": comparisons,
             "unreviewed": self.unreviewed,
         }
-
-
-def named(pages: Sequence[str], most: int = _NAMED) -> str:
-    rest = f" and {len(pages) - most:,} more" if len(pages) > most else ""
-    return ", ".join(pages[:most]) + rest

@@ -13,6 +13,7 @@ from dictionary.placing.anchors import Anchor, anchors
 from dictionary.placing.letters import Letters, fold
 from dictionary.placing.search import Search, Sought, Stretch
 from dictionary.span_ids import Mark, identify
+from dictionary.wording import named
 
 NOT_PRINTED = "Drafted, but not found in the transcript: "
 RUNS_ON = "Not found on this page, so perhaps at the top of the next: "
@@ -159,9 +160,8 @@ def _place_signs(text: str, groups: list[list[Sought]], marks: list[list[Mark]])
 
 
 def _note(opening: str, fields: Sequence[Field]) -> list[str]:
-    named = [f"\\{item.marker} {_shortened(item.value)}" for item in fields if item.value.strip()]
-    more = f" and {len(named) - _MOST_NAMED} more" if len(named) > _MOST_NAMED else ""
-    return [opening + "  ".join(named[:_MOST_NAMED]) + more] if named else []
+    shown = [f"\\{item.marker} {_shortened(item.value)}" for item in fields if item.value.strip()]
+    return [opening + named(shown, _MOST_NAMED, "  ")] if shown else []
 
 
 def _shortened(value: str) -> str:

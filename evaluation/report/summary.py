@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from dictionary.scripts import script_name, script_of
+from dictionary.wording import counted
 from evaluation.glot import Outcome
 from evaluation.report.tables import Cell, Figure, Table, printable
 from evaluation.results import Results
@@ -183,7 +184,7 @@ def _instead(score: Score, script: str) -> str:
     for found, what in ((swapped, "line"), (letters.most_common(), "letter")):
         if found:
             written, count = found[0]
-            return f"{script_name(written)}, {count:,} {what}{'s' * (count > 1)}"
+            return f"{script_name(written)}, {counted(count, what)}"
     return ""
 
 

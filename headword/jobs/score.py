@@ -8,9 +8,10 @@ from pathlib import Path
 from converters.text_files import write_file
 from dictionary.errors import HeadwordError
 from dictionary.progress import Progress, silent
+from dictionary.wording import named
 from evaluation.entries import score as entries
 from evaluation.inputs import read_gold, read_runs
-from evaluation.results import Results, named
+from evaluation.results import Results
 from evaluation.rules import Method
 from evaluation.runs import KINDS, pool_for, score_run
 from evaluation.sheets import Sheet, pair_sheets

@@ -9,10 +9,11 @@ from statistics import fmean
 from typing import Any
 
 from converters.text_files import write_file
+from dictionary.wording import named
 from evaluation.probe.grouping import grouped
 from evaluation.report import summary, web
 from evaluation.report.tables import Cell, Figure, Table
-from evaluation.results import Results, named
+from evaluation.results import Results
 from evaluation.rules import Method
 from evaluation.runs import RunScore
 from headword.jobs.experiment import noise
