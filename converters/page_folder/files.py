@@ -7,6 +7,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from converters.page_folder.page_json import FORMAT
+from converters.page_folder.record import Record
 from converters.text_files import MAX_BYTES
 from dictionary.errors import HeadwordError
 from dictionary.page_ids import natural_key
@@ -64,9 +65,9 @@ def split_name(path: Path) -> tuple[str, str]:
     return unquote(stem) if escaped else stem, path.suffix[1:].lower()
 
 
-def book_record(book: Path) -> Path:
-    """Where `convert` keeps the digest of a whole-book file, by which it notices a later edit."""
-    return book.parent / ".headword" / f"{book.name}.sha256"
+def converted_books(folder: Path) -> Record:
+    """The whole-book files that `convert` wrote beside the pages."""
+    return Record(folder, "convert")
 
 
 def listing(folder: Path) -> list[Path]:
@@ -84,7 +85,7 @@ def page_files(folder: Path) -> dict[str, PageFiles]:
     found = _by_id([path for path in paths if _holds_text(path)])
     pages = _by_id(_mudidi_files(folder, _MUDIDI_DEPTH, inside=False))
     if not pages or any("json" in kinds for kinds in found.values()):
-        pages = _without_strays(found, images, {path.name for path in paths})
+        pages = _without_strays(found, images, {path.name for path in paths}, converted_books(folder))
     return {
         page: PageFiles(image=images.get(page) or images.get(_base(page)), **pages[page])
         for page in sorted(pages, key=natural_key)
@@ -118,7 +119,7 @@ def _by_id(paths: list[Path]) -> _Found:
     return dict(found)
 
 
-def _without_strays(found: _Found, images: dict[str, Path], names: set[str]) -> _Found:
+def _without_strays(found: _Found, images: dict[str, Path], names: set[str], books: Record) -> _Found:
     """A page is known by its .json, its .gold or its scan, and otherwise by a number in its name."""
     shapes = Counter(map(_shape, found))
     written = [one["txt"] for one in found.values() if {"txt", "json"} <= one.keys() and _head(one["txt"], 1)]
@@ -130,15 +131,15 @@ def _without_strays(found: _Found, images: dict[str, Path], names: set[str]) -> 
             return False
         if any(page + suffix in names for suffix in _BOOK_SUFFIXES) or not _NUMBERED.search(page):
             return False
+        if any(path in books for path in kinds.values()):
+            return False
         return not _is_whole_book(kinds, written, odd_name=shapes[_shape(page)] == 1)
 
     return {page: kinds for page, kinds in found.items() if is_page(page, kinds)} or found
 
 
 def _is_whole_book(kinds: dict[str, Path], pages: list[Path], *, odd_name: bool) -> bool:
-    """It has a record, or Toolbox's header, or the text of the first and the last of the pages."""
-    if any(book_record(path).exists() for path in kinds.values()):
-        return True
+    """It has Toolbox's header, or the text of the first and the last of the pages."""
     if odd_name and "mdf" in kinds and b"\\_sh" in _head(kinds["mdf"], 8):
         return True
     if "txt" not in kinds or not pages:

@@ -1,6 +1,5 @@
 """Converting between the formats that Headword reads and writes."""
 
-import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -8,10 +7,9 @@ from pathlib import Path
 from converters.book import in_bulk, with_ids
 from converters.outputs import WRITERS, write_book
 from converters.page_folder import file_stem, is_draft, page_files, write_page
-from converters.page_folder.files import book_record
+from converters.page_folder.files import converted_books
 from converters.page_folder.reading import LOOSE, Reading, is_as_written
 from converters.sources import FAILED, Source, read_book
-from converters.text_files import read_text, write_file
 from dictionary.book import ORPHANED
 from dictionary.errors import HeadwordError
 from dictionary.progress import Progress, silent
@@ -111,32 +109,20 @@ def _write_folder(source: Source, out: Path, settings: Settings, progress: Progr
     while name.casefold() in stems or (out / f"{name}.json").exists():
         name += "-book"
     books = [out / f"{name}{suffix}" for suffix in (".mdf", ".txt")]
+    record = converted_books(out)
     if not overwrite:
-        _check_no_edits(out, {page.id for page in pages}, books)
-    for done, page in enumerate(pages, 1):
-        write_page(out, page)
-        progress("Writing pages", done, len(pages))
-    for path in books:
-        write_book(pages, path, settings, name)
-        write_file(book_record(path), _digest(path))
+        record.refuse_edits(books, _edited_pages(out, {page.id for page in pages}))
+    with record.writing(books):
+        for done, page in enumerate(pages, 1):
+            write_page(out, page)
+            progress("Writing pages", done, len(pages))
+        for path in books:
+            write_book(pages, path, settings, name)
 
 
-def _digest(path: Path) -> str:
-    return hashlib.sha256(read_text(path).encode()).hexdigest()
-
-
-def _check_no_edits(out: Path, pages: set[str], books: list[Path]) -> None:
-    """A file in the way may be replaced only if it is still as Headword wrote it."""
+def _edited_pages(out: Path, pages: set[str]) -> list[str]:
     present = page_files(out) if out.is_dir() else {}
-    edited = [page for page, files in present.items() if page in pages and not is_as_written(files)]
-    for path in filter(Path.exists, books):
-        if not book_record(path).exists() or read_text(book_record(path)) != _digest(path):
-            edited.append(path.name)
-    if edited:
-        raise HeadwordError(
-            f"{out} holds files that were edited or made elsewhere ({', '.join(edited[:5])}). "
-            "Name another folder, or give --overwrite to replace them."
-        )
+    return [page for page, files in present.items() if page in pages and not is_as_written(files)]
 
 
 def _summary(source: Source, out: Path, *, keeps_loose_text: bool) -> Converted:

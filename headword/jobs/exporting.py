@@ -1,7 +1,5 @@
 """Writing what people corrected as a page folder and as whole-book files."""
 
-import hashlib
-import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -10,7 +8,10 @@ from pathlib import Path
 from converters.check import Finding, check_pages
 from converters.outputs import write_book
 from converters.page_folder import file_stem, is_draft, write_page
-from converters.text_files import read_json, write_file
+from converters.page_folder.record import Record
+from converters.page_folder.target import require_folder
+from converters.sources import RULES
+from converters.text_files import write_file
 from dictionary.errors import HeadwordError
 from dictionary.page import Page
 from dictionary.progress import Progress, silent
@@ -20,8 +21,6 @@ from headword.jobs.status import page_states
 from ml_backend.workflow import rules
 
 FORMATS = ("txt", "mdf", "lift")
-_RECORD = Path(".headword", "export.json")
-_UNFINISHED = ""
 
 
 @dataclass(frozen=True)
@@ -53,10 +52,8 @@ def export(
     overwrite: bool = False,
 ) -> Exported:
     """`formats` are further suffixes for the whole book. With `html`, the scans are copied too."""
-    folder, suffixes = (
-        Path(out),
-        list(dict.fromkeys([*FORMATS, *(one.lower().lstrip(".") for one in formats)])),
-    )
+    folder = Path(out)
+    suffixes = list(dict.fromkeys([*FORMATS, *(one.lower().lstrip(".") for one in formats)]))
     book = current_book(workspace, name, offline=offline)
     settings, states = book.settings, page_states(book)
     if name.casefold() in map(str.casefold, states):
@@ -76,8 +73,8 @@ def export(
     page_files = [
         folder / (file_stem(page.id) + suffix) for page in pages for suffix in (".txt", ".mdf", ".json")
     ]
-    with _replacing_earlier_export(folder, [*book_files, *page_files, folder / "rules.yaml"], overwrite):
-        write_file(folder / "rules.yaml", rules.standing(book.store).rules.in_force().to_yaml())
+    with _replacing_earlier_export(folder, [*book_files, *page_files, folder / RULES], overwrite):
+        write_file(folder / RULES, rules.standing(book.store).rules.in_force().to_yaml())
         for path in book_files:
             write_book(pages, path, settings, name)
         for done, page in enumerate(pages, 1):
@@ -116,25 +113,12 @@ def _copy_scans(scans: dict[Path, Path]) -> None:
 @contextmanager
 def _replacing_earlier_export(folder: Path, files: Sequence[Path], overwrite: bool) -> Iterator[None]:
     """Files of an earlier export that are no longer due are removed. One that a person changed is not."""
-    if folder.is_file():
-        raise HeadwordError(f"{folder} is a file. Name a folder with --out.")
-    record = folder / _RECORD
-    earlier: dict[str, str] = read_json(record) if record.exists() else {}
-    present = {path for path in (*files, *(folder / Path(name).name for name in earlier)) if path.is_file()}
-    edited = sorted(
-        path.name for path in present if earlier.get(path.name) not in (_UNFINISHED, _digest(path))
-    )
-    if edited and not overwrite:
-        raise HeadwordError(
-            f"{folder} holds files that were edited or made elsewhere ({', '.join(edited[:5])}). "
-            "Export to another folder, or give --overwrite to replace them."
-        )
-    write_file(record, json.dumps(dict.fromkeys((path.name for path in (*present, *files)), _UNFINISHED)))
-    yield
-    for path in present - set(files):
-        path.unlink()
-    write_file(record, json.dumps({path.name: _digest(path) for path in files if path.exists()}))
-
-
-def _digest(path: Path) -> str:
-    return hashlib.sha256(path.read_bytes()).hexdigest()
+    require_folder(folder)
+    record = Record(folder, "export")
+    outdated = set(record.files()) - set(files)
+    if not overwrite:
+        record.refuse_edits([*files, *outdated])
+    with record.writing(files):
+        yield
+        for path in outdated:
+            path.unlink()

@@ -1,0 +1,42 @@
+import pytest
+
+from converters.page_folder.record import Record
+from dictionary.errors import HeadwordError
+
+
+def write(folder, *, stop_after=2):
+    files = [folder / "a.txt", folder / "b.txt"]
+    with Record(folder, "export").writing(files):
+        for path in files[:stop_after]:
+            path.write_bytes(b"ours\n")
+        if stop_after < len(files):
+            raise KeyboardInterrupt
+    return files
+
+
+def test_saving_again_with_other_line_ends_is_no_edit(tmp_path):
+    files = write(tmp_path)
+    files[0].write_bytes(b"\xef\xbb\xbfours\r\n")
+    files[1].write_bytes(b"mine\n")
+    with pytest.raises(HeadwordError, match=r"\(b.txt\)"):
+        Record(tmp_path, "export").refuse_edits(files)
+
+
+def test_an_edit_after_an_interrupted_run_is_noticed(tmp_path):
+    files = write(tmp_path)
+    with pytest.raises(KeyboardInterrupt):
+        write(tmp_path, stop_after=1)
+    Record(tmp_path, "export").refuse_edits(files)
+    files[1].write_bytes(b"mine\n")
+    with pytest.raises(HeadwordError, match=r"\(b.txt\)"):
+        Record(tmp_path, "export").refuse_edits(files)
+
+
+def test_an_edit_that_an_interrupted_run_did_not_reach_stays_one(tmp_path):
+    files = write(tmp_path)
+    for path in files:
+        path.write_bytes(b"mine\n")
+    with pytest.raises(KeyboardInterrupt):
+        write(tmp_path, stop_after=1)
+    with pytest.raises(HeadwordError, match=r"\(b.txt\)"):
+        Record(tmp_path, "export").refuse_edits(files)
