@@ -6,15 +6,11 @@ import signal
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import asdict
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from dictionary.progress import Progress
-
-if TYPE_CHECKING:
-    from headword.jobs.drafting import Drafted
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 
@@ -76,22 +72,3 @@ def until_interrupted() -> Iterator[None]:
     with suppress(KeyboardInterrupt):
         yield
     say("Stopped.")
-
-
-def report_drafting(result: "Drafted", summary: str, as_json: bool) -> None:
-    """Ends the command, with status 1 if any page is without a draft."""
-    from ml_backend.calls import dollars
-
-    if as_json:
-        print_json(asdict(result))
-    else:
-        print(summary + (f"\nThis run cost {dollars(result.cost)}." if result.cost else ""))
-    for note, pages in sorted(result.warnings.items(), key=lambda item: -len(item[1]))[:5]:
-        say(f"{pages[0]}{f' and {len(pages) - 1} more' * (len(pages) > 1)}: {note}")
-    for page, reason in result.failed.items():
-        say(f"No draft of {page}: {reason}")
-    if result.stopped:
-        say(f"Drafting stopped. {result.stopped}")
-    if result.failed or result.stopped:
-        say(f'To try again: headword retry "{result.name}"')
-        raise typer.Exit(1)

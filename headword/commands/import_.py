@@ -6,7 +6,8 @@ from typing import Annotated
 from typer import Option
 
 from headword import options
-from headword.terminal import AsJson, progress_bars, report_drafting, say
+from headword.summaries import report_drafting
+from headword.terminal import AsJson, progress_bars, say
 
 
 def run(

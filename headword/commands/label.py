@@ -1,14 +1,13 @@
 """`headword label`."""
 
-from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Exit, Option
+from typer import Argument, Option
 
-from headword import options
-from headword.commands.transcribe import _pages, _say_estimate
-from headword.terminal import AsJson, print_json, progress_bars, say
+from dictionary.wording import counted
+from headword import options, summaries
+from headword.terminal import AsJson, progress_bars, say
 
 if TYPE_CHECKING:
     from headword.jobs.label import Labelled
@@ -60,6 +59,7 @@ def run(
       headword label drafts --out fields --images book.pdf --intro 1-5 --model gemini --max-cost 5
     """
     from headword.jobs.label import label
+    from headword.jobs.label.result import NO_TRANSCRIPT
 
     settings = options.settings_from(
         settings_file,
@@ -89,49 +89,26 @@ def run(
             rules_only=rules_only,
             retry_failed=retry_failed,
             again=again,
-            on_estimate=_say_estimate,
+            on_estimate=summaries.say_estimate,
         )
-    if as_json:
-        print_json(asdict(result))
-    else:
-        print(_summary(result, rules_only))
-    _say_problems(result)
-    if result.failed or result.stopped:
-        raise Exit(1)
+    summaries.print_result(result, _summary(result, rules_only), as_json)
+    _say_remarks(result)
+    summaries.end(result, not_the_models=NO_TRANSCRIPT)
 
 
-def _summary(result: "Labelled", rules_only: bool) -> str:
-    from ml_backend.calls import dollars
-
-    counts = {"kept as they were": result.kept, "without fields": result.failed, "left to do": result.left}
-    parts = [f"Labelled {_pages(len(result.drafted))} ({result.entries:,} entries) into {result.out}"]
-    parts += [f"{len(ids)} {what}" for what, ids in counts.items() if ids]
-    sentences = [] if rules_only else ["; ".join(parts) + "."]
-    sentences += [f"The parse rules are in {result.rules}."] if result.rules.exists() else []
-    sentences += [f"Learned from {_pages(len(result.learned_from))}."] if result.learned_from else []
-    if result.cost or result.unpriced_calls:
-        unknown = f", and {result.unpriced_calls} calls of unknown cost" if result.unpriced_calls else ""
-        sentences.append(f"Spent {dollars(result.cost)}{unknown}.")
-    return " ".join(sentences)
+def _summary(result: "Labelled", rules_only: bool) -> list[str]:
+    done = f"Labelled {counted(len(result.drafted), 'page')} ({result.entries:,} entries) into {result.out}"
+    sentences = [] if rules_only else [summaries.tally(result, done, "without fields")]
+    return sentences + ([f"The parse rules are in {result.rules}."] if result.rules.exists() else [])
 
 
-def _say_problems(result: "Labelled") -> None:
-    from headword.jobs.label.result import NO_TRANSCRIPT
-    from ml_backend.calls import may_clear
-
-    remarks = {
-        "labelled from the transcript alone, with no scan (see --images)": result.without_scan,
-        "the first fields continue a missing page, so they are in the .json but in no entry": result.orphaned,
-        "labelled by another model and kept (--again labels anew)": result.other_model,
-    }
-    for remark, ids in remarks.items():
-        if ids:
-            say(f"{ids[0]}{f' and {len(ids) - 1} more' if len(ids) > 1 else ''}: {remark}.")
+def _say_remarks(result: "Labelled") -> None:
+    summaries.say_notes(
+        {
+            "labelled from the transcript alone, with no scan (see --images).": result.without_scan,
+            "the first fields continue a missing page, so are in the .json but in no entry.": result.orphaned,
+            "labelled by another model and kept (--again labels anew).": result.other_model,
+        }
+    )
     if result.proposed:
         say(f"The corrections suggest rules. Review {result.proposed}, then give it as --rules.")
-    for page, reason in result.failed.items():
-        say(f"{page}: {reason}")
-    if any(reason != NO_TRANSCRIPT and not may_clear(reason) for reason in result.failed.values()):
-        say("To try the failed pages again, add --retry-failed, perhaps with --fallback MODEL.")
-    if result.stopped:
-        say(f"Stopped. {result.stopped} The same command goes on from here.")

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Exit, Option
 
-from headword import options
+from dictionary.wording import counted
+from headword import options, summaries
 from headword.terminal import AsJson, print_json, print_table, progress_bars, say
 
 if TYPE_CHECKING:
@@ -95,10 +96,7 @@ def run(
 
 
 def _say_estimate(model: str, images: int, cost: float | None) -> None:
-    from ml_backend.calls import dollars
-
-    amount = "unknown, as the model has no known price" if cost is None else f"about {dollars(cost)}"
-    say(f"Estimated cost of {images:,} images with {model}: {amount}. Stored replies are free.")
+    say(f"{summaries.estimated(counted(images, 'image'), model, cost)} Stored replies are free.")
 
 
 def _print(result: "Probe") -> None:

@@ -1,7 +1,8 @@
 """`headword sync`."""
 
 from headword import options
-from headword.terminal import AsJson, progress_bars, report_drafting, say
+from headword.summaries import report_drafting
+from headword.terminal import AsJson, progress_bars, say
 
 
 def run(

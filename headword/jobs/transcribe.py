@@ -1,8 +1,7 @@
 """Stage 1 on files: scans in, a page folder out."""
 
-import shutil
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Callable, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -13,47 +12,21 @@ from dictionary.page_ids import natural_key
 from dictionary.progress import Progress, silent
 from dictionary.settings import Settings
 from dictionary.transcript import Transcript
+from headword.jobs.stages import Estimate, StageResult, metered_store
 from ml_backend.calls import Caller, Denied, Halt, may_clear, run_all
 from ml_backend.learning import Example, Lessons, learn
 from ml_backend.transcription import DAMAGED, Transcriber, check_readers
 from ml_backend.transcription.corrected import corrected_pages
-from ml_backend.transcription.run_folder import STATE, RunFolder, State
+from ml_backend.transcription.run_folder import RunFolder, State
 from studio.database import Database
-from studio.replies import totals
 
 LEARNED_FROM = "This page was learned from, so its draft says nothing of how good the others are."
 
 
-@dataclass(frozen=True)
-class Estimate:
-    pages: int
-    costs: dict[str, float | None]
-    """US dollars for each paid model; None where no price is known."""
-    spent: float
-    budget: float | None
-
-
-@dataclass
-class Transcribed:
-    out: Path
-    drafted: list[str] = field(default_factory=list)
-    kept: list[str] = field(default_factory=list)
-    """Drafted by an earlier run, or somebody's own work."""
-    other_model: list[str] = field(default_factory=list)
-    """Those of `kept` that other models than today's drafted."""
-    failed: dict[str, str] = field(default_factory=dict)
-    """The reason for each page that has no draft."""
-    left: list[str] = field(default_factory=list)
-    """Not reached, because the run was stopped."""
-    stopped: str = ""
-    """Why: the budget, a spent quota or an outage."""
-    learned_from: list[str] = field(default_factory=list)
+@dataclass(kw_only=True)
+class Transcribed(StageResult):
     warnings: dict[str, list[str]] = field(default_factory=dict)
     """Each note on this run's drafts, with the pages that have it."""
-    calls: int = 0
-    cost: float = 0.0
-    """US dollars spent by this run."""
-    unpriced_calls: int = 0
 
 
 def transcribe(
@@ -82,26 +55,26 @@ def transcribe(
     taught = corrected_pages(Path(learn_from), Path(source), chosen, prefix) if learn_from else []
     folder = RunFolder(Path(out))
     _check_images(folder, [*chosen, *(page for page, _ in taught)])
-    with _store(folder.path, database) as store:
-        before = totals(store, dictionary)
-        run = _Run(folder, settings, Caller(store, dictionary, settings), progress)
+    result = Transcribed(out=folder.path)
+    with metered_store(result, database, dictionary) as store:
+        caller = Caller(store, dictionary, settings)
+        run = _Run(folder, settings, caller, progress, result)
         run.plan(chosen, taught, retry_failed)
         if on_estimate and run.unread and (costs := run.transcriber.estimate(len(run.unread))):
-            on_estimate(Estimate(len(run.unread), costs, before.cost, settings.max_cost))
-        result = run.carry_out()
-        after = totals(store, dictionary)
-    result.calls, result.cost = after.calls - before.calls, round(after.cost - before.cost, 8)
-    result.unpriced_calls = after.unpriced_calls - before.unpriced_calls
+            on_estimate(Estimate(len(run.unread), costs, caller.spent(), settings.max_cost))
+        run.carry_out()
     return result
 
 
 class _Run:
-    def __init__(self, folder: RunFolder, settings: Settings, caller: Caller, progress: Progress) -> None:
+    def __init__(
+        self, folder: RunFolder, settings: Settings, caller: Caller, progress: Progress, result: Transcribed
+    ) -> None:
         self.transcriber = Transcriber(settings, caller)
         self.unread: set[str] = set()
         self._folder, self._settings, self._progress = folder, settings, progress
         self._readers = [str(spec) for spec in self.transcriber.readers]
-        self._result = Transcribed(folder.path)
+        self._result = result
         self._taught: Sequence[tuple[SourcePage, Transcript]] = ()
         self._due: list[SourcePage] = []
         self._fresh: set[str] = set()
@@ -131,7 +104,7 @@ class _Run:
                 continue
             self._due.append(page)
 
-    def carry_out(self) -> Transcribed:
+    def carry_out(self) -> None:
         result = self._result
         try:
             lessons = learn(self._examples(), self._settings)
@@ -149,7 +122,6 @@ class _Run:
         for ids in (result.drafted, result.kept, *result.warnings.values()):
             ids.sort(key=natural_key)
         result.failed = {page: result.failed[page] for page in sorted(result.failed, key=natural_key)}
-        return result
 
     def _is_read(self, page: SourcePage) -> bool:
         """Whether today's readers have had their say on this scan."""
@@ -164,8 +136,9 @@ class _Run:
     def _examples(self) -> list[Example]:
         """The corrected pages are read with no advice, or their readings would show no mistakes."""
         unread = [page for page, _ in self._taught if page.id in self.unread]
-        for done, _ in enumerate(run_all(unread, self._read, self.transcriber.concurrency), 1):
-            self._progress("Reading the corrected pages", done, len(unread))
+        with closing(run_all(unread, self._read, self.transcriber.concurrency)) as readings:
+            for done, _ in enumerate(readings, 1):
+                self._progress("Reading the corrected pages", done, len(unread))
         self.unread -= {page.id for page in unread}
         self._result.learned_from = [page.id for page, _ in self._taught]
         return [Example(self._folder.record(page.id).readings, corrected) for page, corrected in self._taught]
@@ -213,25 +186,3 @@ def _check_images(folder: RunFolder, pages: Sequence[SourcePage]) -> None:
                 f"{page.file.path}. For another volume, give --prefix or another --out. To replace the scan, "
                 "delete that page's files first."
             )
-
-
-@contextmanager
-def _store(out: Path, shared: Database | None) -> Iterator[Database]:
-    """A run that fails before its first answer leaves nothing behind."""
-    made = [folder for folder in (out / STATE, out, *out.parents) if not folder.exists()]
-    database = shared or Database(out / STATE / "store.sqlite")
-    is_void = False
-    try:
-        yield database
-    except HeadwordError:
-        answered = (out / STATE / "transcribed").exists() or database.query("SELECT 1 FROM replies LIMIT 1")
-        is_void = bool(made) and not answered
-        raise
-    finally:
-        if not shared:
-            database.close()
-        if is_void:
-            shutil.rmtree(out / STATE, ignore_errors=True)
-            with suppress(OSError):
-                for folder in made[1:]:
-                    folder.rmdir()

@@ -5,28 +5,24 @@ from dataclasses import replace
 from pathlib import Path
 
 from converters import mdf
-from converters.page_folder import PageFiles, file_stem, page_files, write_page
+from converters.page_folder import PageFiles, write_page
 from converters.page_folder.edits import MDF_EDITED
 from converters.page_folder.reading import read_page
+from converters.page_folder.record import STATE
+from converters.page_folder.target import KINDS, TargetFolder
+from converters.sources import RULES
 from converters.text_files import read_text, write_file
 from dictionary.errors import HeadwordError
 from dictionary.page import Page
 from dictionary.rules import ParseRules
 from dictionary.transcript import clean_lines
-from ml_backend.transcription.run_folder import STATE
-
-RULES = "rules.yaml"
-_KINDS = ("txt", "mdf", "json")
 
 
-class OutFolder:
+class OutFolder(TargetFolder):
     """Each text's digest is recorded before it is written, so a half-written page passes for no edit."""
 
     def __init__(self, path: Path) -> None:
-        if path.exists() and not path.is_dir():
-            raise HeadwordError(f"{path} is a file. Name a folder for the pages with --out.")
-        self.path = path
-        self._found = page_files(path) if path.exists() else {}
+        super().__init__(path)
         self._record = path / STATE / "labelled.txt"
         self._written = set(read_text(self._record).split()) if self._record.exists() else set()
 
@@ -50,7 +46,7 @@ class OutFolder:
 
     def check_name(self, page: Page) -> None:
         """A page under another name, such as `p1.gold.txt`, would be there twice once it is written."""
-        for kind in (*_KINDS, "tsv"):
+        for kind in (*KINDS, "tsv"):
             path = getattr(self._found.get(page.id), kind, None)
             if path and path != self._path(page.id, kind):
                 raise HeadwordError(
@@ -99,19 +95,10 @@ class OutFolder:
                 raise HeadwordError(f"Cannot write {self._record}: {error.strerror}.") from error
             self._written |= new
 
-    def _path(self, page_id: str, kind: str) -> Path:
-        return self.path / f"{file_stem(page_id)}.{kind}"
-
-    def _files(self, page_id: str) -> PageFiles:
-        found = self._found.get(page_id, PageFiles())
-        paths = {kind: getattr(found, kind) or self._path(page_id, kind) for kind in _KINDS}
-        return PageFiles(tsv=found.tsv, **{kind: path for kind, path in paths.items() if path.exists()})
-
 
 def _digests(page: Page) -> tuple[str, str]:
-    return _digest(page.id, "\n".join(page.transcript.lines)), _digest(
-        page.id, mdf.format_entries(page.entries or ())
-    )
+    lines, entries = "\n".join(page.transcript.lines), mdf.format_entries(page.entries or ())
+    return _digest(page.id, lines), _digest(page.id, entries)
 
 
 def _digest(name: str, text: str) -> str:

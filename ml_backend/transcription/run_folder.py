@@ -9,7 +9,9 @@ from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
-from converters.page_folder import PageFiles, file_stem, page_files, page_from_json, page_to_json, write_page
+from converters.page_folder import PageFiles, file_stem, page_from_json, page_to_json, write_page
+from converters.page_folder.record import STATE
+from converters.page_folder.target import TargetFolder
 from converters.scans import SourcePage
 from converters.text_files import read_text, write_file
 from dictionary.errors import HeadwordError
@@ -17,7 +19,7 @@ from dictionary.page import Page
 from dictionary.transcript import clean_lines
 from ml_backend.transcription.transcriber import DAMAGED
 
-STATE = ".headword"
+RECORDS = Path(STATE, "transcribed")
 
 
 class State(Enum):
@@ -43,13 +45,7 @@ class Record(BaseModel):
     is_written: bool = False
 
 
-class RunFolder:
-    def __init__(self, path: Path) -> None:
-        if path.exists() and not path.is_dir():
-            raise HeadwordError(f"{path} is a file. Name a folder for the pages with --out.")
-        self.path = path
-        self._found = page_files(path) if path.exists() else {}
-
+class RunFolder(TargetFolder):
     def record(self, page_id: str) -> Record:
         path = self._record_path(page_id)
         try:
@@ -94,17 +90,8 @@ class RunFolder:
         self._save(page.id, record)
         return True
 
-    def _files(self, page_id: str) -> PageFiles:
-        """As they are now, under the names they were found with or would be written with."""
-        found = self._found.get(page_id, PageFiles())
-        paths = {
-            kind: getattr(found, kind) or self.path / f"{file_stem(page_id)}.{kind}"
-            for kind in ("txt", "mdf", "json")
-        }
-        return PageFiles(tsv=found.tsv, **{kind: path for kind, path in paths.items() if path.exists()})
-
     def _record_path(self, page_id: str) -> Path:
-        return self.path / STATE / "transcribed" / f"{file_stem(page_id)}.json"
+        return self.path / RECORDS / f"{file_stem(page_id)}.json"
 
     def _save(self, page_id: str, record: Record) -> None:
         write_file(self._record_path(page_id), json.dumps(record.model_dump(mode="json")))

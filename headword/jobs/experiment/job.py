@@ -21,10 +21,10 @@ from headword.jobs.experiment.loading import find_dictionaries
 from headword.jobs.experiment.outcomes import Outcome
 from headword.jobs.experiment.report import Experiment
 from headword.jobs.experiment.study import Study, load_studies
+from headword.jobs.stages import store_path
 from ml_backend.calls import Caller, check_model
 from ml_backend.engines.registry import Spec, names_engine
 from ml_backend.transcription.hints import HintFolder
-from ml_backend.transcription.run_folder import STATE
 from studio.database import Database
 
 _LONGEST_FOLDER = 60
@@ -61,7 +61,7 @@ def experiment(
     result = Experiment(study, Method.of(paper=paper), Path(out, study.path.stem))
     found = find_dictionaries(study, data, workspace, dictionaries)
     runners = [Runner(each, studies, result.method) for each in _with_gold(found, result, changes, pages)]
-    store = Path(out, STATE, "store.sqlite")
+    store = store_path(out)
     with ExitStack() as stack:
         for held in {each.workspace for each in found if each.workspace}:
             stack.enter_context(closing(held.database))

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from converters.scans import SourcePage
+from converters.sources import RULES
 from converters.text_files import read_text
 from dictionary.errors import HeadwordError
 from dictionary.progress import Progress, silent
@@ -11,12 +12,11 @@ from dictionary.rules import ParseRules
 from dictionary.settings import Settings
 from headword.jobs.label.result import Labelled
 from headword.jobs.label.run import Run
-from headword.jobs.transcribe import Estimate, _store
+from headword.jobs.stages import Estimate, metered_store
 from ml_backend.calls import Caller, check_model
 from ml_backend.labelling import asking, inputs
-from ml_backend.labelling.out_folder import RULES, OutFolder
+from ml_backend.labelling.out_folder import OutFolder
 from studio.database import Database
-from studio.replies import totals
 
 __all__ = ["Labelled", "label"]
 
@@ -59,26 +59,23 @@ def label(
         if rules
         else target.rules(inferred_by_llm=is_llm)
     )
-    result = Labelled(target.path, Path(rules or target.path / RULES))
+    result = Labelled(out=target.path, rules=Path(rules or target.path / RULES))
     run = Run(target, settings, scans, progress, result)
     if not rules_only:
         run.plan(pages, retry_failed=retry_failed, again=again)
 
-    with _store(target.path, database) as store:
-        before, caller = totals(store, dictionary), Caller(store, dictionary, settings)
+    with metered_store(result, database, dictionary) as store:
+        caller = Caller(store, dictionary, settings)
         if on_estimate and models[0].paid and (run.due or given is None):
             calls = {"fields": len(run.due), "rules": int(given is None)}
             costs = [caller.estimate(settings.stage2_model, task, count) for task, count in calls.items()]
             cost = None if None in costs else sum(filter(None, costs))
-            on_estimate(Estimate(len(run.due), {str(models[0]): cost}, before.cost, settings.max_cost))
+            on_estimate(Estimate(len(run.due), {str(models[0]): cost}, caller.spent(), settings.max_cost))
         wanted = is_llm and (given is None or settings.intro_with_fields)
         shown = [page.load() for page in introduction] if wanted else []
         given = given or run.infer(caller, pages, shown, fresh=retry_failed)
         if given and not rules_only:
             run.carry_out(caller, given, corrected, shown)
-        after = totals(store, dictionary)
-    result.calls, result.cost = after.calls - before.calls, round(after.cost - before.cost, 8)
-    result.unpriced_calls = after.unpriced_calls - before.unpriced_calls
     return result
 
 

@@ -1,6 +1,7 @@
 """One run of `label`: which pages to ask for, and the book that comes of them."""
 
 from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import replace
 
 from rapidfuzz import fuzz
@@ -105,12 +106,13 @@ class Run:
         waiting = dict.fromkeys(self.due)
         try:
             concurrency = caller.concurrency(self._models[0]) if is_llm else 1
-            for done, page in enumerate(run_all(self.due, draft, concurrency), 1):
-                self._book[page.id] = page
-                del waiting[page.id]
-                if is_llm:
-                    self._target.write(inheriting(page, self._earlier.get(page.id, page)))
-                self._progress("Labelling", done, len(self.due))
+            with closing(run_all(self.due, draft, concurrency)) as drafts:
+                for done, page in enumerate(drafts, 1):
+                    self._book[page.id] = page
+                    del waiting[page.id]
+                    if is_llm:
+                        self._target.write(inheriting(page, self._earlier.get(page.id, page)))
+                    self._progress("Labelling", done, len(self.due))
         except Denied:
             raise
         except Halt as halt:

@@ -13,9 +13,9 @@ from evaluation.probe.samples import SampleSet, save
 from evaluation.probe.text.codes import parse_scripts
 from headword.jobs.probe import texts
 from headword.jobs.probe.reading import Session, cost_of, questions
+from headword.jobs.stages import store_path
 from ml_backend.calls import check_model
 from ml_backend.engines.registry import parse_spec
-from ml_backend.transcription.run_folder import STATE
 from studio.database import Database
 from studio.workspace import Workspace
 
@@ -68,7 +68,7 @@ def probe(
     for spec in specs:
         if on_estimate and spec.paid:
             on_estimate(str(spec), len(asked[spec]), cost_of(spec, len(asked[spec]), settings))
-    with closing(workspace.database if workspace else Database(Path(out, STATE, "store.sqlite"))) as store:
+    with closing(workspace.database if workspace else Database(store_path(out))) as store:
         session = Session(store, account, settings)
         for spec in specs:
             session.ask(spec, asked[spec], progress)

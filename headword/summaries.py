@@ -1,0 +1,97 @@
+"""What the commands that call models say before and after their work."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from typing import TYPE_CHECKING
+
+from typer import Exit
+
+from dictionary.wording import counted, named
+from headword.terminal import print_json, say
+
+if TYPE_CHECKING:
+    from headword.jobs.drafting import Drafted
+    from headword.jobs.stages import Estimate, StageResult
+
+_NOTES_SHOWN = 5
+
+
+def estimated(what: str, model: str, cost: float | None) -> str:
+    from ml_backend.calls import dollars
+
+    amount = "unknown, as the model has no known price" if cost is None else f"about {dollars(cost)}"
+    return f"Estimated cost of {what} with {model}: {amount}."
+
+
+def say_estimate(estimate: "Estimate") -> None:
+    from ml_backend.calls import dollars
+
+    for model, cost in estimate.costs.items():
+        say(estimated(counted(estimate.pages, "page"), model, cost))
+    if estimate.budget is not None:
+        say(f"The budget is {dollars(estimate.budget)}, of which {dollars(estimate.spent)} is spent.")
+
+
+def tally(result: "StageResult", done: str, failed: str) -> str:
+    """`done`, and how many pages were not. `failed` describes those that failed."""
+    counts = {"kept as they were": result.kept, failed: result.failed, "left to do": result.left}
+    return "; ".join([done, *(f"{len(ids):,} {what}" for what, ids in counts.items() if ids)]) + "."
+
+
+def print_result(result: "StageResult", sentences: Sequence[str], as_json: bool) -> None:
+    """`sentences`, and what was learned from and spent."""
+    from ml_backend.calls import dollars
+
+    summary = list(sentences)
+    if result.learned_from:
+        summary.append(f"Learned from {counted(len(result.learned_from), 'page')}.")
+    if result.cost or result.unpriced_calls:
+        unknown = f", and {counted(result.unpriced_calls, 'call')} of unknown cost"
+        summary.append(f"Spent {dollars(result.cost)}{unknown if result.unpriced_calls else ''}.")
+    if as_json:
+        print_json(asdict(result))
+    elif summary:
+        print(" ".join(summary))
+
+
+def say_notes(notes: Mapping[str, Sequence[str]]) -> int:
+    """The commonest, each with the pages that have it. Returns how many were left unsaid."""
+    commonest = sorted((item for item in notes.items() if item[1]), key=lambda item: -len(item[1]))
+    for note, pages in commonest[:_NOTES_SHOWN]:
+        say(f"{named(pages, 1)}: {note}")
+    return len(commonest[_NOTES_SHOWN:])
+
+
+def end(result: "StageResult", *, not_the_models: str = "") -> None:
+    """With status 1 if a page failed or was not reached. No retry helps against `not_the_models`."""
+    from ml_backend.calls import may_clear
+
+    for page, reason in result.failed.items():
+        say(f"{page}: {reason}")
+    reasons = set(result.failed.values()) - {not_the_models}
+    if not all(map(may_clear, reasons)):
+        say("To try the failed pages again, add --retry-failed, perhaps with --fallback MODEL.")
+    elif reasons:
+        say("Run the same command again to go on with these pages.")
+    if result.stopped:
+        say(f"Stopped. {result.stopped} The same command goes on from here.")
+    if result.failed or result.stopped:
+        raise Exit(1)
+
+
+def report_drafting(result: "Drafted", summary: str, as_json: bool) -> None:
+    """Ends the command, with status 1 if any page is without a draft."""
+    from ml_backend.calls import dollars
+
+    if as_json:
+        print_json(asdict(result))
+    else:
+        print(summary + (f"\nThis run cost {dollars(result.cost)}." if result.cost else ""))
+    say_notes(result.warnings)
+    for page, reason in result.failed.items():
+        say(f"No draft of {page}: {reason}")
+    if result.stopped:
+        say(f"Drafting stopped. {result.stopped}")
+    if result.failed or result.stopped:
+        say(f'To try again: headword retry "{result.name}"')
+        raise Exit(1)
