@@ -19,8 +19,12 @@ from ml_backend.engines.service import MAX_OUTPUT_TOKENS
 from studio import replies
 from studio.database import Database
 
+PROBE = "probe"
+"""What calls about test images are recorded as, in place of their task."""
+
 # What a dense page is taken to need, thinking included, until the dictionary's own calls say better.
 _TYPICAL = {
+    PROBE: Usage(input_tokens=1200, output_tokens=400),
     "transcript": Usage(input_tokens=4000, output_tokens=4000),
     "rules": Usage(input_tokens=15000, output_tokens=5000),
     "fields": Usage(input_tokens=8000, output_tokens=8000),
@@ -81,11 +85,12 @@ class Ledger:
 
     def _call(self, spec: Spec, request: Request, key: str) -> replies.Call:
         """Until a model with no listed price has reported a cost, one call may take the whole budget."""
+        task = PROBE if request.is_probe else request.task
         largest = price(spec, _LARGEST, self._settings)
-        known = self._recent(spec, request.task) + ([] if largest is None else [largest])
+        known = self._recent(spec, task) + ([] if largest is None else [largest])
         highest = max(known, default=self._settings.max_cost or 0)
-        expected = self.expected(spec, request.task)
-        return replies.Call(self._dictionary, key, request.task, request.name, str(spec), expected, highest)
+        expected = self.expected(spec, task)
+        return replies.Call(self._dictionary, key, task, request.name, str(spec), expected, highest)
 
     def _bury(self, keys: dict[str, float]) -> None:
         for key in keys:

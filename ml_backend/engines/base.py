@@ -25,6 +25,8 @@ class Request:
     effort: Effort = "low"
     sample: int = 0
     """Tells repeated runs of one request apart."""
+    is_probe: bool = False
+    """A test image of one sentence, whose cost says nothing of a page's."""
 
 
 class Stop(StrEnum):

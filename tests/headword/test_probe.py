@@ -1,11 +1,16 @@
 import csv
 import json
+from contextlib import closing
 
 import pytest
 
 from converters.page_folder import read_folder
+from dictionary.settings import Settings
 from evaluation.probe.drawing.fonts import Fonts
 from headword.jobs.probe import probe
+from headword.jobs.stages import store_path
+from ml_backend.calls import Caller
+from studio.database import Database
 from tests.standin import Fault, StandIn
 
 MODEL = "compatible:reader"
@@ -128,6 +133,14 @@ def test_the_cost_is_shown_first_and_the_budget_kept(headword, monkeypatch):
         done, result = ask(headword, server, "--max-cost", 2)
     assert "Estimated cost of 4 images with compatible:reader: about $4.00" in done.err
     assert done.code == 1 and len(server.seen) == result["cost"] == 2 and "budget" in result["failures"][0]
+
+
+def test_test_images_do_not_lower_the_estimate_for_pages(headword, monkeypatch, tmp_path):
+    monkeypatch.setenv("HEADWORD_PRICES", f"{MODEL}=1/1")
+    with StandIn(lambda seen: "river") as server:
+        assert ask(headword, server)[1]["cost"] > 0
+    with closing(Database(store_path(tmp_path / "headword-probe"))) as store:
+        assert Caller(store, "", Settings()).estimate(MODEL, "transcript", 1) == pytest.approx(0.008)
 
 
 def test_random_words_are_labelled_and_repeatable(headword, tmp_path):

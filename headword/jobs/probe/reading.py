@@ -1,7 +1,8 @@
 """Having models read the test images."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import partial
 
@@ -13,8 +14,8 @@ from evaluation.probe.results import Reading
 from evaluation.probe.samples import Sample
 from evaluation.probe.text.codes import name_of
 from ml_backend.calls import Answer, Caller, Denied, Halt, failure_of, run_all
-from ml_backend.calls.prices import price
-from ml_backend.engines.base import Request, Stop, Usage
+from ml_backend.calls.ledger import PROBE, typical_cost
+from ml_backend.engines.base import Request, Stop
 from ml_backend.engines.registry import Spec
 from ml_backend.prompts import render
 from ml_backend.transcription.checks import rejection
@@ -22,7 +23,6 @@ from ml_backend.transcription.replies import Unreadable, parse_reply
 from ml_backend.transcription.requests import build_request
 from studio.database import Database
 
-_TYPICAL_CALL = Usage(input_tokens=1200, output_tokens=400)
 _PREAMBLE = re.compile(r"\A(?:Here is|Here['’]s|Sure|Certainly|The text|The image)\b[^\n]*:\n")
 
 
@@ -42,7 +42,7 @@ def questions(spec: Spec, samples: Sequence[Sample], hint: bool) -> list[Questio
 
 
 def cost_of(spec: Spec, images: int, settings: Settings) -> float | None:
-    each = price(spec, _TYPICAL_CALL, settings)
+    each = typical_cost(spec, PROBE, settings)
     return None if each is None else each * images
 
 
@@ -62,9 +62,10 @@ class Session:
         answers: dict[int, Answer] = {}
         unanswered = ""
         try:
-            for index, answer in self._answers(spec, asked):
-                answers[index] = answer
-                progress(f"Reading with {spec}", len(answers), len(asked))
+            with closing(self._answers(spec, asked)) as arriving:
+                for index, answer in arriving:
+                    answers[index] = answer
+                    progress(f"Reading with {spec}", len(answers), len(asked))
         except Denied:
             raise
         except Halt as halt:
@@ -72,7 +73,7 @@ class Session:
         for index, question in enumerate(asked):
             self._record(spec, question, answers.get(index) or Answer("", Stop.ERROR, unanswered))
 
-    def _answers(self, spec: Spec, asked: Sequence[Question]) -> Iterator[tuple[int, Answer]]:
+    def _answers(self, spec: Spec, asked: Sequence[Question]) -> Generator[tuple[int, Answer], None, None]:
         """Of a dictionary's settings, only those that reach the model apply."""
         connection = self.settings.model_dump(include={"base_url", "flex", "max_cost", "concurrency"})
         caller = partial(Caller, self.database, self.account)
@@ -97,6 +98,7 @@ class Session:
 def _request(spec: Spec, question: Question) -> Request:
     sample = question.sample
     request = build_request(spec, sample.scan(question.variant), Settings(plain_text=True))
+    request = replace(request, is_probe=True)
     if not question.hinted:
         return request
     hint = render("probe-hint", script=name_of(sample.script), characters=sorted(set(sample.text) - {" "}))
