@@ -12,6 +12,7 @@ from dictionary.rules import MarkerRule, ParseRules
 from dictionary.scan import Scan
 from dictionary.settings import Settings
 from ml_backend.calls import Caller
+from ml_backend.engines.base import Stop
 from ml_backend.labelling import asking, requests
 from ml_backend.labelling.local import from_typography
 from ml_backend.labelling.reply import without_thoughts
@@ -29,6 +30,10 @@ _STARTER_RULES = {
 }
 
 
+class RulesAwaited(HeadwordError):
+    """A person has yet to save a `manual:` model's reply."""
+
+
 def infer_rules(
     settings: Settings,
     caller: Caller,
@@ -44,8 +49,10 @@ def infer_rules(
     rules, origin = asking.ask(settings, caller, request, _read, fresh=fresh)
     if rules is not None:
         return rules
-    if chain[-1].is_llm or origin.failure.startswith("waiting"):
-        raise HeadwordError(f"No parse rules from {origin.model}: {origin.failure}.")
+    is_awaited = origin.failure.startswith(Stop.WAITING)
+    if is_awaited or chain[-1].is_llm:
+        error = RulesAwaited if is_awaited else HeadwordError
+        raise error(f"No parse rules from {origin.model}: {origin.failure}.")
     return _starter(settings, sample)
 
 

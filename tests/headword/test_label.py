@@ -208,3 +208,12 @@ def test_another_tools_output_is_labelled(headword, tmp_path, out):
     (tmp_path / "tool" / "p1.md").write_text("**aba** water\n\n**be** fire\n", encoding="utf-8")
     assert headword("label", tmp_path / "tool", "--out", out).code == 0
     assert [entry.headword for entry in read_folder(out)[0].entries] == ["aba", "be"]
+
+
+def test_waiting_for_a_person_to_save_the_rules_is_a_stop(label, tmp_path):
+    model = "--model", f"manual:{tmp_path / 'chat'}"
+    result = label(*model, code=1)
+    assert (result["left"], "reply.txt" in result["stopped"]) == (IDS, True)
+    [request] = (tmp_path / "chat").iterdir()
+    (request / "reply.txt").write_text(RULES, encoding="utf-8")
+    assert list(label(*model, code=1)["failed"]) == IDS

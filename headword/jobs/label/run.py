@@ -18,6 +18,7 @@ from dictionary.span_ids import inheriting
 from headword.jobs.label.result import NO_TRANSCRIPT, Labelled
 from ml_backend.calls import Caller, Denied, Halt, may_clear, run_all
 from ml_backend.labelling import Labeller, asking, doubts, infer_rules, inputs, propose
+from ml_backend.labelling.inference import RulesAwaited
 from ml_backend.labelling.out_folder import OutFolder
 
 PROPOSED = "proposed-rules.yaml"
@@ -75,7 +76,7 @@ class Run:
             rules = infer_rules(self._settings, caller, introduction, sample, scan, fresh=fresh)
         except Denied:
             raise
-        except Halt as halt:
+        except (Halt, RulesAwaited) as halt:
             self.result.stopped, self.result.left = str(halt), self.due
             return None
         self._target.write_rules(rules, starter=not is_llm)
