@@ -13,7 +13,7 @@ from dictionary.page import Origin, Page
 from dictionary.page_ids import natural_key, pair_ids
 from dictionary.progress import Progress, silent
 from dictionary.settings import Settings
-from headword.jobs.transcribe import LEARNED_FROM
+from headword.jobs.stages import LEARNED_FROM
 from ml_backend.learning import Example, Lessons, Overrides, Rule, confidence, learn
 from ml_backend.learning.corrections import corrected_transcripts
 from ml_backend.transcription.run_folder import RunFolder, State

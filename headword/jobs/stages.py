@@ -12,6 +12,8 @@ from ml_backend.transcription.run_folder import RECORDS
 from studio.database import Database
 from studio.replies import totals
 
+LEARNED_FROM = "This page was learned from, so its draft says nothing of how good the others are."
+
 
 @dataclass(frozen=True)
 class Estimate:

@@ -12,15 +12,13 @@ from dictionary.page_ids import natural_key
 from dictionary.progress import Progress, silent
 from dictionary.settings import Settings
 from dictionary.transcript import Transcript
-from headword.jobs.stages import Estimate, StageResult, metered_store
+from headword.jobs.stages import LEARNED_FROM, Estimate, StageResult, metered_store
 from ml_backend.calls import Caller, Denied, Halt, may_clear, run_all
 from ml_backend.learning import Example, Lessons, learn
 from ml_backend.transcription import DAMAGED, Transcriber, check_readers
-from ml_backend.transcription.corrected import corrected_pages
+from ml_backend.transcription.corrected import corrected_with_scans
 from ml_backend.transcription.run_folder import RunFolder, State
 from studio.database import Database
-
-LEARNED_FROM = "This page was learned from, so its draft says nothing of how good the others are."
 
 
 @dataclass(kw_only=True)
@@ -52,7 +50,7 @@ def transcribe(
     settings = settings or Settings()
     check_readers(settings)
     chosen = open_source(Path(source), pages, prefix, first_number)
-    taught = corrected_pages(Path(learn_from), Path(source), chosen, prefix) if learn_from else []
+    taught = corrected_with_scans(Path(learn_from), Path(source), chosen, prefix) if learn_from else []
     folder = RunFolder(Path(out))
     _check_images(folder, [*chosen, *(page for page, _ in taught)])
     result = Transcribed(out=folder.path)

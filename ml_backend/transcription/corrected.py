@@ -8,17 +8,14 @@ from converters.scans import SourcePage, open_source
 from dictionary.errors import HeadwordError
 from dictionary.page_ids import number, pair_ids
 from dictionary.transcript import Transcript
+from ml_backend.learning.corrections import corrected_transcripts
 
 
-def corrected_pages(
+def corrected_with_scans(
     folder: Path, source: Path, chosen: Sequence[SourcePage], prefix: str | None
 ) -> list[tuple[SourcePage, Transcript]]:
     """Each corrected page of `folder` that is in `source`, among the chosen pages or not."""
-    from converters.inputs import read_pages
-
-    corrected = {page.id: page.transcript for page in read_pages(folder) if page.transcript.body}
-    if not corrected:
-        raise HeadwordError(f"{folder} has no corrected transcript to learn from.")
+    corrected = corrected_transcripts(folder)
     scans = {page.id: page for page in chosen}
     if not corrected.keys() <= scans.keys():
         scans = {page.id: page for page in _named_like(chosen, open_source(source, None, prefix))}

@@ -12,7 +12,8 @@ import pytest
 
 from converters.page_folder import read_folder, write_page
 from dictionary.settings import Settings
-from headword.jobs.transcribe import LEARNED_FROM, transcribe
+from headword.jobs.stages import LEARNED_FROM
+from headword.jobs.transcribe import transcribe
 from ml_backend.transcription import run_folder
 from studio.replies import totals
 from tests.providers import columns_of, database, faithful, number_in, picture, reading_of, server, unreliable  # noqa: F401
@@ -236,6 +237,12 @@ def test_corrected_pages_of_a_renumbered_pdf_are_found(server, tmp_path, out):
     options = {"pages": "3", "first_number": 142, "learn_from": tmp_path / "gold"}
     result = transcribe(tmp_path / "book.pdf", out, Settings(model="openai"), **options)
     assert (result.learned_from, result.drafted) == (["page-0140"], ["page-0142"])
+
+
+def test_unedited_drafts_teach_nothing(run, out, tmp_path):
+    run()
+    done = run("--learn-from", shutil.copytree(out, tmp_path / "copy"))
+    assert done.code == 2 and "Unedited drafts do not count" in done.err
 
 
 def test_corrected_pages_of_another_book_are_refused(run, out, tmp_path):
