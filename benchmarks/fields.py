@@ -3,10 +3,8 @@
 python -m benchmarks.fields [--data DIR] [PART...]
 """
 
-import argparse
 import random
 import tempfile
-import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
@@ -14,6 +12,7 @@ from pathlib import Path
 
 import regex
 
+from benchmarks.harness import cpu_seconds, parts_and_data
 from converters import mdf
 from converters.page_folder import read_folder, write_page
 from converters.text_files import read_text, write_file
@@ -207,20 +206,15 @@ def speed(data: Path) -> None:
         seconds = []
         for size in (100, 1000):
             book = [replace(pages[index % len(pages)], id=f"p{index}") for index in range(size)]
-            started = time.process_time()
-            step(book)
-            seconds.append(time.process_time() - started)
+            seconds.append(cpu_seconds(step, book))
         print(f"  {name:22} {seconds[0]:5.1f} {seconds[1]:5.1f}  ratio {seconds[1] / seconds[0]:.1f}")
 
 
 def main() -> None:
     parts = {part.__name__: part for part in (placing, local, hyphens, second_opinion, speed)}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, default=Path("../shared/data"))
-    parser.add_argument("part", nargs="*", choices=[*parts, []], help="All of them by default.")
-    arguments = parser.parse_args()
-    for name in arguments.part or parts:
-        parts[name](arguments.data)
+    chosen, data = parts_and_data(__doc__, parts)
+    for name in chosen:
+        parts[name](data)
 
 
 if __name__ == "__main__":

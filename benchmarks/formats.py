@@ -1,6 +1,5 @@
 """Reading, checking and writing 50,000 entries, with nltk's toolbox reader as the peer."""
 
-import argparse
 import random
 import shutil
 import subprocess
@@ -13,6 +12,7 @@ from pathlib import Path
 import psutil
 from nltk.toolbox import ToolboxData
 
+from benchmarks.harness import cpu_seconds, parser_with_data
 from converters import mdf
 from converters.book import in_bulk
 from converters.text_files import read_text
@@ -47,9 +47,7 @@ def invented(count: int) -> str:
 def seconds(work: Callable[[], object]) -> float:
     """CPU time, with the collector off for both sides."""
     with in_bulk():
-        start = time.process_time()
-        work()
-        return time.process_time() - start
+        return cpu_seconds(work)
 
 
 def compare_readers(name: str, texts: list[str]) -> None:
@@ -91,8 +89,7 @@ def search(file: Path) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, default=Path("../shared/data"))
+    parser = parser_with_data(__doc__)
     parser.add_argument("--entries", type=int, default=50_000)
     parser.add_argument("--formats", nargs="*", default=["lift", "mdf", "csv", "jsonl", "html"])
     options = parser.parse_args()

@@ -3,11 +3,10 @@
 python -m benchmarks.local_engines [--data DIR] [PART...]
 """
 
-import argparse
 import json
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from dataclasses import replace
 from functools import cache, partial
@@ -21,6 +20,7 @@ import psutil
 import pymupdf
 from rapidfuzz.distance import Levenshtein
 
+from benchmarks.harness import cpu_seconds, parts_and_data
 from converters.scans import SourcePage, open_source
 from converters.text_files import read_text
 from dictionary import markup
@@ -34,7 +34,7 @@ from ml_backend.engines.base import Request
 from ml_backend.engines.local import LocalEngine
 from ml_backend.engines.tesseract import TesseractEngine
 from ml_backend.learning import typefaces
-from ml_backend.ocr.ink import survey
+from ml_backend.ocr.ink import inked_lines
 from ml_backend.ocr.layout import rough_layout, written_lines
 
 LANMAN = "scans/lanman/lanman-p140-145.pdf"
@@ -116,12 +116,6 @@ def layout(data: Path) -> Iterator[str]:
             yield f"{book} {page.id}: header {header}, columns {columns}, footer {footer}"
 
 
-def seconds(work: Callable[[], object]) -> float:
-    start = time.process_time()
-    work()
-    return time.process_time() - start
-
-
 def speed(data: Path) -> Iterator[str]:
     """CPU time on one thread. Stock rapidocr gives lines only, with no columns or typefaces."""
     from rapidocr import RapidOCR
@@ -138,12 +132,14 @@ def speed(data: Path) -> Iterator[str]:
         scan = replace(open_source(data / source)[0].load(), text_layer=())
         pixels = cv2.imdecode(np.frombuffer(scan.data, np.uint8), cv2.IMREAD_COLOR)
         ours, theirs = (
-            min(seconds(work) for _ in range(2)) for work in (partial(draft, scan), partial(stock, pixels))
+            min(cpu_seconds(work) for _ in range(2))
+            for work in (partial(draft, scan), partial(stock, pixels))
         )
         yield f"{source}: {ours:.1f} s, stock rapidocr {theirs:.1f} s, ratio {theirs / ours:.1f}"
     scan = open_source(data / YUANGA)[0].load()
-    yield f"a text layer: {median(seconds(partial(draft, scan)) for _ in range(5)) * 1000:.0f} ms"
-    yield f"survey at 300 dpi: {median(seconds(partial(survey, scan)) for _ in range(5)) * 1000:.0f} ms"
+    yield f"a text layer: {median(cpu_seconds(draft, scan) for _ in range(5)) * 1000:.0f} ms"
+    counting = median(cpu_seconds(inked_lines, scan) for _ in range(5))
+    yield f"counting lines at 300 dpi: {counting * 1000:.0f} ms"
 
 
 def peak_megabytes(source: Path, pages: str | None, read: bool) -> float:
@@ -185,15 +181,15 @@ def memory(data: Path) -> Iterator[str]:
             yield f"{'reading' if read else 'rendering'} {source.name} {pages or ''}: {peak:.0f} MB"
 
 
-PARTS = {part.__name__: part for part in (accuracy, faces, layout, speed, memory)}
+def main() -> None:
+    parts = {part.__name__: part for part in (accuracy, faces, layout, speed, memory)}
+    chosen, data = parts_and_data(__doc__, parts)
+    cv2.setNumThreads(1)
+    for name in chosen:
+        print(f"# {name}")
+        for line in parts[name](data):
+            print(line, flush=True)
+
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
-    parser.add_argument("--data", type=Path, default=Path("../shared/data"))
-    arguments = parser.parse_args()
-    cv2.setNumThreads(1)
-    for name in arguments.parts or PARTS:
-        print(f"# {name}")
-        for line in PARTS[name](arguments.data):
-            print(line, flush=True)
+    main()

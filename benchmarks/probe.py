@@ -9,6 +9,7 @@ from pathlib import Path
 import cv2
 from PIL import Image, ImageDraw, ImageFont, features
 
+from benchmarks.harness import cpu_seconds
 from evaluation.probe.drawing.font_files import SIZE
 from evaluation.probe.drawing.fonts import Fonts
 from evaluation.probe.drawing.images import Variant
@@ -25,10 +26,7 @@ def with_pillow(sample: Sample, fonts: dict[str, ImageFont.FreeTypeFont]) -> Non
 
 
 def seconds(work: Callable[[Sample], object], samples: Sequence[Sample]) -> float:
-    started = time.process_time()
-    for sample in samples:
-        work(sample)
-    return time.process_time() - started
+    return sum(cpu_seconds(work, sample) for sample in samples)
 
 
 def main() -> None:

@@ -3,7 +3,6 @@
 python -m benchmarks.providers [faults] [speed] [kills] [--data DIR]
 """
 
-import argparse
 import io
 import json
 import os
@@ -19,6 +18,7 @@ from unittest.mock import patch
 import pymupdf
 from PIL import Image
 
+from benchmarks.harness import parts_and_data
 from converters.page_folder import read_folder
 from dictionary.settings import Settings
 from headword.jobs.transcribe import transcribe
@@ -47,7 +47,7 @@ def command(source: Path, out: Path, model: str, concurrency: int) -> list[str]:
     return [sys.executable, "-m", "headword", "transcribe", str(source), *options]
 
 
-def faults(work: Path, arguments: argparse.Namespace) -> None:
+def faults(work: Path, data: Path) -> None:
     """One call in five fails. Waits between tries are cut to milliseconds."""
     scans = small_scans(work / "scans", 1000)
     for model in MODELS:
@@ -65,9 +65,9 @@ def faults(work: Path, arguments: argparse.Namespace) -> None:
         )
 
 
-def speed(work: Path, arguments: argparse.Namespace) -> None:
+def speed(work: Path, data: Path) -> None:
     """The whole command, start-up included, on copies of a real 300 dpi page that differ by a speck."""
-    count, page = 320, Image.open(arguments.data / "scans" / "lanman" / "p140.png").convert("L")
+    count, page = 320, Image.open(data / "scans" / "lanman" / "p140.png").convert("L")
     (work / "folder").mkdir()
     with pymupdf.open() as book:
         for number in range(count):
@@ -94,7 +94,7 @@ def speed(work: Path, arguments: argparse.Namespace) -> None:
         )
 
 
-def kills(work: Path, arguments: argparse.Namespace) -> None:
+def kills(work: Path, data: Path) -> None:
     """Twenty kills, each at a random moment after the run's first call, then a run to the end."""
     scans, pick, concurrency = small_scans(work / "scans", 400), random.Random(1), 4
     line = command(scans, work / "out", "openai", concurrency)
@@ -118,13 +118,10 @@ def kills(work: Path, arguments: argparse.Namespace) -> None:
 
 def main() -> None:
     parts = {part.__name__: part for part in (faults, speed, kills)}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=list(parts))
-    parser.add_argument("--data", type=Path, default=Path("../shared/data"))
-    arguments = parser.parse_args()
-    for name in arguments.parts:
+    chosen, data = parts_and_data(__doc__, parts)
+    for name in chosen:
         with tempfile.TemporaryDirectory() as work:
-            parts[name](Path(work), arguments)
+            parts[name](Path(work), data)
 
 
 if __name__ == "__main__":

@@ -17,6 +17,7 @@ from typing import Any
 
 import psutil
 
+from benchmarks.harness import cpu_seconds
 from headword.jobs.score import score_mdf, score_transcript
 from tests.evaluation.samples import vectors
 
@@ -60,13 +61,12 @@ def full_pages(stage: int) -> list[dict[str, Any]]:
 
 def cpu(stage: int, pages: Sequence[Pair], *, paper: bool, repeats: int = 3) -> float:
     """The median of the repeats, with every diagnosis and the JSON form included."""
-    times = []
-    for _ in range(repeats):
-        started = time.process_time()
+
+    def score_all() -> None:
         for page in pages:
             SCORERS[stage](*page, paper=paper).to_json()
-        times.append(time.process_time() - started)
-    return sorted(times)[repeats // 2]
+
+    return sorted(cpu_seconds(score_all) for _ in range(repeats))[repeats // 2]
 
 
 def against_published() -> None:
