@@ -9,7 +9,7 @@ from dictionary.scan import Scan
 from dictionary.settings import Settings
 from ml_backend.engines.base import Reply, Request
 from ml_backend.ocr.faces import default_styles, tagged, weigh
-from ml_backend.ocr.ink import survey
+from ml_backend.ocr.ink import inked_lines
 from ml_backend.ocr.layout import Block, find_layout, written_lines
 from ml_backend.ocr.lines import Line
 from ml_backend.ocr.marks import Marks, find_marks
@@ -42,7 +42,7 @@ def answer(
 
 def _from_text_layer(scan: Scan, settings: Settings) -> dict[str, Any] | None:
     """None where much of the page is not in the layer, as when its letters are drawn as outlines."""
-    parts, inked = read_text_layer(scan, settings), survey(scan, settings).lines
+    parts, inked = read_text_layer(scan, settings), inked_lines(scan, settings)
     return _page(parts, inked, []) if sum(map(len, parts)) >= 0.6 * inked else None
 
 

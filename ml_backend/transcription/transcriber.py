@@ -57,9 +57,9 @@ class _Sheet:
     def printed_lines(self) -> int:
         # Not a cached_property, which on Python 3.11 holds one lock for all pages.
         if self._lines is None:
-            from ml_backend.ocr.ink import survey
+            from ml_backend.ocr.ink import inked_lines
 
-            self._lines = survey(self.scan, self.settings).lines
+            self._lines = inked_lines(self.scan, self.settings)
         return self._lines
 
 

@@ -8,7 +8,7 @@ from converters.scans import open_source
 from dictionary.errors import HeadwordError
 from dictionary.scan import Scan
 from dictionary.settings import Settings
-from ml_backend.ocr.ink import survey
+from ml_backend.ocr.ink import inked_lines
 from ml_backend.ocr.layout import column_scans, rough_layout, written_lines
 from tests.sheets import Sheet, scanned
 
@@ -84,10 +84,10 @@ def test_column_scans_hold_every_line_once():
     sheet = headed()
     sheet.columns([30, 20])
     scan = sheet.scan(skew=2)
-    assert [survey(each).lines for each in column_scans(scan, Settings())] == [31, 21]
-    assert [survey(each).lines for each in column_scans(scan, Settings(right_to_left=True))] == [21, 31]
+    assert [inked_lines(each) for each in column_scans(scan, Settings())] == [31, 21]
+    assert [inked_lines(each) for each in column_scans(scan, Settings(right_to_left=True))] == [21, 31]
     assert column_scans(scan, Settings(order="rows")) == [scan]
-    assert [survey(each).lines for each in column_scans(spread(), Settings())] == [37, 36, 35, 34]
+    assert [inked_lines(each) for each in column_scans(spread(), Settings())] == [37, 36, 35, 34]
 
 
 def dirty(image):
@@ -103,21 +103,21 @@ def dirty(image):
 
 
 def test_a_dirty_leaf_is_blank():
-    assert survey(scanned(dirty(Sheet().image()))).blank
+    assert inked_lines(scanned(dirty(Sheet().image()))) == 0
 
 
 @pytest.mark.parametrize("line", ["the end.", "12", "A", "<b>oo</b>"])
 def test_one_short_line_is_not_blank(line):
     image = Sheet().write(150, 200, line).image()
-    assert survey(scanned(image)).lines == 1
-    assert not survey(scanned(dirty(image))).blank
+    assert inked_lines(scanned(image)) == 1
+    assert inked_lines(scanned(dirty(image))) > 0
 
 
 def test_faded_print_and_negatives_are_not_blank():
     sheet = Sheet()
     sheet.columns([20, 20])
-    assert survey(scanned(sheet.image().point(lambda grey: 170 + grey // 3))).lines == 40
-    assert survey(scanned(ImageOps.invert(sheet.image()))).lines == 40
+    assert inked_lines(scanned(sheet.image().point(lambda grey: 170 + grey // 3))) == 40
+    assert inked_lines(scanned(ImageOps.invert(sheet.image()))) == 40
 
 
 @pytest.mark.parametrize("size", [(1, 1), (3, 900), (900, 2), (300, 300)])
@@ -125,12 +125,12 @@ def test_faded_print_and_negatives_are_not_blank():
 def test_empty_images_of_any_shape(size, shade):
     file = BytesIO()
     Image.new("L", size, shade).save(file, "PNG")
-    assert survey(Scan("page", file.getvalue())).blank
+    assert inked_lines(Scan("page", file.getvalue())) == 0
 
 
 def test_a_damaged_image_is_named():
     with pytest.raises(HeadwordError, match="page p7 is damaged"):
-        survey(Scan("p7", b"\x89PNG and no more"))
+        inked_lines(Scan("p7", b"\x89PNG and no more"))
 
 
 @pytest.mark.parametrize(
