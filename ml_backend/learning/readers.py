@@ -7,7 +7,7 @@ from statistics import median
 
 from dictionary.page import Page
 from ml_backend.learning.alignment import distance
-from ml_backend.learning.fixes import contexts, margins
+from ml_backend.learning.fixes import contexts, margins, misfits
 from ml_backend.learning.fixes.contexts import Fix
 from ml_backend.learning.fixes.evidence import Pair, Tally, latest
 from ml_backend.learning.fixes.margins import Move
@@ -61,11 +61,17 @@ def learn(pairs: Sequence[Pair], share: float) -> Reader:
     """Each step learns from what the one before leaves. `share` is this reader's part of the work allowed."""
     moves = margins.learn(pairs[-MARGIN_PAGES:])
     pairs = [pair.with_draft(margins.apply(moves, pair.draft)[0]) for pair in pairs]
-    letters = contexts.learn_letters(
-        latest(pairs, lambda pair: len(pair.draft.text), share * LETTER_CHARACTERS)
-    )
-    pairs = [pair.with_draft(contexts.apply(letters, pair.draft)) for pair in pairs]
+    recent = latest(pairs, lambda pair: len(pair.draft.text), share * LETTER_CHARACTERS)
+    letters = contexts.learn_letters(recent)
+    pairs = _fixed(letters, pairs)
+    if rest := misfits.learn(recent, pairs[-len(recent) :]):
+        letters |= rest
+        pairs = _fixed(rest, pairs)
     # The median, so that one page that went astray does not cost a reader its say.
     errors = [distance(pair.draft.flat, pair.truth) / len(pair.truth) for pair in pairs]
     error = (len(errors) * median(errors) + USUAL_ERROR / 2) / (len(errors) + 1 / 2)
     return Reader(moves, letters, contexts.learn_words(pairs), error)
+
+
+def _fixed(fixes: Collection[Fix], pairs: Sequence[Pair]) -> list[Pair]:
+    return [pair.with_draft(contexts.apply(fixes, pair.draft)) for pair in pairs]

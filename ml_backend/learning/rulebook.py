@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from dictionary.scripts import script_name
 from ml_backend.learning.alignment import differences, letter_edits
-from ml_backend.learning.fixes.contexts import DIGIT, EDGE, MARK, Fix, Side
+from ml_backend.learning.fixes.contexts import DIGIT, EDGE, MARK, SMALL, Fix, Side
 from ml_backend.learning.fixes.evidence import Tally
 from ml_backend.learning.fixes.margins import Move
 from ml_backend.learning.fixes.spelling import Confusion
@@ -19,7 +19,7 @@ _WHOLE_WORD = "as a whole word"
 _RARE = "rare"
 _BY_SPELLING = "where the book's spelling calls for it"
 _MOST_CONTEXTS = 4
-_KINDS = {MARK: "a mark", DIGIT: "a digit", EDGE: "a space or punctuation", "": ""}
+_KINDS = {MARK: "a mark", DIGIT: "a digit", EDGE: "a space or punctuation", SMALL: "a small letter", "": ""}
 
 
 class _Part(NamedTuple):

@@ -11,7 +11,7 @@ from dictionary.scripts import script_of
 from ml_backend.learning.fixes.evidence import HARM, Pair, Tally
 from ml_backend.learning.sheet import Edit, Sheet, apart, in_word, is_mark, rewritten, word_around
 
-MARK, DIGIT, EDGE = "mark", "digit", "edge"
+MARK, DIGIT, EDGE, SMALL = "mark", "digit", "edge", "small"
 MAX_CONTEXTS = 6000
 """The most that are tried for one reader."""
 MAX_WORDS = 1000
@@ -42,8 +42,8 @@ class Fix(NamedTuple):
         while at >= 0:
             start, end = at + len(self.before.text), at + len(wanted)
             if (
-                (not self.before.kind or (at > 0 and kind_of(text[at - 1]) == self.before.kind))
-                and (not self.after.kind or (end < len(text) and kind_of(text[end]) == self.after.kind))
+                (not self.before.kind or (at > 0 and _is_a(self.before.kind, text[at - 1])))
+                and (not self.after.kind or (end < len(text) and _is_a(self.after.kind, text[end])))
                 and 0 < start < len(text)
                 and (self.after.text or not is_mark(text[start + len(self.read)]))
             ):
@@ -63,6 +63,10 @@ def kind_of(character: str) -> str:
     if not in_word(character):
         return EDGE
     return DIGIT if character.isdigit() else script_of(character) or MARK
+
+
+def _is_a(kind: str, character: str) -> bool:
+    return character.islower() if kind == SMALL else kind_of(character) == kind
 
 
 class _Corpus:

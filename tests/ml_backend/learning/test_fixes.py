@@ -43,6 +43,20 @@ def test_a_mistake_corrected_once_on_each_of_a_few_pages_is_gone_from_the_next(r
     assert draft(taught([(read, printed)] * pages), read) == transcript(with_word(50, printed))
 
 
+def test_an_abbreviation_corrected_on_two_short_pages_is_mended_and_its_letter_kept_within_words():
+    printed = [
+        "<b>aba</b> <i>n.</i> water\n<b>ŋako</b> <i>n.</i> house\n<b>aka</b> <i>v.</i> eat\n"
+        "<b>bolo</b> <i>n.</i> net\n<b>dumi</b> <i>n.</i> a stone for grin-",
+        "ding seeds\n<b>kerna</b> <i>n.</i> cloud\n<b>lira</b> <i>v.</i> sing\n"
+        "<b>mota</b> <i>n.</i> grinding stone\n<b>nuro</b> <i>n.</i> reed",
+        "<b>pela</b> <i>n.</i> cloud\n<b>ruka</b> <i>v.</i> run\n<b>sato</b> <i>n.</i> salt\n"
+        "<b>tabu</b> <i>n.</i> gnu.\n<b>uma</b> <i>n.</i> hut",
+    ]
+    pages = [(page.replace("<i>v.", "<i>u.").split("\n"), page.split("\n")) for page in printed]
+    lessons = learn([example(*page) for page in pages[:2]], Settings())
+    assert lessons.refine([reading(pages[2][0])]).transcript == transcript(pages[2][1])
+
+
 def test_a_confusion_in_different_words_carries_over_to_a_new_word():
     lessons = taught([("6ata", "ɓata"), ("ko6o", "koɓo"), ("mi6", "miɓ")])
     assert draft(lessons, "su6u") == transcript(with_word(50, "suɓu"))
