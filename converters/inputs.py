@@ -32,6 +32,7 @@ _TOOL_ENDINGS = (
 )
 _TOOL_EXTRAS = re.compile(r"(readme|mets|metadata)\..*|.*_(model|content_list_v2)\.json", re.IGNORECASE)
 _TOOL_DEPTH = 2
+_SCAN_SUFFIXES = (*IMAGE_SUFFIXES, ".pdf")
 _RECORD = re.compile(r"^\\(?:lx\s|_sh\s)", re.MULTILINE)
 
 
@@ -48,6 +49,8 @@ def read_source(path: Path, *, encoding: str = "utf-8", drafts: bool = False) ->
     if files and not tools:
         return [read_page(page, found, encoding) for page, found in files.items()]
     readings = [one for file in tools for one in _read_file(file, encoding, drafts)]
+    if not readings and any(file.suffix.lower() in _SCAN_SUFFIXES for file in listing(path)):
+        raise HeadwordError(f"{path} holds only scans. Read them first: headword transcribe {path} --out DIR")
     if not readings:
         raise HeadwordError(f"{path} holds no pages. Headword reads {READABLE}.")
     return sorted(readings, key=lambda reading: natural_key(reading.page.id))
@@ -80,7 +83,7 @@ def from_export(tasks: Sequence[Any], source: str, drafts: bool) -> list[Reading
 
 def _read_file(path: Path, encoding: str, drafts: bool) -> list[Reading]:
     suffix, source = path.suffix.lower(), str(path)
-    if suffix in (*IMAGE_SUFFIXES, ".pdf"):
+    if suffix in _SCAN_SUFFIXES:
         raise HeadwordError(f"{path} is a scan. Read it first: headword transcribe {path} --out DIR")
     if suffix == ".json":
         return _read_json(path, encoding, drafts)

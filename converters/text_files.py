@@ -42,6 +42,16 @@ def read_json(path: Path) -> Any:
         raise HeadwordError(f"{path}: the JSON is nested too deeply, or holds too long a number.") from error
 
 
+def require_writable(folder: Path) -> None:
+    """The folder, or else the nearest one above it that exists, must take new files."""
+    nearest = next(filter(os.path.lexists, (folder, *folder.parents)), folder)
+    if not nearest.is_dir():
+        kind = "a file" if nearest.exists() else "a link that leads nowhere"
+        raise HeadwordError(f"{nearest} is {kind}, so nothing can be written in it. Name a folder.")
+    if not os.access(nearest, os.W_OK | os.X_OK):
+        raise HeadwordError(f"You may not write in {nearest.absolute()}. Name another folder.")
+
+
 def write_file(path: Path, content: str | bytes, *, private: bool = False) -> None:
     """Write whole or not at all, text as UTF-8. A private file is readable by its owner alone."""
     data = content.encode() if isinstance(content, str) else content

@@ -1,5 +1,6 @@
 """What an admin says about a dictionary. The workspace keeps it as `settings.yaml`."""
 
+import re
 import unicodedata
 from enum import StrEnum
 from typing import Any, Literal
@@ -19,8 +20,15 @@ class Language(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     name: str = ""
-    tag: str = Field(default="", pattern=r"^([A-Za-z]{2,8}(-[A-Za-z0-9]{1,8})*)?$")
+    tag: str = ""
     """BCP 47, for LIFT."""
+
+    @field_validator("tag")
+    @classmethod
+    def _well_formed(cls, tag: str) -> str:
+        if tag and not re.fullmatch(r"[A-Za-z]{2,8}(-[A-Za-z0-9]{1,8})*", tag):
+            raise ValueError(f"{tag!r} is no language tag. Give one such as fr, nua or qaa-x-mine")
+        return tag
 
 
 Slot = Literal["vernacular", "english", "national", "regional"]

@@ -11,6 +11,8 @@ Model = TypeVar("Model", bound=BaseModel)
 
 MAX_CHARACTERS = 2_000_000
 
+_PLAINER = dict.fromkeys(("model_type", "dict_type"), "should be lines of the form `key: value`")
+
 
 def load(text: str, model: type[Model], source: str) -> Model:
     """Parse and validate; a key with nothing after it takes its default. Errors name `source`."""
@@ -37,10 +39,10 @@ def dump(data: Any) -> str:
 
 def explain(error: ValidationError) -> str:
     """The first few problems of a validation, on one line."""
-    problems = [
-        f"{'.'.join(map(str, item['loc'])) or 'the whole'}: {item['msg'].removeprefix('Value error, ')}"
-        for item in error.errors()[:3]
-    ]
+    problems = []
+    for item in error.errors()[:3]:
+        message = _PLAINER.get(item["type"]) or item["msg"].removeprefix("Value error, ")
+        problems.append(f"{'.'.join(map(str, item['loc'])) or 'the whole'}: {message}")
     return "; ".join(problems) + "."
 
 

@@ -6,21 +6,29 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 from pkgutil import iter_modules
-
-import typer
+from typing import TYPE_CHECKING
 
 from dictionary.errors import HeadwordError
 from headword import commands
 
+if TYPE_CHECKING:
+    import typer
 
-def build(wanted: str = "") -> typer.Typer:
+
+def build(wanted: str = "") -> "typer.Typer":
     """Each module of `headword.commands` is a command. Only the wanted one is loaded, if there is one."""
+    import typer
+
     app = typer.Typer(
         no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
     )
 
     @app.callback()
-    def headword() -> None:
+    def headword(
+        _: bool = typer.Option(
+            False, "--version", callback=_version, is_eager=True, help="Show the version."
+        ),
+    ) -> None:
         """Scanned dictionaries to MDF and LIFT: models draft, people correct in Label Studio.
 
         Exit status: 0 done, 1 done with failed pages or findings, 2 bad input.
@@ -30,6 +38,14 @@ def build(wanted: str = "") -> typer.Typer:
     for name in [wanted] if wanted in modules else modules:
         app.command(name)(import_module(f"headword.commands.{modules[name]}").run)
     return app
+
+
+def _version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"headword {version('headword')}")
+        sys.exit(0)
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -42,5 +58,15 @@ def main(arguments: Sequence[str] | None = None) -> None:
     try:
         build(*arguments[:1])(arguments, prog_name="headword")
     except HeadwordError as error:
-        print(f"Error: {error}", file=sys.stderr)
-        sys.exit(2)
+        _refuse(str(error))
+    except OSError as error:
+        if error.filename is None:
+            raise
+        _refuse(f"Cannot use {error.filename}: {error.strerror}.")
+    except KeyboardInterrupt:  # While commands load. Later, Typer gives the same status.
+        sys.exit(130)
+
+
+def _refuse(message: str) -> None:
+    print(f"Error: {message}", file=sys.stderr)
+    sys.exit(2)

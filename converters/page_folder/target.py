@@ -2,16 +2,22 @@
 
 from pathlib import Path
 
+from converters.outputs import WRITERS
 from converters.page_folder.files import PageFiles, file_stem, page_files
+from converters.text_files import require_writable
 from dictionary.errors import HeadwordError
 
 KINDS = ("txt", "mdf", "json")
 
 
 def require_folder(path: Path) -> None:
-    """It need not exist yet."""
-    if path.exists() and not path.is_dir():
-        raise HeadwordError(f"{path} is a file. Name a folder with --out.")
+    """Refuses, before any work, a folder that can be neither written to nor made."""
+    if path.suffix.lower() in WRITERS and not path.is_dir():
+        raise HeadwordError(
+            f"{path} looks like a file, but a folder is written here. Name a folder; "
+            f"`headword convert` makes one {path.suffix} file of a page folder."
+        )
+    require_writable(path)
 
 
 class TargetFolder:

@@ -74,7 +74,8 @@ def run(
 def _print(result: "Converted") -> None:
     from converters.check.finding import excerpt
 
-    print(f"Wrote {result.out}. Pages: {len(result.pages):,}. Entries: {result.entries:,}.")
+    written = f"the page folder {result.out}" if result.out.is_dir() else result.out
+    print(f"Wrote {written}. Pages: {len(result.pages):,}. Entries: {result.entries:,}.")
     lists = {"Unreviewed, marked as drafts": result.drafts, "With no fields yet": result.without_fields}
     for page, reason in result.left_out.items():
         lists.setdefault(f"Left out, {excerpt(reason)}", []).append(page)

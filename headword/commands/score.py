@@ -1,3 +1,5 @@
+"""`headword score`."""
+
 import json
 import os
 import shutil
@@ -64,7 +66,9 @@ def run(
 ) -> None:
     """Score model runs against corrected pages.
 
-    Example: headword score gold/ runs/flash runs/local --html report.html
+    \b
+    Example:
+      headword score gold/ runs/flash runs/local --html report.html
     """
     from headword.jobs.score import score, write_reports
 
@@ -114,8 +118,11 @@ def _say_rest(results: "Results", written: list[Path]) -> None:
 
 
 def _check_outputs(outputs: list[Path], inputs: list[Path]) -> None:
+    from converters.text_files import require_writable
+
     taken = {path.resolve() for path in inputs}
     for path in outputs:
+        require_writable(path.parent)
         if (
             path.is_dir()
             or path.resolve() in taken

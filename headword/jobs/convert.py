@@ -10,6 +10,7 @@ from converters.page_folder import file_stem, is_draft, page_files, write_page
 from converters.page_folder.files import converted_books
 from converters.page_folder.reading import LOOSE, Reading, is_as_written
 from converters.sources import FAILED, Source, read_book
+from converters.text_files import require_writable
 from dictionary.book import ORPHANED
 from dictionary.errors import HeadwordError
 from dictionary.progress import Progress, silent
@@ -68,6 +69,7 @@ def convert(
 def _check_target(paths: list[Path], out: Path, to_file: bool) -> None:
     if not to_file and not out.is_dir() and (out.exists() or out.suffix.lower() in _NOT_WRITTEN):
         raise HeadwordError(f"Cannot write {out}. Name a folder, or a file ending in {', '.join(WRITERS)}.")
+    require_writable(out.parent if to_file else out)
     for path in paths if out.exists() else ():
         found = page_files(path).values() if path.is_dir() else ()
         own = [path, *(file for files in found for file in (files.txt, files.mdf) if file)]

@@ -49,11 +49,11 @@ def refine(
     `lessons` is a YAML file of rules to switch off and rules of one's own.
     """
     paths = [Path(run) for run in ([runs] if isinstance(runs, str | Path) else runs)]
+    folder = RunFolder(Path(out))
     _check(paths, Path(out), Path(learn_from) if learn_from else None)
     overrides = yaml_text.load(read_text(Path(lessons)), Overrides, str(lessons)) if lessons else None
     readings = _readings(paths)
     examples = _examples(Path(learn_from), readings) if learn_from else {}
-    folder = RunFolder(Path(out))
     progress("Learning", 0, 1)
     learned = learn(list(examples.values()), settings or Settings(), overrides)
     progress("Learning", 1, 1)

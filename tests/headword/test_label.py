@@ -174,7 +174,7 @@ def test_a_later_batch_completes_an_earlier_ones_last_entry(label, folder, out, 
         (["--model", "gemini"], "GEMINI_API_KEY"),
         (["--rules", "absent.yaml"], "absent.yaml"),
         (["--intro", "1-2"], "--images"),
-        (["--learn-from", SAMPLE / "pages"], "holds no pages"),
+        (["--learn-from", SAMPLE / "pages"], "only scans"),
         (["--images", "absent.pdf"], "absent.pdf"),
     ],
 )

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from converters.page_folder import file_stem, write_page
+from converters.text_files import require_writable
 from dictionary.errors import HeadwordError
 from dictionary.progress import Progress, silent
 from dictionary.settings import Settings
@@ -53,6 +54,8 @@ def experiment(
     dictionary's own, and its `max_cost` covers them all. `on_estimate` is called before any model, and may
     raise. Studies with the same `out` share their stored replies.
     """
+    if not dry_run:
+        require_writable(Path(out))
     studies = load_studies(file, list(models))
     study = studies[-1]
     changes = {name: value for each in studies for name, value in each.settings.items()}

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import closing
 from pathlib import Path
 
+from converters.text_files import require_writable
 from dictionary.errors import HeadwordError
 from dictionary.progress import Progress, silent
 from dictionary.settings import Settings
@@ -55,6 +56,8 @@ def probe(
     specs = list(dict.fromkeys(parse_spec(model).for_task("transcript") for model in named))
     for spec in specs:
         check_model(spec, settings)
+    for folder in filter(None, [out if specs else None, dataset]):
+        require_writable(Path(folder))
 
     chosen = SampleSet(Fonts(Path(fonts) if fonts else None), samples, seed)
     lines = texts.corrected_lines(workspace.path, account) if workspace and not text else []
