@@ -45,7 +45,7 @@ def learn(pairs: Sequence[Pair], left: Sequence[Pair]) -> dict[Fix, Tally]:
                 all_misfits.wins[case.page] += 1
     if all_misfits.margin <= 0:
         return {}
-    learned = {}
+    learned: dict[Fix, Tally] = {}
     for misfit, cases in _cases(left).items():
         if not pages[misfit]:
             learned |= _usual_correction(misfit, cases)

@@ -8,6 +8,7 @@ import regex
 
 from ml_backend.learning.alignment import differences, distance, in_order_of, letter_edits
 from ml_backend.learning.sheet import Edit, Sheet, apart, rewritten
+from ml_backend.learning.voting.endings import cut_short, reach
 
 STRETCH = 12
 """A difference this long is dropped, invented or misplaced text, which takes a majority to accept."""
@@ -44,7 +45,10 @@ class Ballot(NamedTuple):
 
 
 def ballot(voices: Sequence[Voice]) -> Ballot:
-    """Align all voices to the one that is nearest to the others. Of equals, the first."""
+    """Align all voices to the one that is nearest to the others. Of equals, the first.
+
+    One that was cut short is never the base, and has no say in what follows its end.
+    """
     apartness = [[0] * len(voices) for _ in voices]
     for one, voice in enumerate(voices):
         for other in range(one):
@@ -52,19 +56,24 @@ def ballot(voices: Sequence[Voice]) -> Ballot:
                 voice.sheet.flat, voices[other].sheet.flat
             )
     costs = [sum(voice.weight * far for voice, far in zip(voices, row, strict=True)) for row in apartness]
-    base = voices[costs.index(min(costs))].sheet
+    short = cut_short([voice.sheet.flat for voice in voices])
+    base = voices[min(range(len(voices)), key=lambda index: (index in short, costs[index]))].sheet
     ordered = [voice._replace(sheet=in_order_of(voice.sheet, base)) for voice in voices]
     strays = [sorted(row)[1] / len(base.text) for row in apartness]
-    return Ballot(base, ordered, strays, list(_disputes(base.flat, ordered)))
+    ends = [
+        reach(voice.sheet.flat, base.flat) if index in short else len(base.text)
+        for index, voice in enumerate(ordered)
+    ]
+    return Ballot(base, ordered, strays, list(_disputes(base.flat, ordered, ends)))
 
 
-def _disputes(text: str, voices: Sequence[Voice]) -> Iterator[Dispute]:
-    edits = [differences(text, voice.sheet.flat) for voice in voices]
+def _disputes(text: str, voices: Sequence[Voice], ends: Sequence[int]) -> Iterator[Dispute]:
+    edits = [differences(text[:end], voice.sheet.flat) for voice, end in zip(voices, ends, strict=True)]
     stretches = [[edit for edit in own if _size(edit) >= STRETCH] for own in edits]
-    half = sum(voice.weight for voice in voices) / 2
-    lost: list[list[Edit]] = [[] for _ in voices]
+    lost = [[Edit(end, len(text), "")] if end < len(text) else [] for end in ends]
     for index, own in enumerate(stretches):
         for edit in own:
+            half = sum(voice.weight for voice, end in zip(voices, ends, strict=True) if edit.start <= end) / 2
             shared = (any(_alike(edit, other) for other in others) for others in stretches)
             if sum(voice.weight for voice, agrees in zip(voices, shared, strict=True) if agrees) <= half:
                 edits[index].remove(edit)

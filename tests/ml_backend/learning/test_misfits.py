@@ -32,7 +32,7 @@ def test_the_misfits_of_one_page_teach_nothing():
 
 
 def test_a_misfit_that_a_corrected_page_holds_is_let_stand():
-    lessons = taught(CAPITALS, CYRILLIC, ("saKo", "sako"), ("keTa", "keTa"))
+    lessons = taught(CAPITALS, CYRILLIC, ("saKo miKa", "sako mika"), ("doMe", "dome"), ("keTa", "keTa"))
     assert gives(lessons, "muTe d\u043eri", "muTe dori")
 
 

@@ -75,6 +75,21 @@ def test_a_line_that_only_the_nearest_reader_dropped_comes_back_in_its_column():
     assert UNTAUGHT.refine([short, *noisy]).transcript == good.transcript
 
 
+@pytest.mark.parametrize("ends", [(16, 16, 16), (6, 14, 20)])
+def test_readings_that_stop_early_do_not_vote_the_rest_of_the_page_away(ends):
+    def plain(body):
+        return Page("p", Transcript.of(["\n".join(body)]))
+
+    readings = [*(plain(BODY[:end]) for end in ends), spoiled(plain(BODY), 2), plain(BODY)]
+    assert UNTAUGHT.refine(readings).transcript == plain(BODY).transcript
+
+
+def test_an_ending_that_only_one_reader_has_is_not_taken():
+    assert UNTAUGHT.refine(
+        [reading(BODY + lines(8)[:6]), reading(BODY), reading(BODY)]
+    ).transcript == transcript(BODY)
+
+
 def test_of_two_readers_the_first_wins_unless_it_loops():
     page = UNTAUGHT.refine([reading(with_word(1, "one")), reading(with_word(1, "onc"))])
     assert (page.transcript, flagged(page)) == (
