@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from converters import markdown, mdf
-from converters.page_folder.files import IMAGE_SUFFIXES, PageFiles, listing, page_files, split_name
+from converters.page_folder.files import PageFiles, listing, page_files, split_name
 from converters.page_folder.page_json import is_page_data
 from converters.page_folder.reading import Reading, read_page
 from converters.readers import column_tsv, layout_json
@@ -17,6 +17,7 @@ from converters.text_files import read_json, read_text
 from dictionary.errors import HeadwordError
 from dictionary.page import Origin, Page
 from dictionary.page_ids import natural_key, number
+from dictionary.scan import SCAN_SUFFIXES
 from dictionary.transcript import Transcript
 
 MDF_SUFFIXES = (".mdf", ".sfm", ".db", ".lex")
@@ -32,7 +33,6 @@ _TOOL_ENDINGS = (
 )
 _TOOL_EXTRAS = re.compile(r"(readme|mets|metadata)\..*|.*_(model|content_list_v2)\.json", re.IGNORECASE)
 _TOOL_DEPTH = 2
-_SCAN_SUFFIXES = (*IMAGE_SUFFIXES, ".pdf")
 _RECORD = re.compile(r"^\\(?:lx\s|_sh\s)", re.MULTILINE)
 
 
@@ -49,7 +49,7 @@ def read_source(path: Path, *, encoding: str = "utf-8", drafts: bool = False) ->
     if files and not tools:
         return [read_page(page, found, encoding) for page, found in files.items()]
     readings = [one for file in tools for one in _read_file(file, encoding, drafts)]
-    if not readings and any(file.suffix.lower() in _SCAN_SUFFIXES for file in listing(path)):
+    if not readings and any(file.suffix.lower() in SCAN_SUFFIXES for file in listing(path)):
         raise HeadwordError(f"{path} holds only scans. Read them first: headword transcribe {path} --out DIR")
     if not readings:
         raise HeadwordError(f"{path} holds no pages. Headword reads {READABLE}.")
@@ -83,7 +83,7 @@ def from_export(tasks: Sequence[Any], source: str, drafts: bool) -> list[Reading
 
 def _read_file(path: Path, encoding: str, drafts: bool) -> list[Reading]:
     suffix, source = path.suffix.lower(), str(path)
-    if suffix in _SCAN_SUFFIXES:
+    if suffix in SCAN_SUFFIXES:
         raise HeadwordError(f"{path} is a scan. Read it first: headword transcribe {path} --out DIR")
     if suffix == ".json":
         return _read_json(path, encoding, drafts)

@@ -4,6 +4,9 @@ from dataclasses import dataclass
 
 from dictionary.markup import Style
 
+IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".tif", ".tiff")
+SCAN_SUFFIXES = (".pdf", *IMAGE_SUFFIXES)
+
 
 @dataclass(frozen=True)
 class TextBox:

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from converters.inputs import read_pages, tool_files
+from converters.inputs import MDF_SUFFIXES, read_pages, tool_files
 from converters.page_folder.files import PageFiles, listing, page_files, split_name
 from converters.page_folder.reading import read_page
 from converters.text_files import read_text
@@ -17,7 +17,6 @@ from dictionary.errors import HeadwordError
 from dictionary.page_ids import natural_key
 from evaluation.sheets import Sheet
 
-_MDF_KINDS = ("mdf", "sfm", "db", "lex")
 _STARTS_AS_MDF = re.compile(r"\s*\\(lx|_sh)\s")
 _GOLD_FOLDERS = ("Stage 1 Gold OCR", "Stage 2 MDF file", "outputs/stage-1-gold", "outputs/stage-2-gold")
 _RUN_FOLDERS = ("stage-1", "stage-2", "outputs/stage-1", "outputs/stage-2")
@@ -113,7 +112,7 @@ def _file(path: Path, *, gold: bool) -> list[Sheet]:
     if not path.exists():
         raise HeadwordError(f"There is no file or folder {path}.")
     page, kind = split_name(path)
-    if kind == "txt" or kind in _MDF_KINDS:
+    if kind == "txt" or f".{kind}" in MDF_SUFFIXES:
         sheet = _sheet(page, PageFiles(txt=path) if kind == "txt" else PageFiles(mdf=path))
         beside = _beside(path, page) if gold else None
         return [replace(sheet, drafts=beside.drafts, image=beside.image) if beside else sheet]

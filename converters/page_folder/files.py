@@ -11,8 +11,8 @@ from converters.page_folder.record import Record
 from converters.text_files import MAX_BYTES
 from dictionary.errors import HeadwordError
 from dictionary.page_ids import natural_key
+from dictionary.scan import IMAGE_SUFFIXES
 
-IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".tif", ".tiff")
 IMAGE_FOLDERS = ("images", "scans", "pages", "Dictionary pages", "snippets")
 MAX_NAME_BYTES = 200
 

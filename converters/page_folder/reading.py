@@ -5,12 +5,13 @@ from pathlib import Path
 
 from converters import mdf
 from converters.page_folder.edits import MDF_EDITED, with_entries, with_lines
-from converters.page_folder.files import IMAGE_SUFFIXES, PageFiles, page_files
+from converters.page_folder.files import PageFiles, page_files
 from converters.page_folder.page_json import page_from_json
 from converters.readers import column_tsv
 from converters.text_files import read_text
 from dictionary.entry import Place
 from dictionary.page import Origin, Page
+from dictionary.scan import IMAGE_SUFFIXES
 from dictionary.transcript import clean_lines
 
 LOOSE = "In no entry, because it stands before the first \\lx: "

@@ -10,9 +10,8 @@ from converters.scans.limits import check_page_count
 from converters.scans.ranges import positions
 from dictionary.errors import HeadwordError
 from dictionary.page_ids import natural_key
-from dictionary.scan import Scan
+from dictionary.scan import SCAN_SUFFIXES, Scan
 
-SUFFIXES = (".pdf", ".png", ".jpg", ".jpeg", ".tif", ".tiff")
 MAX_ID_BYTES = 200
 
 # Characters that some file system refuses, a dot that would hide the file, and what Windows drops at the end.
@@ -96,7 +95,7 @@ def _files(source: Path) -> list[Path]:
         files = [
             path
             for path in source.iterdir()
-            if path.suffix.lower() in SUFFIXES and not path.name.startswith(".") and not path.is_dir()
+            if path.suffix.lower() in SCAN_SUFFIXES and not path.name.startswith(".") and not path.is_dir()
         ]
     except OSError as error:
         raise HeadwordError(f"Cannot read {source}: {error.strerror}.") from error
