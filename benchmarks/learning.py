@@ -11,7 +11,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 
 import regex
 from rapidfuzz.distance import Levenshtein
@@ -56,9 +56,18 @@ def words(transcript: Transcript) -> list[str]:
     return markup.plain(" ".join(transcript.lines)).split()
 
 
+def texts(drafts: Sequence[Page], golds: Sequence[Transcript]) -> list[tuple[str, str]]:
+    return [(" ".join(words(d.transcript)), " ".join(words(g))) for d, g in zip(drafts, golds, strict=True)]
+
+
+def page_error(drafts: Sequence[Page], golds: Sequence[Transcript]) -> float:
+    """Another usual measure: the mean over pages, each by the length of the longer text."""
+    return mean(Levenshtein.normalized_distance(*pair) for pair in texts(drafts, golds))
+
+
 def error(drafts: Sequence[Page], golds: Sequence[Transcript]) -> float:
     """Character error over all pages, tags removed and whitespace collapsed."""
-    pairs = [(" ".join(words(d.transcript)), " ".join(words(g))) for d, g in zip(drafts, golds, strict=True)]
+    pairs = texts(drafts, golds)
     return sum(Levenshtein.distance(*pair) for pair in pairs) / sum(len(gold) for _, gold in pairs)
 
 
@@ -108,14 +117,17 @@ def readings(samples: list[Sample]) -> None:
             model: 1 - error(refined(taught, scored, [model]), golds) / before[model] for model in models
         }
         team = chosen(taught, models, 5)
-        best, five = min(before.values()), error(refined(taught, scored, team), golds)
+        voted = refined(taught, scored, team)
+        best, five = min(before.values()), error(voted, golds)
+        by_page = min(page_error([sample.readings[model] for sample in scored], golds) for model in models)
         covered, flagged = flag_cover(refined(taught, scored, team[:3]), golds)
         print(f"Learning from pages {first + 1}-{first + LEARNED}; chosen: {', '.join(team)}")
         print(
             f"  one model: median {median(gains.values()):.1%} fewer errors, "
-            f"from {min(gains.values()):.1%} to {max(gains.values()):.1%}"
+            f"mean {mean(gains.values()):.1%}, from {min(gains.values()):.1%} to {max(gains.values()):.1%}"
         )
         print(f"  five models: {five:.2%} against the best single {best:.2%}, {1 - five / best:.1%} fewer")
+        print(f"    as a mean of pages: {page_error(voted, golds):.2%} against {by_page:.2%}")
         print(f"  three models: flags cover {covered:.1%} of wrong words within {flagged:.1%} of all words")
 
 
