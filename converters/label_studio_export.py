@@ -23,6 +23,7 @@ from label_configs.kinds import Json, Kind
 _PAPER_COLUMNS = ("body_text", "left_text", "middle_text", "right_text")
 _PAPER_BOXES = {"header_text", "footer_text", *_PAPER_COLUMNS}
 _FLAT_KEYS = {"annotation_id", "annotator", "lead_time"}
+_OUTDATED = "a newer task has this page; give the export of the transcript project too"
 MALFORMED = (KeyError, IndexError, TypeError, AttributeError, ValueError)
 
 
@@ -32,16 +33,29 @@ class Submission:
     annotation: Json
 
     @property
-    def rank(self) -> tuple[bool, datetime]:
-        """Of several submissions, one starred as ground truth wins, and otherwise the one saved last."""
+    def saved(self) -> datetime:
         saved = datetime.fromisoformat(self.annotation.get("updated_at") or "1970-01-01")
-        return bool(self.annotation.get("ground_truth")), saved.replace(tzinfo=saved.tzinfo or UTC)
+        return saved.replace(tzinfo=saved.tzinfo or UTC)
+
+    @property
+    def text(self) -> object:
+        """What a fields task shows."""
+        return self.task["data"]["transcript"]["columns"] if kind_of(self.task) is Kind.FIELDS else None
 
 
 def submissions(tasks: Sequence[Json]) -> list[Submission]:
-    """The winner comes last. Skips and unsubmitted drafts are not submissions."""
-    found = (Submission(task, annotation) for task in tasks for annotation in task.get("annotations") or ())
-    return sorted((one for one in found if not one.annotation.get("was_cancelled")), key=lambda one: one.rank)
+    """The winner comes last: one starred as ground truth, or else the one saved last.
+
+    Skips and unsubmitted drafts are not submissions. A star lapses once a newer text has been labelled.
+    """
+    every = (Submission(task, annotation) for task in tasks for annotation in task.get("annotations") or ())
+    found = [one for one in every if not one.annotation.get("was_cancelled")]
+    newest = max(found, key=lambda one: one.task["data"].get("round", 1), default=None)
+
+    def rank(one: Submission) -> tuple[bool, datetime]:
+        return bool(one.annotation.get("ground_truth") and newest and one.text == newest.text), one.saved
+
+    return sorted(found, key=rank)
 
 
 def decode(task: Json, result: Sequence[Json], origin: Origin) -> Page:
@@ -73,6 +87,10 @@ def corrected_page(tasks: Sequence[Json]) -> Page | None:
         page = _winner(transcripts)
     else:
         newest = max(labelling, key=lambda task: task["data"]["round"])
+        if (
+            newest["data"].get("state") == "replaced"
+        ):  # the Export button leaves out its unsubmitted successor
+            return Page(_page_id(newest), stage1=Origin(failure=_OUTDATED))
         page = Page(_page_id(newest), fields.transcript_of(newest["data"]), stage1=Origin(corrected=True))
     labelled = _winner(labelling)
     return with_spans_of(labelled, page) if page and labelled and not page.no_text else page
@@ -145,7 +163,7 @@ def _exported_page(page_id: str, tasks: Sequence[Json], drafts: bool) -> Page:
         if names and not names & known:
             raise HeadwordError("it was not made with Headword's screens or the MUDIDI screen")
     page = corrected_page(tasks)
-    if drafts and (page is None or page.spans is None):
+    if drafts and (page is None or (page.transcript.body and page.spans is None)):
         # The Export button lists only the ids of predictions; the API can give them whole.
         stage = [task for task in tasks if kind_of(task) is (Kind.FIELDS if page else Kind.TRANSCRIPT)]
         whole = [

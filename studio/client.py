@@ -106,14 +106,20 @@ class Client:
                 return
 
     def tasks(
-        self, project: int, include: str, ids: Sequence[int] | None = None, since: str = ""
+        self,
+        project: int,
+        include: str,
+        ids: Sequence[int] | None = None,
+        since: str = "",
+        started: bool = False,
     ) -> Iterator[Json]:
-        """Some fields of a project's tasks: all, those with these ids, or those updated since a time.
+        """Some fields of a project's tasks: all, or those with these ids, updated since a time, or with
+        someone's unsubmitted draft.
 
         Unlike fetching one task, this never asks the backend for a prediction.
         """
         # Whether anyone has a draft is worked out only for a query that filters by it.
-        filters = [task_filter("draft_exists", "empty", "Boolean", False)]
+        filters = [task_filter("draft_exists", "equal" if started else "empty", "Boolean", started)]
         filters += [task_filter("updated_at", "greater", "Datetime", since)] if since else []
         for chunk in [None] if ids is None else _chunks(ids):
             query: Json = {"filters": {"conjunction": "and", "items": filters}}

@@ -26,7 +26,11 @@ def pull(client: Client, store: Store, kind: Kind, only: Sequence[int] | None = 
     since, surplus = json.loads(store.recall(f"pulled/{kind}") or '["", null]')
     started = client.clock - _LONGEST_TRANSACTION
     if since:
-        _copy(client, store, kind, client.tasks(project, SUMMARY, since=since))
+        changed = list(client.tasks(project, SUMMARY, since=since))
+        # Saving or discarding a draft does not count as updating its task.
+        begun = [task.remote for task in store.tasks.all(kind) if task.work == Work.STARTED and task.remote]
+        changed += [*client.tasks(project, SUMMARY, started=True), *client.tasks(project, SUMMARY, begun)]
+        _copy(client, store, kind, changed)
     totals = client.task_totals(project)
     if _surplus(totals, store, kind) != surplus:
         everything = list(client.tasks(project, SUMMARY))
@@ -122,5 +126,4 @@ def _adopt(
             client.send("DELETE", f"/api/tasks/{remote}/")
         elif task:  # a twin that someone has worked on
             with store.database.transaction():
-                text = store.tasks.text(task) if kind is Kind.FIELDS else None
-                store.tasks.attach(store.tasks.add(kind, task.page, Purpose.RECHECK, text), remote)
+                store.tasks.attach(store.tasks.repeat(task, Purpose.RECHECK), remote)

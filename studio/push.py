@@ -41,7 +41,12 @@ class Push:
         self._projects = store.projects
         self._pages = store.pages.all() | store.pages.all(introduction=True)
         self._urls = {page.id: page.url for page in self._pages.values()}
-        self._transcript_ids = {task.page: task.remote for task in tasks[Kind.TRANSCRIPT] if task.remote}
+        # A typo is put right where the text that counts is: on the winner, or a later task that copies it.
+        self._transcript_ids = {
+            task.page: task.remote
+            for task in tasks[Kind.TRANSCRIPT]
+            if task.remote and (task.open or self._pages[task.page].winning_round in (None, task.round))
+        }
 
     def run(self) -> None:
         for kind in Kind:
@@ -72,7 +77,7 @@ class Push:
                 # A replaced task is sent again, to take it out of the queue.
                 sent = "" if task.purpose == Purpose.REPLACED else json.dumps(self._changing(task))
                 store.tasks.attach(task, remote, sent_data=sent, sent_version=task.version)
-                if kind is Kind.TRANSCRIPT:
+                if kind is Kind.TRANSCRIPT and task.purpose != Purpose.REPLACED:
                     self._transcript_ids[task.page] = remote
 
     def _update(self, kind: Kind, tasks: Sequence[Task]) -> None:
@@ -145,8 +150,8 @@ class Push:
     @cached_property
     def _rules_pages(self) -> list[str]:
         introduction = [page.id for page in self._pages.values() if page.introduction]
-        sample = self._store.recall("sample") or next(iter(self._pages))
-        return [*introduction[:_MOST_RULES_PAGES], sample]
+        sample = self._store.recall("sample")
+        return [*introduction[:_MOST_RULES_PAGES], *([sample] if sample else list(self._pages)[:1])]
 
     def _image(self, page_id: str) -> str:
         client, file = self._client, self._pages[page_id].file

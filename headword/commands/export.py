@@ -55,6 +55,8 @@ def run(
                 print(f"{heading} ({state}): {', '.join(page for page in pages if pages[page] == state)}")
         if result.drafts:
             print(f"Marked as drafts: {', '.join(result.drafts)}")
+        if result.to_recheck:
+            print(f"Labels carried over and not yet rechecked: {', '.join(result.to_recheck)}")
         if result.disagreements:
             print(f'Readers disagree in {len(result.disagreements)} places: see headword review "{name}"')
         print_findings(result.findings)

@@ -16,7 +16,8 @@ def run(
     fields_model: options.FieldsModel = None,
     max_cost: options.MaxCost = None,
     untouched: Annotated[
-        bool, Option("--untouched", help="Also draft again every page that nobody has worked on.")
+        bool,
+        Option("--untouched", help="Also read all untouched pages again; with --fields-model, label them."),
     ] = False,
     workspace: options.Workspace = options.DEFAULT_WORKSPACE,
     as_json: AsJson = False,

@@ -15,6 +15,8 @@ from ml_backend.workflow.planning import first_draft
 from ml_backend.workflow.sync import catch_up
 from studio.client import Unreachable
 from studio.projects import ProjectGone, server_of, task_url
+from studio.store import Store
+from studio.store.tasks import Task
 from studio.workspace import Workspace
 
 
@@ -81,17 +83,10 @@ def stored_pages(book: Book, *, drafts: bool = False) -> Iterator[Page]:
     for stored in store.pages.all().values():
         reading, labelling = (tasks.get(stored.id) for tasks in newest.values())
         page = store.pages.corrected(stored.id)
-        if drafts and page is None and reading and not reading.failure:
-            page = store.tasks.drafted_page(reading)
-        elif (
-            drafts
-            and page
-            and page.spans is None
-            and not page.no_text
-            and labelling
-            and not labelling.failure
-        ):
-            draft = store.tasks.drafted_page(labelling)
+        if drafts and page is None:
+            page = _unreviewed(store, reading)
+        elif drafts and page and page.spans is None and not page.no_text:
+            draft = _unreviewed(store, labelling)
             page = (
                 replace(with_spans_of(draft, page), flags=draft.flags, notes=draft.notes) if draft else page
             )
@@ -102,3 +97,12 @@ def stored_pages(book: Book, *, drafts: bool = False) -> Iterator[Page]:
             stage1=linked(page.stage1, Kind.TRANSCRIPT, page.id),
             stage2=linked(page.stage2, Kind.FIELDS, page.id),
         )
+
+
+def _unreviewed(store: Store, task: Task | None) -> Page | None:
+    """A task's draft. It may be the copy of a submission that has since been deleted."""
+    draft = store.tasks.drafted_page(task) if task and not task.failure else None
+    if draft is None:
+        return None
+    stage1, stage2 = (stage and replace(stage, corrected=False) for stage in (draft.stage1, draft.stage2))
+    return replace(draft, stage1=stage1, stage2=stage2)

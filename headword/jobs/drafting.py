@@ -61,7 +61,9 @@ class Drafting:
 
         self._run(Kind.TRANSCRIPT, run_all(page_ids, draft, transcriber.concurrency), count)
 
-    def label(self, again: Sequence[str] = (), *, retry_rules: bool = False) -> None:
+    def label(
+        self, again: Sequence[str] = (), only: set[str] | None = None, *, retry_rules: bool = False
+    ) -> None:
         """The parse rules, and the fields of the corrected pages that are due."""
         if self._result.stopped:
             return
@@ -71,6 +73,7 @@ class Drafting:
         with self._until_halted(Kind.RULES):
             self.fields.draft_rules(again=retry_rules)
         due = list(dict.fromkeys([*(task.page for task in self.fields.due()), *again]))
+        due = [page for page in due if only is None or page in only]
         if self._result.stopped or not due or self.fields.waits_for_rules:
             return
         if model.paid and model.is_llm:
@@ -146,8 +149,10 @@ def retry(
     failed: bool = True,
     announce: Announce = quiet,
 ) -> Drafted:
-    """Reconcile with Label Studio, then draft what is due and what failed; with `untouched`, every draft
-    that nobody has worked on. The models are for this run alone; `max_cost` is the new stored budget."""
+    """Reconcile with Label Studio, then draft what is due and what failed; with `untouched`, every
+    transcript that nobody has worked on, or with `fields_model` every such page of fields.
+
+    The models are for this run alone; `max_cost` is the new stored budget."""
     book = Book(Workspace(workspace), name)
     book.overrides = {
         "model": model or book.settings.model,
@@ -159,17 +164,16 @@ def retry(
     book.caller.check(book.settings.stage2_model)
     chosen = select_pages(book, pages)
     sync.sync(book)
-    again = {
-        kind: _reopened(book, kind, chosen, failed, untouched) for kind in (Kind.TRANSCRIPT, Kind.FIELDS)
-    }
+    anew = {Kind.TRANSCRIPT: bool(model or not fields_model), Kind.FIELDS: bool(fields_model)}
+    again = {kind: _reopened(book, kind, chosen, failed, untouched and anew[kind]) for kind in anew}
     drafting = Drafting(book, progress, announce)
     with book.workspace.lock(name, "drafting"):
         due = [task.page for task in drafting.transcripts.due() if task.page in chosen]
         wanted = list(dict.fromkeys(again[Kind.TRANSCRIPT] + due))
         drafting.transcribe(wanted, len(wanted), again[Kind.TRANSCRIPT])
-    drafting.label(again[Kind.FIELDS], retry_rules=failed)
-    while drafting.transcripts.redraft(100) | drafting.fields.redraft(100):
-        drafting.send_now_and_then()
+    drafting.label(again[Kind.FIELDS], chosen, retry_rules=failed)
+    drafting.transcripts.redraft()
+    drafting.fields.redraft()
     drafting.fields.propose_rules()
     return drafting.finish()
 
@@ -182,9 +186,7 @@ def _reopened(book: Book, kind: Kind, chosen: set[str], failed: bool, untouched:
             again.append(task.page)
             with book.store.database.transaction():
                 if task.work:
-                    new = tasks.add(
-                        kind, task.page, Purpose.NEW, tasks.text(task) if kind is Kind.FIELDS else None
-                    )
+                    new = tasks.repeat(task, Purpose.NEW)
                     tasks.set_draft(new, tasks.draft(task), basis=task.basis, score=0, failure=task.failure)
     for task in tasks.all(kind) if untouched else ():
         if task.page in chosen and task.open and task.version and not task.failure and task.basis != KEEP:

@@ -17,7 +17,7 @@ from dictionary.page import Page
 from dictionary.progress import Progress, silent
 from headword.jobs.corrections import current_book, joined, stored_pages
 from headword.jobs.reviewing import Disagreement, find_disagreements
-from headword.jobs.status import page_states
+from headword.jobs.status import PageState, page_states
 from ml_backend.workflow import rules
 
 FORMATS = ("txt", "mdf", "lift")
@@ -36,6 +36,8 @@ class Exported:
     """Pages with no files, and the state of each."""
     without_fields: dict[str, str]
     """Pages with a transcript but no MDF."""
+    to_recheck: list[str]
+    """Pages whose labels were carried onto a changed transcript, and not yet looked at again."""
     disagreements: list[Disagreement]
     findings: list[Finding]
 
@@ -92,6 +94,7 @@ def export(
         without_fields={
             page.id: states[page.id] for page in pages if page.spans is None and not page.no_text
         },
+        to_recheck=[page for page, state in states.items() if state is PageState.RECHECK],
         disagreements=find_disagreements(book),
         findings=check_pages(pages, settings),
     )

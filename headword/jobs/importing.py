@@ -19,12 +19,14 @@ from ml_backend.engines.registry import names_engine, parse_spec
 from ml_backend.transcription import check_readers
 from ml_backend.workflow import existing, sync
 from ml_backend.workflow.book import Book
-from ml_backend.workflow.transcripts import is_due
+from ml_backend.workflow.drafts import is_due
 from studio import projects
 from studio.client import Client, StudioError, connect
 from studio.store import Store
 from studio.store.tasks import RULES_PAGE, Purpose
 from studio.workspace import Workspace
+
+_PASSED_OVER = "Existing work was not taken: people have worked on the page here, or it has no transcript."
 
 
 @dataclass
@@ -96,6 +98,7 @@ class _Import:
         self._book, self._material, self._drafting, self._progress = book, material, drafting, progress
         self._store = book.store
         self._added: list[str] = []
+        self._passed_over: list[str] = []
         self._damaged: dict[str, str] = {}
 
     def carry_out(self, wait: bool) -> Imported:
@@ -105,6 +108,8 @@ class _Import:
         with store.database.transaction():
             if not store.tasks.newest(Kind.RULES, RULES_PAGE):
                 store.tasks.add(Kind.RULES, RULES_PAGE, Purpose.NEW)
+            if material.rules:
+                existing.add_rules(store, material.rules, finished=material.rules_checked)
         tasks = store.tasks.newest_by_page(Kind.TRANSCRIPT)
         due = {page.id for page in material.pages if page.id not in tasks or is_due(tasks[page.id])}
         due -= {page.id for page in material.work.values() if existing.has_transcript(page)}
@@ -113,40 +118,41 @@ class _Import:
             drafting.transcribe((page_id for page_id in stored if page_id in due), len(due))
         for _ in stored:  # all of them without `wait`, and the rest after a halt
             drafting.send_now_and_then()
-        if material.rules:
-            existing.add_rules(store, material.rules, finished=material.rules_checked)
         sync.sync(self._book, only={})
         if wait:
             drafting.label()
         result = drafting.finish()
         result.failed |= self._damaged
+        if self._passed_over:
+            result.warnings[_PASSED_OVER] = self._passed_over
         url = f"{server_url(self._book)}/projects/{store.projects[Kind.TRANSCRIPT].id}/data"
         return Imported(**vars(result), added=self._added, url=url)
 
     def _stored_pages(self) -> Iterator[str]:
         """Stores each page, in order, as it is asked for."""
-        store, pages = self._store, self._material.pages
+        pages = self._material.pages
         for done, page in enumerate(pages, 1):
             if self._keep(page):
-                if work := self._material.work.get(page.id):
-                    existing.add_page(store, work, finished=self._material.finished)
                 yield page.id
             self._progress("Adding pages", done, len(pages))
 
     def _keep(self, page: SourcePage, *, introduction: bool = False) -> bool:
+        """In one step, so that the backend never drafts a page whose existing work is about to come."""
         store = self._store
-        if store.pages.has(page.id):
-            return True
         try:
-            scan = page.load()
+            scan = None if store.pages.has(page.id) else page.load()
         except HeadwordError as error:
             self._damaged[page.id] = str(error)
             return False
         with store.database.transaction():
-            store.pages.add(scan, page.fingerprint(), introduction=introduction)
+            if scan:
+                store.pages.add(scan, page.fingerprint(), introduction=introduction)
             if not introduction and not store.tasks.newest(Kind.TRANSCRIPT, page.id):
                 store.tasks.add(Kind.TRANSCRIPT, page.id, Purpose.NEW)
                 self._added.append(page.id)
+            work = self._material.work.get(page.id)
+            if work and not existing.add_page(store, work, finished=self._material.finished):
+                self._passed_over.append(page.id)
         return True
 
 

@@ -4,10 +4,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from converters.label_studio_export import submissions
 from headword.jobs.corrections import current_book
 from label_configs.kinds import Kind
 from ml_backend.workflow import replacing, sync
 from ml_backend.workflow.book import Book
+from ml_backend.workflow.planning import annotated_tasks
 from ml_backend.workflow.replacing import Replacement
 from studio.client import StudioError
 from studio.projects import server_of
@@ -48,7 +50,7 @@ def undo_replacement(workspace: str | Path, name: str, number: int) -> Replaceme
 def restore(workspace: str | Path, name: str, *, annotations: bool = False) -> Restored:
     """Rebuild deleted projects and tasks from the workspace's copy, on the server that is selected now.
 
-    With `annotations`, also give each task that has none left its last deleted one.
+    With `annotations`, also give each page that has no submission left its last deleted ones.
     """
     book = Book(Workspace(workspace), name)
     store = book.store
@@ -70,11 +72,19 @@ def restore(workspace: str | Path, name: str, *, annotations: bool = False) -> R
 
 
 def _undelete(book: Book) -> int:
+    """They get today's date, so they go back oldest first, and only where no submission is left."""
     store, count = book.store, 0
-    for task in (task for kind in Kind for task in store.tasks.all(kind) if task.remote):
-        deleted = [one for one in store.annotations.of(task, State.DELETED) if not one["was_cancelled"]]
-        if deleted and not store.annotations.of(task):
-            body = {key: deleted[-1][key] for key in ("result", "lead_time")}
-            book.client.send("POST", f"/api/tasks/{task.remote}/annotations/", body)
-            count += 1
+    for kind in Kind:
+        for page_id in store.tasks.newest_by_page(kind):
+            if submissions(annotated_tasks(store, page_id, kind)):
+                continue
+            deleted = [
+                {"id": task.remote, "data": store.tasks.identity(task), "annotations": gone[-1:]}
+                for task in store.tasks.of(kind, page_id)
+                if task.remote and (gone := store.annotations.of(task, State.DELETED))
+            ]
+            for one in submissions(deleted):
+                body = {key: one.annotation[key] for key in ("result", "lead_time")}
+                book.client.send("POST", f"/api/tasks/{one.task['id']}/annotations/", body)
+                count += 1
     return count

@@ -14,7 +14,8 @@ from headword.jobs.selecting import select_pages
 from label_configs.kinds import Kind
 from ml_backend.workflow import sync
 from ml_backend.workflow.book import Book
-from ml_backend.workflow.planning import annotated_tasks, offer, transcript_alone
+from ml_backend.workflow.drafts import offer
+from ml_backend.workflow.planning import annotated_tasks, transcript_alone
 from studio.store.tasks import KEEP, Purpose, Work
 from studio.workspace import Workspace
 

@@ -81,12 +81,10 @@ def status(workspace: str | Path, name: str | None = None, *, credentials: bool 
 
 
 def page_states(book: Book) -> dict[str, PageState]:
+    pages = book.store.pages.all().values()  # before the tasks, since an import may be adding both
     reading, labelling = (book.store.tasks.newest_by_page(kind) for kind in (Kind.TRANSCRIPT, Kind.FIELDS))
     waits = Fields(book).waits_for_rules
-    return {
-        page.id: _state(page, reading[page.id], labelling.get(page.id), waits)
-        for page in book.store.pages.all().values()
-    }
+    return {page.id: _state(page, reading[page.id], labelling.get(page.id), waits) for page in pages}
 
 
 def _state(page: StoredPage, reading: Task, labelling: Task | None, waits_for_rules: bool) -> PageState:
@@ -127,7 +125,9 @@ def _dictionary(book: Book, *, reachable: bool) -> DictionaryStatus:
     tasks = [task for kind in Kind for task in store.tasks.newest_by_page(kind).values()]
     failed = {PageState.FAILED: Kind.TRANSCRIPT, PageState.FIELDS_FAILED: Kind.FIELDS}
     failures = {
-        task.page: task.failure for task in tasks if task.page and failed.get(states[task.page]) == task.kind
+        task.page: task.failure
+        for task in tasks
+        if task.page in states and failed.get(states[task.page]) == task.kind
     }
     failures |= {page.id: page.problem for page in pages if page.problem}
     problems += [f"Drafting has stopped: {halt}" for kind in Kind if (halt := store.recall(f"halt/{kind}"))]

@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import time
 from collections.abc import Sequence
 from typing import Any
 
@@ -56,17 +57,21 @@ class HeadwordModel(LabelStudioMLBase):  # type: ignore[misc]
     def _draft_now(self, task: Task) -> Json:
         note = "This page is still being drafted. Please open it again in a minute."
 
+        deadline = time.monotonic() + self._deadline
+
         def draft() -> None:
             nonlocal note
             try:
                 self._worker.transcripts.draft(task.page)
+                if time.monotonic() > deadline:
+                    self._worker.publish()
             except HeadwordError as error:
                 logging.getLogger("headword").warning("%s, %s: %s", self._store.name, task.page, error)
                 note = f"No draft yet. {error} You can type the page, or leave it for later."
 
         if _waiting.acquire(blocking=False):
             try:
-                # The draft goes on past the deadline, and the next sync sends it.
+                # The draft goes on past the deadline, and is then sent.
                 thread = threading.Thread(target=draft, daemon=True)
                 thread.start()
                 thread.join(self._deadline)

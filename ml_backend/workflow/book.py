@@ -30,10 +30,6 @@ class Latest(Generic[Value]):
             return self._held[1]
 
 
-def digest(*parts: object) -> str:
-    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
-
-
 class Book:
     def __init__(self, workspace: Workspace, name: str, client: Client | None = None) -> None:
         workspace.require(name)
@@ -57,6 +53,10 @@ class Book:
     def caller(self) -> Caller:
         settings = self.settings
         return self._caller.get(settings, lambda: Caller(self.store.database, self.name, settings))
+
+    def basis(self, *parts: object) -> str:
+        """A digest of what drafts depend on. It is the same in every process, whatever a run overrides."""
+        return hashlib.sha256(repr((self.workspace.settings(self.name), parts)).encode()).hexdigest()[:16]
 
     def model(self, kind: Kind) -> str:
         return self.settings.model if kind is Kind.TRANSCRIPT else self.settings.stage2_model

@@ -2,13 +2,15 @@
 
 from dataclasses import replace
 
+from converters.label_studio_export import with_spans_of
 from dictionary.page import Origin, Page
 from dictionary.rules import ParseRules
 from label_configs.codec import fields, transcript
 from label_configs.codec import rules as rules_codec
 from label_configs.kinds import Json, Kind
 from ml_backend.workflow import rules
-from ml_backend.workflow.planning import offer, transcript_alone
+from ml_backend.workflow.drafts import offer
+from ml_backend.workflow.planning import plan_page, transcript_alone
 from studio.store import Store
 from studio.store.tasks import KEEP, RULES_PAGE, Link, Purpose, Task, Work
 
@@ -17,27 +19,55 @@ def has_transcript(page: Page) -> bool:
     return bool(page.transcript.lines or page.no_text)
 
 
-def add_page(store: Store, page: Page, *, finished: bool) -> None:
-    """Its spans, if it has any, become the Stage 2 draft or annotation."""
+def add_page(store: Store, page: Page, *, finished: bool) -> bool:
+    """False if people's work stood in the way of some of it. Drafts in finished work stay drafts."""
+    if not has_transcript(page):
+        return not page.entries
+    done = [finished and (stage is None or stage.corrected) for stage in (page.stage1, page.stage2)]
     with store.database.transaction():
-        rounds = store.tasks.of(Kind.TRANSCRIPT, page.id)
-        if not has_transcript(page) or any(task.work not in (Work.NONE, Work.SKIPPED) for task in rounds):
-            return
-        model = page.stage1.model if page.stage1 else ""
-        unreviewed = page.stage1 is not None and not page.stage1.corrected
-        draft = replace(page, entries=None, stage1=Origin(model or "imported"), stage2=Origin("imported"))
-        if not finished or unreviewed:
-            store.pages.set_readings(page.id, [draft])
-            offer(store, rounds[-1], replace(draft, spans=None, stage2=None), KEEP)
-            return
-        task = _unsent(store, rounds[-1])
-        _finish(store, task, transcript.encode(transcript_alone(page)))
-        if page.spans and (page.stage2 is None or page.stage2.corrected):
-            labelling = store.tasks.add(Kind.FIELDS, page.id, Purpose.NEW, page.transcript)
-            _finish(store, labelling, fields.encode(page))
-        elif page.spans:
-            store.pages.set_readings(page.id, [draft])
-        store.pages.update(page.id, changed=True)
+        plan_page(store, page.id)
+        ours = store.pages.corrected(page.id)
+        taken = (
+            _add_transcript(store, page, done[0])
+            if ours is None
+            else ours.transcript.lines == page.transcript.lines
+        )
+        return _add_fields(store, page, all(done)) and taken if page.spans else taken
+
+
+def _add_transcript(store: Store, page: Page, finished: bool) -> bool:
+    task = store.tasks.of(Kind.TRANSCRIPT, page.id)[-1]
+    if task.work == Work.STARTED or (task.work and not finished):
+        return False
+    if finished:
+        _finish(store, _unsent(store, task), transcript.encode(transcript_alone(page)))
+        plan_page(store, page.id)
+    else:
+        draft = _imported(page)
+        store.pages.set_readings(page.id, [draft])
+        offer(store, task, replace(draft, spans=None, stage2=None), KEEP)
+    return True
+
+
+def _add_fields(store: Store, page: Page, finished: bool) -> bool:
+    """Until the transcript is corrected, the spans wait in the page's reading."""
+    ours, task = store.pages.corrected(page.id), store.tasks.newest(Kind.FIELDS, page.id)
+    if ours is None or task is None:
+        return any(reading.spans for reading in store.pages.readings(page.id))
+    carried = with_spans_of(_imported(page), ours)
+    if ours.spans is not None or task.work == Work.STARTED or (task.work and not finished):
+        return ours.spans == carried.spans
+    if finished:
+        _finish(store, _unsent(store, task), fields.encode(replace(carried, flags=(), notes=())))
+        plan_page(store, page.id)
+    else:
+        offer(store, task, carried, KEEP)
+    return True
+
+
+def _imported(page: Page) -> Page:
+    model = page.stage1.model if page.stage1 else ""
+    return replace(page, entries=None, stage1=Origin(model or "imported"), stage2=Origin("imported"))
 
 
 def add_rules(store: Store, given: ParseRules, *, finished: bool) -> None:
@@ -52,7 +82,7 @@ def add_rules(store: Store, given: ParseRules, *, finished: bool) -> None:
 
 def _unsent(store: Store, task: Task) -> Task:
     """An annotation can only go to Label Studio together with its task."""
-    return task if task.link == Link.UNSENT else store.tasks.add(Kind(task.kind), task.page, Purpose.NEW)
+    return task if task.link == Link.UNSENT else store.tasks.repeat(task, Purpose.NEW)
 
 
 def _finish(store: Store, task: Task, result: list[Json]) -> None:

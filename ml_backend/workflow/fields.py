@@ -13,9 +13,9 @@ from ml_backend.calls import Halt
 from ml_backend.engines.registry import parse_spec
 from ml_backend.labelling import Labeller, infer_rules, propose
 from ml_backend.workflow import rules
-from ml_backend.workflow.book import Book, Latest, digest
-from ml_backend.workflow.planning import first_draft, offer, transcript_alone
-from ml_backend.workflow.transcripts import MOST_EXAMPLES, is_due, nearest_first, was_answered
+from ml_backend.workflow.book import Book, Latest
+from ml_backend.workflow.drafts import MOST_EXAMPLES, is_due, offer, redraftable, renew, was_answered
+from ml_backend.workflow.planning import first_draft, transcript_alone
 from studio.store.tasks import KEEP, RULES_PAGE, Task
 
 SAMPLE_CANDIDATES = 8
@@ -75,7 +75,8 @@ class Fields:
             if not (task and page and (is_due(task) or (again and task.open and task.basis != KEEP))):
                 return None
             basis, labeller = self._ready()
-            scan, fresh = store.pages.scan(page_id), again and was_answered(task)
+            scan = store.pages.scan(page_id) if store.pages.has(page_id) else None
+            fresh = again and was_answered(task)
             draft = labeller.draft(transcript_alone(page), scan, self._previous(page_id), fresh=fresh)
             with store.database.transaction():
                 # The transcript may have been corrected again while the model worked.
@@ -86,27 +87,16 @@ class Fields:
                     offer(store, task, draft, basis)
             return draft
 
-    def redraft(self, most: int) -> bool:
-        """Apply today's rules and lessons to some untouched pages. No model is called."""
+    def redraft(self, most: int | None = None) -> bool:
+        """Apply today's rules and lessons to untouched pages. No model is called."""
         store = self._store
-        drafted = [task for task in store.tasks.all(Kind.FIELDS) if task.open and task.version]
-        if not (drafted := [task for task in drafted if task.basis != KEEP and not task.failure]):
+        if not (drafted := redraftable(store, Kind.FIELDS)):
             return False
         basis, labeller = self._ready()
-        revisions = store.pages.revisions("fields_revision")
-        stale = nearest_first(
-            [task for task in drafted if task.basis != basis], list(store.pages.all()), revisions
-        )
+        stale = [task for task in drafted if task.basis != basis]
         for task in stale[:most]:
             if old := store.tasks.drafted_page(task):
-                new = labeller.redraft(old, self._previous(task.page))
-                with store.database.transaction():
-                    if (
-                        (now := store.tasks.newest(Kind.FIELDS, task.page))
-                        and now.key == task.key
-                        and now.basis != KEEP
-                    ):
-                        offer(store, task, new, basis)
+                renew(store, task, labeller.redraft(old, self._previous(task.page)), basis)
         return bool(stale)
 
     def propose_rules(self) -> None:
@@ -121,13 +111,13 @@ class Fields:
             rules.propose(store, propose(current, pairs))
 
         if revisions and self._book.settings.learn:
-            self._proposed.get(digest(current, revisions), build)
+            self._proposed.get((current, revisions), build)
 
     def _ready(self) -> tuple[str, Labeller]:
         store, settings = self._store, self._book.settings
         in_force = rules.standing(store).rules.in_force()
         introduction = list(store.pages.all(introduction=True))
-        basis = digest(settings, in_force, introduction, store.pages.revisions("fields_revision"))
+        basis = self._book.basis(in_force, introduction, store.pages.revisions("fields_revision"))
 
         def build() -> Labeller:
             corrected = list(store.pages.latest_corrected("fields_revision", MOST_EXAMPLES))

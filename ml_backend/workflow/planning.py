@@ -4,24 +4,21 @@ from dataclasses import replace
 
 from rapidfuzz.distance import Levenshtein
 
-from converters.label_studio_export import MALFORMED, corrected_page, with_spans_of
-from converters.page_folder import page_to_json
+from converters.label_studio_export import MALFORMED, corrected_page, submitted_pages, with_spans_of
 from dictionary.errors import HeadwordError
 from dictionary.page import Page
 from label_configs.kinds import Json, Kind
-from ml_backend.learning import confidence
+from ml_backend.workflow.drafts import offer
 from studio.store import Store
 from studio.store.tasks import KEEP, Link, Purpose, Task
 
 
 def plan(store: Store) -> list[str]:
     """Work through the pages whose annotations changed, and name them."""
-    pages = store.pages.all().values()
-    revision = max((max(page.transcript_revision, page.fields_revision) for page in pages), default=0)
-    changed = [page.id for page in pages if page.changed]
-    for number, page_id in enumerate(changed, revision + 1):
+    changed = [page.id for page in store.pages.all().values() if page.changed]
+    for page_id in changed:
         with store.database.transaction():
-            _plan_page(store, page_id, number)
+            plan_page(store, page_id)
     return changed
 
 
@@ -34,27 +31,23 @@ def annotated_tasks(store: Store, page_id: str, *kinds: Kind) -> list[Json]:
     ]
 
 
-def offer(store: Store, task: Task, draft: Page, basis: str) -> None:
-    """Make a page the draft of a task, unless someone has worked on it."""
-    origin = draft.stage2 if task.kind == Kind.FIELDS else draft.stage1
-    failure = origin.failure if origin else ""
-    score = 0 if failure else confidence(draft)
-    store.tasks.set_draft(task, page_to_json(draft), basis=basis, score=score, failure=failure)
-
-
 def transcript_alone(page: Page) -> Page:
     return Page(page.id, page.transcript, page.no_text, stage1=page.stage1)
 
 
-def _plan_page(store: Store, page_id: str, revision: int) -> None:
+def plan_page(store: Store, page_id: str) -> None:
+    transcripts = annotated_tasks(store, page_id, Kind.TRANSCRIPT)
     try:
-        page = corrected_page(annotated_tasks(store, page_id, Kind.TRANSCRIPT, Kind.FIELDS))
+        page = corrected_page(transcripts + annotated_tasks(store, page_id, Kind.FIELDS))
     except (HeadwordError, *MALFORMED) as error:  # Label Studio stores whatever its API is sent
-        store.pages.set_corrected(page_id, None, revision)
+        store.pages.set_corrected(page_id, None)
         store.pages.update(page_id, changed=False, problem=f"an annotation cannot be read: {error}")
         return
-    store.pages.set_corrected(page_id, page, revision)
-    store.pages.update(page_id, changed=False, problem="", **_edits(store, page_id, page))
+    store.pages.set_corrected(page_id, page)
+    winner = next((one.task["data"]["round"] for one, _ in submitted_pages(transcripts)), None)
+    store.pages.update(
+        page_id, changed=False, problem="", winning_round=winner, **_edits(store, page_id, page)
+    )
 
     reading = store.tasks.newest(Kind.TRANSCRIPT, page_id)
     if page and reading and reading.open:

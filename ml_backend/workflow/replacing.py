@@ -1,16 +1,19 @@
 """Replaces a mistake in every corrected transcript of a book, and takes that back."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
+from itertools import islice
+
+from rapidfuzz.distance import Indel
 
 from converters.label_studio_export import submitted_pages
 from dictionary import markup
 from dictionary.errors import HeadwordError
-from dictionary.page import Page
+from dictionary.page_ids import natural_key
 from dictionary.transcript import Transcript
 from label_configs.codec import transcript as codec
-from label_configs.kinds import Json, Kind
+from label_configs.kinds import Kind
 from ml_backend.learning import OwnRule
 from ml_backend.learning.fixes import own
 from ml_backend.learning.sheet import Sheet
@@ -19,6 +22,7 @@ from ml_backend.workflow.planning import annotated_tasks
 from studio.pull import pull
 from studio.store import Store
 
+Lines = tuple[str, ...]
 _BOXES = ("header", "columns", "footer")
 
 
@@ -46,36 +50,53 @@ def rule_for(old: str, new: str, whole_word: bool) -> OwnRule:
 
 def preview(store: Store, rule: OwnRule) -> Replacement:
     result = Replacement()
-    for page_id in store.pages.revisions("transcript_revision"):
-        page = store.pages.corrected(page_id)
-        lines = page.transcript.lines if page else ()
-        result.changes += [
-            Change(page_id, line, new) for line in lines if (new := _replaced(line, rule)) != line
-        ]
+    for page_id in sorted(store.pages.revisions("transcript_revision"), key=natural_key):
+        lines = page.transcript.lines if (page := store.pages.corrected(page_id)) else ()
+        result.changes += _changes(page_id, lines, _replaced(lines, rule))
     return result
 
 
 def apply(book: Book, rule: OwnRule) -> Replacement:
-    """The way back is stored before anything changes. Untouched drafts follow, by `standing_rules`."""
-    planned = preview(book.store, rule)
-    body = {"rule": rule.model_dump(), "changes": [vars(change) for change in planned.changes]}
-    sql = "INSERT INTO replacements (dictionary, body) VALUES (?, ?) RETURNING id"
-    number = book.store.database.query(sql, book.name, json.dumps(body))[0][0]
-    return replace(_rewrite(book, planned.changes), id=number)
+    """Each page's way back is stored before it changes. Untouched drafts follow, by `standing_rules`."""
+    database = book.store.database
+    sql = "INSERT INTO replacements (dictionary, rule) VALUES (?, ?) RETURNING id"
+    result = Replacement(id=database.query(sql, book.name, rule.model_dump_json())[0][0])
+
+    def edit(page_id: str, lines: Lines) -> Lines:
+        new = _replaced(lines, rule)
+        sql = "INSERT INTO replaced_pages VALUES (?, ?, ?, ?)"
+        database.query(sql, result.id, page_id, json.dumps(lines), json.dumps(new))
+        return new
+
+    for page_id in dict.fromkeys(change.page for change in preview(book.store, rule).changes):
+        _rewrite(book, page_id, edit, result)
+    return result
 
 
 def undo(book: Book, number: int) -> Replacement:
-    """Lines that someone has edited since are left as they are."""
-    database = book.store.database
-    rows = database.query(
-        "SELECT body FROM replacements WHERE dictionary = ? AND id = ? AND NOT undone", book.name, number
-    )
-    if not rows:
+    """Lines that someone has edited since stay. It can be repeated for pages that could not be reached."""
+    database, result = book.store.database, Replacement()
+    sql = "UPDATE replacements SET undone = 1 WHERE dictionary = ? AND id = ? RETURNING id"
+    if not database.query(sql, book.name, number):
         known = ", ".join(f"{key} ({rule.read} to {rule.printed})" for key, rule in _standing(book.store))
         raise HeadwordError(f"{book.name} has no replacement {number} to undo. It has: {known or 'none'}.")
-    changes = [Change(one["page"], one["after"], one["before"]) for one in json.loads(rows[0][0])["changes"]]
-    result = _rewrite(book, changes)
-    database.query("UPDATE replacements SET undone = 1 WHERE id = ?", number)
+    sql = "SELECT page, old_lines, new_lines FROM replaced_pages WHERE replacement = ?"
+    versions = {row[0]: (json.loads(row[1]), json.loads(row[2])) for row in database.query(sql, number)}
+
+    def edit(page_id: str, lines: Lines) -> Lines:
+        old, new = versions[page_id]
+        restored, changed = list(lines), {index for index, line in enumerate(new) if line != old[index]}
+        for block in Indel.opcodes(new, lines).as_matching_blocks():
+            for step in range(block.size):
+                restored[block.b + step] = old[block.a + step]
+                changed.discard(block.a + step)
+        if edited := sum(old[index] not in lines for index in changed):
+            result.left[page_id] = f"{edited} of its lines have been edited since"
+        return tuple(restored)
+
+    for page_id in versions:
+        if _rewrite(book, page_id, edit, result):
+            database.query("DELETE FROM replaced_pages WHERE replacement = ? AND page = ?", number, page_id)
     return result
 
 
@@ -84,68 +105,53 @@ def standing_rules(store: Store) -> tuple[OwnRule, ...]:
 
 
 def _standing(store: Store) -> Iterator[tuple[int, OwnRule]]:
-    sql = (
-        "SELECT id, json_extract(body, '$.rule') FROM replacements "
-        "WHERE dictionary = ? AND NOT undone ORDER BY id"
-    )
+    sql = "SELECT id, rule FROM replacements WHERE dictionary = ? AND NOT undone ORDER BY id"
     return ((row[0], OwnRule.model_validate_json(row[1])) for row in store.database.query(sql, store.name))
 
 
-def _replaced(line: str, rule: OwnRule) -> str:
-    """As in drafts: tags neither hide a match nor move, and a letter with a further mark is another."""
-    if rule.read not in markup.plain(line):
-        return line
-    return "".join(own.apply([rule], Sheet.of(Transcript.of([line]))).transcript().lines)
+def _replaced(lines: Lines, rule: OwnRule) -> Lines:
+    """As in drafts: tags neither hide a match nor move, and a letter with a further mark is another letter.
+
+    A line that would be left empty stays, so that lines keep their places for the way back.
+    """
+
+    def replaced(line: str) -> str:
+        return "".join(own.apply([rule], Sheet.of(Transcript.of([line]))).transcript().lines) or line
+
+    return tuple(replaced(line) if rule.read in markup.plain(line) else line for line in lines)
 
 
-def _rewrite(book: Book, changes: list[Change]) -> Replacement:
-    by_page: dict[str, list[Change]] = {}
-    for change in changes:
-        by_page.setdefault(change.page, []).append(change)
-    result = Replacement()
-    for page_id, wanted in by_page.items():
-        with book.workspace.lock(book.name, "sync"):
-            _rewrite_page(book, page_id, wanted, result)
-    return result
+def _changes(page_id: str, old: Lines, new: Lines) -> list[Change]:
+    return [Change(page_id, before, after) for before, after in zip(old, new, strict=True) if before != after]
 
 
-def _rewrite_page(book: Book, page_id: str, wanted: list[Change], result: Replacement) -> None:
-    """Edits the winning annotation in Label Studio, where annotators see it. The store keeps its versions."""
+def _rewrite(book: Book, page_id: str, edit: Callable[[str, Lines], Lines], result: Replacement) -> bool:
+    """Edit the winning annotation in Label Studio, where annotators see it. False if that cannot be now."""
     store, client = book.store, book.client
-    remotes = [task.remote for task in store.tasks.of(Kind.TRANSCRIPT, page_id) if task.remote]
-    pull(client, store, Kind.TRANSCRIPT, remotes)
-    winner, page = next(submitted_pages(annotated_tasks(store, page_id, Kind.TRANSCRIPT)), (None, None))
-    if not (winner and page and winner.task["id"]):
-        result.left[page_id] = "its task or annotation is no longer in Label Studio"
-        return
-    if any(
-        one["draft_exists"]
-        for one in client.tasks(store.projects[Kind.TRANSCRIPT].id, "id,draft_exists", remotes)
-    ):
-        result.left[page_id] = "someone has unsubmitted work on it"
-        return
-    new, made = _with_changes(page, wanted)
-    if len(made) < len(wanted):
-        result.left[page_id] = f"{len(wanted) - len(made)} of its lines have been edited since"
-    if made:
-        others: list[Json] = [item for item in winner.annotation["result"] if item["from_name"] not in _BOXES]
-        boxes = [item for item in codec.encode(new) if item["from_name"] in _BOXES]
-        client.send("PATCH", f"/api/annotations/{winner.annotation['remote']}/", {"result": boxes + others})
-        result.changes += made
+    with book.workspace.lock(book.name, "sync"):
+        remotes = [task.remote for task in store.tasks.of(Kind.TRANSCRIPT, page_id) if task.remote]
+        pull(client, store, Kind.TRANSCRIPT, remotes)
+        winner, page = next(submitted_pages(annotated_tasks(store, page_id, Kind.TRANSCRIPT)), (None, None))
+        if not (winner and page and winner.task["id"]):
+            result.left[page_id] = "its task or annotation is no longer in Label Studio"
+            return False
+        summaries = client.tasks(store.projects[Kind.TRANSCRIPT].id, "id,draft_exists", remotes)
+        if any(summary["draft_exists"] for summary in summaries):
+            result.left[page_id] = "someone has unsubmitted work on it"
+            return False
+        lines = edit(page_id, page.transcript.lines)
+        if changes := _changes(page_id, page.transcript.lines, lines):
+            encoded = codec.encode(replace(page, transcript=_with_lines(page.transcript, lines)))
+            items = [item for item in encoded if item["from_name"] in _BOXES]
+            items += [item for item in winner.annotation["result"] if item["from_name"] not in _BOXES]
+            client.send("PATCH", f"/api/annotations/{winner.annotation['remote']}/", {"result": items})
+            result.changes += changes
+        return True
 
 
-def _with_changes(page: Page, wanted: list[Change]) -> tuple[Page, list[Change]]:
-    waiting, made = list(wanted), []
-
-    def changed(lines: tuple[str, ...]) -> tuple[str, ...]:
-        new = []
-        for line in lines:
-            if change := next((one for one in waiting if one.before == line), None):
-                waiting.remove(change)
-                made.append(change)
-            new.append(change.after if change else line)
-        return tuple(new)
-
-    old = page.transcript
-    parts = changed(old.header), tuple(map(changed, old.columns)), changed(old.footer)
-    return replace(page, transcript=Transcript(*parts)), made
+def _with_lines(old: Transcript, lines: Lines) -> Transcript:
+    rest = iter(lines)
+    header, *columns, footer = (
+        tuple(islice(rest, len(part))) for part in (old.header, *old.columns, old.footer)
+    )
+    return Transcript(header, tuple(columns), footer)

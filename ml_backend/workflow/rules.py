@@ -34,7 +34,7 @@ def standing(store: Store) -> Standing:
     tasks = store.tasks.of(Kind.RULES, RULES_PAGE)
     live = [one.annotation for one in submissions(annotated_tasks(store, RULES_PAGE, Kind.RULES))]
     edited = [one for task in tasks for one in store.annotations.of(task, State.EDITED)] if live else []
-    texts = [codec.decode(one["result"]) for one in edited + live]
+    texts = [text for one in edited + live if (text := codec.decode(one["result"])).strip()]
     error = ""
     for text in reversed(texts):
         try:

@@ -25,8 +25,9 @@ from studio.workspace import Workspace
 log = logging.getLogger("headword")
 
 _PERIOD = 5.0
+_PERIOD_WITH_WEBHOOKS = 30.0
 _IDLE_SHARE = 20
-"""A large book is polled less often, so that polling takes a twentieth of the time."""
+"""A lane whose step is slow rests longer, so that it works a twentieth of the time."""
 _REDRAFTS_AT_ONCE = 10
 _LONGEST_PAUSE = 900.0
 _GRACE = 15.0
@@ -70,6 +71,7 @@ class Worker:
         self._news_lock = threading.Lock()
         self._full_sync_due = 0.0
         self._stopping = stopping
+        self._redrafted: dict[Kind, tuple[int, float]] = {}
         self._halted: dict[Kind, tuple[Settings, float]] = {}
         self._sync = Lane(book, "sync", self._reconcile, stopping)
         self._stages = (
@@ -88,50 +90,60 @@ class Worker:
         self._sync.wake()
 
     def publish(self) -> None:
+        """There are drafts to send."""
+        with self._news_lock:
+            self._news.setdefault(Kind.TRANSCRIPT, set())
         self._sync.wake()
 
     def _reconcile(self) -> bool:
         with self._news_lock:
             news, self._news = self._news, defaultdict(set)
             started = time.monotonic()
-            full = started >= self._full_sync_due
-            if full:
+            if full := started >= self._full_sync_due:
                 self._full_sync_due = started + _PERIOD
+            if not (full or news):
+                return False
         try:
             sync.sync(self.book, None if full else {kind: sorted(ids) for kind, ids in news.items()})
         finally:
             for lane in self._stages:
                 lane.wake()
         if full:
-            with self._news_lock:
-                if self._full_sync_due:
-                    self._full_sync_due = started + min(_IDLE_SHARE * (time.monotonic() - started), 120)
             sync.connect_backend(self.book)
+            with self._news_lock:
+                if self._full_sync_due:  # webhooks are coming, so polling is only for those that get lost
+                    self._full_sync_due = started + _PERIOD_WITH_WEBHOOKS
         return False
 
     def _transcribe(self) -> bool:
-        more = self._redraft(self.transcripts.redraft)
+        self._redraft(Kind.TRANSCRIPT, self.transcripts.redraft)
         with suppress(Timeout), self.book.workspace.lock(self.book.name, "drafting").acquire(timeout=0):
-            more |= self._draft(self.transcripts.due(), self.transcripts.draft)
-        return more
+            return self._draft(Kind.TRANSCRIPT, self.transcripts.due(), self.transcripts.draft)
+        return False  # a command is drafting them
 
     def _label(self) -> bool:
-        self._draft(self.fields.rules_due(), lambda _: self.fields.draft_rules())
-        more = self._draft(self.fields.due(), self.fields.draft) | self._redraft(self.fields.redraft)
+        self._draft(Kind.RULES, self.fields.rules_due(), lambda _: self.fields.draft_rules())
+        more = self._draft(Kind.FIELDS, self.fields.due(), self.fields.draft)
+        self._redraft(Kind.FIELDS, self.fields.redraft)
         if not more:
             self.fields.propose_rules()
         return more
 
-    def _redraft(self, redraft: Callable[[int], bool]) -> bool:
-        if more := redraft(_REDRAFTS_AT_ONCE):
+    def _redraft(self, kind: Kind, redraft: Callable[[int], bool]) -> None:
+        """After a submission the nearest pages go at once. The rest trickle, to keep Label Studio quick."""
+        news = self.book.store.annotations.last_id()
+        seen, due = self._redrafted.get(kind, (None, 0.0))
+        if (news != seen or time.monotonic() >= due) and redraft(_REDRAFTS_AT_ONCE):
             self.publish()
-        return more
+            self._redrafted[kind] = news, time.monotonic() + _PERIOD
 
-    def _draft(self, due: Sequence[Task], draft: Callable[[str], object]) -> bool:
+    def _draft(self, kind: Kind, due: Sequence[Task], draft: Callable[[str], object]) -> bool:
         """Drafts a batch. After a halt it pauses, until the settings change or the admin retries."""
+        store = self.book.store
         if not due:
+            store.remember(f"halt/{kind}", "")
             return False
-        store, settings, kind = self.book.store, self.book.settings, Kind(due[0].kind)
+        settings = self.book.settings
         halted_under, until = self._halted.get(kind, (None, 0.0))
         if halted_under == settings and time.monotonic() < until and store.recall(f"halt/{kind}"):
             return False

@@ -21,6 +21,7 @@ CREATE TABLE pages (
     changed INTEGER NOT NULL DEFAULT 0,
     transcript_revision INTEGER NOT NULL DEFAULT 0,
     fields_revision INTEGER NOT NULL DEFAULT 0,
+    winning_round INTEGER,
     no_text INTEGER NOT NULL DEFAULT 0,
     problem TEXT NOT NULL DEFAULT '',
     transcript_edits INTEGER,
@@ -72,5 +73,14 @@ CREATE TABLE replacements (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     dictionary TEXT NOT NULL,
     undone INTEGER NOT NULL DEFAULT 0,
-    body TEXT NOT NULL
+    rule TEXT NOT NULL
+);
+
+-- The way back: a page's lines before and after a replacement, until it is undone there.
+CREATE TABLE replaced_pages (
+    replacement INTEGER NOT NULL,
+    page TEXT NOT NULL,
+    old_lines TEXT NOT NULL,
+    new_lines TEXT NOT NULL,
+    PRIMARY KEY (replacement, page)
 );

@@ -69,6 +69,10 @@ class Annotations:
             f"UPDATE annotations SET remote = NULL WHERE {_OF_TASK}", self._dictionary, *task.key
         )
 
+    def last_id(self) -> int:
+        """Grows with every submission in the workspace."""
+        return int(self._database.query("SELECT coalesce(max(id), 0) FROM annotations")[0][0])
+
     def count_sent(self, kind: Kind) -> int:
         """How many submissions Label Studio should have."""
         rows = self._database.query(

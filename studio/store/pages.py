@@ -1,6 +1,7 @@
 """Stored pages: their images, the models' raw readings, and what people made of them."""
 
 import json
+import time
 from collections.abc import Iterator, Sequence
 from dataclasses import astuple, dataclass, fields
 from pathlib import Path
@@ -29,8 +30,10 @@ class StoredPage:
     changed: bool
     """Its annotations changed, and what follows from that has yet to be worked out."""
     transcript_revision: int
-    """0 while uncorrected. Each new correction gets a higher number than any page had."""
+    """When its corrected text last changed, in nanoseconds; 0 while uncorrected."""
     fields_revision: int
+    winning_round: int | None
+    """Of the transcript task whose submission counts."""
     no_text: bool
     problem: str
     """Why its annotations cannot be read."""
@@ -118,9 +121,9 @@ class Pages:
         )
         return (page_from_json(row[0]) for row in reversed(rows))
 
-    def set_corrected(self, page_id: str, page: Page | None, revision: int) -> None:
+    def set_corrected(self, page_id: str, page: Page | None) -> None:
         """Each stage's revision changes only if that stage did, so that the other need not learn again."""
-        old = self.corrected(page_id)
+        old, revision = self.corrected(page_id), time.time_ns()
         columns: dict[str, Any] = {
             "corrected": page and page_to_json(page),
             "no_text": bool(page and page.no_text),

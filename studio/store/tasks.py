@@ -114,6 +114,12 @@ class Tasks:
                 self.set_text(task, text)
             return task
 
+    def repeat(self, task: Task, purpose: Purpose) -> Task:
+        """The next round, on the same text."""
+        return self.add(
+            Kind(task.kind), task.page, purpose, self.text(task) if task.kind == Kind.FIELDS else None
+        )
+
     def update(self, task: Task, **columns: Any) -> None:
         assignments = ", ".join(f"{name} = ?" for name in columns)
         sql = f"UPDATE tasks SET {assignments} WHERE {_ONE}"

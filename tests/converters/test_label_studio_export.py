@@ -96,3 +96,19 @@ def test_what_cannot_be_read_is_named(data, cause):
     assert is_export(data)
     with pytest.raises(HeadwordError, match=cause):
         pages_from_export(data, "export.json")
+
+
+def test_a_star_lapses_once_a_newer_text_is_labelled():
+    old = fields_task("aba", 1, Span(0, 3, "lx", "a"))
+    new = fields_task("aba water", 2, Span(0, 3, "lx", "a"), Span(4, 9, "ge", "b"))
+    old["annotations"][0]["ground_truth"] = True
+    [page] = pages_from_export([old, new], "")
+    assert [span.marker for span in page.spans] == ["lx", "ge"]
+
+
+def test_a_replaced_task_alone_does_not_pass_its_old_text_as_corrected():
+    old = fields_task("aba", 1, Span(0, 3, "lx", "a"))
+    old["data"]["state"] = "replaced"
+    [page] = pages_from_export([old], "")
+    assert not page.transcript.lines and "transcript project" in page.stage1.failure
+    assert texts([old, transcript_task("p1", typed("ābā"))]) == {"p1": "ābā"}

@@ -105,7 +105,8 @@ def test_a_draft_that_misses_the_deadline_says_so_and_is_sent_later(undrafted, p
     assert len(provider.seen) == 1
 
 
-def test_webhooks_may_be_lost_repeated_or_out_of_order(imported, ask):
+def test_webhooks_may_be_lost_repeated_or_out_of_order(imported, monkeypatch):
+    monkeypatch.setattr("ml_backend.workflow.runner._PERIOD_WITH_WEBHOOKS", 1)
     stale = imported.correct(ONE, "rain", "rains")
     imported.correct(ONE, "rains", "rainy")
     with backend(imported) as http:

@@ -204,3 +204,12 @@ def test_a_task_that_arrived_twice_is_reduced_to_one(imported, ask, export):
     assert len(imported.tasks("transcript", ONE)) == 1 and len(imported.tasks("transcript")) == 5
     assert list(imported.draft("transcript", THREE).transcript.lines) == book.lines(THREE)
     assert export()[f"{TWO}.txt"].splitlines() == book.lines(THREE)
+
+
+def test_existing_fields_join_a_corrected_transcript_and_replace_nothing(desk, headword, ask, export):
+    command = ["import", PAGES, "--name", desk.name, "--json"]
+    headword(*command, "--drafts", sample.FOLDER / "gold")
+    desk.correct(ONE, "river mouth", "river's mouth")
+    [pages] = json.loads(headword(*command, "--corrected", sample.FOLDER / "gold").out)["warnings"].values()
+    assert pages == [ONE] and ask("status")["counts"] == {"done": 3}
+    assert "\\ge river's mouth\n" in export()[f"{ONE}.mdf"]

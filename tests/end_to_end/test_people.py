@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 from dictionary.page import Span
+from dictionary.transcript import Transcript
 from tests.end_to_end import book
 from tests.end_to_end.book import ONE, THREE, TWO
 from tests.label_studio import Desk, sign_up
@@ -189,3 +190,23 @@ def test_a_span_outside_the_text_is_reported_and_stops_nothing(imported, ask, ex
     imported.submit(imported.task("fields", TWO), broken)
     assert "does not fit" in ask("status")["failures"][TWO]
     assert export()[f"{ONE}.txt"].splitlines() == book.lines(ONE)
+
+
+def test_undoing_a_replacement_leaves_lines_that_were_right_all_along(imported, colleague, ask, export):
+    page = replace(imported.draft("transcript", ONE), transcript=Transcript.of(["ŋa\nx\nña"]), flags=())
+    imported.submit(task := imported.task("transcript", ONE), page)
+    number = ask("replace", "ñ", "ŋ", "--apply")["id"]
+    imported.correct(ONE, "ŋa\nx", "new\nŋa\nx")
+
+    started = colleague.client.send("POST", f"/api/tasks/{task['id']}/drafts", {"result": []})
+    assert ONE in ask("replace", "--undo", number, codes=(1,))["left"]
+    colleague.client.send("DELETE", f"/api/drafts/{started['id']}/")
+    ask("replace", "--undo", number)
+    assert export()[f"{ONE}.txt"].splitlines() == ["new", "ŋa", "x", "ña"]
+
+
+def test_the_copy_of_a_deleted_submission_is_only_a_draft(imported, ask, tmp_path):
+    annotation = imported.correct(TWO)
+    ask("review", "--send", TWO)
+    imported.client.send("DELETE", f"/api/annotations/{annotation['id']}/")
+    assert TWO in ask("export", "--out", tmp_path / "out", "--drafts", codes=(0, 1))["drafts"]

@@ -336,7 +336,7 @@ def test_a_workspace_gives_its_corrected_pages_and_takes_the_settings(headword, 
         store.pages.add(Scan(page, image), page)
     for page in place_entries(read_folder(FOLDER / "gold"))[:2]:
         done = replace(page, entries=None, stage1=Origin(corrected=True), stage2=Origin(corrected=True))
-        store.pages.set_corrected(page.id, done, 1)
+        store.pages.set_corrected(page.id, done)
     options = ["--workspace", workspace.path, "--dictionary", "Oŋāri", "--model", "openai"]
 
     assert headword("experiment", "alphabet", *options, "--apply").code == 0
