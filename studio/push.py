@@ -6,7 +6,7 @@ from functools import cached_property
 from html import escape
 from urllib.parse import quote, urlsplit
 
-from converters.page_folder import page_from_json
+from converters.page_folder import stored_page
 from label_configs.codec import fields, rules, transcript
 from label_configs.kinds import Json, Kind
 from studio import projects
@@ -29,7 +29,7 @@ def prediction(store: Store, task: Task) -> Json:
     if task.kind == Kind.RULES:
         result = rules.encode(**json.loads(draft))
     else:
-        result = (fields if task.kind == Kind.FIELDS else transcript).encode(page_from_json(draft))
+        result = (fields if task.kind == Kind.FIELDS else transcript).encode(stored_page(draft))
     return {"result": result, "score": task.score, "model_version": projects.MODEL_VERSION}
 
 

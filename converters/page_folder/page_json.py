@@ -2,7 +2,7 @@
 
 import json
 import re
-from dataclasses import MISSING, fields, is_dataclass
+from dataclasses import MISSING, fields
 from functools import cache
 from typing import Any
 
@@ -39,6 +39,14 @@ def page_to_json(page: Page) -> str:
 
 
 def page_from_json(text: str, source: str = "The page's JSON") -> Page:
+    """From a file, which someone may have edited."""
+    page = stored_page(text, source)
+    _check_offsets(page, source)
+    return page
+
+
+def stored_page(text: str, source: str = "A stored page") -> Page:
+    """From JSON that only `page_to_json` has touched. Checking its offsets would take most of the time."""
     try:
         return _page(json.loads(text), source)
     except (ValueError, RecursionError) as error:
@@ -58,13 +66,11 @@ def _page(data: Any, source: str) -> Page:
             "Upgrade Headword."
         )
     try:
-        page = _adapter().validate_python(
+        return _adapter().validate_python(
             data | {"transcript": {part: data.get(part, ()) for part in _PARTS}}
         )
     except ValidationError as error:
         raise HeadwordError(f"{source}: {explain(error)}") from error
-    _check_offsets(page, source)
-    return page
 
 
 @cache
@@ -82,19 +88,19 @@ def _check_offsets(page: Page, source: str) -> None:
 
 
 def _plain(value: Any) -> Any:
+    if value is None or isinstance(value, (str, int, float)):
+        return value
     if isinstance(value, Field):
         return list(value if value.line else value[:2])
-    if isinstance(value, tuple | list):
+    if isinstance(value, (tuple, list)):
         return [_plain(item) for item in value]
-    if not is_dataclass(value):
-        return value
-    return {
-        field.name: _plain(getattr(value, field.name))
-        for field in fields(value)
-        if field.default is MISSING
-        or field.name == "corrected"
-        or getattr(value, field.name) != field.default
-    }
+    defaults = _defaults(value.__class__)
+    return {name: _plain(item) for name, default in defaults if (item := getattr(value, name)) != default}
+
+
+@cache
+def _defaults(kind: type) -> list[tuple[str, object]]:
+    return [(field.name, MISSING if field.name == "corrected" else field.default) for field in fields(kind)]
 
 
 def _laid_out(data: dict[str, Any]) -> str:

@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from converters import mdf
@@ -39,11 +40,12 @@ def _relative(page: Page, folder: Path) -> Page:
     """With a scan inside the folder named relative to it, so that the folder can be moved."""
     root = os.path.abspath(folder)  # noqa: PTH100 - unlike resolve, it keeps links as they are
 
+    @cache
     def inside(image: str) -> str:
         path = Path(os.path.abspath(image))  # noqa: PTH100
         return path.relative_to(root).as_posix() if image and path.is_relative_to(root) else image
 
-    if not page.image:
+    if inside(page.image) == page.image:
         return page
     entries = page.entries and tuple(
         replace(entry, place=replace(entry.place, image=inside(entry.place.image))) if entry.place else entry

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from converters.book import in_bulk
 from converters.check import Finding, check_pages
 from converters.outputs import write_book
 from converters.page_folder import file_stem, is_draft, write_page
@@ -42,6 +43,7 @@ class Exported:
     findings: list[Finding]
 
 
+@in_bulk()
 def export(
     workspace: str | Path,
     name: str,

@@ -7,7 +7,7 @@ from dataclasses import astuple, dataclass, fields
 from pathlib import Path
 from typing import Any, Literal
 
-from converters.page_folder import page_from_json, page_to_json
+from converters.page_folder import page_to_json, stored_page
 from converters.text_files import write_file
 from dictionary import page_ids
 from dictionary.errors import HeadwordError
@@ -96,7 +96,7 @@ class Pages:
         return Scan(page_id, data, tuple(TextBox(*box[:-1], style=Style(box[-1])) for box in boxes))  # type: ignore[misc]
 
     def readings(self, page_id: str) -> list[Page]:
-        return [page_from_json(text) for text in json.loads(self._value(page_id, "readings") or "[]")]
+        return [stored_page(text) for text in json.loads(self._value(page_id, "readings") or "[]")]
 
     def set_readings(self, page_id: str, readings: Sequence[Page]) -> None:
         self.update(
@@ -105,7 +105,7 @@ class Pages:
 
     def corrected(self, page_id: str) -> Page | None:
         text = self._value(page_id, "corrected")
-        return page_from_json(text) if text else None
+        return stored_page(text) if text else None
 
     def revisions(self, revision: Revision) -> dict[str, int]:
         """Of the pages that are corrected in one stage."""
@@ -119,7 +119,7 @@ class Pages:
             f"ORDER BY {revision} DESC LIMIT ?",
             *(self._dictionary, most),
         )
-        return (page_from_json(row[0]) for row in reversed(rows))
+        return (stored_page(row[0]) for row in reversed(rows))
 
     def set_corrected(self, page_id: str, page: Page | None) -> None:
         """Each stage's revision changes only if that stage did, so that the other need not learn again."""

@@ -8,7 +8,7 @@ from dataclasses import dataclass, fields
 from enum import StrEnum
 from typing import Any
 
-from converters.page_folder import page_from_json
+from converters.page_folder import stored_page
 from dictionary import page_ids
 from dictionary.page import Page
 from dictionary.transcript import Transcript
@@ -146,7 +146,7 @@ class Tasks:
         return str(self._value(task, "draft") or "")
 
     def drafted_page(self, task: Task) -> Page | None:
-        return page_from_json(text) if (text := self.draft(task)) else None
+        return stored_page(text) if (text := self.draft(task)) else None
 
     def set_text(self, task: Task, text: Transcript) -> None:
         self.update(task, text=json.dumps(fields_codec.text_data(text), ensure_ascii=False), sent_data="")
