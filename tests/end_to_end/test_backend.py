@@ -132,6 +132,6 @@ def test_the_same_correction_on_two_pages_reaches_the_third(desk, provider, head
     assert headword("import", sample.FOLDER / "pages", *options).code == 0
     with backend(desk):
         for page in (ONE, TWO):
-            desk.correct(page, "<i>u.</i>", "<i>v.</i>")
+            desk.correct(page, "u.", "v.")
         eventually(lambda: list(desk.draft("transcript", THREE).transcript.lines) == book.lines(THREE))
     assert "u." in desk.draft("transcript", TWO).transcript.text and len(provider.seen) == 3
