@@ -179,7 +179,7 @@ def exporting(work: Path, desk_of, server: StandIn) -> None:
     for count in (100, 1000):
         desk = desk_of(f"export {count}")
         corrected_book(work, desk, count)
-        time.sleep(30)
+        time.sleep(10)
         for command in (["export", desk.name, "--out", work / f"out{count}"], ["status", desk.name]):
             print("  {}: {:.1f} s, peak {:.0f} MB".format(command[0], *timed(*command)))
         assert len(list((work / f"out{count}").glob("page-*.mdf"))) == count
@@ -213,7 +213,6 @@ def annotating(work: Path, desk_of, server: StandIn) -> None:
             and sent("transcript", "page-0003")
         ),
     )
-    time.sleep(45)
     secrets = Workspace(desk.workspace).secrets
     with browser.chromium() as chromium:
         annotator = browser.Annotator(chromium, desk.client.url, secrets.email, secrets.password)
@@ -227,7 +226,7 @@ def annotating(work: Path, desk_of, server: StandIn) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (annotating, kills, exporting, importing)}
+    parts = {part.__name__: part for part in (annotating, kills, importing, exporting)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(parts))
     chosen = parser.parse_args().parts

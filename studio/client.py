@@ -22,6 +22,14 @@ if TYPE_CHECKING:
 
 _IDS_PER_REQUEST = 200
 _ATTEMPTS = 3
+# A list works out `annotations_ids` and `draft_exists` only if it is told which other columns to leave out.
+_SLOW_COLUMNS = (
+    "completed_at annotations_results predictions_results predictions_score annotators avg_lead_time"
+)
+_UNWANTED = dict.fromkeys(
+    ("explore", "labeling"),
+    [f"tasks:{column}" for column in (*_SLOW_COLUMNS.split(), "predictions_model_versions", "file_upload")],
+)
 
 
 class StudioError(HeadwordError):
@@ -118,11 +126,10 @@ class Client:
 
         Unlike fetching one task, this never asks the backend for a prediction.
         """
-        # Whether anyone has a draft is worked out only for a query that filters by it.
-        filters = [task_filter("draft_exists", "equal" if started else "empty", "Boolean", started)]
+        filters = [task_filter("draft_exists", "equal", "Boolean", True)] if started else []
         filters += [task_filter("updated_at", "greater", "Datetime", since)] if since else []
         for chunk in [None] if ids is None else _chunks(ids):
-            query: Json = {"filters": {"conjunction": "and", "items": filters}}
+            query: Json = {"filters": {"conjunction": "and", "items": filters}, "hiddenColumns": _UNWANTED}
             if chunk:
                 query["selectedItems"] = {"all": False, "included": chunk}
             options = {"include": include, "resolve_uri": False, "query": json.dumps(query)}

@@ -1,6 +1,7 @@
 """Brings the store up to date with Label Studio. Webhooks only say when to look."""
 
 import json
+import re
 from collections.abc import Iterable, Sequence
 from datetime import timedelta
 
@@ -9,7 +10,8 @@ from studio.client import Client
 from studio.store import Store
 from studio.store.tasks import Link, Purpose, Task, Work
 
-SUMMARY = "id,updated_at,total_annotations,cancelled_annotations,total_predictions,draft_exists"
+# Not `total_annotations`: an edit of a task that meets a submission can set that counter back to 0.
+SUMMARY = "id,updated_at,annotations_ids,cancelled_annotations,total_predictions,draft_exists"
 _LONGEST_TRANSACTION = timedelta(seconds=20)
 
 
@@ -74,7 +76,7 @@ def _copy(client: Client, store: Store, kind: Kind, summaries: Iterable[Json]) -
 
 
 def work_on(summary: Json) -> Work:
-    if summary["total_annotations"]:
+    if len(_annotation_ids(summary)) > summary["cancelled_annotations"]:
         return Work.SUBMITTED
     if summary["draft_exists"]:
         return Work.STARTED
@@ -92,8 +94,12 @@ def _note(store: Store, task: Task, summary: Json) -> bool:
 
 
 def _signature(summary: Json) -> str:
-    counts = summary["total_annotations"], summary["cancelled_annotations"]
-    return f"{summary['updated_at']} {counts}" if any(counts) else ""
+    ids = _annotation_ids(summary)
+    return f"{summary['updated_at']} {ids}" if ids else ""
+
+
+def _annotation_ids(summary: Json) -> list[str]:
+    return sorted(re.findall(r"\d+", summary["annotations_ids"]))
 
 
 def _by_remote(store: Store, kind: Kind) -> dict[int, Task]:

@@ -43,7 +43,7 @@ def demo(tmp_path_factory):
         )
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def browser():
     if not browsers.find_chromium():
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on the PATH")
@@ -51,7 +51,7 @@ def browser():
         yield launched
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def annotator(browser, demo):
     secrets = demo.workspace.secrets
     return browsers.Annotator(browser, demo.client.url, secrets.email, secrets.password)

@@ -1,6 +1,8 @@
 """Several people over months: nothing that they do is lost or overwritten."""
 
 import json
+import sqlite3
+from contextlib import closing
 from dataclasses import replace
 
 import pytest
@@ -210,3 +212,14 @@ def test_the_copy_of_a_deleted_submission_is_only_a_draft(imported, ask, tmp_pat
     ask("review", "--send", TWO)
     imported.client.send("DELETE", f"/api/annotations/{annotation['id']}/")
     assert TWO in ask("export", "--out", tmp_path / "out", "--drafts", codes=(0, 1))["drafts"]
+
+
+def test_a_submission_counts_although_label_studios_counter_missed_it(imported, demo, export):
+    """That happens when we edit a task at the moment of a Submit."""
+    annotation = imported.correct(TWO, "reed", "reeds")
+    with (
+        closing(sqlite3.connect(demo.workspace.server_folder / "label_studio.sqlite3", timeout=60)) as server,
+        server,
+    ):
+        server.execute("UPDATE task SET total_annotations = 0 WHERE id = ?", [annotation["task"]])
+    assert "reeds" in export()[f"{TWO}.txt"]
