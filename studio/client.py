@@ -23,13 +23,14 @@ if TYPE_CHECKING:
 _IDS_PER_REQUEST = 200
 _ATTEMPTS = 3
 # A list works out `annotations_ids` and `draft_exists` only if it is told which other columns to leave out.
-_SLOW_COLUMNS = (
-    "completed_at annotations_results predictions_results predictions_score annotators avg_lead_time"
-)
-_UNWANTED = dict.fromkeys(
-    ("explore", "labeling"),
-    [f"tasks:{column}" for column in (*_SLOW_COLUMNS.split(), "predictions_model_versions", "file_upload")],
-)
+_SLOW_COLUMNS = [
+    f"tasks:{column}"
+    for column in (
+        *("annotations_results", "annotators", "avg_lead_time", "completed_at", "file_upload"),
+        *("predictions_model_versions", "predictions_results", "predictions_score"),
+    )
+]
+_UNWANTED = {"explore": _SLOW_COLUMNS, "labeling": _SLOW_COLUMNS}
 
 
 class StudioError(HeadwordError):

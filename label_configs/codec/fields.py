@@ -68,7 +68,9 @@ def decode(page_id: str, transcript: Transcript, result: Sequence[Json]) -> Page
             continue
         offsets, marker = item["value"]["globalOffsets"], item["value"]["labels"][0]
         start, end = offsets["start"], offsets["end"]
-        if not (0 <= start <= end <= len(text) and is_marker(marker)):
+        if not is_marker(marker):
+            raise HeadwordError(f"the label {marker!r} cannot be an MDF marker")
+        if not 0 <= start <= end <= len(text):
             raise HeadwordError(f"the span {marker} at {start}-{end} does not fit the page's text")
         covered = text[start:end]
         start, end = end - len(covered.lstrip()), start + len(covered.rstrip())

@@ -89,6 +89,7 @@ def test_the_papers_own_screen():
         ([transcript_task("p1", annotation([{"from_name": "sentiment"}]))], "page p1: it was not made with"),
         ([transcript_task("p1", annotation([{"from_name": "columns"}]))], "page p1: its task is malformed"),
         ([fields_task("aba", 1, Span(0, 9, "lx", "a"))], "does not fit"),
+        ([fields_task("aba", 1, Span(0, 3, "l x", "a"))], "cannot be an MDF marker"),
         ([{"data": {"kind": "rules", "page": ""}, "annotations": []}], "holds no pages"),
     ],
 )
