@@ -134,11 +134,12 @@ def _dictionary(book: Book, *, reachable: bool) -> DictionaryStatus:
     problems += [f"{standing.error} The earlier rules apply."] if standing.error else []
     if lost := sum(task.link == Link.LOST for task in tasks):
         problems.append(f'{lost} tasks were deleted. `headword restore "{book.name}"` brings them back.')
+    counts = Counter(states.values())
     return DictionaryStatus(
         name=book.name,
         url=server_url(book),
         projects={str(kind): store.projects[kind].id for kind in Kind if kind in store.projects},
-        counts={str(state): count for state in PageState if (count := Counter(states.values())[state])},
+        counts={str(state): counts[state] for state in PageState if counts[state]},
         pages=states,
         rules="submitted" if standing.submitted else _rules_state(store.tasks.newest(Kind.RULES, RULES_PAGE)),
         failures=failures,

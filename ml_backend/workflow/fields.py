@@ -102,10 +102,10 @@ class Fields:
     def propose_rules(self) -> None:
         """Turn what annotators keep doing by hand into proposals on the rules screen."""
         store = self._store
-        current, revisions = rules.standing(store).rules, store.pages.revisions("fields_revision")
+        current, revisions = rules.standing(store).rules, store.pages.revisions(Kind.FIELDS)
 
         def build() -> None:
-            corrected = store.pages.latest_corrected("fields_revision", MOST_EXAMPLES)
+            corrected = store.pages.latest_corrected(Kind.FIELDS, MOST_EXAMPLES)
             drafts = ((first_draft(store, Kind.FIELDS, page.id), page) for page in corrected)
             pairs = [(with_spans_of(draft, page), page) for draft, page in drafts if draft]
             rules.propose(store, propose(current, pairs))
@@ -117,10 +117,10 @@ class Fields:
         store, settings = self._store, self._book.settings
         in_force = rules.standing(store).rules.in_force()
         introduction = list(store.pages.all(introduction=True))
-        basis = self._book.basis(in_force, introduction, store.pages.revisions("fields_revision"))
+        basis = self._book.basis(in_force, introduction, store.pages.revisions(Kind.FIELDS))
 
         def build() -> Labeller:
-            corrected = list(store.pages.latest_corrected("fields_revision", MOST_EXAMPLES))
+            corrected = list(store.pages.latest_corrected(Kind.FIELDS, MOST_EXAMPLES))
             scans = self._introduction() if settings.intro_with_fields else ()
             return Labeller(settings, self._book.caller, in_force, corrected, scans)
 

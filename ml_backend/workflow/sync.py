@@ -35,12 +35,6 @@ def catch_up(book: Book) -> list[Kind]:
         return _take_in(book, None)
 
 
-def set_up(book: Book) -> None:
-    """Make whichever projects the store does not know."""
-    with book.workspace.lock(book.name, "sync"):
-        projects.create(book.client, book.store, book.settings)
-
-
 def connect_backend(book: Book) -> None:
     """Tell Label Studio of the workspace's backend, if one is running."""
     if url := book.workspace.recall("backend_url"):
@@ -56,7 +50,7 @@ def _take_in(book: Book, only: Only | None) -> list[Kind]:
     for kind in store.projects:
         if kind not in gone and (only is None or only.get(kind)):
             pull(client, store, kind, None if only is None else only[kind])
-    if planning.plan(store) or not store.pages.revisions("transcript_revision"):
+    if planning.plan(store) or not store.pages.revisions(Kind.TRANSCRIPT):
         _note_letters(store)
     rules.plan(store)
     return gone
@@ -71,7 +65,8 @@ def _send(book: Book) -> None:
     markers |= {rule.marker: rule.description for rule in rules.standing(store).rules.markers}
     for task in tasks[Kind.FIELDS]:
         if task.version != task.sent_version and (draft := store.tasks.drafted_page(task)):
-            markers |= {span.marker: "" for span in draft.spans or () if span.marker not in {ENTRY, *markers}}
+            used = (span.marker for span in draft.spans or () if span.marker != ENTRY)
+            markers |= {code: "" for code in used if code not in markers}
     store.remember("markers", json.dumps(markers))
     letters = special_letters(settings.alphabet, [store.recall("letters")])
     projects.update_screens(client, store, settings, letters, markers)
@@ -82,7 +77,7 @@ def _send(book: Book) -> None:
 
 def _note_letters(store: Store) -> None:
     """The palette has the letters that people typed or confirmed and, until then, those of the drafts."""
-    pages = list(store.pages.latest_corrected("transcript_revision", _PAGES_FOR_THE_PALETTE))
+    pages = list(store.pages.latest_corrected(Kind.TRANSCRIPT, _PAGES_FOR_THE_PALETTE))
     first_tasks = () if pages else store.tasks.all(Kind.TRANSCRIPT)[:_PAGES_FOR_THE_PALETTE]
     pages += filter(None, map(store.tasks.drafted_page, first_tasks))
     store.remember("letters", " ".join(special_letters("", (page.transcript.text for page in pages))))

@@ -36,10 +36,10 @@ class Transcripts:
         """What the corrections so far teach, and a digest of all that it depends on."""
         settings, own, pages = self._book.settings, self.overrides(), self._store.pages
         overrides = own.model_copy(update={"rules": own.rules + standing_rules(self._store)})
-        basis = self._book.basis(overrides, pages.revisions("transcript_revision"))
+        basis = self._book.basis(overrides, pages.revisions(Kind.TRANSCRIPT))
 
         def build() -> Lessons:
-            corrected = pages.latest_corrected("transcript_revision", MOST_EXAMPLES)
+            corrected = pages.latest_corrected(Kind.TRANSCRIPT, MOST_EXAMPLES)
             examples = [
                 Example(pages.readings(page.id), page.transcript) for page in corrected if not page.no_text
             ]

@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator, Sequence
 from dataclasses import astuple, dataclass, fields
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from converters.page_folder import page_to_json, stored_page
 from converters.text_files import write_file
@@ -14,9 +14,10 @@ from dictionary.errors import HeadwordError
 from dictionary.markup import Style
 from dictionary.page import Page
 from dictionary.scan import Scan, TextBox
+from label_configs.kinds import Kind
 from studio.database import Database
 
-Revision = Literal["transcript_revision", "fields_revision"]
+_REVISION = {Kind.TRANSCRIPT: "transcript_revision", Kind.FIELDS: "fields_revision"}
 
 
 @dataclass(frozen=True)
@@ -107,13 +108,15 @@ class Pages:
         text = self._value(page_id, "corrected")
         return stored_page(text) if text else None
 
-    def revisions(self, revision: Revision) -> dict[str, int]:
+    def revisions(self, kind: Kind) -> dict[str, int]:
         """Of the pages that are corrected in one stage."""
+        revision = _REVISION[kind]
         sql = f"SELECT id, {revision} FROM pages WHERE dictionary = ? AND {revision} > 0 ORDER BY id"
         return {row[0]: row[1] for row in self._database.query(sql, self._dictionary)}
 
-    def latest_corrected(self, revision: Revision, most: int) -> Iterator[Page]:
+    def latest_corrected(self, kind: Kind, most: int) -> Iterator[Page]:
         """The pages last corrected in one stage, oldest first."""
+        revision = _REVISION[kind]
         rows = self._database.query(
             f"SELECT corrected FROM pages WHERE dictionary = ? AND {revision} > 0 "
             f"ORDER BY {revision} DESC LIMIT ?",
