@@ -1,9 +1,16 @@
-"""What the benchmarks share: their command line and their clock."""
+"""What the benchmarks share: their command line and their clocks."""
 
 import argparse
+import subprocess
 import time
 from collections.abc import Callable, Collection
+from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
+
+import psutil
+
+QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 
 
 def parser_with_data(description: str | None) -> argparse.ArgumentParser:
@@ -26,3 +33,26 @@ def cpu_seconds(work: Callable[..., object], *arguments: object) -> float:
     started = time.process_time()
     work(*arguments)
     return time.process_time() - started
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    cpu: float
+    megabytes: float
+    """At the peak, with the process's children."""
+
+
+def watched(process: subprocess.Popen, until: Callable[[], bool] = lambda: False) -> Cost:
+    """Waits for a process that has just been started, or until the condition holds."""
+    started, peak, cpu, root = time.perf_counter(), 0, 0.0, psutil.Process(process.pid)
+    family, rounds = [root], 0
+    while process.poll() is None and not until():
+        with suppress(psutil.Error):
+            if (rounds := rounds + 1) % 25 == 0:  # finding children is slow
+                family = [root, *root.children(recursive=True)]
+            cpu = sum(root.cpu_times()[:4])
+            peak = max(peak, sum(member.memory_info().rss for member in family))
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(0.02)
+    return Cost(time.perf_counter() - started, cpu, peak / 2**20)

@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from enum import IntFlag
-from itertools import groupby
 from typing import NamedTuple
 
 import regex
@@ -22,7 +21,13 @@ class Run(NamedTuple):
 
 
 TAG = re.compile(r"<(/?)([biBI])>")
-_STYLE_OF = {"b": Style.BOLD, "i": Style.ITALIC}
+# Looking a style up is many times quicker than the enum's own operators.
+_AFTER = {
+    (style, closer, name): style & ~tagged if closer else style | tagged
+    for style in map(Style, range(4))
+    for closer in ("", "/")
+    for name, tagged in {"b": Style.BOLD, "B": Style.BOLD, "i": Style.ITALIC, "I": Style.ITALIC}.items()
+}
 _TAGS_OF = {
     Style.PLAIN: ("", ""),
     Style.BOLD: ("<b>", "</b>"),
@@ -31,23 +36,27 @@ _TAGS_OF = {
 }
 # What belongs to the letter before it: marks, and the Hangul vowels and finals that NFC composes.
 _ATTACHED = regex.compile(r"[\p{M}\u1160-\u11ff]+")
+# Most lines have been cleaned before: their tags are as `write` sets them, and no marks follow a tag.
+_WELL_TAGGED = re.compile(
+    r"(?:[^<]++|<b><i>[^<]++</i></b>(?!<b><i>)|<b>[^<]++</b>(?!<b>[^<])|<i>[^<]++</i>(?!<i>))*+"
+)
+_MARK_AFTER_TAG = regex.compile(">" + _ATTACHED.pattern)
 
 
 def runs(line: str) -> list[Run]:
     """Cut a line at its tags. A tag left open closes at the line's end; a stray closer is ignored."""
     parts = TAG.split(line)
-    found = [Run(parts[0], Style.PLAIN)]
     style = Style.PLAIN
-    for closer, name, text in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
-        tagged = _STYLE_OF[name.lower()]
-        style = style & ~tagged if closer else style | tagged
-        found.append(Run(text, style))
+    found = [(parts[0], style)]
+    for at in range(1, len(parts), 3):
+        style = _AFTER[style, parts[at], parts[at + 1]]
+        found.append((parts[at + 2], style))
     return _merged(found)
 
 
-def write(parts: Iterable[Run]) -> str:
+def write(parts: Iterable[tuple[str, Style]]) -> str:
     """The line that `runs` would cut into these parts."""
-    return "".join(text.join(_TAGS_OF[style]) for text, style in _merged(parts))
+    return "".join([text.join(_TAGS_OF[style]) for text, style in _merged(parts)])
 
 
 def plain(line: str) -> str:
@@ -62,13 +71,26 @@ def styles(line: str) -> list[Style]:
 
 def styled(text: str, character_styles: Sequence[Style]) -> str:
     """Put tags back into plain text: the reverse of `plain` and `styles`."""
-    return write(Run(character, style) for character, style in zip(text, character_styles, strict=True))
+    return write(zip(text, character_styles, strict=True))
 
 
 def clean(line: str) -> str:
     """The canonical form of a line: NFC, trimmed, tags closed, and no tag between a letter and its marks."""
     if "<" not in line:
         return unicodedata.normalize("NFC", line).strip()
+    return line if _is_clean(line) else _rewritten(line)
+
+
+def _is_clean(line: str) -> bool:
+    return (
+        _WELL_TAGGED.fullmatch(line) is not None
+        and (text := plain(line)) == text.strip()
+        and unicodedata.is_normalized("NFC", line)
+        and not _MARK_AFTER_TAG.search(line)
+    )
+
+
+def _rewritten(line: str) -> str:
     parts: list[Run] = []
     for text, style in runs(line):
         marks = _ATTACHED.match(text) if parts else None
@@ -82,9 +104,14 @@ def clean(line: str) -> str:
     return cleaned if cleaned == line else clean(cleaned)
 
 
-def _merged(parts: Iterable[Run]) -> list[Run]:
-    groups = groupby((run for run in parts if run.text), key=lambda run: run.style)
-    return [Run("".join(run.text for run in group), style) for style, group in groups]
+def _merged(parts: Iterable[tuple[str, Style]]) -> list[Run]:
+    groups: list[tuple[list[str], Style]] = []
+    for text, style in parts:
+        if groups and groups[-1][1] == style:
+            groups[-1][0].append(text)
+        elif text:
+            groups.append(([text], style))
+    return [Run("".join(texts), style) for texts, style in groups]
 
 
 def _trimmed(parts: list[Run]) -> list[Run]:

@@ -39,6 +39,21 @@ def test_cleaning_changes_no_letter(line):
     assert markup.plain(markup.clean(line)) == unicodedata.normalize("NFC", markup.plain(line)).strip()
 
 
+WRAPPED = st.tuples(
+    st.lists(st.sampled_from([" ", "a", "e", ">", "\u0301", "\u0338", "\u1100", "\u1161", "\u2000"])).map(
+        "".join
+    ),
+    st.sampled_from(
+        [("", ""), ("<b>", "</b>"), ("<i>", "</i>"), ("<b><i>", "</i></b>"), ("<i><b>", "</b></i>")]
+    ),
+)
+
+
+@given(st.lists(WRAPPED, max_size=4).map(lambda parts: "".join(text.join(tags) for text, tags in parts)))
+def test_a_line_that_looks_clean_is_cleaned_like_any_other(line):
+    assert markup.clean(line) == markup.clean("</i>" + line)
+
+
 def test_offsets_count_the_body_without_tags():
     transcript = Transcript.of(["<b>𒀭a</b> x\r\n\r\ny", "", "z"], header="aba 12")
     assert transcript.lines == ("aba 12", "<b>𒀭a</b> x", "y", "z")
