@@ -114,9 +114,10 @@ def charged(database: Database, dictionary: str) -> float:
 
 
 def recent_costs(database: Database, dictionary: str, model: str, task: str) -> list[float]:
+    """A try that ended in an error says nothing of what a page costs."""
     rows = database.query(
         "SELECT cost FROM calls WHERE dictionary = ? AND model = ? AND task = ? AND cost > 0 "
-        "ORDER BY id DESC LIMIT ?",
+        "AND stop != 'error' ORDER BY id DESC LIMIT ?",
         *(dictionary, model, task, _RECENT_CALLS),
     )
     return [row["cost"] for row in rows]

@@ -1,6 +1,7 @@
 """What tests of model calls share: small scans, a running stand-in, and callers that do not wait."""
 
 import io
+import json
 import random
 from collections import Counter
 from functools import cache
@@ -89,6 +90,11 @@ def in_turn(*answers):
     """Gives these answers one after another, and the last one from then on."""
     left = list(answers)
     return lambda seen: left.pop(0) if len(left) > 1 else left[0]
+
+
+def raw(body, status=200, **headers):
+    """Exactly this JSON."""
+    return Fault("raw", json.dumps(body), status=status, headers=headers)
 
 
 def scan(number=1):

@@ -35,10 +35,10 @@ _ENDINGS = ("cut off", "blocked", "prompt blocked", "refused", "empty", "no usag
 class Fault:
     kind: str
     """A key of `_ERRORS`, one of `_ENDINGS`, "html" (a web page with status 200), "drop" (no reply at all)
-    or "raw" (`text` is the body, sent with `status`)."""
+    or "raw" (`text` is the body, sent with `status`; "\\udce9" is the byte E9)."""
     text: str = ""
     """What the model wrote before it ended, or the error's message."""
-    wait: float | None = 0
+    wait: float | None = 0.001
     """The seconds that an error asks the client to wait; None says nothing."""
     status: int = 200
     headers: dict = field(default_factory=dict)
@@ -144,12 +144,13 @@ class _Handler(BaseHTTPRequestHandler):
             self.close_connection = True
             return
         status, headers, text = response
+        data = text.encode(errors="surrogateescape")
         self.send_response(status)
-        usual = {"Content-Type": "application/json", "Content-Length": len(text.encode())}
+        usual = {"Content-Type": "application/json", "Content-Length": len(data)}
         for name, value in (usual | headers).items():
             self.send_header(name, str(value))
         self.end_headers()
-        self.wfile.write(text.encode())
+        self.wfile.write(data)
 
     def log_message(self, *_):
         pass

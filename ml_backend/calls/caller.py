@@ -4,7 +4,7 @@ import os
 import sqlite3
 import threading
 import time
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 
 from dictionary.errors import HeadwordError
 from dictionary.settings import Settings
@@ -31,6 +31,7 @@ _GIVEN_UP_IN_AN_OUTAGE = 5
 class Answer(Reply):
     """A reply with its record. A stored one keeps the cost and the time of the call that got it."""
 
+    cost: float = 0.0
     seconds: float = field(default=0.0, compare=False)
     call: int = field(default=0, compare=False)
 
@@ -142,10 +143,12 @@ class Caller:
         try:
             reply = engine.complete(request)
         except (Transient, HeadwordError) as error:
-            may_be_billed = isinstance(error, Transient) and error.cause in ("timeout", "broken")
-            cost = None if may_be_billed and not self._is_free(model) else 0.0
-            outcome = replies.Outcome(Stop.ERROR, str(error), time.monotonic() - started, cost)
-            replies.finish(self._database, call, outcome)
+            fault = Reply(
+                "", Stop.ERROR, str(error), error.usage if isinstance(error, Transient) else Usage()
+            )
+            unheard = isinstance(error, Transient) and error.cause in ("timeout", "broken")
+            cost = self._cost(model, fault.usage) if unheard or fault.usage != Usage() else 0.0
+            replies.finish(self._database, call, _outcome(fault, time.monotonic() - started, cost))
             raise
         except Exception as error:  # One odd page must not stand between a book and its end.
             if model.paid:
@@ -154,17 +157,14 @@ class Caller:
         seconds = time.monotonic() - started
         # A request that was turned away cost nothing, and may pass once the server is set up differently.
         final = reply.stop is not Stop.ERROR or reply.usage != Usage()
-        cost = self._cost(model, reply) if final else 0.0
-        outcome = replies.Outcome(reply.stop, reply.detail, seconds, cost, **asdict(reply.usage))
-        replies.finish(self._database, call, outcome, reply.text if final else None)
+        cost = self._cost(model, reply.usage) if final else 0.0
+        replies.finish(self._database, call, _outcome(reply, seconds, cost), reply.text if final else None)
         return Answer(reply.text, reply.stop, reply.detail, reply.usage, cost or 0.0, seconds, call)
 
-    def _cost(self, model: Spec, reply: Reply) -> float | None:
-        cost = reply.cost or price(model, reply.usage, self._settings)
-        return None if cost == 0 and not self._is_free(model) else cost  # The reply left out its usage.
-
-    def _is_free(self, model: Spec) -> bool:
-        return typical_cost(model, "transcript", self._settings) == 0
+    def _cost(self, model: Spec, usage: Usage) -> float | None:
+        """None where the model has no known price, or no usage came and the call may have been billed."""
+        cost = price(model, usage, self._settings)
+        return None if cost == 0 and typical_cost(model, "transcript", self._settings) != 0 else cost
 
 
 def _model(spec: str | Spec, task: str) -> Spec:
@@ -178,6 +178,11 @@ def _given_up(model: Spec, fault: Transient, tries: int, gate: Gate) -> Answer:
     if gate.give_up() >= _GIVEN_UP_IN_AN_OUTAGE:
         raise Halt(f"{model} has stopped answering ({fault}). Try again later.")
     return Answer("", Stop.ERROR, f"{NO_ANSWER} after {tries} tries ({fault})")
+
+
+def _outcome(reply: Reply, seconds: float, cost: float | None) -> replies.Outcome:
+    tokens = reply.usage.input_tokens, reply.usage.cached_tokens, reply.usage.output_tokens
+    return replies.Outcome(reply.stop, reply.detail, seconds, cost, *tokens)
 
 
 def _answer(row: sqlite3.Row) -> Answer:

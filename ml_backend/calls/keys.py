@@ -5,7 +5,6 @@ import json
 from functools import cache
 from importlib.metadata import version
 
-from dictionary.scan import Scan
 from dictionary.settings import Settings
 from ml_backend.engines.base import Part, Request
 from ml_backend.engines.registry import Spec
@@ -20,10 +19,9 @@ def key_of(spec: Spec, request: Request, settings: Settings) -> str:
         facts += [_fact(part) for part in request.shared + request.parts]
         facts += [settings.base_url.strip().rstrip("/")] if spec.engine == "compatible" else []
     else:
-        scan = [part for part in request.parts if isinstance(part, Scan)][-1]
-        facts += [_fact(scan), settings.order, settings.right_to_left]
+        facts += [_fact(request.scan), settings.order, settings.right_to_left]
         if not spec.paid:  # Reading again is free, so an upgrade brings its better reader.
-            facts += [repr(scan.text_layer), settings.model_dump(include=_OCR_SETTINGS), _release()]
+            facts += [repr(request.scan.text_layer), settings.model_dump(include=_OCR_SETTINGS), _release()]
     return hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()
 
 

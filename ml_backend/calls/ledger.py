@@ -12,10 +12,9 @@ from dictionary.settings import Settings
 from ml_backend.calls.pacing import POLL
 from ml_backend.calls.pool import pause
 from ml_backend.calls.prices import how_to_price, price
-from ml_backend.engines.base import Request, Usage
+from ml_backend.engines.base import MAX_OUTPUT_TOKENS, Request, Usage
 from ml_backend.engines.faults import Halt
 from ml_backend.engines.registry import Spec
-from ml_backend.engines.service import MAX_OUTPUT_TOKENS
 from studio import replies
 from studio.database import Database
 

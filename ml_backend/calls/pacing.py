@@ -23,7 +23,7 @@ class Patience:
     """A service that asks for a longer wait stops the run."""
 
     def wait(self, fault: Transient, faults_so_far: int) -> float:
-        if fault.wait is not None:
+        if fault.wait:  # A wait of 0 would use up every try in a moment.
             return fault.wait
         return min(self.first_wait * 2.0**faults_so_far, self.longest_wait) * random.uniform(0.75, 1.25)
 

@@ -7,8 +7,8 @@ from urllib.parse import urlsplit
 from dictionary.errors import HeadwordError
 from dictionary.settings import Settings
 from ml_backend.engines.base import Usage
+from ml_backend.engines.environment import variable
 from ml_backend.engines.registry import Spec, parse_spec
-from ml_backend.engines.service import variable
 
 PRICES = "HEADWORD_PRICES"
 _GIVEN = re.compile(r"(.+)=\s*(\d*\.?\d+)\s*(?:/\s*(\d*\.?\d+))?")
@@ -18,10 +18,13 @@ def price(spec: Spec, usage: Usage, settings: Settings) -> float | None:
     """None where no price is known."""
     if not spec.paid:
         return 0.0
+    if usage.reported_cost:
+        return usage.reported_cost
     full = _given(spec, usage)
     if full is None:
         full = 0.0 if spec.engine == "compatible" and _is_own(settings.base_url) else _listed(spec, usage)
-    return full / 2 if full and settings.flex and spec.kind.has_flex else full
+    is_flex = usage.tier == "flex" if usage.tier else settings.flex and spec.kind.has_flex
+    return full / 2 if full and is_flex else full
 
 
 def how_to_price(spec: Spec) -> str:
@@ -50,16 +53,21 @@ def _listed(spec: Spec, usage: Usage) -> float | None:
         return None
     import genai_prices
 
+    read = min(usage.cached_tokens, usage.input_tokens)
     tokens = genai_prices.Usage(
         input_tokens=usage.input_tokens,
-        cache_read_tokens=min(usage.cached_tokens, usage.input_tokens),
+        cache_read_tokens=read,
+        cache_write_tokens=min(usage.cache_write_tokens, usage.input_tokens - read),
         output_tokens=usage.output_tokens,
     )
     model = spec.argument.removeprefix("models/")
+    # The list lacks the flex price of many models, so `price` halves the usual one.
+    tier = {"service_tier": usage.tier} if usage.tier not in ("", "flex") else None
     try:
-        return float(genai_prices.calc_price(tokens, model, provider_id=spec.kind.prices).total_price)
+        listed = genai_prices.calc_price(tokens, model, provider_id=spec.kind.prices, price_context=tier)
     except LookupError:
         return None
+    return float(listed.total_price)
 
 
 def _is_own(url: str) -> bool:

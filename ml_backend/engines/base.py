@@ -1,6 +1,6 @@
 """What passes between a stage and an engine."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, Literal, Protocol
 
@@ -8,6 +8,9 @@ from dictionary.scan import Scan
 from dictionary.settings import Effort
 
 Part = str | Scan
+
+MAX_OUTPUT_TOKENS = 32768
+"""Thinking counts against it. A dense page in a script that tokenises badly takes about a third."""
 
 
 @dataclass(frozen=True)
@@ -17,7 +20,7 @@ class Request:
     """What it is about, usually a page id."""
     instructions: str
     parts: tuple[Part, ...]
-    """What differs from page to page. An OCR engine reads the last scan among them, and nothing else."""
+    """What differs from page to page."""
     shared: tuple[Part, ...] = ()
     """What is the same for every page. It is sent before `parts`, so that providers cache it."""
     schema: dict[str, Any] | None = None
@@ -27,6 +30,11 @@ class Request:
     """Tells repeated runs of one request apart."""
     is_probe: bool = False
     """A test image of one sentence, whose cost says nothing of a page's."""
+
+    @property
+    def scan(self) -> Scan:
+        """The last one, which is all that an OCR engine reads."""
+        return [part for part in self.parts if isinstance(part, Scan)][-1]
 
 
 class Stop(StrEnum):
@@ -45,6 +53,11 @@ class Usage:
     cached_tokens: int = 0
     output_tokens: int = 0
     """Thinking included."""
+    # These only set the price, which is stored in their place.
+    cache_write_tokens: int = field(default=0, compare=False)
+    tier: str = field(default="", compare=False)
+    """The service tier that the provider says it used, which need not be the one asked for."""
+    reported_cost: float = field(default=0.0, compare=False)
 
 
 @dataclass(frozen=True)
@@ -57,7 +70,6 @@ class Reply:
     detail: str = ""
     """The provider's own reason for stopping."""
     usage: Usage = Usage()
-    cost: float = 0.0
 
 
 class Engine(Protocol):

@@ -2,11 +2,11 @@
 
 from typing import Any, ClassVar
 
-from ml_backend.engines.base import Part, Reply, Request, Stop, Usage
+from ml_backend.engines.base import MAX_OUTPUT_TOKENS, Part, Reply, Request, Stop, Usage
 from ml_backend.engines.faults import error_in_reply
 from ml_backend.engines.images import data_url
 from ml_backend.engines.openai_sdk import OpenAIService
-from ml_backend.engines.service import MAX_OUTPUT_TOKENS, count
+from ml_backend.engines.service import amount, count, field
 
 _STOPS = {
     "stop": Stop.COMPLETE,
@@ -32,26 +32,28 @@ class Chat(OpenAIService):
             arguments["response_format"] = {"type": "json_schema", "json_schema": shape}
         return arguments
 
+    def usage(self, body: dict[str, Any]) -> Usage:
+        counts = body.get("usage")
+        return Usage(
+            count(counts, "prompt_tokens"),
+            count(counts, "prompt_tokens_details", "cached_tokens"),
+            count(counts, "completion_tokens"),
+            reported_cost=amount(counts, "cost"),
+        )
+
     def read(self, body: dict[str, Any]) -> Reply:
         choice = body["choices"][0]
         if choice.get("error") or choice.get("finish_reason") == "error":
             raise error_in_reply(choice.get("error") or "the model failed while it wrote")
-        counts = body.get("usage") or {}
-        usage = Usage(
-            count(counts, "prompt_tokens"),
-            count(counts, "prompt_tokens_details", "cached_tokens"),
-            count(counts, "completion_tokens"),
-        )
-        cost = max(0.0, float(counts.get("cost") or 0))
-        text = choice["message"].get("content") or ""
+        text = field(choice, "message", "content") or ""
         if isinstance(text, list):
             text = "".join(part["text"] for part in text if part["type"] == "text")
-        if refusal := choice["message"].get("refusal"):
-            return Reply(text, Stop.REFUSED, str(refusal), usage, cost)
+        if refusal := field(choice, "message", "refusal"):
+            return Reply(text, Stop.REFUSED, str(refusal))
         reason = choice.get("finish_reason") or "no finish reason"
         native = str(choice.get("native_finish_reason") or reason)
         stop = Stop.BLOCKED if native in ("RECITATION", "SAFETY") else _STOPS.get(reason, Stop.CUT_OFF)
-        return Reply(text, stop, "" if stop is Stop.COMPLETE else native, usage, cost)
+        return Reply(text, stop, "" if stop is Stop.COMPLETE else native)
 
 
 class OpenRouter(Chat):
@@ -59,7 +61,11 @@ class OpenRouter(Chat):
     key_names = ("OPENROUTER_API_KEY",)
     url_name = "OPENROUTER_BASE_URL"
     default_url = "https://openrouter.ai/api/v1"
-    extras: ClassVar = {"reasoning": "reasoning|requested parameters", "schema": "requested parameters"}
+    extras: ClassVar = {
+        "cap": "max_tokens|maximum context length",
+        "reasoning": "reasoning|requested parameters",
+        "schema": "requested parameters",
+    }
 
     def body(self, request: Request, without: frozenset[str]) -> dict[str, Any]:
         # Left to itself, OpenRouter may pick a host that ignores the schema or keeps the pages.

@@ -3,21 +3,25 @@
 import re
 import time
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass
-from email.utils import parsedate_to_datetime
+from email.utils import mktime_tz, parsedate_tz
 from typing import Any, Literal
 
 from dictionary.errors import HeadwordError
-from ml_backend.engines.base import Reply, Stop
+from ml_backend.engines.base import Reply, Stop, Usage
 
 _SPENT = re.compile(r"insufficient_quota|billing_hard_limit|billing_not_active|PerDay|limit: 0\b")
 _BAD_KEY = re.compile(r"API_KEY_INVALID|invalid_api_key|invalid_credentials|API key (not valid|expired)")
-_NO_ACCESS = re.compile(r"FAILED_PRECONDITION|model_not_found|not a valid model|image input is not supported")
+_NO_ACCESS = re.compile(
+    r"FAILED_PRECONDITION|model_not_found|not a valid model|image input is not supported|data_residency"
+)
+_NO_FLEX = re.compile(r"service.?tier", re.IGNORECASE)
 _MODERATED = re.compile(r"flagged|moderation|content_policy|content_filter|invalid_prompt|_policy")
 _RETRY_DELAY = re.compile(r"'retryDelay': '(\d+(?:\.\d+)?)s'")
 _TRY_AGAIN = re.compile(r"(?:try again|retry) in (\d+(?:\.\d+)?)(ms|s)\b")
+_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 _MESSAGE_LENGTH = 300
+_NO_USAGE = Usage()
 
 
 class Halt(HeadwordError):
@@ -36,10 +40,12 @@ class Transient(Exception):
         message: str,
         cause: Literal["error", "rate limit", "unreachable", "timeout", "broken"] = "error",
         wait: float | None = None,
+        usage: Usage = _NO_USAGE,
     ) -> None:
         super().__init__(message)
         self.cause = cause
         self.wait = wait
+        self.usage = usage
 
 
 @dataclass
@@ -52,12 +58,12 @@ class ServiceError(Exception):
 
     @property
     def message(self) -> str:
-        found = self.body
+        found = self.body[0] if isinstance(self.body, list) and self.body else self.body
         for name in ("error", "message"):
             found = found.get(name) or found if isinstance(found, dict) else found
-        return " ".join(str(found).split())
+        return storable(" ".join(str(found).split()))
 
-    def settle(self, service: str, key_name: str, key: str) -> Reply:
+    def settle(self, service: str, key_name: str, key: str, usage: Usage = _NO_USAGE) -> Reply:
         """The reply for a fault of this one request. Any other fault is raised."""
         whole = str(self.body)
         message = self.message.replace(key, "[key]") if key else self.message
@@ -67,14 +73,18 @@ class ServiceError(Exception):
         if self.status == 402 or (self.status in (400, 429) and _SPENT.search(whole)):
             raise Halt(f"The quota or credit at {service} is spent ({said}). Add credit, or wait for it.")
         if self.status == 429:
-            raise Transient(said, "rate limit", self._wait())
-        if self.status in (408, 409) or self.status >= 500:
-            raise Transient(said, wait=self._wait())
-        if _MODERATED.search(whole):
-            return Reply("", Stop.BLOCKED, said)
-        if self.status < 400 or self.status in (403, 404, 405) or _NO_ACCESS.search(whole):
+            raise Transient(said, "rate limit", self._wait(), usage)
+        no_access = _NO_ACCESS.search(whole)  # llama.cpp sends it as a server error.
+        if not no_access and (self.status in (408, 409, 499) or self.status >= 500):
+            # Google's SDK passes our time limit on to the server, whose 504 may come first.
+            raise Transient(said, "timeout" if self.status in (504, 524) else "error", self._wait(), usage)
+        if isinstance(self.body, dict) and _MODERATED.search(whole):  # A firewall's page has a policy too.
+            return Reply("", Stop.BLOCKED, said, usage)
+        if no_access or self.status < 400 or self.status in (403, 404, 405, 407):
             raise Denied(f"{service} turned the request down ({said}). Check the model's name and address.")
-        return Reply("", Stop.ERROR, said)
+        if _NO_FLEX.search(whole):
+            raise Denied(f"{service} turned the request down ({said}). Do without --flex for this model.")
+        return Reply("", Stop.ERROR, said, usage)
 
     def _wait(self) -> float | None:
         if delay := _RETRY_DELAY.search(str(self.body)):
@@ -82,8 +92,8 @@ class ServiceError(Exception):
         for header, unit in (("retry-after-ms", 0.001), ("retry-after", 1)):
             if re.fullmatch(r"\d+(\.\d+)?", value := self.headers.get(header, "").strip()):
                 return float(value) * unit
-        with suppress(ValueError):
-            return max(parsedate_to_datetime(value).timestamp() - time.time(), 0)
+        if (until := _moment(value)) is not None:  # By the server's clock: ours may be hours off.
+            return max(until - (_moment(self.headers.get("date", "")) or time.time()), 0)
         if delay := _TRY_AGAIN.search(self.message):
             return float(delay[1]) / (1000 if delay[2] == "ms" else 1)
         return None
@@ -96,14 +106,14 @@ def error_in_reply(error: Any) -> ServiceError:
         return ServiceError(int(code), error, {})
     if "rate_limit" in code or code == "insufficient_quota":
         return ServiceError(429, error, {})
-    return ServiceError(400 if re.search("invalid|image|policy", code) else 502, error, {})
+    return ServiceError(400 if re.search("invalid|image|policy|mismatch", code) else 502, error, {})
 
 
-def transport_fault(error: BaseException, service: str) -> Transient:
-    """For an exception of httpx or httpx2. Only its name is told: its text can quote a header."""
-    name = type(error).__name__
-    if name in ("ConnectError", "ConnectTimeout", "ProxyError"):
-        return Transient(f"cannot connect to {service}", "unreachable")
-    if "Timeout" in name:
-        return Transient("timed out", "timeout")
-    return Transient(f"the connection broke ({name})", "broken")
+def storable(text: str) -> str:
+    """JSON can hold half a surrogate pair, and UTF-8 cannot."""
+    return _LONE_SURROGATE.sub("\ufffd", text)
+
+
+def _moment(date: str) -> float | None:
+    parts = parsedate_tz(date)
+    return mktime_tz(parts) if parts and parts[0] < 10000 else None

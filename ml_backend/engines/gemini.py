@@ -3,10 +3,9 @@
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from ml_backend.engines.base import Part, Reply, Request, Stop, Usage
-from ml_backend.engines.faults import ServiceError, transport_fault
-from ml_backend.engines.images import fitted
-from ml_backend.engines.service import MAX_OUTPUT_TOKENS, Service, count
+from ml_backend.engines.base import MAX_OUTPUT_TOKENS, Part, Reply, Request, Stop, Usage
+from ml_backend.engines.faults import Denied
+from ml_backend.engines.service import Service, count, field
 
 if TYPE_CHECKING:
     from google.genai import Client
@@ -28,33 +27,27 @@ class Gemini(Service):
 
     @cached_property
     def _client(self) -> "Client":
-        from google.genai import Client, types
+        from google.genai import Client, client, types
 
         options = types.HttpOptions(
             base_url=self.url,
             api_version="v1beta",  # Previews and the -latest names are not on the default, v1.
             timeout=int(self.timeout * 1000),
-            client_args={"follow_redirects": False},  # A redirect would take the key's header along.
+            # A Client closes an HTTP client of its own when it is collected, even in the middle of a call.
+            httpx_client=self.http,
+            async_client_args={"trust_env": False},  # Never used, but it would trip on a proxy's address.
         )
-        return Client(vertexai=False, api_key=self.key, http_options=options)
+        live = client.DebugConfig(client_mode=None)  # A variable could have it record or replay.
+        return Client(vertexai=False, api_key=self.key, http_options=options, debug_config=live)
 
     def send(self, request: Request, without: frozenset[str]) -> str:
-        import httpx2
-        from google.genai import errors
-
         # Gemini spends a fixed number of tokens on an image. Small marks need the most it offers.
         sharp = request.task == "transcript" and "resolution" not in without
         parts = [_part(part, False) for part in request.shared]
         parts += [_part(part, sharp) for part in request.parts]
         contents: Any = {"role": "user", "parts": parts}
-        try:
-            response = self._client.models.generate_content(
-                model=self.model, contents=contents, config=self._config(request, without)
-            )
-        except errors.APIError as error:
-            raise ServiceError(error.code, error.details, getattr(error.response, "headers", {})) from None
-        except httpx2.RequestError as error:
-            raise transport_fault(error, self.title) from None
+        config = self._config(request, without)
+        response = self._client.models.generate_content(model=self.model, contents=contents, config=config)
         return (response.sdk_http_response and response.sdk_http_response.body) or ""
 
     def _config(self, request: Request, without: frozenset[str]) -> Any:
@@ -74,27 +67,31 @@ class Gemini(Service):
             config["service_tier"] = "flex"
         return config
 
-    def read(self, body: dict[str, Any]) -> Reply:
+    def usage(self, body: dict[str, Any]) -> Usage:
         counts = body.get("usageMetadata")
-        usage = Usage(
+        return Usage(
             count(counts, "promptTokenCount"),
             count(counts, "cachedContentTokenCount"),
             count(counts, "candidatesTokenCount") + count(counts, "thoughtsTokenCount"),
+            tier=str(field(counts, "serviceTier") or "").lower().removeprefix("unspecified"),
         )
-        if reason := (body.get("promptFeedback") or {}).get("blockReason"):
-            return Reply("", Stop.BLOCKED, str(reason), usage)
+
+    def read(self, body: dict[str, Any]) -> Reply:
+        if reason := field(body, "promptFeedback", "blockReason"):
+            return Reply("", Stop.BLOCKED, str(reason))
         candidate = body["candidates"][0]
-        parts = (candidate.get("content") or {}).get("parts") or []
+        parts = field(candidate, "content", "parts") or []
         text = "".join(part.get("text", "") for part in parts if not part.get("thought"))
         reason = candidate.get("finishReason")
+        if reason == "PUP_LIMITED_DISABLED":
+            raise Denied(f"Google has limited or disabled the account of {self.key_name} ({reason}).")
         if not reason:
-            return Reply(text, Stop.CUT_OFF, "no finish reason", usage)
-        return Reply(text, _STOPS.get(reason, Stop.BLOCKED), "" if reason == "STOP" else str(reason), usage)
+            return Reply(text, Stop.CUT_OFF, "no finish reason")
+        return Reply(text, _STOPS.get(reason, Stop.BLOCKED), "" if reason == "STOP" else str(reason))
 
 
 def _part(part: Part, sharp: bool) -> dict[str, Any]:
     if isinstance(part, str):
         return {"text": part}
-    scan = fitted(part)
-    image = {"inline_data": {"data": scan.data, "mime_type": scan.media_type}}
+    image = {"inline_data": {"data": part.data, "mime_type": part.media_type}}
     return image | {"media_resolution": {"level": "MEDIA_RESOLUTION_ULTRA_HIGH"}} if sharp else image

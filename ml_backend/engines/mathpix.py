@@ -1,20 +1,16 @@
 """Mathpix's OCR, through its endpoint for single images."""
 
 import json
-from functools import cached_property
 from typing import Any
 
-import httpx
-
 from converters import markdown
-from dictionary.scan import Scan
 from dictionary.settings import Settings
 from ml_backend.engines.base import Reply, Request
-from ml_backend.engines.faults import ServiceError, transport_fault
+from ml_backend.engines.environment import secret
+from ml_backend.engines.faults import ServiceError
 from ml_backend.engines.images import data_url
-from ml_backend.engines.service import CONNECT_TIMEOUT, Service, secret
+from ml_backend.engines.service import Service
 
-_MAX_BYTES = 1_450_000  # Two megabytes in base64.
 _STATUS_OF = {
     "http_unauthorized": 401,
     "invalid_credentials": 401,
@@ -29,32 +25,21 @@ class Mathpix(Service):
     key_names = ("MATHPIX_APP_KEY",)
     url_name = "MATHPIX_BASE_URL"
     default_url = "https://api.mathpix.com"
+    max_image_bytes = 1_450_000  # Two megabytes in base64.
 
     def __init__(self, settings: Settings) -> None:
         super().__init__("", settings)
-        self._app = secret("MATHPIX_APP_ID", self.title)
-
-    @cached_property
-    def _client(self) -> httpx.Client:
-        timeout = httpx.Timeout(self.timeout, connect=CONNECT_TIMEOUT)
-        return httpx.Client(headers={"app_id": self._app, "app_key": self.key}, timeout=timeout)
+        self._headers = {"app_id": secret("MATHPIX_APP_ID", self.title), "app_key": self.key}
 
     def send(self, request: Request, without: frozenset[str]) -> str:
-        scan = [part for part in request.parts if isinstance(part, Scan)][-1]
         body = {
-            "src": data_url(scan, _MAX_BYTES),
+            "src": data_url(request.scan),
             "formats": ["text"],
             "metadata": {"improve_mathpix": False},  # Or it keeps the page.
         }
-        try:
-            response = self._client.post(f"{self.url}/v3/text", json=body)
-        except httpx.RequestError as error:
-            raise transport_fault(error, self.title) from None
-        if response.status_code != 200:
-            raise ServiceError(response.status_code, response.text, response.headers)
-        return response.text
+        return self.http.post(f"{self.url}/v3/text", json=body, headers=self._headers).text
 
-    def error_in(self, body: dict[str, Any]) -> ServiceError:
+    def error_in(self, body: dict[str, Any]) -> ServiceError | None:
         if info := body.get("error_info"):
             return ServiceError(_STATUS_OF.get(info.get("id"), 400), info, {})
         return super().error_in(body)

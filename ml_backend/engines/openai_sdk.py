@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from ml_backend.engines.faults import ServiceError, transport_fault
-from ml_backend.engines.service import CONNECT_TIMEOUT, Service, variable
+from ml_backend.engines.environment import variable
+from ml_backend.engines.service import Service
 
 if TYPE_CHECKING:
     from openai import OpenAI
@@ -20,9 +20,9 @@ class OpenAIService(Service):
             api_key=self.key or "none",
             base_url=self.url,
             max_retries=0,
-            timeout=openai.Timeout(self.timeout, connect=CONNECT_TIMEOUT),
+            timeout=self.timeout,
             default_headers=self.headers(),
-            http_client=openai.DefaultHttpxClient(follow_redirects=False),
+            http_client=self.http,
         )
 
     def headers(self) -> dict[str, Any]:
@@ -36,11 +36,4 @@ class OpenAIService(Service):
 
     def post(self, create: Callable[..., Any], arguments: dict[str, Any]) -> str:
         """`create` is a method under `with_raw_response`: the SDK's own reading trips on errors with 200."""
-        import openai
-
-        try:
-            return str(create(model=self.model, **arguments).http_response.text)
-        except openai.APIStatusError as error:
-            raise ServiceError(error.status_code, error.body, error.response.headers) from None
-        except openai.APIConnectionError as error:
-            raise transport_fault(error.__cause__ or error, self.title) from None
+        return str(create(model=self.model, **arguments).http_response.text)

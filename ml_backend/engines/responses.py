@@ -1,12 +1,14 @@
 """OpenAI, through its Responses API."""
 
+import os
 import re
 from typing import Any, ClassVar
 
-from ml_backend.engines.base import Part, Reply, Request, Stop, Usage
+from ml_backend.engines.base import MAX_OUTPUT_TOKENS, Part, Reply, Request, Stop, Usage
+from ml_backend.engines.environment import variable
 from ml_backend.engines.images import data_url
 from ml_backend.engines.openai_sdk import OpenAIService
-from ml_backend.engines.service import MAX_OUTPUT_TOKENS, count
+from ml_backend.engines.service import count, field
 
 
 class OpenAI(OpenAIService):
@@ -17,7 +19,11 @@ class OpenAI(OpenAIService):
     extras: ClassVar = {"reasoning": "reasoning", "cache": "prompt_cache", "original": r"\.detail|'original'"}
 
     def headers(self) -> dict[str, Any]:
-        return {}
+        """The SDK would send these untrimmed, and even when they are empty."""
+        from openai import omit
+
+        names = {"OpenAI-Organization": "OPENAI_ORG_ID", "OpenAI-Project": "OPENAI_PROJECT_ID"}
+        return {header: variable(name) or omit for header, name in names.items() if name in os.environ}
 
     def send(self, request: Request, without: frozenset[str]) -> str:
         detail = "original" if self._version >= (5, 4) and "original" not in without else "high"
@@ -49,24 +55,28 @@ class OpenAI(OpenAIService):
         found = re.match(r"gpt-(\d+)(?:\.(\d+))?", self.model)
         return (int(found[1]), int(found[2] or 0)) if found else (0, 0)
 
-    def read(self, body: dict[str, Any]) -> Reply:
+    def usage(self, body: dict[str, Any]) -> Usage:
         counts = body.get("usage")
-        usage = Usage(
+        return Usage(
             count(counts, "input_tokens"),
             count(counts, "input_tokens_details", "cached_tokens"),
             count(counts, "output_tokens"),
+            cache_write_tokens=count(counts, "input_tokens_details", "cache_write_tokens"),
+            tier=str(body.get("service_tier") or "").removeprefix("auto"),
         )
-        messages = [item for item in body["output"] if item["type"] == "message"]
+
+    def read(self, body: dict[str, Any]) -> Reply:
+        messages = [item for item in body.get("output") or [] if item["type"] == "message"]
         parts = [part for item in messages if item.get("phase") != "commentary" for part in item["content"]]
         text = "".join(part["text"] for part in parts if part["type"] == "output_text")
         if refusals := [part["refusal"] for part in parts if part["type"] == "refusal"]:
-            return Reply(text, Stop.REFUSED, " ".join(refusals), usage)
+            return Reply(text, Stop.REFUSED, " ".join(refusals))
         if body["status"] == "completed":
-            return Reply(text, usage=usage)
-        reason = str((body.get("incomplete_details") or {}).get("reason") or body["status"])
+            return Reply(text)
+        reason = str(field(body, "incomplete_details", "reason") or body["status"])
         if body["status"] != "incomplete":
-            return Reply(text, Stop.ERROR, reason, usage)
-        return Reply(text, Stop.BLOCKED if reason == "content_filter" else Stop.CUT_OFF, reason, usage)
+            return Reply(text, Stop.ERROR, reason)
+        return Reply(text, Stop.BLOCKED if reason == "content_filter" else Stop.CUT_OFF, reason)
 
 
 def _part(part: Part, detail: str) -> dict[str, Any]:

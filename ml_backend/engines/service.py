@@ -1,25 +1,21 @@
-"""What the engines that talk HTTP share: key, address, time limit, and the sorting of what comes back."""
+"""What the engines that talk HTTP share: from a request to a reply, or to a fault with its usage."""
 
 import json
-import os
 import re
+import weakref
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any, ClassVar
-from urllib.parse import urlsplit
 
-from dictionary.errors import HeadwordError
+from httpx2 import InvalidURL
+
 from dictionary.settings import Settings
-from ml_backend.engines.base import Reply, Request
-from ml_backend.engines.faults import ServiceError, Transient, error_in_reply
-
-MAX_OUTPUT_TOKENS = 32768
-"""Thinking counts against it. A dense page in a script that tokenises badly takes about a third."""
-TIMEOUT = 600.0
-FLEX_TIMEOUT = 1800.0
-CONNECT_TIMEOUT = 15.0
-
-_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+from ml_backend.engines.base import Reply, Request, Usage
+from ml_backend.engines.connection import Connection
+from ml_backend.engines.environment import checked_url, secret, time_limit, variable
+from ml_backend.engines.faults import Denied, ServiceError, Transient, error_in_reply, storable
+from ml_backend.engines.images import MAX_BYTES, Fitter
 
 
 class Service(ABC):
@@ -31,14 +27,18 @@ class Service(ABC):
     default_url: ClassVar[str] = ""
     extras: ClassVar[Mapping[str, str]] = {}
     """Parameters that some models lack, each with a pattern of the complaint about it."""
+    max_image_bytes: ClassVar[int] = MAX_BYTES
 
     def __init__(self, model: str, settings: Settings) -> None:
         self.model = model
         self.settings = settings
         self.key_name = next((name for name in self.key_names if variable(name)), self.key_names[-1])
         self.key = secret(self.key_name, self.title) if self.needs_key or variable(self.key_name) else ""
-        self.url = _checked_url(self.address(), self.url_name)
-        self.timeout = _timeout(settings)
+        self.url = checked_url(self.address(), self.url_name)
+        self.timeout = time_limit(settings)
+        self.http = Connection(self.url, self.timeout)
+        weakref.finalize(self, self.http.close)
+        self._fitter = Fitter(self.max_image_bytes)
         self._unsupported: frozenset[str] = frozenset()
 
     def address(self) -> str:
@@ -46,27 +46,62 @@ class Service(ABC):
 
     @abstractmethod
     def send(self, request: Request, without: frozenset[str]) -> str:
-        """The body of a reply with status 200, to a request without the named extras.
-
-        Raises ServiceError or Transient.
-        """
+        """Send the request through `self.http`, without the named extras, and return the reply's body."""
 
     @abstractmethod
     def read(self, body: dict[str, Any]) -> Reply: ...
 
+    def usage(self, body: dict[str, Any]) -> Usage:
+        """Read from any body, since one with an error or no answer is billed too."""
+        return Usage()
+
+    def error_in(self, body: dict[str, Any]) -> ServiceError | None:
+        """An error sent with status 200."""
+        return error_in_reply(body["error"]) if body.get("error") else None
+
     def complete(self, request: Request) -> Reply:
         """Raises Transient where asking again may help, and Halt where no request can succeed."""
-        without = self._unsupported
+        request, without = self._fitter.fitted(request), self._unsupported
         while True:
+            usage = Usage()
             try:
-                reply = self._reply(self.send(request, without))
+                body = self._body(request, without)
+                usage = self.usage(body)
+                reply = self._reply(body, usage)
             except ServiceError as error:
-                if not (extra := self._extra_at_fault(error, without)):
-                    return error.settle(self.title, self.key_name, self.key)
-                without |= {extra}
-            else:
-                self._unsupported |= without
-                return reply
+                if usage == Usage() and (extra := self._extra_at_fault(error, without)):
+                    without |= {extra}
+                    continue
+                return error.settle(self.title, self.key_name, self.key, usage)
+            self._unsupported |= without
+            return reply
+
+    def _body(self, request: Request, without: frozenset[str]) -> dict[str, Any]:
+        try:
+            text = self.send(request, without)
+        except (ValueError, InvalidURL) as error:  # The SDK's own checks, before anything is sent.
+            raise Denied(
+                f"{self.title} cannot be asked ({str(error).rstrip('.')}). "
+                "Check the model's name, the key and the address."
+            ) from None
+        with suppress(ValueError, RecursionError):
+            if isinstance(body := json.loads(text), dict):
+                return body
+        if text.lstrip().startswith("{"):
+            raise Transient("the reply broke off", "broken")
+        raise self._no_reply(Usage())
+
+    def _reply(self, body: dict[str, Any], usage: Usage) -> Reply:
+        try:
+            if error := self.error_in(body):
+                raise error
+            reply = self.read(body)
+            return Reply(storable(reply.text), reply.stop, storable(reply.detail), usage)
+        except (ValueError, TypeError, LookupError, AttributeError) as error:
+            raise self._no_reply(usage) from error
+
+    def _no_reply(self, usage: Usage) -> Transient:
+        return Transient(f"{self.title} sent something other than a reply, with status 200", usage=usage)
 
     def _extra_at_fault(self, error: ServiceError, without: frozenset[str]) -> str | None:
         if error.status not in (400, 404, 422):
@@ -74,55 +109,22 @@ class Service(ABC):
         named = (name for name, words in self.extras.items() if re.search(words, str(error.body), re.I))
         return next((name for name in named if name not in without), None)
 
-    def _reply(self, text: str) -> Reply:
-        try:
-            body = json.loads(text)
-            if body.get("error"):
-                raise self.error_in(body)
-            reply = self.read(body)
-            whole = _LONE_SURROGATE.sub("\ufffd", reply.text)
-        except (ValueError, TypeError, LookupError, AttributeError, RecursionError) as error:
-            raise Transient(f"{self.title} sent something other than a reply, with status 200") from error
-        return Reply(whole, reply.stop, reply.detail, reply.usage, reply.cost)
 
-    def error_in(self, body: dict[str, Any]) -> ServiceError:
-        return error_in_reply(body["error"])
-
-
-def variable(name: str) -> str:
-    return os.environ.get(name, "").strip()
-
-
-def secret(name: str, service: str) -> str:
-    value = variable(name)
-    if not value:
-        raise HeadwordError(f"{service} needs a key. Set {name}, or use --model local, which needs none.")
-    if not re.fullmatch(r"[!-~]+", value):
-        raise HeadwordError(f"{name} holds a space or a character that no key has. Copy the key again.")
-    return value
-
-
-def count(counts: Any, *path: str) -> int:
-    """A token count, any level of which may be missing."""
+def field(body: Any, *path: str) -> Any:
+    """None where any level is missing."""
     for name in path:
-        counts = (counts or {}).get(name)
-    return max(int(counts or 0), 0)
+        body = body.get(name) if isinstance(body, dict) else None
+    return body
 
 
-def _checked_url(url: str, name: str) -> str:
+def amount(body: Any, *path: str) -> float:
+    """A count or a cost. One that is missing or absurd is 0: it must not cost a good reply."""
     try:
-        parts = urlsplit(url)
-        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and url.isprintable():
-            return url.rstrip("/")
-    except ValueError:
-        pass
-    raise HeadwordError(f"Set {name} to the server's address, such as http://127.0.0.1:8000/v1.")
+        found = float(field(body, *path))
+    except (ValueError, TypeError, OverflowError):
+        return 0
+    return found if 0 < found < 1e9 else 0
 
 
-def _timeout(settings: Settings) -> float:
-    given = variable("HEADWORD_TIMEOUT")
-    if not given:
-        return FLEX_TIMEOUT if settings.flex else TIMEOUT
-    if not re.fullmatch(r"\d{1,6}(\.\d+)?", given) or float(given) < 0.01:
-        raise HeadwordError(f"HEADWORD_TIMEOUT is {given!r}. Give a number of seconds, such as 600.")
-    return float(given)
+def count(body: Any, *path: str) -> int:
+    return int(amount(body, *path))

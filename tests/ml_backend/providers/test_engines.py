@@ -4,6 +4,7 @@ import io
 import json
 import random
 from dataclasses import replace
+from unittest.mock import Mock
 
 import pytest
 from PIL import Image
@@ -125,6 +126,7 @@ def test_a_key_quoted_in_an_error_reaches_neither_reply_nor_store(server, caller
         ("gemini:gemini-2.5-flash", "thinking_level", "Thinking level is not supported for this model."),
         ("openai:gpt-4o", "reasoning", "Unsupported parameter: 'reasoning.effort'."),
         ("openrouter:qwen/qwen3-vl", "reasoning", "No endpoints can handle the requested parameters."),
+        ("openrouter:qwen/small", "max_tokens", "This endpoint's maximum context length is 32000 tokens."),
         ("compatible:qwen", "max_tokens", "'max_tokens' is too large: 32768."),
     ],
 )
@@ -169,6 +171,18 @@ def test_a_large_scan_is_shrunk_and_a_usual_one_goes_as_it_is():
     assert width / height == pytest.approx(3.5, abs=0.01)
     noise = Image.frombytes("L", (600, 600), random.Random(1).randbytes(360_000))
     assert len(images.fitted(Scan("p", jpeg(noise, quality=95)), 50_000).data) <= 50_000
+
+
+def test_an_introduction_is_shrunk_once_to_fit_one_request(server, caller, monkeypatch):
+    pages = tuple(map(scan, range(2, 8)))
+    monkeypatch.setattr(images, "MAX_SHARED_BYTES", limit := sum(len(page.data) for page in pages) // 2)
+    monkeypatch.setattr(images, "fitted", fitted := Mock(wraps=images.fitted))
+    asker = caller()
+    for number in (1, 8):
+        asker.ask("gemini", replace(FULL, shared=("Introduction:", *pages), parts=(scan(number),)))
+    (*first, page), (*second, _) = (seen.images for seen in server.seen)
+    assert first == second and len(first) == 6 and sum(map(len, first)) <= limit
+    assert page == scan(1).data and fitted.call_count == 6 + 2
 
 
 def test_mathpix_answers_as_an_ocr_engine_and_keeps_its_own_text(server, caller):

@@ -1,6 +1,5 @@
 """Each way a provider fails, through each SDK."""
 
-import json
 import socket
 import threading
 import time
@@ -15,7 +14,7 @@ from ml_backend.calls.pacing import Gate
 from ml_backend.engines.base import Stop
 from ml_backend.engines.faults import ServiceError, Transient
 from studio.replies import totals
-from tests.providers import QUICK, WIRES, in_turn, request, scan
+from tests.providers import QUICK, WIRES, in_turn, raw, request, scan
 from tests.standin import Fault
 
 every_wire = pytest.mark.parametrize("spec", WIRES)
@@ -23,6 +22,12 @@ PASSING = [
     *map(Fault, ["rate limit", "server error", "error in 200", "html", "drop"]),
     *(Fault("raw", body) for body in ["", "null", "{}", '{"choices": [], "candidates": [], "output": 3}']),
     Fault("raw", "<h1>Bad gateway</h1>", status=502),
+    Fault("raw", "<h1>Passerelle d\udce9faillante</h1>", status=502),
+    Fault("raw", '{"candidates": [{"content'),
+    Fault("raw", "{}", headers={"Content-Length": 99, "Connection": "close"}),
+    Fault("raw", "{}", headers={"Content-Encoding": "gzip"}),
+    Fault("server error", "half a pair: \ud800"),
+    raw([{"error": {"status": "CANCELLED"}}], 499),
 ]
 
 
@@ -93,9 +98,45 @@ def test_a_bad_key_or_spent_quota_stops_everything_at_once(server, caller, spec,
     assert len(server.seen) <= 2
 
 
+@pytest.mark.parametrize(
+    ("spec", "fault", "message"),
+    [
+        ("gemini", raw({"error": {"message": "API key expired. Please renew it."}}, 400), "GEMINI_API_KEY"),
+        ("gemini", raw({"candidates": [{"finishReason": "PUP_LIMITED_DISABLED"}]}), "disabled the account"),
+        ("gemini", Fault("raw", '<a href="/web_policy">Blocked</a>', status=403), "HTTP 403"),
+        ("openai", Fault("raw", "Proxy Authentication Required", status=407), "HTTP 407"),
+        ("openai", raw({"status": "failed", "error": {"code": "data_residency_mismatch"}}), "residency"),
+        ("openai", raw({"error": {"message": "Not here.", "param": "service_tier"}}, 400), "--flex"),
+        ("compatible:a", raw({"error": {"message": "image input is not supported"}}, 500), "image input"),
+    ],
+)
+def test_what_would_befall_every_page_fails_none_and_is_not_stored(server, caller, spec, fault, message):
+    server.answer = in_turn(fault, "ok")
+    with pytest.raises(Denied, match=message):
+        caller().ask(spec, request())
+    assert caller().ask(spec, request()).text == "ok"
+
+
+@pytest.mark.parametrize(
+    ("spec", "body", "stop"),
+    [
+        ("gemini", {"candidates": [{"finishReason": "MAX_TOKENS", "content": {"role": "model"}}]}, "cut off"),
+        ("gemini", {"candidates": [{"finishReason": "NOT_YET_INVENTED"}]}, "blocked"),
+        ("openai", {"status": "incomplete", "output": None}, "cut off"),
+        ("openai", {"status": "cancelled", "output": []}, "error"),
+        ("compatible:a", {"choices": [{"finish_reason": "content_filter", "message": None}]}, "blocked"),
+        ("compatible:a", {"choices": [{"message": {"refusal": "No \ud800"}}], "usage": None}, "refused"),
+    ],
+)
+def test_an_ending_without_text_is_not_asked_again(server, caller, spec, body, stop):
+    server.answer = lambda seen: raw(body)
+    reply = caller().ask(spec, request())
+    assert (reply.text, reply.stop, len(server.seen)) == ("", stop, 1)
+
+
 def test_errors_inside_a_reply_of_status_200(server, caller):
     broken = {"choices": [{"message": {"content": "half"}, "finish_reason": "error"}]}
-    server.answer = in_turn(Fault("raw", json.dumps(broken)), "ok")
+    server.answer = in_turn(raw(broken), "ok")
     assert caller().ask(WIRES[2], request()).text == "ok"
     server.answer = in_turn(Fault("raw", '{"error": {"code": 403, "message": "Your input was flagged"}}'))
     assert caller().ask(WIRES[2], request("b")).stop is Stop.BLOCKED
@@ -122,6 +163,7 @@ def test_the_wait_that_a_provider_asks_for_is_kept(server, caller, spec):
         ({"message": "Please try again in 250ms."}, {}, 0.25),
         ({"message": "Please retry in 23.5s."}, {}, 23.5),
         ({}, {"retry-after": formatdate(0, usegmt=True)}, 0),
+        ({}, {"retry-after": "Fri Jan  1 00:00:30 2100", "date": "Fri, 01 Jan 2100 00:00:00 GMT"}, 30),
         ({}, {"retry-after": "soon"}, None),
     ],
 )
@@ -134,7 +176,8 @@ def test_other_ways_of_saying_wait(body, headers, seconds):
 def test_waits_double_and_an_hour_long_one_stops_the_run(server, caller, monkeypatch):
     waits = []
     monkeypatch.setattr(caller_module, "pause", waits.append)
-    server.answer = in_turn(*[Fault("server error", wait=None)] * 4, Fault("rate limit", wait=3600))
+    unsaid = [Fault("server error", wait=wait) for wait in (None, 0, None, 0)]
+    server.answer = in_turn(*unsaid, Fault("rate limit", wait=3600))
     with pytest.raises(Halt, match="60 minutes"):
         caller().ask("openai", request())
     assert waits == pytest.approx([0.001, 0.002, 0.004, 0.008], rel=0.26)

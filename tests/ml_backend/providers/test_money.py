@@ -11,7 +11,7 @@ from dictionary.settings import Settings
 from ml_backend.calls import Caller, Halt, run_all
 from studio import replies
 from studio.database import Database
-from tests.providers import WIRES, in_turn, request, scan
+from tests.providers import WIRES, in_turn, raw, request, scan
 from tests.standin import OPENROUTER_COST, Fault
 
 GPT_CALL = 0.045  # 3,000 tokens in at $5 a million and 1,000 out at $30.
@@ -104,6 +104,48 @@ def test_replies_without_usage_do_not_slip_past_the_budget(server, caller, datab
     with pytest.raises(Halt):
         list(run_all(range(50), lambda n: caller(max_cost=0.5).ask("openai", request(str(n))), 1))
     assert replies.totals(database, "book").unpriced_calls == len(server.seen) == 3
+
+
+@pytest.mark.parametrize(
+    ("spec", "body", "cost"),
+    [
+        ("gemini", {"usageMetadata": {"promptTokenCount": 2000, "thoughtsTokenCount": 30000}}, 0.091),
+        ("openai", {"error": {"code": "server_error"}, "usage": {"output_tokens": 1000}}, 0.03),
+        (WIRES[2], {"choices": [{"finish_reason": "error"}], "usage": {"prompt_tokens": 9, "cost": 2}}, 2),
+    ],
+)
+def test_a_billed_try_without_an_answer_is_counted_but_sets_no_estimate(server, caller, spec, body, cost):
+    server.answer = in_turn(raw(body), "ok")
+    answer = caller().ask(spec, request())
+    assert caller().spent() == pytest.approx(cost + answer.cost)
+    assert caller().estimate(spec, "transcript", 1) == answer.cost
+
+
+@pytest.mark.parametrize("fault", [Fault("raw", '{"output": [{"ty'), Fault("raw", "Timeout", status=504)])
+def test_tries_that_may_have_been_billed_count_against_the_budget(server, caller, fault):
+    server.answer = lambda seen: fault
+    with pytest.raises(Halt, match="budget"):
+        caller(max_cost=0.3).ask("openai", request())
+    assert len(server.seen) == 2
+
+
+@pytest.mark.parametrize(
+    ("flex", "tier", "details", "cost"),
+    [
+        (False, "default", {"cached_tokens": 1000}, 0.0101),
+        (False, "default", {"cache_write_tokens": 1000}, 0.0125),
+        (False, "priority", None, 0.024),
+        (False, "flex", None, 0.006),
+        (True, "default", None, 0.012),
+        (False, None, {"cached_tokens": "many", "cache_write_tokens": 1e300}, 0.012),
+    ],
+)
+def test_the_price_follows_the_tier_and_the_cache_that_the_reply_names(
+    server, caller, flex, tier, details, cost
+):
+    usage = {"input_tokens": 1000, "output_tokens": 1000, "input_tokens_details": details}
+    server.answer = lambda seen: raw({"status": "completed", "service_tier": tier, "usage": usage})
+    assert caller(flex=flex).ask("openai:gpt-6.2-sol", request()).cost == pytest.approx(cost)
 
 
 def test_an_unknown_price_is_not_taken_for_zero(server, caller, database, monkeypatch):

@@ -1,0 +1,44 @@
+"""Keys, addresses and the time limit, as the user's environment gives them."""
+
+import os
+import re
+from urllib.parse import urlsplit
+
+from dictionary.errors import HeadwordError
+from dictionary.settings import Settings
+
+TIMEOUT = 600.0
+FLEX_TIMEOUT = 1800.0
+
+
+def variable(name: str) -> str:
+    return os.environ.get(name, "").strip()
+
+
+def secret(name: str, service: str) -> str:
+    value = variable(name)
+    if not value:
+        raise HeadwordError(f"{service} needs a key. Set {name}, or use --model local, which needs none.")
+    if not re.fullmatch(r"[!-~]+", value):
+        raise HeadwordError(f"{name} holds a space or a character that no key has. Copy the key again.")
+    return value
+
+
+def checked_url(url: str, name: str) -> str:
+    try:
+        parts = urlsplit(url)
+        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and url.isprintable():
+            return url.rstrip("/")
+    except ValueError:
+        pass
+    raise HeadwordError(f"Set {name} to the server's address, such as http://127.0.0.1:8000/v1.")
+
+
+def time_limit(settings: Settings) -> float:
+    """Seconds for one reply."""
+    given = variable("HEADWORD_TIMEOUT")
+    if not given:
+        return FLEX_TIMEOUT if settings.flex else TIMEOUT
+    if not re.fullmatch(r"\d{1,6}(\.\d+)?", given) or float(given) < 0.01:
+        raise HeadwordError(f"HEADWORD_TIMEOUT is {given!r}. Give a number of seconds, such as 600.")
+    return float(given)
