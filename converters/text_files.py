@@ -2,7 +2,10 @@
 
 import json
 import os
+import sys
 import threading
+import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +14,7 @@ import webencodings
 from dictionary.errors import HeadwordError
 
 MAX_BYTES = 2**30
+_BUSY_PAUSES = (0.01, 0.05, 0.2, 0.5, 1.0)
 
 
 def read_text(path: Path, encoding: str = "utf-8") -> str:
@@ -62,8 +66,20 @@ def write_file(path: Path, content: str | bytes, *, private: bool = False) -> No
         try:
             with open(partial, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
                 file.write(data)
-            partial.replace(path)
+            _replace(partial, path)
         finally:
             partial.unlink(missing_ok=True)
     except OSError as error:
         raise HeadwordError(f"Cannot write {path}: {error.strerror}.") from error
+
+
+def _replace(partial: Path, path: Path) -> None:
+    """Windows refuses while anything has either file open, be it our own backend or a virus scanner."""
+    if sys.platform == "win32":
+        for pause in _BUSY_PAUSES:
+            with suppress(PermissionError):
+                partial.replace(path)
+                return
+            time.sleep(pause)
+        raise HeadwordError(f"Cannot write {path}: it is read-only, or open in another program.")
+    partial.replace(path)

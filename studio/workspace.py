@@ -1,6 +1,7 @@
 """The folder that holds an admin's dictionaries."""
 
 import secrets
+import unicodedata
 from functools import cached_property
 from pathlib import Path
 
@@ -16,6 +17,12 @@ from studio.database import Database
 
 # A name is a folder's name and part of a project's title, which holds at most 50 characters.
 _NAME = regex.compile(r"[\p{L}\p{N}]([\p{L}\p{M}\p{N} _.'’-]{0,32}[\p{L}\p{M}\p{N}'’])?")
+_DEVICE = regex.compile(r"con|prn|aux|nul|(com|lpt)[0-9¹²³]", regex.IGNORECASE)
+
+
+def _as_folder(name: str) -> str:
+    """Names that are equal in this form share a folder on macOS."""
+    return unicodedata.normalize("NFD", name).casefold()
 
 
 class Secrets(BaseModel):
@@ -70,8 +77,14 @@ class Workspace:
                 f"{name!r} cannot be a dictionary's name. Use up to 34 letters and digits, "
                 "with spaces, hyphens, dots or underscores between them."
             )
-        for known in self.names():
-            if known != name and known.casefold() == name.casefold():
+        if name in (names := self.names()):
+            return
+        if _DEVICE.fullmatch(name.partition(".")[0].rstrip()):
+            raise HeadwordError(
+                f"Windows allows no folder named {name!r}. Add a word, as in '{name[:3]} dictionary'."
+            )
+        for known in names:
+            if _as_folder(known) == _as_folder(name):
                 raise HeadwordError(f"There is already a dictionary named {known!r}. Use that spelling.")
 
     def folder(self, name: str) -> Path:

@@ -5,6 +5,7 @@ import pytest
 from dictionary.errors import HeadwordError
 from dictionary.settings import Settings
 from studio.database import Database
+from studio.store import Store
 from studio.workspace import Workspace
 
 
@@ -53,3 +54,17 @@ def test_asking_about_a_workspace_creates_nothing(tmp_path, headword):
     for command in (["status"], ["status", "book"], ["export", "book", "--out", tmp_path / "out"]):
         assert headword(*command, "--workspace", tmp_path / "none").code == 2
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [("Con", "Windows"), ("aux.1", "Windows"), ("SĀMOA", "spelling"), ("Sa\u0304moa", "spelling")],
+)
+def test_a_name_that_some_system_cannot_keep_apart_is_refused(name, cause, tmp_path):
+    space = Workspace(tmp_path)
+    Store(space, "Sāmoa").create("")
+    with pytest.raises(HeadwordError, match=cause):
+        space.check_new_name(name)
+    space.check_new_name("Conibo")
+    Store(space, name).create("")
+    space.check_new_name(name)
