@@ -31,12 +31,16 @@ def build(wanted: str = "") -> "typer.Typer":
     ) -> None:
         """Scanned dictionaries to MDF and LIFT: models draft, people correct in Label Studio.
 
+        To try it, run `headword demo`. `headword COMMAND --help` has a command's options and an example.
+
         Exit status: 0 done, 1 done with failed pages or findings, 2 bad input.
         """
 
     modules = {found.name.rstrip("_"): found.name for found in iter_modules(commands.__path__)}
     for name in [wanted] if wanted in modules else modules:
-        app.command(name)(import_module(f"headword.commands.{modules[name]}").run)
+        run = import_module(f"headword.commands.{modules[name]}").run
+        # Left to itself, Typer cuts the summary off at the end of the line.
+        app.command(name, short_help=(run.__doc__ or "").partition("\n")[0])(run)
     return app
 
 

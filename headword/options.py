@@ -1,5 +1,6 @@
 """Options that several commands take, and how they become settings."""
 
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -27,8 +28,13 @@ Name = Annotated[str, Argument(metavar="NAME", help="A dictionary of the workspa
 StoredPages = Annotated[
     str | None, Option(metavar="PAGES", help="Only these: ids, or the numbers in them, such as 97-99,p140.")
 ]
-Port = Annotated[int | None, Option(min=1, max=65535, help="Label Studio's port: 8080, or last time's.")]
-BackendPort = Annotated[int | None, Option(min=1, max=65535, help="The backend's: 9090, or last time's.")]
+Port = Annotated[
+    int | None,
+    Option(min=1, max=65535, help="Label Studio's port: last time's, or the first free from 8080."),
+]
+BackendPort = Annotated[
+    int | None, Option(min=1, max=65535, help="The backend's port: the first free from 9090.")
+]
 DEFAULT_WORKSPACE = Path("headword-workspace")
 LearnFrom = Annotated[
     Path | None, Option(metavar="DIR", help="A page folder of this book's corrected pages.")
@@ -80,6 +86,17 @@ Languages = Annotated[
 ]
 Order = Annotated[str | None, Option(metavar="columns|rows", help="Read by column (the default) or by row.")]
 RightToLeft = Annotated[bool | None, Option(help="Columns and lines run from right to left.")]
+
+
+def expanded(paths: list[Path] | None) -> list[Path]:
+    """Wildcards, which the shells of Windows leave to the program."""
+    from glob import glob
+
+    found = []
+    for path in paths or []:
+        matches = [] if os.path.lexists(path) else sorted(glob(str(path)))  # noqa: PTH207
+        found += [Path(match) for match in matches] or [path]
+    return found
 
 
 def settings_changes(

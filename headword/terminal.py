@@ -2,16 +2,18 @@
 
 import json
 import logging
+import os
 import signal
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
-from typing import Annotated, Any
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from typing import Annotated, Any, TypeVar
 
 import typer
 
 from dictionary.progress import Progress
 
+_T = TypeVar("_T")
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 
 
@@ -20,11 +22,13 @@ def say(message: str) -> None:
 
 
 def print_json(result: Any) -> None:
-    print(json.dumps(result, ensure_ascii=False, indent=2, default=str))
+    """With escapes in a pipe on Windows, where PowerShell would read UTF-8 as the console's code page."""
+    escaped = sys.platform == "win32" and not sys.stdout.isatty()
+    print(json.dumps(result, ensure_ascii=escaped, indent=2, default=str))
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Iterable[object]], title: str | None = None) -> None:
-    """Cells are text, never console markup."""
+    """Cells are text, never console markup. With no rows, nothing is printed."""
     from rich import box
     from rich.console import Console
     from rich.table import Table
@@ -34,8 +38,9 @@ def print_table(headings: Sequence[str], rows: Iterable[Iterable[object]], title
         table.add_column(heading, overflow="fold")
     for row in rows:
         table.add_row(*map(str, row))
-    width = None if sys.stdout.isatty() else 200
-    Console(markup=False, emoji=False, highlight=False, width=width).print(table)
+    if table.row_count:
+        width = None if sys.stdout.isatty() else 200
+        Console(markup=False, emoji=False, highlight=False, width=width).print(table)
 
 
 @contextmanager
@@ -57,10 +62,31 @@ def progress_bars() -> Iterator[Progress]:
 
         def report(step: str, done: int, total: int) -> None:
             if step not in steps:
-                steps[step] = bars.add_task(step)
+                steps[step] = bars.add_task(step, total=total)
             bars.update(steps[step], completed=done, total=total)
 
         yield report
+
+
+@contextmanager
+def waiting_for(slow: AbstractContextManager[_T]) -> Iterator[_T]:
+    """Enters `slow` with a running clock on the terminal. What is said meanwhile stands above the clock."""
+    from rich import progress
+    from rich.console import Console
+
+    clock = progress.Progress(
+        progress.SpinnerColumn("line"),
+        progress.TimeElapsedColumn(),
+        console=Console(stderr=True),
+        disable=not sys.stderr.isatty(),
+        redirect_stdout=False,
+        transient=True,
+    )
+    clock.add_task("")
+    with ExitStack() as stack:
+        with clock:
+            entered = stack.enter_context(slow)
+        yield entered
 
 
 @contextmanager
@@ -69,6 +95,10 @@ def until_interrupted() -> Iterator[None]:
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S", level=logging.WARNING)
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.default_int_handler)
+    # A closed terminal, or Ctrl-Break on Windows. `nohup` keeps its say.
+    hang_up = getattr(signal, "SIGBREAK" if os.name == "nt" else "SIGHUP")
+    if signal.getsignal(hang_up) is not signal.SIG_IGN:
+        signal.signal(hang_up, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
         yield
     say("Stopped.")

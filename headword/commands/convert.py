@@ -18,7 +18,9 @@ def run(
     inputs: Annotated[
         list[Path],
         Argument(
-            metavar="INPUT...", help="Label Studio exports, page folders, MDF or another tool's output."
+            metavar="INPUT...",
+            callback=options.expanded,
+            help="Label Studio exports, page folders, MDF or another tool's output.",
         ),
     ],
     out: Annotated[

@@ -1,7 +1,7 @@
 """`headword demo`."""
 
 from headword import options, sample
-from headword.terminal import progress_bars, say, until_interrupted
+from headword.terminal import progress_bars, say, until_interrupted, waiting_for
 
 NAME = "sample"
 
@@ -20,7 +20,8 @@ def run(
     from headword.jobs.importing import import_dictionary
     from headword.jobs.servers import up
 
-    with until_interrupted(), up(workspace, port=port, backend_port=backend_port, announce=say) as running:
+    starting = up(workspace, port=port, backend_port=backend_port, announce=say)
+    with until_interrupted(), waiting_for(starting) as running:
         known = NAME in running.workspace.names()
         settings = {} if known else options.settings_changes(sample.FOLDER / "settings.yaml")
         say(f'Importing the dictionary "{NAME}".')

@@ -6,6 +6,7 @@ from typing import Annotated
 
 from typer import Exit, Option
 
+from dictionary.wording import counted
 from headword import options
 from headword.terminal import AsJson, print_json, progress_bars
 
@@ -49,10 +50,13 @@ def run(
     if as_json:
         print_json(asdict(result))
     else:
-        print(f"{out}: {len(result.pages)} pages, {result.entries} entries, {', '.join(result.files)}")
+        entries = "1 entry" if result.entries == 1 else f"{result.entries:,} entries"
+        print(f"{out}: {counted(len(result.pages), 'page')}, {entries}, {', '.join(result.files)}")
         for heading, pages in (("Left out", result.left_out), ("Without MDF", result.without_fields)):
             for state in dict.fromkeys(pages.values()):
                 print(f"{heading} ({state}): {', '.join(page for page in pages if pages[page] == state)}")
+        if not result.pages and not drafts:
+            print("Nobody has submitted a page yet. --drafts exports the drafts.")
         if result.drafts:
             print(f"Marked as drafts: {', '.join(result.drafts)}")
         if result.to_recheck:

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from typer import Option
 
+from dictionary.wording import counted
 from headword import options
 from headword.summaries import report_drafting
 from headword.terminal import AsJson, progress_bars, say
@@ -90,5 +91,6 @@ def run(
             wait=wait,
             announce=say,
         )
-    summary = f"{result.name}: {len(result.added)} pages added, {result.drafted} drafted. Open {result.url}"
+    added = counted(len(result.added), "page")
+    summary = f"{result.name}: {added} added, {result.drafted} drafted. Open {result.url}"
     report_drafting(result, summary, as_json)

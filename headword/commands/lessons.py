@@ -35,4 +35,6 @@ def run(
         return
     rows = ((rule.id, "on" if rule.on else "off", rule.description, rule.evidence) for rule in result.rules)
     print_table(["Id", "State", "Rule", "Evidence"], rows)
+    if not result.rules:
+        print("No rules yet. They are learned from corrected transcripts.")
     print(f"Your own rules and switches are in {result.file}")

@@ -19,7 +19,11 @@ _PAGES_SHOWN = 5
 def run(
     runs: Annotated[
         list[Path],
-        Argument(metavar="DIR...", help="Page folders of the same pages. In a tie the first wins."),
+        Argument(
+            metavar="DIR...",
+            callback=options.expanded,
+            help="Page folders of the same pages. In a tie the first wins.",
+        ),
     ],
     out: Annotated[Path, Option(metavar="DIR", help="The page folder to write.")],
     learn_from: options.LearnFrom = None,

@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from dictionary.errors import HeadwordError
+from dictionary.wording import counted
 from headword import options
 from headword.terminal import AsJson, print_json, print_table, say
 
@@ -42,12 +43,13 @@ def run(
         print_json(asdict(result))
     else:
         print_table(["Page", "Before", "After"], (asdict(change).values() for change in result.changes))
+        lines = counted(len(result.changes), "line")
         if result.id is not None:
-            print(
-                f'{len(result.changes)} lines changed. To undo: headword replace "{name}" --undo {result.id}'
-            )
-        elif undo is None:
-            print(f"{len(result.changes)} lines would change. Add --apply to change them.")
+            print(f'{lines} changed. To undo: headword replace "{name}" --undo {result.id}')
+        elif undo is not None:
+            print(f"{lines} changed back.")
+        else:
+            print(f"{lines} would change." + (" Add --apply to go ahead." if result.changes else ""))
     for page, reason in result.left.items():
         say(f"Left on {page}: {reason}.")
     raise Exit(1 if result.left else 0)

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from typer import Option
 
+from dictionary.wording import counted
 from headword import options
 from headword.terminal import AsJson, print_json
 
@@ -30,6 +31,6 @@ def run(
         print_json(asdict(result))
     else:
         print(
-            f"Restored {len(result.projects)} projects and {result.tasks} tasks, "
-            f"with {result.annotations} annotations."
+            f"Restored {counted(len(result.projects), 'project')} and {counted(result.tasks, 'task')}, "
+            f"with {counted(result.annotations, 'annotation')}."
         )

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from typer import Option
 
+from dictionary.wording import counted
 from headword import options
 from headword.summaries import report_drafting
 from headword.terminal import AsJson, progress_bars, say
@@ -42,4 +43,4 @@ def run(
             untouched=untouched,
             announce=say,
         )
-    report_drafting(result, f"{name}: {result.drafted} pages drafted.", as_json)
+    report_drafting(result, f"{name}: {counted(result.drafted, 'page')} drafted.", as_json)

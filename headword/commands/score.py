@@ -33,7 +33,11 @@ def run(
     ],
     runs: Annotated[
         list[Path] | None,
-        Argument(metavar="RUN...", help="What to score. For a dictionary's name, its own drafts if none."),
+        Argument(
+            metavar="RUN...",
+            callback=options.expanded,
+            help="What to score. For a dictionary's name, its own drafts if none.",
+        ),
     ] = None,
     paper: Annotated[bool, Option("--paper", help="Give the answers of MUDIDI's published scorer.")] = False,
     equivalent: Annotated[

@@ -1,5 +1,6 @@
 """`headword sync`."""
 
+from dictionary.wording import counted
 from headword import options
 from headword.summaries import report_drafting
 from headword.terminal import AsJson, progress_bars, say
@@ -18,4 +19,4 @@ def run(
 
     with progress_bars() as progress:
         result = retry(workspace, name, progress, failed=False, announce=say)
-    report_drafting(result, f"{name} is up to date; {result.drafted} pages drafted.", as_json)
+    report_drafting(result, f"{name} is up to date; {counted(result.drafted, 'page')} drafted.", as_json)

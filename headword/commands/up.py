@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Option
 
 from headword import options
-from headword.terminal import say, until_interrupted
+from headword.terminal import say, until_interrupted, waiting_for
 
 
 def run(
@@ -19,15 +19,13 @@ def run(
 
     \b
     Example:
-      headword up --workspace ~/dictionaries --port 8080
+      headword up --workspace dictionaries --port 8080
     """
     from headword.jobs.servers import up
 
-    with (
-        until_interrupted(),
-        up(
-            workspace, port=port, backend_port=backend_port, host=host, public_url=public_url, announce=say
-        ) as running,
-    ):
+    starting = up(
+        workspace, port=port, backend_port=backend_port, host=host, public_url=public_url, announce=say
+    )
+    with until_interrupted(), waiting_for(starting) as running:
         print(running.welcome(), flush=True)
         running.wait()

@@ -53,30 +53,33 @@ def up(
     public_url: str = "",
     announce: Callable[[str], None] = lambda message: None,
 ) -> Iterator[Running]:
-    """A local Label Studio and the backend, for a `with` block. The ports default to last time's."""
+    """A local Label Studio and the backend, for a `with` block. Ports are chosen if not given."""
     space = Workspace(workspace)
-    port = port or urlsplit(space.recall("local_url")).port or DEFAULT_PORT
-    backend_port = backend_port or int(space.recall("backend_port") or DEFAULT_BACKEND_PORT)
+    # People and proxies hold on to Label Studio's address, so it only moves before anyone has it.
+    port = port or urlsplit(space.recall("local_url")).port
+    port = port or (DEFAULT_PORT if public_url else server.free_port(host, DEFAULT_PORT, but=backend_port))
+    usual = int(space.recall("backend_port") or DEFAULT_BACKEND_PORT)
+    backend_port = backend_port or server.free_port("127.0.0.1", usual, but=port)
     if port == backend_port:
         raise HeadwordError(f"--port and --backend-port must differ, but both are {port}.")
     address = server.Address(port, host, _checked_url(public_url))
-    with _alone(space, (host, port, "--port"), ("127.0.0.1", backend_port, "--backend-port")):
-        first = "" if space.server_folder.exists() else " The first start takes a minute or two."
-        announce(f"Starting Label Studio {server.VERSION}.{first}")
-        with server.running(space, address) as process:
-            notes = {
-                "local_url": address.url,
-                "public_url": address.public_url,
-                "backend_port": str(backend_port),
-            }
-            for key, value in (notes | {"stopped": ""}).items():
-                space.remember(key, value)
-            client = Client(address.url, space.secrets.token, local=True)
-            try:
-                with _backend(space, client, "127.0.0.1", backend_port) as url:
-                    yield Running(space, client, url, process)
-            finally:
-                _last_copy(space, client)
+    with (
+        _alone(space, (host, port, "--port"), ("127.0.0.1", backend_port, "--backend-port")),
+        server.running(space, address, announce) as process,
+    ):
+        notes = {
+            "local_url": address.url,
+            "public_url": address.public_url,
+            "backend_port": str(backend_port),
+        }
+        for key, value in (notes | {"stopped": ""}).items():
+            space.remember(key, value)
+        client = Client(address.url, space.secrets.token, local=True)
+        try:
+            with _backend(space, client, "127.0.0.1", backend_port) as url:
+                yield Running(space, client, url, process)
+        finally:
+            _last_copy(space, client)
 
 
 @contextmanager
@@ -102,7 +105,10 @@ def _alone(space: Workspace, *ports: tuple[str, int, str]) -> Iterator[None]:
         try:
             stack.enter_context(space.lock("backend").acquire(timeout=0))
         except Timeout:
-            raise HeadwordError(f"Headword is already running on the workspace {space.path}.") from None
+            raise HeadwordError(
+                f"Headword is already running on the workspace {space.path}. "
+                "`headword status --credentials` shows its address and login."
+            ) from None
         for port in ports:
             server.require_free(*port)
         yield

@@ -5,7 +5,7 @@ import socket
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,20 +18,13 @@ from studio.workspace import Workspace
 
 VERSION = "1.23.2"
 PREDICT_TIMEOUT = 100
-_START_SECONDS = 600
+_START_SECONDS = 1200
+_PORTS_TRIED = 20
 _HERE = Path(__file__).parent
 # Label Studio also reads bare names such as HOST and DEBUG, so it inherits nothing but these.
 _INHERITED = {
-    "PATH",
-    "HOME",
-    "LANG",
-    "TZ",
-    "TMPDIR",
-    "TEMP",
-    "TMP",
-    "SYSTEMROOT",
-    "USERPROFILE",
-    "LOCALAPPDATA",
+    *("PATH", "HOME", "LANG", "TZ", "TMPDIR"),
+    *("TEMP", "TMP", "SYSTEMDRIVE", "SYSTEMROOT", "WINDIR", "USERPROFILE", "APPDATA", "LOCALAPPDATA"),
 }
 
 
@@ -49,17 +42,31 @@ class Address:
 
 def require_free(host: str, port: int, option: str) -> None:
     """Label Studio would move to the next port without saying so."""
-    try:
-        socket.create_server((host, port)).close()
-    except OSError as error:
-        cause = str(error.strerror).partition(" (")[0]
+    if cause := _obstacle(host, port):
         raise HeadwordError(
             f"Cannot listen on port {port} of {host}: {cause}. "
             f"Stop what uses it, or choose another with {option}."
-        ) from error
+        )
 
 
-def install() -> str:
+def free_port(host: str, wanted: int, but: int | None = None) -> int:
+    """The first free port from `wanted` on, or `wanted` itself if none is near."""
+    near = range(wanted, min(wanted + _PORTS_TRIED, 2**16))
+    return next((port for port in near if port != but and not _obstacle(host, port)), wanted)
+
+
+def _obstacle(host: str, port: int) -> str:
+    try:
+        socket.create_server((host, port)).close()
+    except OSError as error:
+        return str(error.strerror).partition(" (")[0]
+    # Windows and macOS let us bind one address beside a program that listens on all of them.
+    with socket.socket() as probe:
+        probe.settimeout(0.1)
+        return "Address already in use" if probe.connect_ex(("127.0.0.1", port)) == 0 else ""
+
+
+def install(announce: Callable[[str], None]) -> str:
     """The interpreter of an environment with Label Studio. Only the first call needs the network."""
     command = [
         uv.find_uv_bin(),
@@ -72,6 +79,8 @@ def install() -> str:
     ]
     command += ["--constraints", "constraints.txt"]  # relative, since uv splits this option at spaces
     for network in (["--offline"], []):
+        if not network:
+            announce(f"Installing Label Studio {VERSION}, once: about 200 MB to download.")
         found = subprocess.run(
             [*command, *network, "python", "-X", "utf8", "-c", "import sys; print(sys.executable)"],
             cwd=_HERE,
@@ -87,9 +96,13 @@ def install() -> str:
 
 
 @contextmanager
-def running(workspace: Workspace, address: Address) -> Iterator[subprocess.Popen[bytes]]:
+def running(
+    workspace: Workspace, address: Address, announce: Callable[[str], None]
+) -> Iterator[subprocess.Popen[bytes]]:
     """Label Studio, ready for requests. It ends with this block, or with this process."""
-    python = install()
+    python = install(announce)
+    first = "" if workspace.recall("local_url") else " Making its database takes about a minute, once."
+    announce(f"Starting Label Studio.{first}")
     workspace.images.mkdir(parents=True, exist_ok=True)
     workspace.server_folder.mkdir(mode=0o700, exist_ok=True)
     log_path = workspace.server_folder / "server.log"

@@ -1,3 +1,4 @@
+import json
 import os
 import subprocess
 import sys
@@ -6,6 +7,7 @@ from importlib.metadata import version
 import pytest
 
 from headword.sample import FOLDER
+from headword.terminal import print_json
 
 GOLD = FOLDER / "gold"
 WRITING = [
@@ -48,6 +50,27 @@ def test_a_slip_gets_one_plain_message(headword, tmp_path, command, message):
     done = headword(*command)
     assert (done.code, done.err.count("\n"), message in done.err) == (2, 1, True)
     assert [path.name for path in tmp_path.iterdir()] == ["notes"]
+
+
+def test_wildcards_need_no_help_from_the_shell(headword, tmp_path):
+    for name in ("a.txt", "b.txt", "[ab].txt"):
+        (tmp_path / name).write_text(f"in {name}\n", encoding="utf-8")
+    for pattern, expected in (("?.txt", ["a.txt", "b.txt"]), ("[ab].txt", ["[ab].txt"])):
+        out = tmp_path / f"out{len(expected)}"
+        assert headword("convert", pattern, "--out", out).code == 0
+        assert sorted(path.name for path in out.glob("*.txt") if path.stem != out.name) == expected
+    assert "*.mdf" in headword("convert", "*.mdf", "--out", "none").err
+
+
+def test_json_survives_a_pipe_on_windows(monkeypatch, capsys):
+    monkeypatch.setattr(sys, "platform", "win32")
+    print_json({"headword": "ŋā𐐷"})
+    assert json.loads(capsys.readouterr().out.encode().decode("cp437")) == {"headword": "ŋā𐐷"}
+
+
+def test_the_list_of_commands_cuts_no_summary_short(headword):
+    listed = headword("--help").out.partition("Commands:")[2]
+    assert "FLEx" in listed and "..." not in listed
 
 
 def test_the_version(headword):
