@@ -1,5 +1,6 @@
 import os
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -30,6 +31,39 @@ def data():
     if not (SHARED / "data").is_dir():
         pytest.skip("needs the third-party data in ../shared/data")
     return SHARED / "data"
+
+
+def _require(found, what):
+    """CI installs all of these, so there a missing one is a failure."""
+    if not found:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
+
+
+@pytest.fixture(scope="session")
+def needs_chromium():
+    from tests.browser import find_chromium
+
+    _require(find_chromium(), "Chromium on the PATH")
+
+
+@pytest.fixture(scope="session")
+def needs_tesseract():
+    from ml_backend.ocr.tess import model_folders
+
+    models = [folder / "eng.traineddata" for folder in model_folders()]
+    _require(find_spec("tesserocr") and any(map(Path.is_file, models)), "Tesseract's English model")
+
+
+@pytest.fixture(scope="session")
+def noto_fonts():
+    """The system's fonts, if Noto's are among them."""
+    from evaluation.probe.drawing.fonts import Fonts
+
+    fonts = Fonts()
+    _require(
+        any(font.name.startswith("Noto Sans Syriac") for font in fonts.declaring(None)), "the Noto fonts"
+    )
+    return fonts
 
 
 @dataclass

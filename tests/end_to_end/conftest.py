@@ -1,7 +1,6 @@
 """One real Label Studio, started by the README's first command, serves all these tests."""
 
 import json
-import os
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -44,9 +43,7 @@ def demo(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def browser():
-    if not browsers.find_chromium():
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on the PATH")
+def browser(needs_chromium):
     with browsers.chromium() as launched:
         yield launched
 
