@@ -1,5 +1,6 @@
 """Django settings for the local Label Studio. This file runs in the server's environment, not in ours."""
 
+import gc
 import os
 import threading
 from collections.abc import Callable
@@ -15,7 +16,7 @@ for _module in ("core.settings.base", "core.settings.label_studio"):
     stock = import_module(_module)
     globals().update({name: value for name, value in vars(stock).items() if name.isupper()})
 
-MIDDLEWARE = [*stock.MIDDLEWARE, "headword_settings.screens"]
+MIDDLEWARE = [*stock.MIDDLEWARE, "headword_settings.screens", "headword_settings.adjust"]
 
 if "sqlite" in stock.DATABASES["default"]["ENGINE"]:
     # With the stock options, a Submit fails with "database is locked" if it meets one of our writes.
@@ -25,6 +26,10 @@ if "sqlite" in stock.DATABASES["default"]["ENGINE"]:
         "init_command": "PRAGMA journal_mode=WAL",
     }
 
+# A page's spans are thousands of small objects, which the collector would go through again and again.
+gc.set_threshold(100_000)
+
+_PREFIX = getattr(stock, "FORCE_SCRIPT_NAME", None) or ""
 _SCRIPT = "/headword/screens.js"
 
 
@@ -32,18 +37,39 @@ def screens(respond: Callable[[Any], Any]) -> Callable[[Any], Any]:
     """Middleware that adds our script to each page, and keeps the server from fetching tips from GitHub."""
 
     def handle(request: Any) -> Any:
-        if request.path.startswith("/heidi-tips"):
+        if request.path_info.startswith("/heidi-tips"):
             return JsonResponse({}, status=404)
-        if request.path == _SCRIPT:
+        if request.path_info == _SCRIPT:
             script = Path(__file__).with_name("screens.js").read_bytes()
             return HttpResponse(script, content_type="text/javascript; charset=utf-8")
         response = respond(request)
         if not response.streaming and response.get("Content-Type", "").startswith("text/html"):
-            tag = f'<script defer src="{_SCRIPT}"></script></head>'
+            tag = f'<script defer src="{_PREFIX}{_SCRIPT}"></script></head>'
             response.content = response.content.replace(b"</head>", tag.encode(), 1)
         return response
 
     return handle
+
+
+def adjust(respond: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    """What no setting reaches. It is listed as middleware only to be called once Label Studio has loaded."""
+    # Otherwise half a surrogate pair, which a Submit can store, makes every reply that holds it fail.
+    import_module("rest_framework.renderers").JSONRenderer.ensure_ascii = True
+
+    # The built-in server writes a reply in pieces, and the last would wait 40 ms for an acknowledgement.
+    import_module("django.core.servers.basehttp").WSGIRequestHandler.disable_nagle_algorithm = True
+
+    task_list = import_module("data_manager.api").TaskListAPI
+
+    def prefetch(view: Any, tasks: Any) -> Any:
+        """The stock list loads every annotation and prediction, even if `include` leaves them out."""
+        if "include" not in view.request.GET:
+            return task_list.prefetch(tasks)
+        included = view.request.GET["include"].split(",")
+        return tasks.prefetch_related(*{"annotations", "predictions"}.intersection(included))
+
+    import_module("tasks.api").TaskListAPI.prefetch = prefetch
+    return respond
 
 
 def _exit_with_parent() -> None:
