@@ -17,8 +17,9 @@ from studio.projects import MODEL_VERSION
 from studio.push import prediction
 from studio.store.tasks import Task
 
-DEADLINE = 80.0
-"""Seconds that a request waits for a draft. Label Studio gives up at 100, and shows an empty form."""
+DEADLINE = 50.0
+"""Seconds that a request waits for a draft. The annotator's own request waits meanwhile: nginx ends it
+at 60, and Label Studio gives up at 100 and shows an empty form."""
 MOST_WAITING = 32
 _waiting = threading.BoundedSemaphore(MOST_WAITING)
 
