@@ -2,14 +2,15 @@
 
 import json
 import os
+import threading
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from functools import cached_property
 from itertools import count
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import httpx
 
@@ -20,8 +21,15 @@ from studio.workspace import Workspace
 if TYPE_CHECKING:
     from label_studio_sdk import LabelStudio
 
-_IDS_PER_REQUEST = 200
-_ATTEMPTS = 3
+Item = TypeVar("Item")
+
+_PAGE_SIZE = 200
+_IDS_PER_REQUEST = 100
+"""Keeps an address under 2,048 characters, the least that common proxies allow."""
+_PAUSES = (0.0, 0.5, 2.0)
+_LONGEST_PAUSE = 60
+_GATEWAY_FAILURES = (502, 503, 504)
+_DROPPED = (httpx.ReadError, httpx.WriteError, httpx.RemoteProtocolError)
 # A list works out `annotations_ids` and `draft_exists` only if it is told which other columns to leave out.
 _SLOW_COLUMNS = [
     f"tasks:{column}"
@@ -70,36 +78,32 @@ class Client:
     def __init__(self, url: str, key: str, *, local: bool) -> None:
         self.url, self.key, self.local = url, key, local
         self.clock = datetime.now(UTC)
-        """The server's time at its latest reply."""
-        self._http = httpx.Client(timeout=httpx.Timeout(300, connect=10), trust_env=not local)
+        """The time of the latest reply. A proxy gives its own, not Label Studio's."""
+        self._renewing = threading.Lock()
+        self._http = httpx.Client(
+            timeout=httpx.Timeout(300, connect=10),
+            trust_env=not local,
+            event_hooks={"response": [self._received]},  # the SDK's renewals pass through it too
+        )
 
     def get(self, path: str, **parameters: Any) -> Any:
         return self.request("GET", path, params=parameters)
 
     def send(self, method: str, path: str, body: Any = None, **parameters: Any) -> Any:
-        content = json.dumps(body, separators=(",", ":")) if body is not None else None
-        return self.request(method, path, params=parameters, content=content)
+        return self.request(method, path, params=parameters, content=None if body is None else compact(body))
+
+    def delete(self, path: str) -> None:
+        """What is already gone is no failure."""
+        try:
+            self.request("DELETE", path)
+        except StudioError as error:
+            if error.status != 404:
+                raise
 
     def request(self, method: str, path: str, **options: Any) -> Any:
-        """A POST is never repeated here: it may have arrived, and only the next listing can tell."""
-        for attempt in range(1, _ATTEMPTS + 1):
-            with self._explained():
-                headers = self._authorization(refresh=attempt > 1)
-                if options.get("content"):
-                    headers["Content-Type"] = "application/json"
-                response = self._http.request(method, self.url + path, headers=headers, **options)
-            expired = response.status_code == 401 and attempt == 1
-            if not expired and (not response.is_server_error or method == "POST"):
-                break
-            time.sleep(0.5 * (attempt - 1))
-        if "Date" in response.headers:
-            self.clock = parsedate_to_datetime(response.headers["Date"])
-        if not response.is_success:
-            raise self._refusal(response.status_code, f"{method} {path}", response.text)
-        try:
-            return response.json() if response.content else None
-        except ValueError as error:
-            raise StudioError(f"{self.url} does not answer like Label Studio. Check the address.") from error
+        with self._explained():
+            response = self._persist(method, self.url + path, options)
+            return None if response.status_code == 204 else response.json()
 
     def check(self) -> None:
         self.get("/api/current-user/whoami")
@@ -108,7 +112,7 @@ class Client:
         """Every item of a paged list, whatever page size the server allows."""
         seen = 0
         for page in count(1):
-            reply = self.get(path, page=page, page_size=_IDS_PER_REQUEST, **parameters)
+            reply = self.get(path, page=page, page_size=_PAGE_SIZE, **parameters)
             yield from reply[key]
             seen += len(reply[key])
             if not reply[key] or seen >= reply.get("total", reply.get("count", 0)):
@@ -121,36 +125,68 @@ class Client:
         ids: Sequence[int] | None = None,
         since: str = "",
         started: bool = False,
+        **options: Any,
     ) -> Iterator[Json]:
-        """Some fields of a project's tasks: all, or those with these ids, updated since a time, or with
-        someone's unsubmitted draft.
+        """Some fields of a project's tasks, `id` among them: of all, or those with these ids, updated since a
+        time, or with someone's unsubmitted draft.
 
-        Unlike fetching one task, this never asks the backend for a prediction.
+        Unlike fetching one task, this never asks the backend for a prediction. Each page starts after the
+        last id of the one before: numbered pages skip a task whenever an earlier one leaves the list.
         """
         filters = [task_filter("draft_exists", "equal", "Boolean", True)] if started else []
         filters += [task_filter("updated_at", "greater", "Datetime", since)] if since else []
-        for chunk in [None] if ids is None else _chunks(ids):
-            query: Json = {"filters": {"conjunction": "and", "items": filters}, "hiddenColumns": _UNWANTED}
+        options |= {"project": project, "include": include, "page_size": _PAGE_SIZE, "resolve_uri": False}
+        for chunk in [None] if ids is None else batches(ids, _IDS_PER_REQUEST):
+            query: Json = {"hiddenColumns": _UNWANTED}
             if chunk:
-                query["selectedItems"] = {"all": False, "included": chunk}
-            options = {"include": include, "resolve_uri": False, "query": json.dumps(query)}
-            yield from self.listing("/api/tasks", "tasks", project=project, **options)
+                query["selectedItems"] = {"all": False, "included": list(chunk)}
+            after: list[Json] = []
+            while True:
+                query["filters"] = {"conjunction": "and", "items": filters + after}
+                reply = self.get("/api/tasks/", query=compact(query), **options)
+                yield from reply["tasks"]
+                if not 0 < len(reply["tasks"]) < reply["total"]:
+                    break
+                after = [task_filter("id", "greater", "Number", reply["tasks"][-1]["id"])]
 
-    def task_totals(self, project: int) -> list[int]:
-        """How many tasks, submitted annotations and predictions a project has."""
-        reply = self.get("/api/tasks", project=project, page_size=1, include="id")
-        return [reply[key] for key in ("total", "total_annotations", "total_predictions")]
+    def overview(self, project: int) -> tuple[list[int], datetime | None]:
+        """How many tasks, submitted annotations and predictions a project has, and its latest update."""
+        query = compact({"ordering": ["-tasks:updated_at"]})
+        reply = self.get("/api/tasks/", project=project, page_size=1, include="updated_at", query=query)
+        latest = next((datetime.fromisoformat(task["updated_at"]) for task in reply["tasks"]), None)
+        return [reply[key] for key in ("total", "total_annotations", "total_predictions")], latest
 
-    def exported(self, project: int, ids: Sequence[int]) -> Iterator[list[Json]]:
-        """Tasks with their annotations, in batches. The server keeps a file of each, so ask only for news."""
-        for chunk in _chunks(ids):
-            options = {
-                "exportType": "JSON",
-                "download_all_tasks": True,
-                "download_resources": False,
-                "ids[]": chunk,
-            }
-            yield self.get(f"/api/projects/{project}/export", **options)
+    def _persist(self, method: str, url: str, options: Json) -> httpx.Response:
+        """A POST is repeated only if it was turned away. If it may have arrived, only a listing can tell."""
+        expired = False
+        for pause in _PAUSES:
+            try:
+                return self._attempt(method, url, options, renew=expired)
+            except _DROPPED:
+                if method == "POST":
+                    raise
+            except httpx.HTTPStatusError as error:
+                status, asked = error.response.status_code, error.response.headers.get("Retry-After", "")
+                if status == 401 and not expired:
+                    expired = True
+                elif status == 429:
+                    pause = min(int(asked), _LONGEST_PAUSE) if asked.isdecimal() else pause + 1
+                elif status < 500 or method == "POST":
+                    raise
+            time.sleep(pause)
+        return self._attempt(method, url, options, renew=expired)
+
+    def _attempt(self, method: str, url: str, options: Json, *, renew: bool) -> httpx.Response:
+        headers = self._authorization(renew=renew)
+        if options.get("content"):
+            headers["Content-Type"] = "application/json"
+        return self._http.request(method, url, headers=headers, **options)
+
+    def _received(self, response: httpx.Response) -> None:
+        with suppress(KeyError, ValueError):
+            self.clock = parsedate_to_datetime(response.headers["Date"]).replace(tzinfo=UTC)
+        response.read()
+        response.raise_for_status()
 
     @cached_property
     def _sdk(self) -> "LabelStudio":
@@ -158,44 +194,77 @@ class Client:
 
         return LabelStudio(base_url=self.url, api_key=self.key, httpx_client=self._http)  # type: ignore[no-untyped-call]
 
-    def _authorization(self, *, refresh: bool) -> dict[str, str]:
+    def _authorization(self, *, renew: bool) -> dict[str, str]:
         if "." not in self.key:  # a legacy token needs no exchange, and the SDK takes a second to load
             return {"Authorization": f"Token {self.key}"}
         from label_studio_sdk.core.api_error import ApiError
 
         try:
-            return self._sdk.get_auth_headers(refresh=refresh)
-        except ApiError as error:
-            raise self._refusal(error.status_code or 401, "the token's renewal", str(error.body)) from None
-        except ValueError as error:
-            raise StudioError(f"{self.url} does not answer like Label Studio. Check the address.") from error
-
-    def _refusal(self, status: int, action: str, body: str) -> StudioError:
-        if status == 401:
-            return StudioError(
-                f"Label Studio at {self.url} refused the access token. Copy a current one from its "
-                "Account & Settings page into LABEL_STUDIO_API_KEY.",
-                status,
-            )
-        detail = (
-            ""
-            if body.lstrip().startswith("<")
-            else ": " + " ".join(body.replace(self.key, "…").split())[:300]
-        )
-        return StudioError(f"Label Studio at {self.url} answered {status} to {action}{detail}", status)
+            with self._renewing:  # the SDK can hand one thread the token that another has just discarded
+                return self._sdk.get_auth_headers(refresh=renew)
+        except ApiError:  # it found the personal token expired, without asking
+            raise self._token_refused("") from None
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
         try:
             yield
-        except (httpx.TransportError, httpx.InvalidURL) as error:
+        except httpx.HTTPStatusError as error:
+            raise self._refusal(error.response) from None
+        except (httpx.RequestError, httpx.InvalidURL) as error:
             advice = "Start it with `headword up`." if self.local else "Check LABEL_STUDIO_URL."
             raise Unreachable(f"Cannot reach Label Studio at {self.url} ({error}). {advice}") from error
+        except ValueError as error:
+            raise StudioError(f"{self.url} does not answer like Label Studio. Check the address.") from error
+
+    def _refusal(self, response: httpx.Response) -> StudioError:
+        status, request, cause = response.status_code, response.request, _cause(response)
+        if status == 401:
+            return self._token_refused(cause)
+        if status in _GATEWAY_FAILURES:
+            return Unreachable(
+                f"Cannot reach Label Studio at {self.url}: its proxy answered {status}.", status
+            )
+        if status == 413:
+            size = int(request.headers["Content-Length"]) / 2**20
+            cause = f"{size:.1f} MB is more than its proxy takes. In nginx, raise client_max_body_size."
+        elif response.has_redirect_location:
+            target = response.headers["Location"].partition("?")[0]
+            cause = f"it points to {target}. Check LABEL_STUDIO_URL."
+        detail = ": " + " ".join(cause.replace(self.key, "…").split())[:300] if cause else ""
+        action = f"{request.method} {request.url.path}"
+        return StudioError(f"Label Studio at {self.url} answered {status} to {action}{detail}", status)
+
+    def _token_refused(self, cause: str) -> StudioError:
+        place = "`token` in the workspace's secrets.yaml" if self.local else "LABEL_STUDIO_API_KEY"
+        advice = (
+            "Its legacy tokens are turned off. Turn them on under Organization, or copy a personal one"
+            if "legacy token" in cause
+            else "Copy a current one"
+        )
+        return StudioError(
+            f"Label Studio at {self.url} refused the access token. {advice} from its Account & Settings page "
+            f"into {place}.",
+            401,
+        )
 
 
 def task_filter(column: str, operator: str, kind: str, value: object) -> Json:
     return {"filter": f"filter:tasks:{column}", "operator": operator, "type": kind, "value": value}
 
 
-def _chunks(ids: Sequence[int]) -> list[list[int]]:
-    return [list(ids[at : at + _IDS_PER_REQUEST]) for at in range(0, len(ids), _IDS_PER_REQUEST)]
+def compact(value: object) -> str:
+    return json.dumps(value, separators=(",", ":"))
+
+
+def batches(items: Sequence[Item], size: int) -> Iterator[Sequence[Item]]:
+    return (items[at : at + size] for at in range(0, len(items), size))
+
+
+def _cause(response: httpx.Response) -> str:
+    """Without the rest of Label Studio's error, whose fresh id would make one fault look like many."""
+    try:
+        body = response.json()
+        return str(body.get("validation_errors") or body["detail"])
+    except (ValueError, AttributeError, KeyError):
+        return "" if response.text.lstrip().startswith("<") else response.text

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 from base64 import b64encode
 from collections.abc import Mapping, Sequence
 
@@ -66,10 +67,16 @@ def server_of(client: Client) -> str:
     return "" if client.local else client.url
 
 
+def public_url(store: Store) -> str:
+    """Where people open the dictionary's Label Studio."""
+    own = store.workspace.recall("public_url") or store.workspace.recall("local_url")
+    return os.environ.get("HEADWORD_STUDIO_LINKS", "").rstrip("/") or store.server or own
+
+
 def missing(client: Client, store: Store) -> list[Kind]:
     """The projects that were made and are no longer there."""
-    there = _remote(client)
     known = store.projects.items()
+    there = _remote(client, ids=",".join(str(ours.id) for _, ours in known)) if known else {}
     return [kind for kind, ours in known if there.get(ours.id, {}).get("created_at") != ours.created]
 
 
@@ -90,7 +97,7 @@ def create(client: Client, store: Store, settings: Settings) -> None:
                 "enable_empty_annotation": False,
             },
         )
-        _add_views(client, project["id"])
+        add_views(client, project["id"])
         for note in ("screen", "backend", "images", "pulled"):
             store.remember(f"{note}/{kind}", "")
         store.set_project(kind, Project(project["id"], project["created_at"]))
@@ -107,6 +114,13 @@ def update_screens(
         if store.recall(f"screen/{kind}") != _digest(screen):
             client.send("PATCH", f"/api/projects/{project.id}/", screen)
             store.remember(f"screen/{kind}", _digest(screen))
+
+
+def show_drafts(client: Client, project: int) -> None:
+    """Deleting predictions in a project's settings also unsets the version that Label All Tasks shows."""
+    path = f"/api/projects/{project}/"
+    if client.get(path, include="model_version")["model_version"] is None:
+        client.send("PATCH", path, {"model_version": MODEL_VERSION})
 
 
 def serve_images(client: Client, store: Store) -> None:
@@ -152,7 +166,7 @@ def connect_backend(client: Client, store: Store, url: str, secret: str) -> None
         ours = {hook["url"], *(f"{one['url'].rstrip('/')}/webhook" for one in old)}
         hooks = [one["id"] for one in client.get("/api/webhooks/", project=project.id) if one["url"] in ours]
         for extra in hooks[1:]:
-            client.send("DELETE", f"/api/webhooks/{extra}/")
+            client.delete(f"/api/webhooks/{extra}/")
         path = f"/api/webhooks/{hooks[0]}/" if hooks else "/api/webhooks/"
         client.send("PATCH" if hooks else "POST", path, hook | {"project": project.id})
         store.remember(f"backend/{kind}", _digest(hook))
@@ -166,14 +180,7 @@ def task_url(server_url: str, project: Project, remote: int) -> str:
     return f"{server_url}/projects/{project.id}/data?task={remote}"
 
 
-def _remote(client: Client) -> dict[int, Json]:
-    return {
-        one["id"]: one
-        for one in client.listing("/api/projects/", "results", include="id,description,created_at")
-    }
-
-
-def _add_views(client: Client, project: int) -> None:
+def add_views(client: Client, project: int) -> None:
     """Without a view made beforehand, a link to a task can open it without its draft."""
     current = task_filter("data.state", "not_equal", "String", Purpose.REPLACED)
     unfinished = task_filter("total_annotations", "equal", "Number", 0)
@@ -194,6 +201,11 @@ def _add_views(client: Client, project: int) -> None:
                 },
             }
             client.send("POST", "/api/dm/views/", {"project": project, "data": data})
+
+
+def _remote(client: Client, **which: str) -> dict[int, Json]:
+    found = client.listing("/api/projects/", "results", include="id,description,created_at", **which)
+    return {one["id"]: one for one in found}
 
 
 def _digest(value: Json) -> str:

@@ -1,18 +1,22 @@
 """Brings the store up to date with Label Studio. Webhooks only say when to look."""
 
 import json
-import re
-from collections.abc import Iterable, Sequence
-from datetime import timedelta
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime, timedelta
 
+from label_configs.codec import fields
 from label_configs.kinds import Json, Kind
-from studio.client import Client
+from studio.client import Client, StudioError, batches
 from studio.store import Store
 from studio.store.tasks import Link, Purpose, Task, Work
+from studio.summaries import Summary, summaries
 
-# Not `total_annotations`: an edit of a task that meets a submission can set that counter back to 0.
-SUMMARY = "id,updated_at,annotations_ids,cancelled_annotations,total_predictions,draft_exists"
 _LONGEST_TRANSACTION = timedelta(seconds=20)
+_BATCH = 50
+# One list of names selects the fields of both a task and its annotations.
+_ANNOTATED = (
+    "id,annotations,result,was_cancelled,ground_truth,completed_by,created_at,updated_at,lead_time,import_id"
+)
 
 
 def pull(client: Client, store: Store, kind: Kind, only: Sequence[int] | None = None) -> None:
@@ -21,30 +25,35 @@ def pull(client: Client, store: Store, kind: Kind, only: Sequence[int] | None = 
     Listing every task is slow, so we list those updated since last time. A deletion leaves no such trace,
     but moves the project's totals away from ours, and only then is everything listed.
     """
-    project = store.projects[kind].id
     if only is not None:
-        _copy(client, store, kind, client.tasks(project, SUMMARY, only))
+        _copy(client, store, kind, summaries(client, store, kind, ids=only))
         return
     since, surplus = json.loads(store.recall(f"pulled/{kind}") or '["", null]')
-    started = client.clock - _LONGEST_TRANSACTION
-    if since:
-        changed = list(client.tasks(project, SUMMARY, since=since))
-        # Saving or discarding a draft does not count as updating its task.
-        begun = [task.remote for task in store.tasks.all(kind) if task.work == Work.STARTED and task.remote]
-        changed += [*client.tasks(project, SUMMARY, started=True), *client.tasks(project, SUMMARY, begun)]
-        _copy(client, store, kind, changed)
-    totals = client.task_totals(project)
-    if _surplus(totals, store, kind) != surplus:
-        everything = list(client.tasks(project, SUMMARY))
-        _note_losses(store, kind, {summary["id"] for summary in everything})
-        _copy(client, store, kind, everything)
+    totals, latest = client.overview(store.projects[kind].id)
+    now = client.clock
+    if since and datetime.fromisoformat(since) > now:  # the clock was set back
+        since = ""
+    listed = _changed(client, store, kind, since) if since else []
+    _copy(client, store, kind, listed)
+    # A task that someone added can hide a deleted one in the totals.
+    if not since or _surplus(totals, store, kind) != surplus or any(one.page is None for one in listed):
+        listed = list(summaries(client, store, kind))
+        _note_losses(store, kind, {summary.id for summary in listed})
+        _copy(client, store, kind, listed)
+    # Never past a time that Label Studio itself has stamped, since `now` may be a proxy's.
+    since = f"{min(latest, now - _LONGEST_TRANSACTION):%Y-%m-%dT%H:%M:%S.%fZ}" if latest else ""
     with store.database.transaction():
         for task in store.tasks.all(kind):
             if task.link == Link.SENDING:  # it would have been adopted by now
                 store.tasks.update(task, link=Link.UNSENT)
-        store.remember(
-            f"pulled/{kind}", json.dumps([f"{started:%Y-%m-%dT%H:%M:%S.%fZ}", _surplus(totals, store, kind)])
-        )
+        store.remember(f"pulled/{kind}", json.dumps([since, _surplus(totals, store, kind)]))
+
+
+def _changed(client: Client, store: Store, kind: Kind, since: str) -> list[Summary]:
+    """Saving or discarding a draft does not count as updating its task, so drafts are asked for apart."""
+    found = [*summaries(client, store, kind, since=since), *summaries(client, store, kind, started=True)]
+    begun = {task.remote for task in store.tasks.all(kind) if task.work == Work.STARTED and task.remote}
+    return [*found, *summaries(client, store, kind, ids=sorted(begun - {one.id for one in found}))]
 
 
 def _surplus(totals: Sequence[int], store: Store, kind: Kind) -> list[int]:
@@ -54,82 +63,83 @@ def _surplus(totals: Sequence[int], store: Store, kind: Kind) -> list[int]:
     return [total - count for total, count in zip(totals, ours, strict=True)]
 
 
-def _copy(client: Client, store: Store, kind: Kind, summaries: Iterable[Json]) -> None:
-    project, there = store.projects[kind].id, {summary["id"]: summary for summary in summaries}
-    ours = _by_remote(store, kind)
-    if strangers := [remote for remote in there if remote not in ours]:
-        _adopt(client, store, kind, client.tasks(project, "id,data", strangers), there)
-        ours = _by_remote(store, kind)
-
-    news = []
+def _copy(client: Client, store: Store, kind: Kind, listed: Iterable[Summary]) -> None:
+    there = {summary.id: summary for summary in listed}
+    ours = _recognised(client, store, kind, there) if there else {}
     with store.database.transaction():
-        for remote, summary in there.items():
-            if (task := ours.get(remote)) and _note(store, task, summary):
-                news.append(remote)
-    for batch in client.exported(project, news):
-        with store.database.transaction():
-            for exported in batch:
-                task = ours[exported["id"]]
-                if store.annotations.mirror(task, exported["annotations"]):
-                    store.pages.update(task.page, changed=True)
-                store.tasks.update(task, seen=_signature(there[exported["id"]]))
+        for remote, task in ours.items():
+            _note(store, task, there[remote])
+    news = [remote for remote, task in ours.items() if there[remote].signature != task.seen]
+    for batch in batches(news, _BATCH):
+        for annotated in _annotated(client, store.projects[kind].id, [ours[remote] for remote in batch]):
+            with store.database.transaction():
+                for one in annotated:
+                    task = ours[one["id"]]
+                    if store.annotations.mirror(task, one["annotations"]):
+                        store.pages.update(task.page, changed=True)
+                    store.tasks.update(task, seen=there[one["id"]].signature)
 
 
-def work_on(summary: Json) -> Work:
-    if len(_annotation_ids(summary)) > summary["cancelled_annotations"]:
-        return Work.SUBMITTED
-    if summary["draft_exists"]:
-        return Work.STARTED
-    return Work.SKIPPED if summary["cancelled_annotations"] else Work.NONE
+def _annotated(client: Client, project: int, tasks: Sequence[Task]) -> Iterator[list[Json]]:
+    """From the list, since each export leaves a file on the server. A task that it fails on is named."""
+    try:
+        yield list(client.tasks(project, _ANNOTATED, [task.remote or 0 for task in tasks], fields="all"))
+    except StudioError as error:
+        if error.status != 500:
+            raise
+        if len(tasks) == 1:
+            task = tasks[0]
+            place = f"task {task.remote} ({task.kind} {task.page}".rstrip()
+            raise StudioError(f"Cannot copy the annotations of {place}). {error}", 500) from error
+        for half in batches(tasks, (len(tasks) + 1) // 2):
+            yield from _annotated(client, project, half)
 
 
-def _note(store: Store, task: Task, summary: Json) -> bool:
-    """True if the task's annotations may have changed."""
-    work = work_on(summary)
-    if work != task.work:
-        store.tasks.update(task, work=work)
-    if task.sent_version and not work and summary["total_predictions"] != 1:
+def _note(store: Store, task: Task, summary: Summary) -> None:
+    if summary.work != task.work:
+        store.tasks.update(task, work=summary.work)
+    if task.sent_version and not summary.work and summary.predictions != 1:
         store.tasks.update(task, sent_version=0)
-    return _signature(summary) != task.seen
 
 
-def _signature(summary: Json) -> str:
-    ids = _annotation_ids(summary)
-    return f"{summary['updated_at']} {ids}" if ids else ""
+def _recognised(client: Client, store: Store, kind: Kind, there: dict[int, Summary]) -> dict[int, Task]:
+    """Our tasks among those listed, by their ids. Tasks that others added are left alone."""
 
+    def linked() -> dict[int, Task]:
+        return {task.remote: task for task in store.tasks.all(kind) if task.remote and task.remote in there}
 
-def _annotation_ids(summary: Json) -> list[str]:
-    return sorted(re.findall(r"\d+", summary["annotations_ids"]))
-
-
-def _by_remote(store: Store, kind: Kind) -> dict[int, Task]:
-    return {task.remote: task for task in store.tasks.all(kind) if task.remote is not None}
+    ours = linked()
+    for remote in [remote for remote, task in ours.items() if not there[remote].describes(task)]:
+        _lose(store, ours.pop(remote))
+    strays = [remote for remote, summary in there.items() if remote not in ours and summary.page is not None]
+    for stray in client.tasks(store.projects[kind].id, "id,data", strays):
+        _adopt(client, store, kind, there[stray["id"]], stray["data"])
+    return linked() if strays else ours
 
 
 def _note_losses(store: Store, kind: Kind, there: set[int]) -> None:
-    """A deleted task keeps its annotations here. They still count, and `restore` sends them back."""
     with store.database.transaction():
         for task in store.tasks.all(kind):
             if task.link == Link.SENT and task.remote not in there:
-                store.tasks.update(task, remote=None, link=Link.LOST)
+                _lose(store, task)
 
 
-def _adopt(
-    client: Client, store: Store, kind: Kind, strangers: Iterable[Json], there: dict[int, Json]
-) -> None:
-    """Find the tasks that arrived without our learning their ids. Tasks that others added are left alone."""
-    for stranger in strangers:
-        data, remote = stranger["data"], stranger["id"]
-        if (data.get("dictionary"), data.get("kind")) != (store.name, kind):
-            continue
-        task = next(
-            (one for one in store.tasks.of(kind, str(data.get("page"))) if one.round == data.get("round")),
-            None,
-        )
-        if task and task.remote is None:
-            store.tasks.attach(task, remote)
-        elif task and not work_on(there[remote]):
-            client.send("DELETE", f"/api/tasks/{remote}/")
-        elif task:  # a twin that someone has worked on
-            with store.database.transaction():
-                store.tasks.attach(store.tasks.repeat(task, Purpose.RECHECK), remote)
+def _lose(store: Store, task: Task) -> None:
+    """A deleted task keeps its annotations here. They still count, and `restore` sends them back."""
+    store.tasks.update(task, remote=None, link=Link.LOST)
+
+
+def _adopt(client: Client, store: Store, kind: Kind, stray: Summary, data: Json) -> None:
+    """A task of ours whose id we never learned, or forgot when the workspace was put back from a backup."""
+    page = str(stray.page)
+    if not store.tasks.of(Kind.TRANSCRIPT if kind is Kind.FIELDS else kind, page):
+        return
+    task = next((one for one in store.tasks.of(kind, page) if one.round == stray.round), None)
+    text = fields.transcript_of(data) if kind is Kind.FIELDS else None
+    if task and task.remote is None and (text is None or text.body == store.tasks.text(task).body):
+        store.tasks.attach(task, stray.id)
+    elif stray.work:  # a round of its own, on the text that its spans were drawn on
+        with store.database.transaction():
+            store.tasks.attach(store.tasks.add(kind, page, Purpose.RECHECK, text), stray.id)
+    elif task:
+        client.delete(f"/api/tasks/{stray.id}/")

@@ -10,12 +10,14 @@ from converters.page_folder import stored_page
 from label_configs.codec import fields, rules, transcript
 from label_configs.kinds import Json, Kind
 from studio import projects
-from studio.client import Client
-from studio.pull import SUMMARY, work_on
+from studio.client import Client, StudioError, batches, compact
 from studio.store import Store
-from studio.store.tasks import Link, Purpose, Task, Work
+from studio.store.tasks import Link, Purpose, Task
+from studio.summaries import Summary, summaries
 
 _BATCH = 50
+_MOST_BYTES = 1_000_000
+"""Of one import. Unless told otherwise, nginx refuses a request of over 1 MiB."""
 _MOST_RULES_PAGES = 60
 _BANNERS = {
     Purpose.REPLACED: "A newer task has this page. What you submit here still counts.",
@@ -39,6 +41,7 @@ class Push:
     def __init__(self, client: Client, store: Store, tasks: dict[Kind, list[Task]]) -> None:
         self._client, self._store, self._tasks = client, store, tasks
         self._projects = store.projects
+        self._base = urlsplit(projects.public_url(store)).path
         self._pages = store.pages.all() | store.pages.all(introduction=True)
         self._urls = {page.id: page.url for page in self._pages.values()}
         # A typo is put right where the text that counts is: on the winner, or a later task that copies it.
@@ -53,25 +56,40 @@ class Push:
             tasks = self._tasks[kind]
             # A transcript can be typed from the scan alone; the others wait for their drafts.
             ready = [task for task in tasks if task.version or task.work or kind is Kind.TRANSCRIPT]
-            for batch in _batches([task for task in ready if task.link == Link.UNSENT]):
-                self._create(kind, batch)
-            for batch in _batches([task for task in tasks if task.remote and self._outdated(task)]):
+            unsent = [task for task in ready if task.link == Link.UNSENT]
+            if unsent and not any(task.remote for task in tasks):  # deleting every task deletes the views
+                projects.add_views(self._client, self._projects[kind].id)
+            for load in self._loads(unsent):
+                self._create(kind, load)
+            for batch in batches([task for task in tasks if task.remote and self._outdated(task)], _BATCH):
                 self._update(kind, batch)
 
     def _outdated(self, task: Task) -> bool:
         return task.sent_data != json.dumps(self._changing(task)) or _draft_is_due(task)
 
-    def _create(self, kind: Kind, tasks: Sequence[Task]) -> None:
-        store, payload = self._store, []
+    def _loads(self, tasks: Sequence[Task]) -> Iterator[dict[Task, str]]:
+        """Tasks with their JSON, as many at a time as one request holds."""
+        store, size = self._store, 0
+        load: dict[Task, str] = {}
         for task in tasks:
             annotations = [self._importable(one) for one in store.annotations.of(task)]
             predictions = [prediction(store, task)] if task.version else []
-            payload.append({"data": self._data(task), "predictions": predictions, "annotations": annotations})
+            text = compact({"data": self._data(task), "predictions": predictions, "annotations": annotations})
+            if load and (len(load) == _BATCH or size + len(text) > _MOST_BYTES):
+                yield load
+                load, size = {}, 0
+            load[task] = text
+            size += len(text)
+        if load:
+            yield load
+
+    def _create(self, kind: Kind, tasks: dict[Task, str]) -> None:
+        store = self._store
         with store.database.transaction():
             for task in tasks:
                 store.tasks.update(task, link=Link.SENDING)
-        path = f"/api/projects/{self._projects[kind].id}/import"
-        ids = self._client.send("POST", path, payload, return_task_ids=True)["task_ids"]
+        content = f"[{','.join(tasks.values())}]"
+        ids = self._import(kind, {"return_task_ids": True}, content=content)["task_ids"]
         with store.database.transaction():
             for task, remote in zip(tasks, ids, strict=True):
                 # A replaced task is sent again, to take it out of the queue.
@@ -80,48 +98,54 @@ class Push:
                 if kind is Kind.TRANSCRIPT and task.purpose != Purpose.REPLACED:
                     self._transcript_ids[task.page] = remote
 
+    def _import(self, kind: Kind, parameters: Json, **body: object) -> Json:
+        path = f"/api/projects/{self._projects[kind].id}/import"
+        reply: Json = self._client.request("POST", path, params=parameters, **body)
+        if "import" in reply:
+            raise StudioError(
+                f"Label Studio at {self._client.url} imports in the background, as its paid editions do. "
+                "Headword needs the Community edition."
+            )
+        return reply
+
     def _update(self, kind: Kind, tasks: Sequence[Task]) -> None:
-        project, tasks_store = self._projects[kind].id, self._store.tasks
-        ids = [task.remote for task in tasks if task.remote]
-        there = {one["id"]: one for one in self._client.tasks(project, SUMMARY, ids)}
-        first_drafts = []
-        for task in (task for task in tasks if task.remote in there):
+        there, first_drafts = self._still_there(kind, tasks), False
+        for task, summary in there.items():
             if task.sent_data != (changing := json.dumps(self._changing(task))):
                 done = {"is_labeled": True} if task.purpose == Purpose.REPLACED else {}
                 self._client.send("PATCH", f"/api/tasks/{task.remote}/", {"data": self._data(task), **done})
-                tasks_store.update(task, sent_data=changing)
+                self._store.tasks.update(task, sent_data=changing)
             if not _draft_is_due(task):
                 continue
-            if there[task.remote]["total_predictions"] or work_on(there[task.remote]):
-                self._replace_draft(project, task)
+            if summary.predictions or summary.work:
+                self._replace_draft(kind, task)
             else:
-                first_drafts.append(task)
+                # One by one: the route for many counts every task of the project again on each call.
+                self._send_draft("POST", "/api/predictions/", task)
+                first_drafts = True
         if first_drafts:
-            payload = [prediction(self._store, task) | {"task": task.remote} for task in first_drafts]
-            created = self._client.send("POST", f"/api/projects/{project}/import/predictions", payload)[
-                "created"
-            ]
-            # That route drops a prediction that it finds invalid without saying which.
-            for task in first_drafts:
-                if created == len(payload):
-                    tasks_store.update(task, sent_version=task.version)
-                else:
-                    self._replace_draft(project, task)
+            projects.show_drafts(self._client, self._projects[kind].id)
 
-    def _replace_draft(self, project: int, task: Task) -> None:
+    def _still_there(self, kind: Kind, tasks: Sequence[Task]) -> dict[Task, Summary]:
+        ours = {task.remote: task for task in tasks}
+        listed = summaries(self._client, self._store, kind, ids=list(ours))
+        return {ours[one.id]: one for one in listed if one.describes(ours[one.id])}
+
+    def _replace_draft(self, kind: Kind, task: Task) -> None:
         """In place, so that the page is never without one."""
-        client = self._client
-        old = [one["id"] for one in client.get("/api/predictions/", task=task.remote)]
-        summary = next(client.tasks(project, SUMMARY, [task.remote or 0]), None)
-        if summary is None:
-            return
-        if (work := work_on(summary)) is not Work.NONE:
-            self._store.tasks.update(task, work=work)
-            return
-        for twin in old[1:]:
-            client.send("DELETE", f"/api/predictions/{twin}/")
-        method, path = ("PATCH", f"/api/predictions/{old[0]}/") if old else ("POST", "/api/predictions/")
-        client.send(method, path, prediction(self._store, task) | {"task": task.remote})
+        old = [one["id"] for one in self._client.get("/api/predictions/", task=task.remote)]
+        summary = self._still_there(kind, [task]).get(task)
+        if summary and summary.work:
+            self._store.tasks.update(task, work=summary.work)
+        elif summary:
+            for twin in old[1:]:
+                self._client.delete(f"/api/predictions/{twin}/")
+            method, path = ("PATCH", f"/api/predictions/{old[0]}/") if old else ("POST", "/api/predictions/")
+            self._send_draft(method, path, task)
+
+    def _send_draft(self, method: str, path: str, task: Task) -> None:
+        place = {"task": task.remote, "project": self._projects[Kind(task.kind)].id}
+        self._client.send(method, path, prediction(self._store, task) | place)
         self._store.tasks.update(task, sent_version=task.version)
 
     def _data(self, task: Task) -> Json:
@@ -139,8 +163,8 @@ class Push:
             }
         data = {"state": task.purpose, "banner": banner, "image": self._image(task.page)}
         if task.kind == Kind.FIELDS:
-            remote, base = self._transcript_ids.get(task.page), urlsplit(self._client.url).path
-            url = projects.task_url(base, self._projects[Kind.TRANSCRIPT], remote or 0)
+            remote = self._transcript_ids.get(task.page)
+            url = projects.task_url(self._base, self._projects[Kind.TRANSCRIPT], remote or 0)
             data["link"] = (
                 f'<a href="{escape(url)}" target="_blank">A wrong letter? Correct the transcript.</a>'
             )
@@ -156,15 +180,14 @@ class Push:
     def _image(self, page_id: str) -> str:
         client, file = self._client, self._pages[page_id].file
         if client.local:
-            return f"/data/local-files/?d={quote(f'{self._store.name}/{file}')}"
+            return f"{self._base}/data/local-files/?d={quote(f'{self._store.name}/{file}')}"
         if not self._urls[page_id]:
             # Only a project with one data key takes files; the other two show its addresses.
-            path = f"/api/projects/{self._projects[Kind.TRANSCRIPT].id}/import"
             scan = self._store.pages.scan(page_id)
             files = {"file": (file, scan.data, scan.media_type)}
-            reply = client.request("POST", path, params={"commit_to_project": False}, files=files)
+            reply = self._import(Kind.TRANSCRIPT, {"commit_to_project": False}, files=files)
             stored = client.get(f"/api/import/file-upload/{reply['file_upload_ids'][0]}")["file"]
-            self._urls[page_id] = f"{urlsplit(client.url).path}/data/{quote(stored)}"
+            self._urls[page_id] = f"{self._base}/data/{quote(stored)}"
             self._store.pages.update(page_id, url=self._urls[page_id])
         return self._urls[page_id]
 
@@ -183,7 +206,3 @@ class Push:
 
 def _draft_is_due(task: Task) -> bool:
     return task.version != task.sent_version and not task.work
-
-
-def _batches(tasks: Sequence[Task]) -> Iterator[Sequence[Task]]:
-    return (tasks[at : at + _BATCH] for at in range(0, len(tasks), _BATCH))
