@@ -10,6 +10,8 @@ LOST = "lost"
 """How a call ends whose process died before the reply came."""
 
 _RECENT_CALLS = 50
+_LOOK_BACK = 500
+"""Tries among which they are sought: a free or unpriced model has none in the whole book."""
 
 
 @dataclass(frozen=True)
@@ -21,10 +23,6 @@ class Totals:
     """US dollars, of the calls whose cost is known."""
     unpriced_calls: int = 0
     """Calls that may have cost something: the model has no known price, or the reply never came."""
-
-    @property
-    def tokens(self) -> int:
-        return self.input_tokens + self.output_tokens
 
 
 @dataclass(frozen=True)
@@ -104,20 +102,41 @@ def mark_lost(database: Database, key: str) -> None:
     database.query(f"UPDATE calls SET stop = ?, cost = {free} WHERE key = ? AND stop IS NULL", LOST, key)
 
 
+class Charges:
+    """What counts against the budget: a finished call of unknown cost counts as an ordinary one.
+
+    A running total, since it is needed before every call. Threads share one only inside transactions.
+    """
+
+    def __init__(self, database: Database, dictionary: str) -> None:
+        self._database = database
+        self._dictionary = dictionary
+        self._total = 0.0
+        self._last = 0
+        self._unfinished: list[int] = []
+
+    def total(self) -> float:
+        select = "SELECT id, stop, coalesce(cost, expected_cost, 0) AS charge FROM calls NOT INDEXED WHERE"
+        places = ", ".join("?" * len(self._unfinished))
+        rows = self._database.query(
+            f"{select} id IN ({places}) UNION ALL {select} id > ? AND dictionary = ?",
+            *(*self._unfinished, self._last, self._dictionary),
+        )
+        self._total += sum(row["charge"] for row in rows if row["stop"])
+        self._unfinished = [row["id"] for row in rows if not row["stop"]]
+        self._last = max([self._last, *(row["id"] for row in rows)])
+        return self._total
+
+
 def charged(database: Database, dictionary: str) -> float:
-    """What counts against the budget: a finished call of unknown cost counts as an ordinary one."""
-    [row] = database.query(
-        "SELECT total(coalesce(cost, expected_cost)) FROM calls WHERE dictionary = ? AND stop IS NOT NULL",
-        dictionary,
-    )
-    return float(row[0])
+    return Charges(database, dictionary).total()
 
 
 def recent_costs(database: Database, dictionary: str, model: str, task: str) -> list[float]:
     """A try that ended in an error says nothing of what a page costs."""
     rows = database.query(
-        "SELECT cost FROM calls WHERE dictionary = ? AND model = ? AND task = ? AND cost > 0 "
-        "AND stop != 'error' ORDER BY id DESC LIMIT ?",
-        *(dictionary, model, task, _RECENT_CALLS),
+        "SELECT cost, stop FROM calls WHERE dictionary = ? AND model = ? AND task = ? "
+        "ORDER BY id DESC LIMIT ?",
+        *(dictionary, model, task, _LOOK_BACK),
     )
-    return [row["cost"] for row in rows]
+    return [cost for cost, stop in rows if cost and stop != "error"][:_RECENT_CALLS]

@@ -11,7 +11,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from dictionary.scan import Scan
 from dictionary.settings import Settings
-from ml_backend.calls import Caller, Patience, pacing
+from ml_backend.calls import Caller, pacing
 from ml_backend.engines.base import Request
 from ml_backend.ocr.layout import column_scans
 from studio.database import Database
@@ -20,7 +20,7 @@ from tests.standin import Fault, StandIn, transcript_json
 WIRES = ["gemini", "openai", "openrouter:anthropic/claude-opus-4.7", "compatible:qwen"]
 LINES_PER_COLUMN = 12
 PAGE_WIDTH = 900
-QUICK = Patience(first_wait=0.001, longest_wait=0.01)
+QUICK = pacing.Patience(first_wait=0.001, longest_wait=0.01)
 
 
 def columns_of(number):

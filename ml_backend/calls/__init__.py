@@ -3,7 +3,6 @@
 from ml_backend.calls.caller import Answer, Caller, check_model, failure_of, may_clear
 from ml_backend.calls.ledger import dollars
 from ml_backend.calls.loops import looping
-from ml_backend.calls.pacing import Patience
 from ml_backend.calls.pool import run_all
 from ml_backend.engines.faults import Denied, Halt
 
@@ -12,7 +11,6 @@ __all__ = [
     "Caller",
     "Denied",
     "Halt",
-    "Patience",
     "check_model",
     "dollars",
     "failure_of",

@@ -11,7 +11,7 @@ from dictionary.settings import Settings
 from ml_backend.calls import pacing
 from ml_backend.calls.keys import key_of
 from ml_backend.calls.ledger import Ledger, check_budget, typical_cost
-from ml_backend.calls.pacing import Gate, Patience
+from ml_backend.calls.pacing import Gate
 from ml_backend.calls.pool import pause
 from ml_backend.calls.prices import price
 from ml_backend.engines.base import Engine, Reply, Request, Stop, Usage
@@ -56,13 +56,10 @@ def check_model(spec: str | Spec, settings: Settings) -> None:
 class Caller:
     """Safe to share between threads. Several callers, in any processes, may share a store and a budget."""
 
-    def __init__(
-        self, database: Database, dictionary: str, settings: Settings, *, patience: Patience | None = None
-    ) -> None:
+    def __init__(self, database: Database, dictionary: str, settings: Settings) -> None:
         self._database = database
         self._dictionary = dictionary
         self._settings = settings
-        self._patience = patience
         self._ledger = Ledger(database, dictionary, settings)
         self._engines: dict[Spec, tuple[Engine, Gate]] = {}
         self._building = threading.Lock()
@@ -113,7 +110,7 @@ class Caller:
         check_budget(model, request.task, self._settings)
         engine, gate = self._engine(model)
         flex = self._settings.flex and model.kind.has_flex
-        patience = self._patience or (pacing.FLEX if flex else pacing.STANDARD)
+        patience = pacing.FLEX if flex else pacing.STANDARD
         faults, tries = 0, 0.0
         while True:
             with gate.entered():
@@ -143,12 +140,10 @@ class Caller:
         try:
             reply = engine.complete(request)
         except (Transient, HeadwordError) as error:
-            fault = Reply(
-                "", Stop.ERROR, str(error), error.usage if isinstance(error, Transient) else Usage()
-            )
-            unheard = isinstance(error, Transient) and error.cause in ("timeout", "broken")
-            cost = self._cost(model, fault.usage) if unheard or fault.usage != Usage() else 0.0
-            replies.finish(self._database, call, _outcome(fault, time.monotonic() - started, cost))
+            usage = error.usage if isinstance(error, Transient) else Usage()
+            cost = self._cost(model, usage) if isinstance(error, Transient) and error.may_be_billed else 0.0
+            failed = Reply("", Stop.ERROR, str(error), usage)
+            replies.finish(self._database, call, _outcome(failed, time.monotonic() - started, cost))
             raise
         except Exception as error:  # One odd page must not stand between a book and its end.
             if model.paid:

@@ -36,11 +36,11 @@ class Ledger:
         self._database = database
         self._dictionary = dictionary
         self._settings = settings
+        self._charges = replies.Charges(database, dictionary)
 
     def expected(self, spec: Spec, task: str) -> float | None:
         """The likely cost of one call."""
-        costs = self._recent(spec, task)
-        return fmean(costs) if costs else typical_cost(spec, task, self._settings)
+        return self._expected(spec, task, self._recent(spec, task))
 
     @contextmanager
     def alone_with(self, key: str) -> Iterator[None]:
@@ -69,7 +69,7 @@ class Ledger:
             if budget is None or call.expected_cost == 0:
                 return replies.begin(self._database, call)
             with self._database.transaction():
-                charged = replies.charged(self._database, self._dictionary)
+                charged = self._charges.total()
                 flying = replies.in_flight(self._database, self._dictionary)
                 committed = charged + sum(flying.values())
                 if committed < budget and committed + (call.expected_cost or 0) <= budget + 1e-9:
@@ -86,10 +86,14 @@ class Ledger:
         """Until a model with no listed price has reported a cost, one call may take the whole budget."""
         task = PROBE if request.is_probe else request.task
         largest = price(spec, _LARGEST, self._settings)
-        known = self._recent(spec, task) + ([] if largest is None else [largest])
+        recent = self._recent(spec, task)
+        known = recent + ([] if largest is None else [largest])
         highest = max(known, default=self._settings.max_cost or 0)
-        expected = self.expected(spec, task)
+        expected = self._expected(spec, task, recent)
         return replies.Call(self._dictionary, key, task, request.name, str(spec), expected, highest)
+
+    def _expected(self, spec: Spec, task: str, recent: list[float]) -> float | None:
+        return fmean(recent) if recent else typical_cost(spec, task, self._settings)
 
     def _bury(self, keys: dict[str, float]) -> None:
         for key in keys:

@@ -46,6 +46,7 @@ class Transient(Exception):
         self.cause = cause
         self.wait = wait
         self.usage = usage
+        self.may_be_billed = cause in ("timeout", "broken") or usage != _NO_USAGE
 
 
 @dataclass

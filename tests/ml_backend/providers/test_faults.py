@@ -134,6 +134,16 @@ def test_an_ending_without_text_is_not_asked_again(server, caller, spec, body, s
     assert (reply.text, reply.stop, len(server.seen)) == ("", stop, 1)
 
 
+@every_wire
+def test_a_key_that_expires_in_a_run_loses_no_reply(server, caller, spec):
+    server.answer = in_turn("first", Fault("bad key"), "second")
+    asker = caller()
+    with pytest.raises(Denied, match="refused the key"):
+        list(run_all("ab", lambda text: asker.ask(spec, request(text)), 1))
+    assert [caller().ask(spec, request(text)).text for text in "ab"] == ["first", "second"]
+    assert len(server.seen) == 3
+
+
 def test_errors_inside_a_reply_of_status_200(server, caller):
     broken = {"choices": [{"message": {"content": "half"}, "finish_reason": "error"}]}
     server.answer = in_turn(raw(broken), "ok")

@@ -99,6 +99,18 @@ def test_a_call_whose_process_died_counts_as_an_ordinary_one(caller, database):
     assert replies.totals(database, "book").unpriced_calls == 1
 
 
+def test_the_running_total_counts_each_call_once_in_whatever_order_they_end(database):
+    charges = replies.Charges(database, "book")
+    calls = [
+        replies.begin(database, replies.Call(book, str(number), "transcript", "p1", "openai", 100, 500))
+        for number, book in enumerate(["book", "book", "other", "book"])
+    ]
+    assert charges.total() == 0
+    for index, cost, total in [(3, 1, 1), (2, 50, 1), (0, None, 101), (1, 10, 111)]:
+        replies.finish(database, calls[index], replies.Outcome("complete", "", 1, cost))
+        assert charges.total() == charges.total() == replies.charged(database, "book") == total
+
+
 def test_replies_without_usage_do_not_slip_past_the_budget(server, caller, database):
     server.answer = lambda seen: Fault("no usage", "ok")
     with pytest.raises(Halt):
