@@ -5,7 +5,7 @@ import os
 import threading
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from functools import cached_property
@@ -183,8 +183,10 @@ class Client:
         return self._http.request(method, url, headers=headers, **options)
 
     def _received(self, response: httpx.Response) -> None:
-        with suppress(KeyError, ValueError):
+        try:
             self.clock = parsedate_to_datetime(response.headers["Date"]).replace(tzinfo=UTC)
+        except (KeyError, ValueError):  # uWSGI by itself sends no date
+            self.clock = datetime.now(UTC)
         response.read()
         response.raise_for_status()
 
