@@ -2,7 +2,7 @@
 
 import unicodedata
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import groupby
 
@@ -14,9 +14,15 @@ from ml_backend.labelling.tokens import Token, line_widths
 _OPENERS, _CLOSERS = ("Ps",), ("Pe",)
 _SPELLING = ("pair=", "has=", "word", "first=", "last=")
 _PLAIN_SIGNS = ",;.-'’" + HYPHENS
+_DIGIT = "0123"
+"""Of each style."""
 
 
 @lru_cache(maxsize=50_000)
+def _kind(style: Style, text: str, script: str | None) -> str:
+    return _DIGIT[style] + _shape(text, script)
+
+
 def _shape(text: str, script: str | None) -> str:
     if text[0].isalpha() or (script and not text[0].isnumeric()):
         case = "AA" if text.isupper() and len(text) > 1 else "Aa" if text[0].isupper() else "a"
@@ -35,14 +41,10 @@ def _spelling(word: str) -> tuple[str, ...]:
 
 
 def features(page: Sequence[Token]) -> list[list[str]]:
-    kinds = [f"{token.style.value}{_shape(token.text, token.script)}" for token in page]
+    kinds = [_kind(token.style, token.text, token.script) for token in page]
     words = [token.text.lower() if len(token.text) < 16 else "" for token in page]
-    rows = [
-        _own(page, kinds, words, index) + behind + ahead + run
-        for index, (behind, ahead, run) in enumerate(
-            zip(_behind(page, kinds, words), _ahead(page, kinds), _runs(page, words), strict=True)
-        )
-    ]
+    parts = _own(page, kinds, words), _behind(page, kinds, words), _ahead(page, kinds), _runs(page, words)
+    rows = [[*own, *behind, *ahead, *run] for own, behind, ahead, run in zip(*parts, strict=True)]
     _add_guesses(page, rows)
     return rows
 
@@ -70,38 +72,35 @@ def guess(row: list[str]) -> str:
     return row[-1].removeprefix("guess=")
 
 
-def _own(page: Sequence[Token], kinds: list[str], words: list[str], index: int) -> list[str]:
-    token, kind = page[index], kinds[index]
-
-    def at(items: list[str], step: int) -> str:
-        return items[index + step] if 0 <= index + step < len(page) else "edge"
-
-    before, after = at(kinds, -1), at(kinds, 1)
-    glued = "".join(
-        "g" if 0 < near < len(page) and not page[near].spaced else "s" for near in (index, index + 1)
-    )
-    row = [
-        "bias",
-        f"style={token.style.value}",
-        f"kind={kind}",
-        f"word={words[index]}",
-        f"glued={glued}{kind}",
-        f"before={before}",
-        f"after={after}",
-        f"pair<={before}|{kind}",
-        f"pair>={kind}|{after}",
-        f"three<={at(kinds, -2)}|{before}|{kind}",
-        f"three>={kind}|{after}|{at(kinds, 2)}",
-        f"word-1={at(words, -1)}",
-        f"word+1={at(words, 1)}",
-        f"word-2={at(words, -2)}",
-    ]
-    if token.opens_line:
-        row += [f"opens={token.style.value}", f"opens={kind}", f"opens after={token.style.value}|{before}"]
-    # The words set in bold on a few pages all start alike.
-    if token.is_word and not token.style & Style.BOLD:
-        row += _spelling(token.text.lower())
-    return row
+def _own(page: Sequence[Token], kinds: list[str], words: list[str]) -> Iterator[list[str]]:
+    edge = ["edge", "edge"]
+    kinds, words = edge + kinds + edge, edge + words + edge
+    glue = ["s", *("s" if token.spaced else "g" for token in page[1:]), "s"]
+    for index, token in enumerate(page):
+        earlier, before, kind, after, later = kinds[index : index + 5]
+        style = _DIGIT[token.style]
+        row = [
+            "bias",
+            f"style={style}",
+            f"kind={kind}",
+            f"word={words[index + 2]}",
+            f"glued={glue[index]}{glue[index + 1]}{kind}",
+            f"before={before}",
+            f"after={after}",
+            f"pair<={before}|{kind}",
+            f"pair>={kind}|{after}",
+            f"three<={earlier}|{before}|{kind}",
+            f"three>={kind}|{after}|{later}",
+            f"word-1={words[index + 1]}",
+            f"word+1={words[index + 3]}",
+            f"word-2={words[index]}",
+        ]
+        if token.opens_line:
+            row += [f"opens={style}", f"opens={kind}", f"opens after={style}|{before}"]
+        # The words set in bold on a few pages all start alike.
+        if token.is_word and not token.bold:
+            row += _spelling(token.text.lower())
+        yield row
 
 
 def _behind(page: Sequence[Token], kinds: list[str], words: list[str]) -> list[list[str]]:
@@ -111,15 +110,15 @@ def _behind(page: Sequence[Token], kinds: list[str], words: list[str]) -> list[l
     symbol = opening = caption = ""
     widths = line_widths(page)
     for index, token in enumerate(page):
-        face = f"{token.style.value}{token.script if token.is_word else ''}"
+        face = f"{_DIGIT[token.style]}{token.script if token.is_word else ''}"
         row = []
         if token.opens_line:
             previous = page[index - 1] if index else None
             broken = previous is not None and previous.text in HYPHENS
-            row.append(f"above={widths.get(token.line - 1)}|{broken}|{token.style.value}|{token.is_word}")
-            if token.style & Style.BOLD and not broken:
+            row.append(f"above={widths.get(token.line - 1)}|{broken}|{_DIGIT[token.style]}|{token.is_word}")
+            if token.bold and not broken:
                 brackets = [""]
-                symbol = symbol if previous is not None and previous.style & Style.BOLD else "bold line"
+                symbol = symbol if previous is not None and previous.bold else "bold line"
             opening = kinds[index]
         if token.is_word and face != faces[-1]:
             faces = [*faces[-2:], face]
@@ -149,7 +148,7 @@ def _behind(page: Sequence[Token], kinds: list[str], words: list[str]) -> list[l
                 caption = next(
                     (words[at] for at in range(index - 1, max(index - 3, -1), -1) if page[at].is_word), ""
                 )
-        elif token.style & Style.BOLD and token.opens_line:
+        elif token.bold and token.opens_line:
             caption = ""
     return rows
 
@@ -159,7 +158,7 @@ def _ahead(page: Sequence[Token], kinds: list[str]) -> list[list[str]]:
     rows = []
     sign = face = following = ""
     for token, kind in zip(reversed(page), reversed(kinds), strict=True):
-        own = f"{token.style.value}{token.script}"
+        own = f"{_DIGIT[token.style]}{token.script}"
         if token.is_word and own != face:
             following, face = face, own
         rows.append([f"next sign={sign}|{kind}", f"next face={following}|{kind}"])
@@ -176,9 +175,9 @@ def _runs(page: Sequence[Token], words: list[str]) -> list[list[str]]:
         before = words[first - 1] if first and page[first - 1].is_sign else page[first].opens_line
         after = words[first + length] if first + length < len(page) and page[first + length].is_sign else ""
         row = [
-            f"run<={style.value}{before}",
-            f"run>={style.value}{after}",
-            f"run={style.value}|{min(length, 6)}",
+            f"run<={_DIGIT[style]}{before}",
+            f"run>={_DIGIT[style]}{after}",
+            f"run={_DIGIT[style]}|{min(length, 6)}",
         ]
         rows += [row if style else []] * length
     return rows

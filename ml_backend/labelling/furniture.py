@@ -3,7 +3,6 @@
 from itertools import groupby
 
 from dictionary.hyphens import HYPHENS
-from dictionary.markup import Style
 from dictionary.page import Page
 from dictionary.placing.letters import fold
 from ml_backend.labelling.tokens import Token, tokens
@@ -45,5 +44,5 @@ def _opens_section(line: list[Token], below: list[Token]) -> bool:
         or not all(0 < len(letter) <= 2 for letter in letters)
     ):
         return False
-    set_off = all(token.is_word and (token.style & Style.BOLD or token.text[0].isupper()) for token in line)
+    set_off = all(token.is_word and (token.bold or token.text[0].isupper()) for token in line)
     return set_off and fold(first.text).startswith(tuple(letters))

@@ -20,10 +20,14 @@ _TOKEN = regex.compile(rf"{_UNSPACED_RUN}|{_LETTERS}(?:[-'’]{_LETTERS})*|\p{{N
 
 
 @lru_cache(maxsize=50_000)
-def _script(word: str) -> str | None:
-    """Phonetic spellings borrow Greek letters, so one Latin letter makes a word Latin."""
-    scripts = [script for script in map(script_of, word) if script]
-    return "Latn" if "Latn" in scripts else scripts[0] if scripts else None
+def _nature(text: str) -> tuple[str | None, bool, bool, bool]:
+    """The last four fields of a token. Phonetic spellings borrow Greek letters, so one Latin letter makes
+    a word Latin."""
+    scripts = [script for script in map(script_of, text) if script]
+    script = "Latn" if "Latn" in scripts else scripts[0] if scripts else None
+    is_word = text[0].isalpha() or (script is not None and not text[0].isnumeric())
+    is_number = not is_word and text[0].isnumeric()
+    return script, is_word, is_number, not is_word and not is_number
 
 
 class Token(NamedTuple):
@@ -31,38 +35,29 @@ class Token(NamedTuple):
     start: int
     end: int
     style: Style
+    bold: bool
     line: int
     opens_line: bool
     spaced: bool
     """A space or a line break stands before it."""
-
-    @property
-    def is_word(self) -> bool:
-        return self.text[0].isalpha() or (self.script is not None and not self.text[0].isnumeric())
-
-    @property
-    def is_number(self) -> bool:
-        return not self.text[0].isalpha() and self.text[0].isnumeric()
-
-    @property
-    def is_sign(self) -> bool:
-        return not self.is_word and not self.is_number
-
-    @property
-    def script(self) -> str | None:
-        return _script(self.text)
+    script: str | None
+    is_word: bool
+    is_number: bool
+    is_sign: bool
 
 
 def tokens(transcript: Transcript) -> list[Token]:
     found: list[Token] = []
+    end = -1
     for number, (line, offset) in enumerate(zip(transcript.body, transcript.line_starts, strict=False)):
         first = len(found)
         for text, style in markup.runs(line):
+            bold = Style.BOLD in style
             for match in _TOKEN.finditer(text):
-                start = offset + match.start()
-                spaced = not found or found[-1].end < start
+                word, start = match[0], offset + match.start()
+                spaced, end = end < start, start + len(word)
                 found.append(
-                    Token(match[0], start, offset + match.end(), style, number, len(found) == first, spaced)
+                    Token(word, start, end, style, bold, number, len(found) == first, spaced, *_nature(word))
                 )
             offset += len(text)
     return found

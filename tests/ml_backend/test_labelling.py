@@ -19,7 +19,7 @@ from dictionary.rules import ParseRules, RelabelRule, ValueRule
 from dictionary.settings import Settings
 from dictionary.transcript import Transcript
 from ml_backend.calls import Caller
-from ml_backend.labelling import Labeller, doubts, infer_rules, propose, tagger
+from ml_backend.labelling import Labeller, doubts, infer_rules, propose, training
 from studio.database import Database
 from tests.standin import Fault, StandIn
 
@@ -183,14 +183,22 @@ def test_typography_uses_the_dictionarys_own_markers():
     assert text_of(draft) == REPLY.replace("\\ge", "\\dn")
 
 
-@pytest.mark.parametrize("room", [tagger.MOST_TOKENS, 400])
+@pytest.mark.parametrize("room", [training.MOST_TOKENS, 400])
 def test_corrections_teach_the_local_labeller(room, monkeypatch):
-    monkeypatch.setattr(tagger, "MOST_TOKENS", room)
+    monkeypatch.setattr(training, "MOST_TOKENS", room)
     corrected = renamed(GOLD, ge="sge", xe="xn")
     labeller = Labeller(Settings(), None, ParseRules(), corrected[:2])
     assert f1(join(corrected[2:]), join([labeller.draft(bare(GOLD[2]))]))[0] > 0.9
     unlearning = Labeller(Settings(learn=False), None, ParseRules(), corrected[:2])
     assert "\\sge" not in text_of(unlearning.draft(bare(GOLD[2])))
+
+
+def test_many_pages_are_learned_in_another_process_with_the_same_result(monkeypatch):
+    pages = place_entries(GOLD)
+    here = training.train(pages)
+    monkeypatch.setattr(training, "MOST_CHARACTERS_IN_PROCESS", 0)
+    monkeypatch.setattr(training, "_train", None)
+    assert training.train(pages) == here
 
 
 def test_what_is_printed_before_the_headword_is_learned():

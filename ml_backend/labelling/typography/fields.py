@@ -64,8 +64,8 @@ class _Entry:
         self._at = self._while(self._at, lambda token: token.text == ".")
         word = next(token for token in tokens if token.is_word)
         self._script = word.script
-        if word.style & Style.BOLD:
-            end = self._while(self._at + 1, lambda t: t.text in BEFORE_HEADWORD or bool(t.style & Style.BOLD))
+        if word.bold:
+            end = self._while(self._at + 1, lambda t: t.text in BEFORE_HEADWORD or t.bold)
         else:
             end = self._while(
                 self._at + 1, lambda token: not token.spaced and token.script in (None, word.script)
@@ -131,8 +131,8 @@ class _Entry:
         if "\u2460" <= token.text <= "\u32bf" and not token.text.isdecimal():
             return True
         number = int(plain_number(token.text))
-        set_off = bool(token.style & Style.BOLD) or self._text(at + 1) in (".", ")")
-        due = number in (1, self._sense + 1) or (number == 2 and bool(token.style & Style.BOLD))
+        set_off = token.bold or self._text(at + 1) in (".", ")")
+        due = number in (1, self._sense + 1) or (number == 2 and token.bold)
         return (
             set_off and due and (token.spaced or self._text(at - 1) in "—–(") and at + 2 < len(self._tokens)
         )
@@ -146,10 +146,10 @@ class _Entry:
 
     def _is_caption(self, at: int) -> bool:
         token = self._tokens[at]
-        if token.text.lower() not in CAPTIONS or token.style & Style.BOLD:
+        if token.text.lower() not in CAPTIONS or token.bold:
             return False
         before, after = self._text(at - 1), self._text(at + 1)
-        bold_next = at + 1 < len(self._tokens) and bool(self._tokens[at + 1].style & Style.BOLD)
+        bold_next = at + 1 < len(self._tokens) and self._tokens[at + 1].bold
         opens = before in ".;([【:" or token.opens_line or token.style == Style.ITALIC
         set_off = after in (".", ":", "】") or bold_next or (token.text.istitle() and before == ".")
         return token.is_sign or (opens and set_off and at + 2 < len(self._tokens))
@@ -202,10 +202,10 @@ class _Entry:
         return len(self._tokens)
 
     def _read_bold(self) -> bool:
-        if not self._tokens[self._at].style & Style.BOLD:
+        if not self._tokens[self._at].bold:
             return False
         end = self._at + 1
-        while end < len(self._tokens) and self._tokens[end].style & Style.BOLD:
+        while end < len(self._tokens) and self._tokens[end].bold:
             if self._is_sense(end) or self._text(end) == "[":
                 break
             end += 1
@@ -264,8 +264,4 @@ class _Entry:
             return not quoted and token.script not in MIXED_WITH.get(first.script or "", ())
         if token.style == first.style or (token.is_sign and not token.spaced):
             return False
-        return (
-            before in _SEPARATORS
-            or (token.opens_line and bool(token.style & Style.BOLD))
-            or bool(first.style)
-        )
+        return before in _SEPARATORS or (token.opens_line and token.bold) or bool(first.style)

@@ -78,9 +78,7 @@ def _own(line: Sequence[Token], head: int) -> float:
     word = line[head]
     rest = [token for token in line[head + 1 :] if token.spaced][:2]
     score = 1.5 * (word.text.isupper() and len(word.text) > 2)
-    score -= 2.0 * (line[0].text in HYPHENS) + 2.0 * (
-        word.text.lower() in CAPTIONS and not word.style & Style.BOLD
-    )
+    score -= 2.0 * (line[0].text in HYPHENS) + 2.0 * (word.text.lower() in CAPTIONS and not word.bold)
     score -= 2.0 * (word.style == Style.ITALIC)
     labelled = any(token.style == Style.ITALIC or token.text.lower() in PARTS_OF_SPEECH for token in rest)
     other_script = bool(rest) and rest[0].is_word and rest[0].script != word.script
@@ -97,9 +95,7 @@ def _above(above: Sequence[Token], line: Sequence[Token], widths: dict[int, str]
     if unicodedata.category(last.text[0]) in ("So", "Sm"):
         return -3.0
     ended = any(token.text in _ENDS_SENTENCE for token in above[-2:] if not last.is_word)
-    bold_runs_on = (
-        bool(last.style & line[0].style & Style.BOLD) and not ended and widths[last.line] != "short"
-    )
+    bold_runs_on = last.bold and line[0].bold and not ended and widths[last.line] != "short"
     return 1.5 * ended + {"short": 1.5, "near": 0.5, "full": 0.0}[widths[last.line]] - 2.0 * bold_runs_on
 
 
