@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import dropwhile, zip_longest
 
 _NUMBER = re.compile(r"(\d+)")
 
 
-def natural_key(page_id: str) -> tuple[list[str | int], str]:
+@lru_cache(maxsize=100_000)
+def natural_key(page_id: str) -> tuple[tuple[str | int, ...], str]:
     """Sorts `p2` before `p10`."""
     parts = _NUMBER.split(page_id.casefold())
-    return [int(part) if index % 2 else part for index, part in enumerate(parts)], page_id
+    return tuple(int(part) if index % 2 else part for index, part in enumerate(parts)), page_id
 
 
 def number(page_id: str) -> int | None:

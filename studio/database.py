@@ -1,5 +1,6 @@
 """The one versioned SQLite store: its tables, and a connection that threads and processes can share."""
 
+import json
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
@@ -31,6 +32,13 @@ class Database:
         """Run one statement. Outside `transaction` it commits by itself."""
         with self._lock, self._explained():
             return self._connection.execute(sql, parameters).fetchall()
+
+    def listing(self, columns: Sequence[str], source: str, *parameters: Any) -> list[list[Any]]:
+        """Many small rows in one step. Each step gives up Python's lock, and a busy thread is slow to
+        hand it back."""
+        sql = f"SELECT json_group_array(json_array({', '.join(columns)})) FROM {source}"
+        rows: list[list[Any]] = json.loads(self.query(sql, *parameters)[0][0])
+        return rows
 
     @contextmanager
     def transaction(self) -> Iterator[None]:

@@ -199,5 +199,5 @@ def _failed(book: Book, kind: Kind) -> list[Task]:
     tasks = [task for task in book.store.tasks.all(kind) if task.failure and task.purpose != Purpose.REPLACED]
     if kind is Kind.RULES:
         return [task for task in tasks if task.work != Work.SUBMITTED]
-    done = book.store.pages.revisions(kind)
+    done = book.store.pages.corrected_ids(kind)
     return [task for task in tasks if task.page not in done]

@@ -59,9 +59,9 @@ def restore(workspace: str | Path, name: str, *, annotations: bool = False) -> R
         store.move_to(server_of(book.client))
         for kind in gone:
             store.forget_project(kind)
-        for task in (task for kind in Kind for task in store.tasks.all(kind) if task.link == Link.LOST):
+        for task in (task for kind in Kind for task in store.tasks.all(kind, link=Link.LOST)):
             store.resend(task)
-        due = [task for kind in Kind for task in store.tasks.all(kind) if task.link == Link.UNSENT]
+        due = [task for kind in Kind for task in store.tasks.all(kind, link=Link.UNSENT)]
         count = sum(len(store.annotations.of(task)) for task in due)
     sync.sync(book)
     count += _undelete(book) if annotations else 0

@@ -23,6 +23,11 @@ class Latest(Generic[Value]):
         self._lock = threading.Lock()
         self._held: tuple[object, Value] | None = None
 
+    @property
+    def last(self) -> Value | None:
+        """At once, even while a newer one is being built."""
+        return held[1] if (held := self._held) else None
+
     def get(self, basis: object, build: Callable[[], Value]) -> Value:
         with self._lock:
             if self._held is None or self._held[0] != basis:

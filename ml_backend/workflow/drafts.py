@@ -33,7 +33,7 @@ def offer(store: Store, task: Task, draft: Page, basis: str) -> None:
 
 def redraftable(store: Store, kind: Kind) -> list[Task]:
     """The untouched model drafts, those just after a corrected page first: annotators go there next."""
-    corrected = store.pages.revisions(kind)
+    corrected = store.pages.corrected_ids(kind)
     distance, since = {}, 0
     for task in (tasks := store.tasks.all(kind)):
         distance[task.page] = since = 0 if task.page in corrected else since + 1

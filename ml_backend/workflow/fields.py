@@ -1,9 +1,9 @@
 """Drafts a dictionary's parse rules and fields, and drafts untouched pages again where that is free."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from converters.label_studio_export import with_spans_of
-from dictionary import page_ids
 from dictionary.errors import HeadwordError
 from dictionary.page import Page
 from dictionary.rules import ParseRules
@@ -16,15 +16,23 @@ from ml_backend.workflow import rules
 from ml_backend.workflow.book import Book, Latest
 from ml_backend.workflow.drafts import MOST_EXAMPLES, is_due, offer, redraftable, renew, was_answered
 from ml_backend.workflow.planning import first_draft, transcript_alone
-from studio.store.tasks import KEEP, RULES_PAGE, Task
+from studio.store.tasks import KEEP, RULES_PAGE, Task, Work
 
 SAMPLE_CANDIDATES = 8
+
+
+class _Taught(NamedTuple):
+    terms: str
+    """A digest of what people have decided: the settings and the rules."""
+    basis: str
+    """Of those and the corrections."""
+    labeller: Labeller
 
 
 class Fields:
     def __init__(self, book: Book) -> None:
         self._book, self._store = book, book.store
-        self._labeller: Latest[Labeller] = Latest()
+        self._labeller: Latest[_Taught] = Latest()
         self._proposed: Latest[None] = Latest()
 
     @property
@@ -34,7 +42,7 @@ class Fields:
         return model.paid and model.is_llm and not rules.standing(self._store).submitted
 
     def due(self) -> list[Task]:
-        due = [task for task in self._store.tasks.all(Kind.FIELDS) if is_due(task)]
+        due = [task for task in self._store.tasks.undrafted(Kind.FIELDS) if is_due(task)]
         return [] if due and self.waits_for_rules else due
 
     def rules_due(self) -> list[Task]:
@@ -44,7 +52,7 @@ class Fields:
             return []
         pages = tasks.all(Kind.TRANSCRIPT)
         enough = sum(not is_due(task) for task in pages) >= min(SAMPLE_CANDIDATES, len(pages))
-        return due if enough or tasks.all(Kind.FIELDS) else []
+        return due if enough or tasks.count(Kind.FIELDS) else []
 
     def draft_rules(self, *, again: bool = False) -> None:
         """Pass 1, once there is a page to take as the sample."""
@@ -74,7 +82,7 @@ class Fields:
             task, page = store.tasks.newest(Kind.FIELDS, page_id), store.pages.corrected(page_id)
             if not (task and page and (is_due(task) or (again and task.open and task.basis != KEEP))):
                 return None
-            basis, labeller = self._ready()
+            _, basis, labeller = self._ready(at_once=True)
             scan = store.pages.scan(page_id) if store.pages.has(page_id) else None
             fresh = again and was_answered(task)
             draft = labeller.draft(transcript_alone(page), scan, self._previous(page_id), fresh=fresh)
@@ -92,17 +100,25 @@ class Fields:
         store = self._store
         if not (drafted := redraftable(store, Kind.FIELDS)):
             return False
-        basis, labeller = self._ready()
+        _, basis, labeller = self._ready()
         stale = [task for task in drafted if task.basis != basis]
         for task in stale[:most]:
             if old := store.tasks.drafted_page(task):
                 renew(store, task, labeller.redraft(old, self._previous(task.page)), basis)
         return bool(stale)
 
+    def learn(self) -> None:
+        """Learn from the latest corrections now, if a page that will need that is still to come."""
+        store = self._store
+        if store.pages.revision(Kind.FIELDS) and any(
+            task.open for task in store.tasks.all(Kind.TRANSCRIPT, work=Work.NONE)
+        ):
+            self._ready()
+
     def propose_rules(self) -> None:
         """Turn what annotators keep doing by hand into proposals on the rules screen."""
         store = self._store
-        current, revisions = rules.standing(store).rules, store.pages.revisions(Kind.FIELDS)
+        current, revision = rules.standing(store).rules, store.pages.revision(Kind.FIELDS)
 
         def build() -> None:
             corrected = store.pages.latest_corrected(Kind.FIELDS, MOST_EXAMPLES)
@@ -110,21 +126,24 @@ class Fields:
             pairs = [(with_spans_of(draft, page), page) for draft, page in drafts if draft]
             rules.propose(store, propose(current, pairs))
 
-        if revisions and self._book.settings.learn:
-            self._proposed.get((current, revisions), build)
+        if revision and self._book.settings.learn:
+            self._proposed.get((current, revision), build)
 
-    def _ready(self) -> tuple[str, Labeller]:
+    def _ready(self, *, at_once: bool = False) -> _Taught:
+        """`at_once` makes do without the latest corrections, which a redraft then brings in."""
         store, settings = self._store, self._book.settings
         in_force = rules.standing(store).rules.in_force()
-        introduction = list(store.pages.all(introduction=True))
-        basis = self._book.basis(in_force, introduction, store.pages.revisions(Kind.FIELDS))
+        terms = self._book.basis(in_force, list(store.pages.all(introduction=True)))
+        if at_once and (last := self._labeller.last) and last.terms == terms:
+            return last
+        basis = self._book.basis(terms, store.pages.revision(Kind.FIELDS))
 
-        def build() -> Labeller:
+        def build() -> _Taught:
             corrected = list(store.pages.latest_corrected(Kind.FIELDS, MOST_EXAMPLES))
             scans = self._introduction() if settings.intro_with_fields else ()
-            return Labeller(settings, self._book.caller, in_force, corrected, scans)
+            return _Taught(terms, basis, Labeller(settings, self._book.caller, in_force, corrected, scans))
 
-        return basis, self._labeller.get(basis, build)
+        return self._labeller.get(basis, build)
 
     def _introduction(self) -> Sequence[Scan]:
         return [self._store.pages.scan(page_id) for page_id in self._store.pages.all(introduction=True)]
@@ -142,14 +161,10 @@ class Fields:
 
     def _previous(self, page_id: str) -> Page | None:
         """The page before, as people labelled it or else as it was drafted."""
-        store, order = self._store, list(self._store.pages.all())
-        index = order.index(page_id)
-        if not index or not page_ids.follows(order[index - 1], page_id):
+        store = self._store
+        if (before := store.pages.before(page_id)) is None:
             return None
-        page, task = (
-            store.pages.corrected(order[index - 1]),
-            store.tasks.newest(Kind.FIELDS, order[index - 1]),
-        )
+        page, task = store.pages.corrected(before), store.tasks.newest(Kind.FIELDS, before)
         if page and page.spans is not None:
             return page
         return store.tasks.drafted_page(task) if task else None

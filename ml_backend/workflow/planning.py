@@ -15,7 +15,7 @@ from studio.store.tasks import KEEP, Link, Purpose, Task
 
 def plan(store: Store) -> list[str]:
     """Work through the pages whose annotations changed, and name them."""
-    changed = [page.id for page in store.pages.all().values() if page.changed]
+    changed = list(store.pages.all(changed=True))
     for page_id in changed:
         with store.database.transaction():
             plan_page(store, page_id)

@@ -50,7 +50,7 @@ def rule_for(old: str, new: str, whole_word: bool) -> OwnRule:
 
 def preview(store: Store, rule: OwnRule) -> Replacement:
     result = Replacement()
-    for page_id in sorted(store.pages.revisions(Kind.TRANSCRIPT), key=natural_key):
+    for page_id in sorted(store.pages.corrected_ids(Kind.TRANSCRIPT), key=natural_key):
         lines = page.transcript.lines if (page := store.pages.corrected(page_id)) else ()
         result.changes += _changes(page_id, lines, _replaced(lines, rule))
     return result

@@ -63,7 +63,7 @@ class Lane:
 
 
 class Worker:
-    """One dictionary's three lanes. Copying corrections never waits behind a model."""
+    """One dictionary's lanes. Copying never waits behind a model, nor labelling behind learning."""
 
     def __init__(self, book: Book, stopping: threading.Event) -> None:
         self.book, self.transcripts, self.fields = book, Transcripts(book), Fields(book)
@@ -77,6 +77,7 @@ class Worker:
         self._stages = (
             Lane(book, "transcripts", self._transcribe, stopping),
             Lane(book, "fields", self._label, stopping),
+            Lane(book, "learning fields", self._learn_fields, stopping),
         )
         self.lanes = (self._sync, *self._stages)
 
@@ -123,11 +124,13 @@ class Worker:
 
     def _label(self) -> bool:
         self._draft(Kind.RULES, self.fields.rules_due(), lambda _: self.fields.draft_rules())
-        more = self._draft(Kind.FIELDS, self.fields.due(), self.fields.draft)
+        return self._draft(Kind.FIELDS, self.fields.due(), self.fields.draft)
+
+    def _learn_fields(self) -> bool:
+        self.fields.learn()
         self._redraft(Kind.FIELDS, self.fields.redraft)
-        if not more:
-            self.fields.propose_rules()
-        return more
+        self.fields.propose_rules()
+        return False
 
     def _redraft(self, kind: Kind, redraft: Callable[[int], bool]) -> None:
         """After a submission the nearest pages go at once. The rest trickle, to keep Label Studio quick."""

@@ -44,13 +44,13 @@ def connect_backend(book: Book) -> None:
 
 def _take_in(book: Book, only: Only | None) -> list[Kind]:
     store, client = book.store, book.client
-    if any(task.link == Link.SENDING for kind in Kind for task in store.tasks.all(kind)):
+    if any(store.tasks.all(kind, link=Link.SENDING) for kind in Kind):
         only = None
     gone = projects.missing(client, store)
     for kind in store.projects:
         if kind not in gone and (only is None or only.get(kind)):
             pull(client, store, kind, None if only is None else only[kind])
-    if planning.plan(store) or not store.pages.revisions(Kind.TRANSCRIPT):
+    if planning.plan(store) or not store.pages.revision(Kind.TRANSCRIPT):
         _note_letters(store)
     rules.plan(store)
     return gone

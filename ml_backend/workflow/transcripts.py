@@ -21,7 +21,7 @@ class Transcripts:
         self._transcriber: Latest[Transcriber] = Latest()
 
     def due(self) -> list[Task]:
-        return [task for task in self._store.tasks.all(Kind.TRANSCRIPT) if is_due(task)]
+        return [task for task in self._store.tasks.undrafted(Kind.TRANSCRIPT) if is_due(task)]
 
     @property
     def transcriber(self) -> Transcriber:
@@ -36,7 +36,7 @@ class Transcripts:
         """What the corrections so far teach, and a digest of all that it depends on."""
         settings, own, pages = self._book.settings, self.overrides(), self._store.pages
         overrides = own.model_copy(update={"rules": own.rules + standing_rules(self._store)})
-        basis = self._book.basis(overrides, pages.revisions(Kind.TRANSCRIPT))
+        basis = self._book.basis(overrides, pages.revision(Kind.TRANSCRIPT))
 
         def build() -> Lessons:
             corrected = pages.latest_corrected(Kind.TRANSCRIPT, MOST_EXAMPLES)

@@ -3,9 +3,10 @@
 import json
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import astuple, dataclass, fields
+from dataclasses import astuple
+from itertools import pairwise
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from converters.page_folder import page_to_json, stored_page
 from converters.text_files import write_file
@@ -20,8 +21,7 @@ from studio.database import Database
 _REVISION = {Kind.TRANSCRIPT: "transcript_revision", Kind.FIELDS: "fields_revision"}
 
 
-@dataclass(frozen=True)
-class StoredPage:
+class StoredPage(NamedTuple):
     id: str
     introduction: bool
     fingerprint: str
@@ -42,22 +42,28 @@ class StoredPage:
     field_edits: int | None
 
 
-_COLUMNS = ", ".join(field.name for field in fields(StoredPage))
-
-
 class Pages:
     def __init__(self, database: Database, dictionary: str, images: Path) -> None:
         self._database, self._dictionary, self.images = database, dictionary, images
+        self._order: tuple[int, dict[str, str]] = 0, {}
 
-    def all(self, *, introduction: bool = False) -> dict[str, StoredPage]:
-        """The body's pages or the introduction's, in natural order."""
-        rows = self._database.query(
-            f"SELECT {_COLUMNS} FROM pages WHERE dictionary = ? AND introduction = ?",
-            self._dictionary,
-            introduction,
-        )
-        ordered = sorted(rows, key=lambda row: page_ids.natural_key(row["id"]))
-        return {row["id"]: StoredPage(*row) for row in ordered}
+    def all(self, *, introduction: bool = False, **columns: Any) -> dict[str, StoredPage]:
+        """The body's pages or the introduction's, in natural order. With `columns`, only those that have
+        those values."""
+        wanted = {"dictionary": self._dictionary, "introduction": introduction, **columns}
+        source = "pages WHERE " + " AND ".join(f"{name} = ?" for name in wanted)
+        pages = map(StoredPage._make, self._database.listing(StoredPage._fields, source, *wanted.values()))
+        return {page.id: page for page in sorted(pages, key=lambda page: page_ids.natural_key(page.id))}
+
+    def before(self, page_id: str) -> str | None:
+        """The body's page that comes before this one, unless the ids leave room for another between."""
+        sql = "SELECT coalesce(max(rowid), 0) FROM pages"  # pages are only ever added
+        if (newest := self._database.query(sql)[0][0]) != self._order[0]:
+            self._order = (
+                newest,
+                {two: one for one, two in pairwise(self.all()) if page_ids.follows(one, two)},
+            )
+        return self._order[1].get(page_id)
 
     def has(self, page_id: str) -> bool:
         sql = "SELECT file FROM pages WHERE dictionary = ? AND id = ?"
@@ -108,21 +114,25 @@ class Pages:
         text = self._value(page_id, "corrected")
         return stored_page(text) if text else None
 
-    def revisions(self, kind: Kind) -> dict[str, int]:
-        """Of the pages that are corrected in one stage."""
-        revision = _REVISION[kind]
-        sql = f"SELECT id, {revision} FROM pages WHERE dictionary = ? AND {revision} > 0 ORDER BY id"
-        return {row[0]: row[1] for row in self._database.query(sql, self._dictionary)}
+    def corrected_ids(self, kind: Kind) -> set[str]:
+        source = f"pages WHERE dictionary = ? AND {_REVISION[kind]} > 0"
+        return {row[0] for row in self._database.listing(["id"], source, self._dictionary)}
+
+    def revision(self, kind: Kind) -> tuple[int, int] | None:
+        """Changes whenever a page's correction in this stage does. None while there is none."""
+        column = _REVISION[kind]
+        sql = f"SELECT count(*), sum({column} % 1000000007) FROM pages WHERE dictionary = ? AND {column} > 0"
+        count, checksum = self._database.query(sql, self._dictionary)[0]
+        return (count, checksum) if count else None
 
     def latest_corrected(self, kind: Kind, most: int) -> Iterator[Page]:
         """The pages last corrected in one stage, oldest first."""
         revision = _REVISION[kind]
         rows = self._database.query(
-            f"SELECT corrected FROM pages WHERE dictionary = ? AND {revision} > 0 "
-            f"ORDER BY {revision} DESC LIMIT ?",
+            f"SELECT id FROM pages WHERE dictionary = ? AND {revision} > 0 ORDER BY {revision} DESC LIMIT ?",
             *(self._dictionary, most),
         )
-        return (stored_page(row[0]) for row in reversed(rows))
+        return filter(None, (self.corrected(row[0]) for row in reversed(rows)))
 
     def set_corrected(self, page_id: str, page: Page | None) -> None:
         """Each stage's revision changes only if that stage did, so that the other need not learn again."""

@@ -4,9 +4,8 @@ A page has a series of tasks per stage, numbered by `round`. The newest is the o
 """
 
 import json
-from dataclasses import dataclass, fields
 from enum import StrEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 from converters.page_folder import stored_page
 from dictionary import page_ids
@@ -44,8 +43,7 @@ class Work(StrEnum):
     SUBMITTED = "submitted"
 
 
-@dataclass(frozen=True)
-class Task:
+class Task(NamedTuple):
     kind: str
     page: str
     round: int
@@ -75,9 +73,6 @@ class Task:
         return not self.work and self.purpose != Purpose.REPLACED
 
 
-_SELECT = (
-    f"SELECT {', '.join(field.name for field in fields(Task))} FROM tasks WHERE dictionary = ? AND kind = ?"
-)
 _ONE = "dictionary = ? AND kind = ? AND page = ? AND round = ?"
 
 
@@ -85,16 +80,23 @@ class Tasks:
     def __init__(self, database: Database, dictionary: str) -> None:
         self._database, self._dictionary = database, dictionary
 
-    def all(self, kind: Kind) -> list[Task]:
-        tasks = (Task(*row) for row in self._database.query(_SELECT, self._dictionary, kind))
-        return sorted(tasks, key=lambda task: (page_ids.natural_key(task.page), task.round))
+    def all(self, kind: Kind, **columns: Any) -> list[Task]:
+        """In the book's order. With `columns`, only the tasks that have those values."""
+        return self._where(kind, "".join(f" AND {name} = ?" for name in columns), *columns.values())
+
+    def undrafted(self, kind: Kind) -> list[Task]:
+        """The tasks that have no draft, or a failed one."""
+        return self._where(kind, " AND work = '' AND (version = 0 OR failure != '')")
+
+    def count(self, kind: Kind) -> int:
+        sql = "SELECT count(*) FROM tasks WHERE dictionary = ? AND kind = ?"
+        return int(self._database.query(sql, self._dictionary, kind)[0][0])
 
     def newest_by_page(self, kind: Kind) -> dict[str, Task]:
         return {task.page: task for task in self.all(kind)}
 
     def of(self, kind: Kind, page: str) -> list[Task]:
-        rows = self._database.query(f"{_SELECT} AND page = ? ORDER BY round", self._dictionary, kind, page)
-        return [Task(*row) for row in rows]
+        return self.all(kind, page=page)
 
     def newest(self, kind: Kind, page: str) -> Task | None:
         return next(reversed(self.of(kind, page)), None)
@@ -166,6 +168,11 @@ class Tasks:
         return (
             data | {"transcript": json.loads(self._value(task, "text"))} if task.kind == Kind.FIELDS else data
         )
+
+    def _where(self, kind: Kind, condition: str, *values: Any) -> list[Task]:
+        source = f"tasks WHERE dictionary = ? AND kind = ?{condition}"
+        tasks = map(Task._make, self._database.listing(Task._fields, source, self._dictionary, kind, *values))
+        return sorted(tasks, key=lambda task: (page_ids.natural_key(task.page), task.round))
 
     def _value(self, task: Task, column: str) -> Any:
         return self._database.query(f"SELECT {column} FROM tasks WHERE {_ONE}", self._dictionary, *task.key)[
