@@ -6,6 +6,7 @@ from pathlib import Path
 
 from converters.book import Book, in_bulk
 from converters.mdf import MdfFile
+from converters.page_folder.record import Write
 from converters.text_files import write_file
 from dictionary.errors import HeadwordError
 from dictionary.page import Page
@@ -24,7 +25,13 @@ WRITERS = {
 
 
 def write_book(
-    pages: Sequence[Page], path: Path, settings: Settings, title: str, *, source: MdfFile | None = None
+    pages: Sequence[Page],
+    path: Path,
+    settings: Settings,
+    title: str,
+    *,
+    source: MdfFile | None = None,
+    write: Write = write_file,
 ) -> None:
     """Write joined pages in the format of the suffix. `source` is the MDF file they all came from, if any."""
     if path.suffix.lower() not in WRITERS:
@@ -33,7 +40,7 @@ def write_book(
     with in_bulk():
         text: str = writer.write(Book(pages, settings, title, path.absolute().parent, source))
     try:
-        write_file(path, text)
+        write(path, text)
     except UnicodeEncodeError as error:
         place = text[max(0, error.start - 30) : error.start]
         raise HeadwordError(f"Cannot write {path}: the text after {place!r} is not valid Unicode.") from error

@@ -3,27 +3,33 @@
 import codecs
 import hashlib
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from converters.text_files import read_json, write_file
+from converters.text_files import read_json, read_text, write_file
 from dictionary.errors import HeadwordError
 from dictionary.wording import named
 
 STATE = ".headword"
 """The subfolder of an output folder that holds what Headword keeps for itself."""
 
-_UNFINISHED = ""
+Write = Callable[[Path, str], None]
 
 
 class Record:
     def __init__(self, folder: Path, command: str) -> None:
         self._folder, self._path = folder, folder / STATE / f"{command}.json"
+        self._journal = self._path.with_suffix(".journal")
         self._digests: dict[str, str] = {}
         if self._path.exists():
             stored = read_json(self._path)
             self._digests = stored if isinstance(stored, dict) else {}
+        # What a run that was killed had got to.
+        for line in read_text(self._journal).split("\n") if self._journal.exists() else ():
+            digest, _, name = line.partition(" ")
+            if (path := folder / Path(name).name).is_file() and _digest(path) == digest:
+                self._digests[name] = digest
 
     def __contains__(self, path: Path) -> bool:
         return path.name in self._digests
@@ -42,31 +48,36 @@ class Record:
             )
 
     @contextmanager
-    def writing(self, files: Sequence[Path]) -> Iterator[None]:
-        """Records `files` as the block leaves them, however it ends. An edit it did not reach stays one."""
-        edits = {path: _digest(path) for path in files if self._is_edited(path)}
-        self._save({path.name: _UNFINISHED for path in files if path not in edits})
-        is_done = False
+    def writing(self) -> Iterator[Write]:
+        """Each file is noted before it is written, so that however the run ends, an edit stays one."""
+
+        def write(path: Path, text: str) -> None:
+            data = text.encode()
+            journal.write(f"\n{(digest := _digest_of(data))} {path.name}")
+            journal.flush()
+            write_file(path, data)
+            self._digests[path.name] = digest
+
         try:
-            yield
-            is_done = True
-        finally:
-            now = {path: _digest(path) for path in files if path.is_file()}
-            self._digests = {path.name: self._digests[path.name] for path in self.files()}
-            self._save({path.name: new for path, new in now.items() if is_done or edits.get(path) != new})
+            self._journal.parent.mkdir(parents=True, exist_ok=True)
+            with self._journal.open("a", encoding="utf-8") as journal:
+                yield write
+            write_file(self._path, json.dumps({path.name: self._digests[path.name] for path in self.files()}))
+            self._journal.unlink(missing_ok=True)
+        except OSError as error:
+            raise HeadwordError(f"Cannot write in {self._folder}: {error.strerror}.") from error
 
     def _is_edited(self, path: Path) -> bool:
-        return path.is_file() and self._digests.get(path.name) not in (_UNFINISHED, _digest(path))
-
-    def _save(self, digests: dict[str, str]) -> None:
-        self._digests |= digests
-        write_file(self._path, json.dumps(self._digests))
+        return path.is_file() and self._digests.get(path.name) != _digest(path)
 
 
 def _digest(path: Path) -> str:
-    """Line ends and a byte-order mark are no edit."""
     try:
-        data = path.read_bytes()
+        return _digest_of(path.read_bytes())
     except OSError as error:
         raise HeadwordError(f"Cannot read {path}: {error.strerror}.") from error
+
+
+def _digest_of(data: bytes) -> str:
+    """Line ends and a byte-order mark are no edit."""
     return hashlib.sha256(data.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n")).hexdigest()

@@ -8,12 +8,13 @@ from pathlib import Path
 from converters import mdf
 from converters.page_folder.files import file_stem
 from converters.page_folder.page_json import page_to_json
+from converters.page_folder.record import Write
 from converters.text_files import write_file
 from dictionary.errors import HeadwordError
 from dictionary.page import Page
 
 
-def write_page(folder: Path, page: Page) -> None:
+def write_page(folder: Path, page: Page, write: Write = write_file) -> None:
     """Write .txt, .mdf and, last, .json, and remove those of an earlier version that the page now lacks.
 
     A page has a .txt if it has lines or was read without failing, and an .mdf if it has `entries`.
@@ -28,7 +29,7 @@ def write_page(folder: Path, page: Page) -> None:
     for suffix, content in contents.items():
         path = folder / (file_stem(page.id) + suffix)
         if content is not None:
-            write_file(path, content)
+            write(path, content)
             continue
         try:
             path.unlink(missing_ok=True)

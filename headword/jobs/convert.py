@@ -114,12 +114,12 @@ def _write_folder(source: Source, out: Path, settings: Settings, progress: Progr
     record = converted_books(out)
     if not overwrite:
         record.refuse_edits(books, _edited_pages(out, {page.id for page in pages}))
-    with record.writing(books):
+    with record.writing() as write:
         for done, page in enumerate(pages, 1):
             write_page(out, page)
             progress("Writing pages", done, len(pages))
         for path in books:
-            write_book(pages, path, settings, name)
+            write_book(pages, path, settings, name, write=write)
 
 
 def _edited_pages(out: Path, pages: set[str]) -> list[str]:

@@ -9,7 +9,7 @@ from converters.book import in_bulk
 from converters.check import Finding, check_pages
 from converters.outputs import write_book
 from converters.page_folder import file_stem, is_draft, write_page
-from converters.page_folder.record import Record
+from converters.page_folder.record import Record, Write
 from converters.page_folder.target import require_folder
 from converters.sources import RULES
 from converters.text_files import write_file
@@ -77,12 +77,12 @@ def export(
     page_files = [
         folder / (file_stem(page.id) + suffix) for page in pages for suffix in (".txt", ".mdf", ".json")
     ]
-    with _replacing_earlier_export(folder, [*book_files, *page_files, folder / RULES], overwrite):
-        write_file(folder / RULES, rules.standing(book.store).rules.in_force().to_yaml())
+    with _replacing_earlier_export(folder, [*book_files, *page_files, folder / RULES], overwrite) as write:
+        write(folder / RULES, rules.standing(book.store).rules.in_force().to_yaml())
         for path in book_files:
-            write_book(pages, path, settings, name)
+            write_book(pages, path, settings, name, write=write)
         for done, page in enumerate(pages, 1):
-            write_page(folder, page)
+            write_page(folder, page, write)
             progress("Writing pages", done, len(pages))
         _copy_scans(scans if "html" in suffixes else {})
     written = {page.id for page in pages}
@@ -116,14 +116,14 @@ def _copy_scans(scans: dict[Path, Path]) -> None:
 
 
 @contextmanager
-def _replacing_earlier_export(folder: Path, files: Sequence[Path], overwrite: bool) -> Iterator[None]:
+def _replacing_earlier_export(folder: Path, files: Sequence[Path], overwrite: bool) -> Iterator[Write]:
     """Files of an earlier export that are no longer due are removed. One that a person changed is not."""
     require_folder(folder)
     record = Record(folder, "export")
     outdated = set(record.files()) - set(files)
     if not overwrite:
         record.refuse_edits([*files, *outdated])
-    with record.writing(files):
-        yield
+    with record.writing() as write:
+        yield write
         for path in outdated:
             path.unlink()
