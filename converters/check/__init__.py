@@ -1,5 +1,6 @@
 """What FLEx would reject or drop, and what is wrong with a page's spans."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
@@ -13,6 +14,7 @@ from converters.page_folder.reading import LOOSE
 from converters.writers.toolbox import written
 from dictionary import span_checks
 from dictionary.book import ORPHANED
+from dictionary.captions import CAPTIONS
 from dictionary.entry import Entry
 from dictionary.page import Page
 from dictionary.settings import Settings
@@ -79,5 +81,9 @@ def _page_findings(page: Page) -> Iterator[Finding]:
     for first, second in span_checks.overlaps(page):
         shared = excerpt(transcript.text[second.start : min(first.end, second.end)])
         yield at("overlap", f"\\{first.marker} and \\{second.marker} share “{shared}”", second.start)
+    fields = span_checks.fields(page)
     for start, end in span_checks.unlabelled(page):
-        yield at("unlabelled", f"“{excerpt(transcript.text[start:end])}”", start)
+        text, following = transcript.text[start:end], bisect_left(fields, end, key=lambda span: span.start)
+        # The marker of the field that it announces says all that a caption does.
+        if following == len(fields) or CAPTIONS.get(text.lower()) != fields[following].marker:
+            yield at("unlabelled", f"“{excerpt(text)}”", start)

@@ -6,12 +6,12 @@ from dataclasses import replace
 
 from dictionary import markers, span_checks
 from dictionary.book import ORPHANED
+from dictionary.captions import CAPTIONS
 from dictionary.page import Flag, Page
 from dictionary.placing.letters import fold
 from dictionary.placing.pages import NOT_PRINTED, RUNS_ON
 from dictionary.rules import ParseRules
 from ml_backend.labelling.tagger import Tagger
-from ml_backend.labelling.typography.words import CAPTIONS
 
 NO_FIELD = "no field"
 UNLIKE = "unlike the corrected pages: "

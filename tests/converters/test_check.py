@@ -58,6 +58,14 @@ def test_span_findings_name_the_page_and_its_task():
     assert findings[-1].line == 3
 
 
+@pytest.mark.parametrize(("marker", "expected"), [("cf", []), ("ge", ["“See”"])])
+def test_a_caption_is_lost_only_if_its_field_is_of_another_kind(marker, expected):
+    page = Page(
+        "p1", Transcript.of(["aba See aba."]), spans=(Span(0, 3, "lx", "a"), Span(8, 11, marker, "b"))
+    )
+    assert [finding.message for finding in check_pages(join([page]), Settings())] == expected
+
+
 def test_the_report_groups_by_kind(tmp_path, headword):
     (tmp_path / "a.db").write_text("".join(f"\\lx w{n}\n\\cf none\n" for n in range(30)), encoding="utf-8")
     result = headword("check", tmp_path / "a.db")

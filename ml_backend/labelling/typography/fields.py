@@ -5,13 +5,14 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 
+from dictionary.captions import CAPTIONS
 from dictionary.hyphens import HYPHENS
 from dictionary.markup import Style
 from dictionary.numbers import plain_number
 from dictionary.span_ids import Mark
 from ml_backend.labelling.tokens import Token
 from ml_backend.labelling.typography.headwords import BEFORE_HEADWORD, entry_starts
-from ml_backend.labelling.typography.words import CAPTIONS, GLOSS_OPENERS, MIXED_WITH, PARTS_OF_SPEECH
+from ml_backend.labelling.typography.words import GLOSS_OPENERS, MIXED_WITH, PARTS_OF_SPEECH
 
 _CLOSER_OF = {"(": ")", "[": "]", "/": "/", "（": "）", "【": "】", "〔": "〕"}
 _SEPARATORS = ";:.?!—–；：。"

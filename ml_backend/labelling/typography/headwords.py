@@ -8,11 +8,12 @@ from itertools import pairwise
 
 from rapidfuzz.distance import Prefix
 
+from dictionary.captions import CAPTIONS
 from dictionary.hyphens import HYPHENS
 from dictionary.markup import Style
 from dictionary.placing.letters import fold
 from ml_backend.labelling.tokens import Token, line_widths
-from ml_backend.labelling.typography.words import CAPTIONS, PARTS_OF_SPEECH
+from ml_backend.labelling.typography.words import PARTS_OF_SPEECH
 
 BEFORE_HEADWORD = "*†√°=’'‘ˈ" + HYPHENS
 _ENDS_SENTENCE = ".!?。।"

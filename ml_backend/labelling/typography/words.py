@@ -25,18 +25,6 @@ PARTS_OF_SPEECH = {
     "нареч": "adverb",
 }
 
-_CAPTIONS = {
-    "cf": "see cf voir véase ver vide siehe vgl lihat см ср 参考 参见 參見 → ⇒ ☞",
-    "sy": "syn sinón син 同义词 同義詞",
-    "an": "ant opp 反义词 反義詞",
-    "va": "var",
-    "et": "etym étym 词源 詞源 <",
-    "lt": "lit litt",
-    "pl": "pl",
-}
-CAPTIONS = {word: marker for marker, words in _CAPTIONS.items() for word in words.split()}
-"""Printed words that announce a field, and its marker."""
-
 GLOSS_OPENERS = frozenset(
     {"", "a", "an", "the", "to", "of", "be", "un", "une", "le", "la", "el", "se", "ein", "de"}
 )
