@@ -12,7 +12,7 @@ from studio import projects
 from studio.pull import pull
 from studio.push import Push
 from studio.store import Store
-from studio.store.tasks import Link
+from studio.store.tasks import Link, Task
 
 _PAGES_FOR_THE_PALETTE = 20
 
@@ -60,19 +60,25 @@ def _send(book: Book) -> None:
     store, client, settings = book.store, book.client, book.settings
     projects.create(client, store, settings)
     tasks = {kind: store.tasks.all(kind) for kind in Kind}
-    # Labels are only ever added, and before any draft that uses them is sent.
-    markers: dict[str, str] = json.loads(store.recall("markers") or "{}")
-    markers |= {rule.marker: rule.description for rule in rules.standing(store).rules.markers}
-    for task in tasks[Kind.FIELDS]:
-        if task.version != task.sent_version and (draft := store.tasks.drafted_page(task)):
-            used = (span.marker for span in draft.spans or () if span.marker != ENTRY)
-            markers |= {code: "" for code in used if code not in markers}
-    store.remember("markers", json.dumps(markers))
     letters = special_letters(settings.alphabet, [store.recall("letters")])
-    projects.update_screens(client, store, settings, letters, markers)
+    projects.update_screens(client, store, settings, letters, _markers(store, tasks[Kind.FIELDS]))
     if client.local:
         projects.serve_images(client, store)
     Push(client, store, tasks).run()
+
+
+def _markers(store: Store, tasks: Sequence[Task]) -> dict[str, str]:
+    """The book's own labels. They are only ever added, and before any span that uses them is sent."""
+    markers: dict[str, str] = json.loads(store.recall("markers") or "{}")
+    markers |= {rule.marker: rule.description for rule in rules.standing(store).rules.markers}
+    used, revision = store.pages.markers_corrected_since(int(store.recall("markers as of") or 0))
+    for task in tasks:
+        if task.version != task.sent_version and (draft := store.tasks.drafted_page(task)):
+            used += [span.marker for span in draft.spans or ()]
+    markers |= {code: "" for code in used if code not in markers and code != ENTRY}
+    store.remember("markers", json.dumps(markers))
+    store.remember("markers as of", str(revision))
+    return markers
 
 
 def _note_letters(store: Store) -> None:

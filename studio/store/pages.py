@@ -59,10 +59,8 @@ class Pages:
         """The body's page that comes before this one, unless the ids leave room for another between."""
         sql = "SELECT coalesce(max(rowid), 0) FROM pages"  # pages are only ever added
         if (newest := self._database.query(sql)[0][0]) != self._order[0]:
-            self._order = (
-                newest,
-                {two: one for one, two in pairwise(self.all()) if page_ids.follows(one, two)},
-            )
+            pairs = pairwise(self.all())
+            self._order = newest, {two: one for one, two in pairs if page_ids.follows(one, two)}
         return self._order[1].get(page_id)
 
     def has(self, page_id: str) -> bool:
@@ -124,6 +122,16 @@ class Pages:
         sql = f"SELECT count(*), sum({column} % 1000000007) FROM pages WHERE dictionary = ? AND {column} > 0"
         count, checksum = self._database.query(sql, self._dictionary)[0]
         return (count, checksum) if count else None
+
+    def markers_corrected_since(self, revision: int) -> tuple[list[str], int]:
+        """Those of the spans on pages that changed after a revision, and the revision that this brings."""
+        rows = self._database.query(
+            "SELECT json_extract(span.value, '$.marker'), max(fields_revision) "
+            "FROM pages, json_each(corrected, '$.spans') AS span "
+            "WHERE dictionary = ? AND fields_revision > ? GROUP BY 1",
+            *(self._dictionary, revision),
+        )
+        return [row[0] for row in rows], max((row[1] for row in rows), default=revision)
 
     def latest_corrected(self, kind: Kind, most: int) -> Iterator[Page]:
         """The pages last corrected in one stage, oldest first."""

@@ -155,6 +155,14 @@ def test_existing_work_comes_in_without_a_model(option, desk, headword, ask, exp
         assert files[path.name].strip() == path.read_text(encoding="utf-8").strip()
 
 
+def test_a_marker_of_imported_corrections_gets_a_label(desk, headword, tmp_path, ask):
+    (tmp_path / f"{ONE}.txt").write_text("aba xyz water\n", encoding="utf-8")
+    (tmp_path / f"{ONE}.mdf").write_text("\\lx aba\n\\tone xyz\n\\ge water\n", encoding="utf-8")
+    command = ["import", PAGES, "--pages", "1", "--name", desk.name, "--corrected", tmp_path]
+    assert headword(*command).code == 0
+    assert 'value="tone"' in desk.client.get(f"/api/projects/{desk.project('fields')}")["label_config"]
+
+
 def test_a_dictionary_of_the_mudidi_dataset(desk, headword, tmp_path, ask):
     folder = tmp_path / "Oŋāri-English"
     files = {
