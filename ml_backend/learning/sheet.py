@@ -1,5 +1,6 @@
 """A transcript as one string that can be edited without losing its lines, columns or markup."""
 
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
@@ -18,7 +19,8 @@ HEADER, FOOTER = 0, 255
 
 WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
 TOKEN = regex.compile(r"\S+")
-_SAME_STYLE = regex.compile(rb"\x00+|\x01+|\x02+|\x03+")
+_SAME_STYLE = re.compile(rb"\x00+|\x01+|\x02+|\x03+")
+_STYLES = tuple(map(Style, range(4)))
 
 
 class Edit(NamedTuple):
@@ -58,13 +60,13 @@ class Sheet:
     @cached_property
     def lines(self) -> list[tuple[int, int]]:
         """Where each line starts and ends."""
-        return [line.span() for line in regex.finditer(r"[^\n]+", self.text)]
+        return [line.span() for line in re.finditer(r"[^\n]+", self.text)]
 
     def transcript(self) -> Transcript:
         parts: dict[int, str] = defaultdict(str)
         for start, end in self.lines:
             spans = (found.span() for found in _SAME_STYLE.finditer(self.styles, start, end))
-            line = markup.write(Run(self.text[a:b], Style(self.styles[a])) for a, b in spans)
+            line = markup.write((self.text[a:b], _STYLES[self.styles[a]]) for a, b in spans)
             parts[self.parts[start]] += line + "\n"
         header, footer = parts.pop(HEADER, ""), parts.pop(FOOTER, "")
         return Transcript.of([parts[part] for part in sorted(parts)], header, footer)

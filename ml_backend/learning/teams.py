@@ -61,6 +61,8 @@ class Team:
         return self.speller.guesses(sheet.text, self.language) if self.language else []
 
     def marks(self, voted: Voted, final: Sheet, guesses: Sequence[Guess]) -> list[Mark]:
+        if self.doubter.threshold is None and len(voted.voices) == 1:  # nothing speaks against any word yet
+            return []
         return list(self.doubter.marks(voted.suspects(final, guesses, self.language)))
 
 

@@ -3,8 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from math import log, log1p, sqrt
-from statistics import median
+from math import sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -174,31 +173,35 @@ def _disagreement(
 
 
 def _looks(sheet: Sheet, spans: list[tuple[int, int]], language: Language | None) -> Floats:
-    surprise = language.surprise(sheet.flat).tolist() if language else [0.0] * len(sheet.text)
-    known = language.words if language else {}
-    top, foot = (sheet.lines[0][1], sheet.lines[-1][0]) if sheet.lines else (0, 0)
-    usual = median(end - start for start, end in sheet.lines) if sheet.lines else 0
-    rows = []
-    for start, end in spans:
-        line = sheet.text.find("\n", end) - sheet.text.rfind("\n", 0, start)
-        token = sheet.text[start:end]
-        counts = [known.get(word, 0) for word in WORD.findall(token.lower())]
-        rows.append(
-            (
-                max(surprise[start : end + 1]) / 5,
-                sum(surprise[start : end + 1]) / (end - start + 1) / 2,
-                0 in counts,
-                log1p(min(counts, default=0)),
-                log(end - start),
-                not counts,
-                not token[-1].isalnum(),
-                end <= top or start >= foot,
-                sheet.text[end] == "\n" or sheet.text[start - 1] == "\n",
-                line < 0.7 * usual,
-                token.isupper(),
-            )
-        )
-    return np.array(rows, float).reshape(len(spans), 11)
+    if not spans:
+        return np.zeros((0, 11))
+    surprise = language.surprise(sheet.flat) if language else np.zeros(len(sheet.text))
+    (starts, ends), (firsts, lasts) = np.array(spans).T, np.array(sheet.lines).T
+    line = np.searchsorted(firsts, starts, "right") - 1
+    with_space = np.column_stack([starts, ends + 1]).ravel()  # each word and what follows it
+    most, total = (ufunc.reduceat(np.append(surprise, 0), with_space)[::2] for ufunc in (np.maximum, np.add))
+    tokens, known = [sheet.text[start:end] for start, end in spans], language.words if language else {}
+    # How often the corrected pages have its rarest word, or -1 if it has no letter.
+    least = {
+        token: min([known.get(word, 0) for word in WORD.findall(token.lower())], default=-1)
+        for token in set(tokens)
+    }
+    counts = np.array([least[token] for token in tokens])
+    return np.column_stack(
+        [
+            most / 5,
+            total / (ends - starts + 1) / 2,
+            counts == 0,
+            np.log1p(counts.clip(0)),
+            np.log(ends - starts),
+            counts < 0,
+            [not token[-1].isalnum() for token in tokens],
+            (line == 0) | (line == len(firsts) - 1),
+            (ends == lasts[line]) | (starts == firsts[line]),
+            (lasts - firsts + 1)[line] < 0.7 * np.median(lasts - firsts),
+            [token.isupper() for token in tokens],
+        ]
+    )
 
 
 def _words_at(spans: list[tuple[int, int]], edit: Edit) -> range:
