@@ -12,6 +12,7 @@ from dictionary.placing import edges
 from dictionary.placing.anchors import Anchor, anchors
 from dictionary.placing.letters import Letters, fold
 from dictionary.placing.search import Search, Sought, Stretch
+from dictionary.progress import Progress, silent
 from dictionary.span_ids import Mark, identify
 from dictionary.wording import named
 
@@ -66,7 +67,7 @@ def place(
     )
 
 
-def place_entries(pages: Sequence[Page]) -> list[Page]:
+def place_entries(pages: Sequence[Page], progress: Progress = silent) -> list[Page]:
     """In natural order, with spans for each page that has a transcript and `entries` but no spans."""
     previous = predecessors(pages)
     placed: dict[str, Page] = {}
@@ -75,6 +76,7 @@ def place_entries(pages: Sequence[Page]) -> list[Page]:
             overflow = placed[previous[page.id]].overflow if page.id in previous else ()
             page = place(page, page.entries, overflow=overflow)
         placed[page.id] = page
+        progress("Finding the fields in their text", len(placed), len(pages))
     return list(placed.values())
 
 

@@ -63,7 +63,7 @@ def import_dictionary(
     space, name = Workspace(workspace), unicodedata.normalize("NFC", name)
     space.check_new_name(name)
     known = name in space.names()
-    material = gather(Path(source), pages, intro, prefix, first_number, rules, drafts, corrected)
+    material = gather(Path(source), pages, intro, prefix, first_number, rules, drafts, corrected, progress)
     changes = (
         settings.model_dump(exclude_unset=True) if isinstance(settings, Settings) else dict(settings or {})
     )

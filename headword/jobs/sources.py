@@ -8,10 +8,12 @@ from converters.inputs import read_pages
 from converters.mudidi import dictionary_at
 from converters.scans import SourcePage, open_source
 from converters.text_files import read_text
+from dictionary.book import predecessors
 from dictionary.errors import HeadwordError
 from dictionary.page import Page
 from dictionary.page_ids import pair_ids
 from dictionary.placing import place_entries
+from dictionary.progress import Progress
 from dictionary.rules import ParseRules
 from dictionary.settings import Settings
 
@@ -39,6 +41,7 @@ def gather(
     rules: str | Path | None,
     drafts: str | Path | None,
     corrected: str | Path | None,
+    progress: Progress,
 ) -> Material:
     """A dictionary of the MUDIDI dataset brings its own introduction, settings, rules and drafts."""
     if drafts and corrected:
@@ -55,7 +58,7 @@ def gather(
     if not chosen:
         raise HeadwordError(f"Every page of {source} is in the introduction. Check --intro.")
     parsed = ParseRules.parse(read_text(Path(rules)), str(rules)) if rules else None
-    existing = _existing(Path(work), chosen, required=bool(drafts or corrected)) if work else {}
+    existing = _existing(Path(work), chosen, progress, required=bool(drafts or corrected)) if work else {}
     return Material(chosen, introduction, settings, existing, bool(corrected), parsed, checked)
 
 
@@ -66,12 +69,16 @@ def open_introduction(intro: str | Path, source: Path, prefix: str | None) -> li
     return [replace(page, id=f"introduction-{page.id}") for page in found]
 
 
-def _existing(path: Path, scans: list[SourcePage], *, required: bool) -> dict[str, Page]:
-    pages = {page.id: page for page in place_entries(read_pages(path, drafts=True))}
+def _existing(path: Path, scans: list[SourcePage], progress: Progress, *, required: bool) -> dict[str, Page]:
+    pages = {page.id: page for page in read_pages(path, drafts=True)}
     pairs = pair_ids([scan.id for scan in scans], list(pages))
     if required and not pairs:
         raise HeadwordError(
             f"No page of {path} (such as {next(iter(pages), 'none')}) has the id or number of a scan "
             f"(such as {scans[0].id}). Make them agree with --first-number or --prefix."
         )
-    return {scan: replace(pages[page], id=scan) for scan, page in pairs.items()}
+    # The last entry of the page before may run on into a chosen one.
+    previous = predecessors(pages.values())
+    needed = {*pairs.values(), *(previous[page] for page in pairs.values() if page in previous)}
+    placed = {page.id: page for page in place_entries([pages[page] for page in needed], progress)}
+    return {scan: replace(placed[page], id=scan) for scan, page in pairs.items()}
