@@ -1,23 +1,20 @@
 """Reading, checking and writing 50,000 entries, with nltk's toolbox reader as the peer."""
 
 import random
-import shutil
-import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
 
-import psutil
 from nltk.toolbox import ToolboxData
 
-from benchmarks.harness import cpu_seconds, parser_with_data
+from benchmarks.harness import QUIET, cpu_seconds, parser_with_data, watched
 from converters import mdf
 from converters.book import in_bulk
 from converters.text_files import read_text
+from tests.browser import chromium
+from tests.label_studio import start
 
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 SEARCH = """query => {
     const box = document.getElementById("search"), start = performance.now();
     box.value = query;
@@ -62,26 +59,17 @@ def compare_readers(name: str, texts: list[str]) -> None:
 
 
 def command(*arguments: str | Path) -> None:
-    process = psutil.Popen(
-        [sys.executable, "-m", "headword", *arguments], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-    )
-    name, peak, cpu = f"{arguments[0]} {Path(arguments[-1]).name}", 0, 0.0
-    start = time.perf_counter()
-    while process.poll() is None:
-        peak, cpu = max(peak, process.memory_info().rss), sum(process.cpu_times()[:2])
-        time.sleep(0.02)
-    wall = time.perf_counter() - start
-    print(f"{name}: {cpu:.1f} s CPU, {wall:.1f} s by the clock, {peak / 1e6:.0f} MB, exit {process.poll()}")
+    cost = watched(process := start(*arguments, **QUIET))
+    name, memory = f"{arguments[0]} {Path(arguments[-1]).name}", f"{cost.megabytes:.0f} MB"
+    print(f"{name}: {cost.cpu:.1f} s CPU, {cost.seconds:.1f} s by the clock, {memory}, exit {process.poll()}")
 
 
 def search(file: Path) -> None:
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET).new_page()
-        start = time.perf_counter()
+    with chromium() as browser:
+        page = browser.new_page()
+        started = time.perf_counter()
         page.goto(file.as_uri())
-        print(f"page opens in {time.perf_counter() - start:.1f} s")
+        print(f"page opens in {time.perf_counter() - started:.1f} s")
         print(
             "searches, in ms:",
             [page.evaluate(SEARCH, query) for query in ("k", "ka", "kab", "ŋo", "zzz", "a")],
