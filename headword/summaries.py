@@ -11,25 +11,15 @@ from headword.terminal import print_json, say
 
 if TYPE_CHECKING:
     from headword.jobs.drafting import Drafted
-    from headword.jobs.stages import Estimate, StageResult
+    from headword.jobs.estimates import Estimate
+    from headword.jobs.stages import StageResult
 
 _NOTES_SHOWN = 5
 
 
-def estimated(what: str, model: str, cost: float | None) -> str:
-    from ml_backend.calls import dollars
-
-    amount = "unknown, as the model has no known price" if cost is None else f"about {dollars(cost)}"
-    return f"Estimated cost of {what} with {model}: {amount}."
-
-
 def say_estimate(estimate: "Estimate") -> None:
-    from ml_backend.calls import dollars
-
-    for model, cost in estimate.costs.items():
-        say(estimated(counted(estimate.pages, "page"), model, cost))
-    if estimate.budget is not None:
-        say(f"The budget is {dollars(estimate.budget)}, of which {dollars(estimate.spent)} is spent.")
+    for sentence in estimate.sentences():
+        say(sentence)
 
 
 def tally(result: "StageResult", done: str, failed: str) -> str:

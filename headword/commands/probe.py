@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Exit, Option
 
 from dictionary.wording import counted
-from headword import options, summaries
+from headword import options
 from headword.terminal import AsJson, print_json, print_table, progress_bars, say
 
 if TYPE_CHECKING:
@@ -96,7 +96,9 @@ def run(
 
 
 def _say_estimate(model: str, images: int, cost: float | None) -> None:
-    say(f"{summaries.estimated(counted(images, 'image'), model, cost)} Stored replies are free.")
+    from headword.jobs.estimates import estimated
+
+    say(f"{estimated(counted(images, 'image'), model, cost)} Stored replies are free.")
 
 
 def _print(result: "Probe") -> None:

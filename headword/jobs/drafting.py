@@ -8,9 +8,11 @@ from pathlib import Path
 
 from dictionary.page import Page
 from dictionary.progress import Progress, silent
+from dictionary.wording import counted
+from headword.jobs.estimates import Estimate
 from headword.jobs.selecting import select_pages
 from label_configs.kinds import Kind
-from ml_backend.calls import Denied, Halt, dollars, run_all
+from ml_backend.calls import Denied, Halt, run_all
 from ml_backend.engines.registry import parse_spec
 from ml_backend.transcription import check_readers
 from ml_backend.workflow import sync
@@ -54,7 +56,7 @@ class Drafting:
     def transcribe(self, page_ids: Iterable[str], count: int, again: Sequence[str] = ()) -> None:
         """`page_ids` may be slow to come: each page is in Label Studio soon after it is drafted."""
         transcriber = self.transcripts.transcriber
-        self._estimate("Stage 1", count, transcriber.estimate(count))
+        self._estimate(counted(count, "transcript"), count, transcriber.estimate(count))
 
         def draft(page_id: str) -> Page | None:
             return self.transcripts.draft(page_id, again=page_id in again)
@@ -69,7 +71,7 @@ class Drafting:
             return
         model = parse_spec(self._book.model(Kind.FIELDS))
         if self.fields.rules_due() and model.paid and model.is_llm:
-            self._estimate("The parse rules", 1, {str(model): self._book.caller.estimate(model, "rules", 1)})
+            self._estimate("the parse rules", 1, {str(model): self._book.caller.estimate(model, "rules", 1)})
         with self._until_halted(Kind.RULES):
             self.fields.draft_rules(again=retry_rules)
         due = list(dict.fromkeys([*(task.page for task in self.fields.due()), *again]))
@@ -77,9 +79,8 @@ class Drafting:
         if self._result.stopped or not due or self.fields.waits_for_rules:
             return
         if model.paid and model.is_llm:
-            self._estimate(
-                "Stage 2", len(due), {str(model): self._book.caller.estimate(model, "fields", len(due))}
-            )
+            cost = self._book.caller.estimate(model, "fields", len(due))
+            self._estimate(f"the fields of {counted(len(due), 'page')}", len(due), {str(model): cost})
 
         def draft(page_id: str) -> Page | None:
             return self.fields.draft(page_id, again=page_id in again)
@@ -125,15 +126,9 @@ class Drafting:
         self._book.store.remember(f"halt/{kind}", self._result.stopped)
 
     def _estimate(self, what: str, pages: int, costs: dict[str, float | None]) -> None:
-        budget = self._book.settings.max_cost
-        for model, cost in costs.items() if pages else ():
-            amount = "unknown, as the model has no known price" if cost is None else f"about {dollars(cost)}"
-            left = (
-                ""
-                if budget is None
-                else f" {dollars(self._book.caller.spent())} of {dollars(budget)} is spent."
-            )
-            self._announce(f"{what}, {pages} to draft with {model}: the estimated cost is {amount}.{left}")
+        estimate = Estimate(pages, costs, self._book.caller.spent(), self._book.settings.max_cost)
+        for sentence in estimate.sentences(what) if pages else ():
+            self._announce(sentence)
 
 
 def retry(

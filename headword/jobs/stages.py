@@ -1,4 +1,4 @@
-"""What the two stages share when they run on files: the estimate, the result and the store of replies."""
+"""What the two stages share when they run on files: the result, and the store of replies."""
 
 import shutil
 from collections.abc import Iterator
@@ -13,15 +13,6 @@ from studio.database import Database
 from studio.replies import totals
 
 LEARNED_FROM = "This page was learned from, so its draft says nothing of how good the others are."
-
-
-@dataclass(frozen=True)
-class Estimate:
-    pages: int
-    costs: dict[str, float | None]
-    """US dollars for each paid model; None where no price is known."""
-    spent: float
-    budget: float | None
 
 
 @dataclass(kw_only=True)

@@ -12,7 +12,8 @@ from dictionary.page_ids import natural_key
 from dictionary.progress import Progress, silent
 from dictionary.settings import Settings
 from dictionary.transcript import Transcript
-from headword.jobs.stages import LEARNED_FROM, Estimate, StageResult, metered_store
+from headword.jobs.estimates import Estimate
+from headword.jobs.stages import LEARNED_FROM, StageResult, metered_store
 from ml_backend.calls import Caller, Denied, Halt, may_clear, run_all
 from ml_backend.learning import Example, Lessons, learn
 from ml_backend.transcription import DAMAGED, Transcriber, check_readers

@@ -2,7 +2,8 @@
 
 import json
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import islice
 from typing import Any
 
 from dictionary import markers
@@ -18,6 +19,7 @@ from ml_backend.labelling.local import from_typography
 from ml_backend.labelling.reply import without_thoughts
 from ml_backend.labelling.typography.words import PARTS_OF_SPEECH
 
+_SAMPLE_CANDIDATES = 20
 _STARTER_RULES = {
     "lx": "An entry starts on a new line with its headword.",
     "hm": "A number attached to a headword tells homographs apart.",
@@ -32,6 +34,12 @@ _STARTER_RULES = {
 
 class RulesAwaited(HeadwordError):
     """A person has yet to save a `manual:` model's reply."""
+
+
+def sample_page(pages: Iterable[Page]) -> Page | None:
+    """The fullest of the first pages that have dictionary text."""
+    first = islice((page for page in pages if page.transcript.body and not page.no_text), _SAMPLE_CANDIDATES)
+    return max(first, key=lambda page: len(page.transcript.text), default=None)
 
 
 def infer_rules(

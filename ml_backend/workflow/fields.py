@@ -11,14 +11,14 @@ from dictionary.scan import Scan
 from label_configs.kinds import Kind
 from ml_backend.calls import Halt
 from ml_backend.engines.registry import parse_spec
-from ml_backend.labelling import Labeller, infer_rules, propose
+from ml_backend.labelling import Labeller, infer_rules, propose, sample_page
 from ml_backend.workflow import rules
 from ml_backend.workflow.book import Book, Latest
 from ml_backend.workflow.drafts import MOST_EXAMPLES, is_due, offer, redraftable, renew, was_answered
 from ml_backend.workflow.planning import first_draft, transcript_alone
 from studio.store.tasks import KEEP, RULES_PAGE, Task, Work
 
-SAMPLE_CANDIDATES = 8
+_LEAST_CANDIDATES = 8
 
 
 class _Taught(NamedTuple):
@@ -51,7 +51,7 @@ class Fields:
         if not (due := [task for task in tasks.of(Kind.RULES, RULES_PAGE) if is_due(task)]):
             return []
         pages = tasks.all(Kind.TRANSCRIPT)
-        enough = sum(not is_due(task) for task in pages) >= min(SAMPLE_CANDIDATES, len(pages))
+        enough = sum(not is_due(task) for task in pages) >= min(_LEAST_CANDIDATES, len(pages))
         return due if enough or tasks.count(Kind.FIELDS) else []
 
     def draft_rules(self, *, again: bool = False) -> None:
@@ -149,15 +149,11 @@ class Fields:
         return [self._store.pages.scan(page_id) for page_id in self._store.pages.all(introduction=True)]
 
     def _sample(self) -> Page | None:
-        """The fullest of the first pages that have a text."""
-        store, pages = self._store, []
-        for task in store.tasks.newest_by_page(Kind.TRANSCRIPT).values():
-            page = store.pages.corrected(task.page) or store.tasks.drafted_page(task)
-            if page and page.transcript.body and not page.no_text:
-                pages.append(page)
-            if len(pages) == SAMPLE_CANDIDATES:
-                break
-        return max(pages, key=lambda page: len(page.transcript.text), default=None)
+        pages, tasks = self._store.pages, self._store.tasks
+        newest = tasks.newest_by_page(Kind.TRANSCRIPT).values()
+        return sample_page(
+            filter(None, (pages.corrected(one.page) or tasks.drafted_page(one) for one in newest))
+        )
 
     def _previous(self, page_id: str) -> Page | None:
         """The page before, as people labelled it or else as it was drafted."""

@@ -29,7 +29,7 @@ def test_from_scan_to_mdf(model, desk, provider, headword, ask, export):
     with running("serve", desk.workspace, "--port", free_port()):
         options = ["--name", desk.name, "--model", model, "--intro", sample.FOLDER / "introduction"]
         outcome = headword("import", PAGES, *options, "--settings", sample.FOLDER / "settings.yaml")
-        assert outcome.code == 0 and "estimated cost is about $" in outcome.err
+        assert outcome.code == 0 and "Estimated cost of 3 transcripts with" in outcome.err
         assert all("ṭ u ū" in seen.text for seen in calls(provider, "transcript"))
         assert [len(seen.images) for seen in calls(provider, "rules")] == [2]
 

@@ -1,5 +1,6 @@
 import json
 import shutil
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -7,7 +8,9 @@ import pytest
 import headword.sample as sample
 from benchmarks import fields as measures
 from converters import mdf
-from converters.page_folder import read_folder, writing
+from converters.page_folder import read_folder, write_page
+from converters.text_files import write_file
+from ml_backend.labelling import out_folder
 from tests.standin import Fault, StandIn
 
 SAMPLE = Path(sample.__file__).parent
@@ -141,15 +144,13 @@ def test_labelling_in_place_learns_from_and_keeps_the_corrected_pages(headword, 
 
 
 def test_a_half_written_page_is_not_taken_for_an_edit(label, out, monkeypatch):
-    write_file = writing.write_file
-
     def killed_before_the_json(path, content):
         if path.suffix == ".json":
             raise SystemError
         write_file(path, content)
 
     with monkeypatch.context() as patch, pytest.raises(SystemError):
-        patch.setattr(writing, "write_file", killed_before_the_json)
+        patch.setattr(out_folder, "write_page", partial(write_page, write=killed_before_the_json))
         label()
     assert label()["drafted"] == IDS
 

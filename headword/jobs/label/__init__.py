@@ -10,9 +10,10 @@ from dictionary.errors import HeadwordError
 from dictionary.progress import Progress, silent
 from dictionary.rules import ParseRules
 from dictionary.settings import Settings
+from headword.jobs.estimates import Estimate
 from headword.jobs.label.result import Labelled
 from headword.jobs.label.run import Run
-from headword.jobs.stages import Estimate, metered_store
+from headword.jobs.stages import metered_store
 from ml_backend.calls import Caller, check_model
 from ml_backend.labelling import asking, inputs
 from ml_backend.labelling.out_folder import OutFolder

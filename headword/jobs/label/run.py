@@ -17,12 +17,11 @@ from dictionary.settings import Settings
 from dictionary.span_ids import inheriting
 from headword.jobs.label.result import NO_TRANSCRIPT, Labelled
 from ml_backend.calls import Caller, Denied, Halt, may_clear, run_all
-from ml_backend.labelling import Labeller, asking, doubts, infer_rules, inputs, propose
+from ml_backend.labelling import Labeller, asking, doubts, infer_rules, inputs, propose, sample_page
 from ml_backend.labelling.inference import RulesAwaited
 from ml_backend.labelling.out_folder import OutFolder
 
 PROPOSED = "proposed-rules.yaml"
-_SAMPLE_CANDIDATES = 20
 
 
 class Run:
@@ -67,9 +66,8 @@ class Run:
     def infer(
         self, caller: Caller, pages: Sequence[Page], introduction: Sequence[Scan], *, fresh: bool
     ) -> ParseRules | None:
-        """From the fullest of the first pages. None if the run is stopped."""
-        texts = [page for page in pages if page.transcript.body][:_SAMPLE_CANDIDATES]
-        sample = max(texts, key=lambda page: (not page.no_text, len(page.transcript.text)))
+        """None if the run is stopped."""
+        sample = sample_page(pages) or pages[0]
         is_llm = self._models[0].is_llm
         scan = self._scans.of(sample) if is_llm else None
         try:
