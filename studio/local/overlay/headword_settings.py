@@ -27,7 +27,7 @@ if "sqlite" in stock.DATABASES["default"]["ENGINE"]:
     }
 
 # A page's spans are thousands of small objects, which the collector would go through again and again.
-gc.set_threshold(100_000)
+gc.set_threshold(100_000, 1, 1)
 
 _PREFIX = getattr(stock, "FORCE_SCRIPT_NAME", None) or ""
 _SCRIPT = "/headword/screens.js"
@@ -69,6 +69,7 @@ def adjust(respond: Callable[[Any], Any]) -> Callable[[Any], Any]:
         return tasks.prefetch_related(*{"annotations", "predictions"}.intersection(included))
 
     import_module("tasks.api").TaskListAPI.prefetch = prefetch
+    gc.freeze()  # what has loaded so far stays, so the collector need not look at it
     return respond
 
 
