@@ -80,7 +80,7 @@ def install(announce: Callable[[str], None]) -> str:
     command += ["--constraints", "constraints.txt"]  # relative, since uv splits this option at spaces
     for network in (["--offline"], []):
         if not network:
-            announce(f"Installing Label Studio {VERSION}, once: about 200 MB to download.")
+            announce(f"Installing Label Studio {VERSION}, once: about 300 MB to download.")
         found = subprocess.run(
             [*command, *network, "python", "-X", "utf8", "-c", "import sys; print(sys.executable)"],
             cwd=_HERE,

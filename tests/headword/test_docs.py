@@ -1,33 +1,25 @@
 """The manual's examples run, and what it names exists."""
 
 import re
-import shlex
 import shutil
-from pathlib import Path
 
 import pytest
 from typer.main import get_command
 
+from dictionary import yaml_text
+from dictionary.rules import ParseRules
 from dictionary.settings import Settings
 from headword import __all__ as api
 from headword import sample
 from headword.cli import build
+from headword.jobs.experiment.study import _File as StudyFile
+from ml_backend.learning.overrides import Overrides
+from tests.manual import DOCS, FENCED, README, blocks, commands, run_all, text
 
-ROOT = Path(__file__).parents[2]
-DOCS = ROOT / "docs"
-PAGES = [ROOT / "README.md", *sorted(DOCS.glob("*.md"))]
+PAGES = [README, *sorted(DOCS.glob("*.md"))]
 COMMANDS = get_command(build()).commands
-FENCED = re.compile(r"^ *```(\w*)\n(.*?)^ *```", re.MULTILINE | re.DOTALL)
 
 every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-
-
-def text(page):
-    return page.read_text(encoding="utf-8")
-
-
-def first_block(page, language):
-    return next(code for kind, code in FENCED.findall(text(page)) if kind == language)
 
 
 def unknown_in(code):
@@ -54,18 +46,42 @@ def anchors(page):
 def test_the_researchers_commands_run(headword, tmp_path, monkeypatch):
     shutil.copytree(sample.FOLDER, tmp_path / "headword" / "sample", ignore=shutil.ignore_patterns("*.py*"))
     monkeypatch.chdir(tmp_path)
-    for line in first_block(DOCS / "researchers.md", "sh").splitlines():
-        program, *arguments = shlex.split(line, comments=True)
-        done = headword(*arguments)
-        # A draft may well have findings.
-        assert program == "headword" and done.code in ((0, 1) if arguments[0] == "check" else (0,)), done.err
+    run_all(headword, commands(blocks(DOCS / "researchers.md", "sh")[0]))
     assert (tmp_path / "report.html").is_file() and (tmp_path / "sample.lift").is_file()
 
 
 def test_the_python_example_runs(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    exec(first_block(DOCS / "python-api.md", "python"), {})
+    exec(blocks(DOCS / "python-api.md", "python")[0], {})
     assert (tmp_path / "sample.lift").is_file()
+
+
+@pytest.fixture
+def runs(tmp_path, monkeypatch):
+    """The folders that the reference's examples name, each with one page of the sample."""
+    monkeypatch.chdir(tmp_path)
+    for name in ("gold", "corrected"):
+        shutil.copytree(sample.FOLDER / "gold", name, ignore=shutil.ignore_patterns("*[23].*"))
+    for name in ("drafts", "runs/flash", "runs/local", "gemini-run", "gpt-run", "local-run"):
+        shutil.copytree(sample.FOLDER / "gold", name, ignore=shutil.ignore_patterns("*3.*", "*.mdf"))
+
+
+@pytest.mark.parametrize("name", ["fields.md", "learning.md", "metrics.md"])
+def test_the_references_examples_on_files_run(headword, runs, name):
+    """Those that name a hosted model or a workspace's dictionary cannot run here."""
+    shown = commands("\n".join(blocks(DOCS / name, "sh") + blocks(DOCS / name, "")))
+    if name == "learning.md":
+        shutil.rmtree("drafts")
+    run_all(headword, [one for one in shown if not {"--model", "My dictionary"} & set(one)])
+    for code in blocks(DOCS / name, "python"):
+        exec(code, {})
+
+
+@pytest.mark.parametrize(
+    ("name", "model"), [("fields.md", ParseRules), ("learning.md", Overrides), ("experiments.md", StudyFile)]
+)
+def test_the_example_files_load(name, model):
+    assert yaml_text.load(blocks(DOCS / name, "yaml")[0], model, name).model_fields_set
 
 
 def test_a_wrong_command_or_option_would_be_noticed():
@@ -74,9 +90,9 @@ def test_a_wrong_command_or_option_would_be_noticed():
 
 @every_page
 def test_commands_and_options_exist(page):
-    blocks = [code for kind, code in FENCED.findall(text(page)) if kind != "python"]
+    fenced = [code for kind, code in FENCED.findall(text(page)) if kind != "python"]
     inline = [code.replace("\n", " ") for code in re.findall(r"`([^`]+)`", FENCED.sub("", text(page)))]
-    assert unknown_in("\n".join(blocks + inline)) == []
+    assert unknown_in("\n".join(fenced + inline)) == []
 
 
 @every_page
