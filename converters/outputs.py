@@ -1,4 +1,4 @@
-"""The whole book in one file. A format is a module of `converters.writers` and a line in `WRITERS`."""
+"""The whole book in one file."""
 
 from collections.abc import Sequence
 from importlib import import_module
@@ -8,20 +8,10 @@ from converters.book import Book, in_bulk
 from converters.mdf import MdfFile
 from converters.page_folder.record import Write
 from converters.text_files import write_file
+from converters.writers import WRITERS
 from dictionary.errors import HeadwordError
 from dictionary.page import Page
 from dictionary.settings import Settings
-
-WRITERS = {
-    ".txt": "lines",
-    ".mdf": "toolbox",
-    ".sfm": "toolbox",
-    ".db": "toolbox",
-    ".lift": "lift",
-    ".csv": "spreadsheet",
-    ".jsonl": "json_lines",
-    ".html": "web_page",
-}
 
 
 def write_book(

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from converters.outputs import WRITERS
 from converters.page_folder.files import PageFiles, file_stem, page_files
 from converters.text_files import require_writable
+from converters.writers import WRITERS
 from dictionary.errors import HeadwordError
 
 KINDS = ("txt", "mdf", "json")

@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from converters.book import in_bulk, with_ids
-from converters.outputs import WRITERS, write_book
+from converters.outputs import write_book
 from converters.page_folder import file_stem, is_draft, page_files, write_page
 from converters.page_folder.files import converted_books
 from converters.page_folder.reading import LOOSE, Reading, is_as_written
 from converters.sources import FAILED, Source, read_book
 from converters.text_files import require_writable
+from converters.writers import WRITERS
 from dictionary.book import ORPHANED
 from dictionary.errors import HeadwordError
 from dictionary.progress import Progress, silent

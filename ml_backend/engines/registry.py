@@ -5,11 +5,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from importlib import import_module
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from dictionary.errors import HeadwordError
-from dictionary.settings import Settings
-from ml_backend.engines.base import Engine
+
+if TYPE_CHECKING:  # every `--help` loads this module
+    from dictionary.settings import Settings
+    from ml_backend.engines.base import Engine
 
 
 @dataclass(frozen=True)
@@ -70,7 +72,7 @@ class Spec:
         """With the model that a bare spec stands for."""
         return Spec(self.engine, self.argument or self.kind.defaults.get(task, ""))
 
-    def build(self, settings: Settings) -> Engine:
+    def build(self, settings: "Settings") -> "Engine":
         module, name = self.kind.home.split(".")
         maker = getattr(import_module(f"ml_backend.engines.{module}"), name)
         engine: Engine = maker(self.argument, settings) if self.kind.argument else maker(settings)
@@ -82,7 +84,7 @@ def parse_spec(spec: str) -> Spec:
     name = name.lower()
     kind = ENGINES.get(name)
     if kind is None:
-        raise HeadwordError(f"Unknown model {spec!r}. {_suggestion(spec)}Use one of: {_forms()}.")
+        raise HeadwordError(f"Unknown model {spec!r}. {_suggestion(spec)}Use one of: {spec_forms()}.")
     if argument and not kind.argument:
         raise HeadwordError(f"The model {name} takes nothing after a colon. Write just {name}.")
     if kind.argument and not argument and not kind.defaults:
@@ -102,7 +104,7 @@ def _suggestion(spec: str) -> str:
     return f"Did you mean {close[0]}? " if close else ""
 
 
-def _forms() -> str:
+def spec_forms() -> str:
     def form(name: str, kind: Kind) -> str:
         if not kind.argument:
             return name

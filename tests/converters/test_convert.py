@@ -5,8 +5,9 @@ import pytest
 from lxml import etree
 
 from converters import mdf
-from converters.outputs import WRITERS, write_book
+from converters.outputs import write_book
 from converters.page_folder import page_files, write_page
+from converters.writers import WRITERS
 from dictionary.errors import HeadwordError
 from dictionary.page import Origin, Page, Span
 from dictionary.settings import Settings
