@@ -14,9 +14,13 @@ from dictionary import markup
 _UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1b\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub("\ufffd", text)
+
+
 def clean_lines(text: str) -> tuple[str, ...]:
     """The non-blank lines of a text, each in canonical form."""
-    lines = map(markup.clean, _UNPRINTABLE.sub("\ufffd", text).splitlines())
+    lines = map(markup.clean, printable(text).splitlines())
     return tuple(line for line in lines if line)
 
 

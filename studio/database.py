@@ -3,7 +3,7 @@
 import json
 import sqlite3
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -33,11 +33,20 @@ class Database:
         with self._lock, self._explained():
             return self._connection.execute(sql, parameters).fetchall()
 
-    def listing(self, columns: Sequence[str], source: str, *parameters: Any) -> list[list[Any]]:
-        """Many small rows in one step. Each step gives up Python's lock, and a busy thread is slow to
-        hand it back."""
-        sql = f"SELECT json_group_array(json_array({', '.join(columns)})) FROM {source}"
-        rows: list[list[Any]] = json.loads(self.query(sql, *parameters)[0][0])
+    def listing(
+        self, table: str, columns: Sequence[str], values: Mapping[str, Any], condition: str = "1"
+    ) -> list[list[Any]]:
+        """The rows that have these values; a list stands for any of its items.
+
+        They come in one step, since each gives up Python's lock and a busy thread is slow to hand it back.
+        """
+        tests, parameters = [f"({condition})"], []
+        for name, value in values.items():
+            several = isinstance(value, list)
+            tests.append(f"{name} IN (SELECT value FROM json_each(?))" if several else f"{name} = ?")
+            parameters.append(json.dumps(value) if several else value)
+        sql = f"SELECT json_group_array(json_array({', '.join(columns)})) FROM {table} WHERE "
+        rows: list[list[Any]] = json.loads(self.query(sql + " AND ".join(tests), *parameters)[0][0])
         return rows
 
     @contextmanager

@@ -43,16 +43,15 @@ def pull(client: Client, store: Store, kind: Kind, only: Sequence[int] | None = 
     # Never past a time that Label Studio itself has stamped, since `now` may be a proxy's.
     since = f"{min(latest, now - _LONGEST_TRANSACTION):%Y-%m-%dT%H:%M:%S.%fZ}" if latest else ""
     with store.database.transaction():
-        for task in store.tasks.all(kind):
-            if task.link == Link.SENDING:  # it would have been adopted by now
-                store.tasks.update(task, link=Link.UNSENT)
+        for task in store.tasks.all(kind, link=Link.SENDING):  # it would have been adopted by now
+            store.tasks.update(task, link=Link.UNSENT)
         store.remember(f"pulled/{kind}", json.dumps([since, _surplus(totals, store, kind)]))
 
 
 def _changed(client: Client, store: Store, kind: Kind, since: str) -> list[Summary]:
     """Saving or discarding a draft does not count as updating its task, so drafts are asked for apart."""
     found = [*summaries(client, store, kind, since=since), *summaries(client, store, kind, started=True)]
-    begun = {task.remote for task in store.tasks.all(kind) if task.work == Work.STARTED and task.remote}
+    begun = {task.remote for task in store.tasks.all(kind, work=Work.STARTED) if task.remote}
     return [*found, *summaries(client, store, kind, ids=sorted(begun - {one.id for one in found}))]
 
 
@@ -106,7 +105,7 @@ def _recognised(client: Client, store: Store, kind: Kind, there: dict[int, Summa
     """Our tasks among those listed, by their ids. Tasks that others added are left alone."""
 
     def linked() -> dict[int, Task]:
-        return {task.remote: task for task in store.tasks.all(kind) if task.remote and task.remote in there}
+        return {task.remote: task for task in store.tasks.all(kind, remote=list(there)) if task.remote}
 
     ours = linked()
     for remote in [remote for remote, task in ours.items() if not there[remote].describes(task)]:

@@ -1,18 +1,20 @@
 """Brings Label Studio up to date with the store: images, tasks and drafts."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from html import escape
 from urllib.parse import quote, urlsplit
 
 from converters.page_folder import stored_page
+from dictionary.progress import Progress, silent
 from label_configs.codec import fields, rules, transcript
 from label_configs.kinds import Json, Kind
 from studio import projects
 from studio.client import Client, StudioError, batches, compact
 from studio.store import Store
-from studio.store.tasks import Link, Purpose, Task
+from studio.store.pages import StoredPage
+from studio.store.tasks import RULES_PAGE, Link, Purpose, Task
 from studio.summaries import Summary, summaries
 
 _BATCH = 50
@@ -38,31 +40,41 @@ def prediction(store: Store, task: Task) -> Json:
 class Push:
     """One pass. The caller holds the dictionary's lock, and has pulled since any task was left `SENDING`."""
 
-    def __init__(self, client: Client, store: Store, tasks: dict[Kind, list[Task]]) -> None:
-        self._client, self._store, self._tasks = client, store, tasks
-        self._projects = store.projects
+    def __init__(self, client: Client, store: Store, pages: Iterable[str] | None = None) -> None:
+        """With `pages`, only those and the ones known to be behind are looked at, not the whole book."""
+        self._client, self._store, self._projects = client, store, store.projects
         self._base = urlsplit(projects.public_url(store)).path
-        self._pages = store.pages.all() | store.pages.all(introduction=True)
-        self._urls = {page.id: page.url for page in self._pages.values()}
+        ids = (
+            None
+            if pages is None
+            else list({RULES_PAGE, *pages, *(task.page for task in store.tasks.behind())})
+        )
+        self.tasks = {
+            kind: store.tasks.all(kind, page=ids) if ids else store.tasks.all(kind) for kind in Kind
+        }
+        self._pages = store.pages.all(id=ids) if ids else store.pages.all()
         # A typo is put right where the text that counts is: on the winner, or a later task that copies it.
         self._transcript_ids = {
             task.page: task.remote
-            for task in tasks[Kind.TRANSCRIPT]
+            for task in self.tasks[Kind.TRANSCRIPT]
             if task.remote and (task.open or self._pages[task.page].winning_round in (None, task.round))
         }
 
-    def run(self) -> None:
-        for kind in Kind:
-            tasks = self._tasks[kind]
+    def run(self, progress: Progress = silent) -> None:
+        for kind, tasks in self.tasks.items():
             # A transcript can be typed from the scan alone; the others wait for their drafts.
             ready = [task for task in tasks if task.version or task.work or kind is Kind.TRANSCRIPT]
             unsent = [task for task in ready if task.link == Link.UNSENT]
-            if unsent and not any(task.remote for task in tasks):  # deleting every task deletes the views
+            outdated = [task for task in tasks if task.remote and self._outdated(task)]
+            if unsent and not self._store.tasks.any(kind, sent=True):  # deleting every task deletes the views
                 projects.add_views(self._client, self._projects[kind].id)
+            step, done, total = f"Sending {kind} tasks", 0, len(unsent) + len(outdated)
             for load in self._loads(unsent):
                 self._create(kind, load)
-            for batch in batches([task for task in tasks if task.remote and self._outdated(task)], _BATCH):
+                progress(step, done := done + len(load), total)
+            for batch in batches(outdated, _BATCH):
                 self._update(kind, batch)
+                progress(step, done := done + len(batch), total)
 
     def _outdated(self, task: Task) -> bool:
         return task.sent_data != json.dumps(self._changing(task)) or _draft_is_due(task)
@@ -159,9 +171,9 @@ class Push:
             return {
                 "state": task.purpose,
                 "banner": banner,
-                "pages": list(map(self._image, self._rules_pages)),
+                "pages": self._rules_images,
             }
-        data = {"state": task.purpose, "banner": banner, "image": self._image(task.page)}
+        data = {"state": task.purpose, "banner": banner, "image": self._image(self._pages[task.page])}
         if task.kind == Kind.FIELDS:
             remote = self._transcript_ids.get(task.page)
             url = projects.task_url(self._base, self._projects[Kind.TRANSCRIPT], remote or 0)
@@ -172,28 +184,29 @@ class Push:
         return data
 
     @cached_property
-    def _rules_pages(self) -> list[str]:
-        introduction = [page.id for page in self._pages.values() if page.introduction]
-        sample = self._store.recall("sample")
-        return [*introduction[:_MOST_RULES_PAGES], *([sample] if sample else list(self._pages)[:1])]
+    def _rules_images(self) -> list[str]:
+        pages, sample = self._store.pages, self._store.recall("sample")
+        introduction = list(pages.all(introduction=True).values())[:_MOST_RULES_PAGES]
+        shown = list((pages.all(id=sample) if sample else pages.all()).values())[:1]
+        return list(map(self._image, introduction + shown))
 
-    def _image(self, page_id: str) -> str:
-        client, file = self._client, self._pages[page_id].file
+    def _image(self, page: StoredPage) -> str:
+        client, pages = self._client, self._store.pages
         if client.local:
-            return f"{self._base}/data/local-files/?d={quote(f'{self._store.name}/{file}')}"
-        if not self._urls[page_id]:
+            return f"{self._base}/data/local-files/?d={quote(f'{self._store.name}/{page.file}')}"
+        if not (url := page.url or pages.url(page.id)):
             # Only a project with one data key takes files; the other two show its addresses.
-            scan = self._store.pages.scan(page_id)
-            files = {"file": (file, scan.data, scan.media_type)}
+            scan = pages.scan(page.id)
+            files = {"file": (page.file, scan.data, scan.media_type)}
             reply = self._import(Kind.TRANSCRIPT, {"commit_to_project": False}, files=files)
             stored = client.get(f"/api/import/file-upload/{reply['file_upload_ids'][0]}")["file"]
-            self._urls[page_id] = f"{self._base}/data/{quote(stored)}"
-            self._store.pages.update(page_id, url=self._urls[page_id])
-        return self._urls[page_id]
+            pages.update(page.id, url=(url := f"{self._base}/data/{quote(stored)}"))
+        return url
 
     def _importable(self, annotation: Json) -> Json:
         """Label Studio would star an imported annotation by default, and refuses an unknown author."""
-        author = annotation["completed_by"] if annotation["completed_by"] in self._members else None
+        known = annotation["completed_by"] in self._members and annotation["id"] > self._store.moved_after
+        author = annotation["completed_by"] if known else None
         flags = {key: bool(annotation[key]) for key in ("ground_truth", "was_cancelled")}
         return (
             {key: annotation[key] for key in ("id", "result", "lead_time")} | flags | {"completed_by": author}

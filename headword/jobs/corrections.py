@@ -1,6 +1,5 @@
 """A dictionary's pages as people corrected them and as models drafted them."""
 
-import os
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -14,7 +13,7 @@ from ml_backend.workflow.book import Book
 from ml_backend.workflow.planning import first_draft
 from ml_backend.workflow.sync import catch_up
 from studio.client import Unreachable
-from studio.projects import ProjectGone, server_of, task_url
+from studio.projects import ProjectGone, public_url, server_of, task_url
 from studio.store import Store
 from studio.store.tasks import Task
 from studio.workspace import Workspace
@@ -38,12 +37,6 @@ def require_same_server(book: Book, gone: list[Kind]) -> None:
     """A deleted project's corrections are in the store. One on another server may have newer ones."""
     if gone and book.store.server != server_of(book.client):
         raise ProjectGone(book.client, book.store, gone[0])
-
-
-def server_url(book: Book) -> str:
-    """Where people open the dictionary's Label Studio."""
-    own = book.workspace.recall("public_url") or book.workspace.recall("local_url")
-    return os.environ.get("HEADWORD_STUDIO_LINKS", "").rstrip("/") or book.store.server or own
 
 
 def joined(book: Book, pages: list[Page]) -> list[Page]:
@@ -71,7 +64,7 @@ def drafts_and_corrections(workspace: str | Path, name: str) -> tuple[list[Page]
 
 def stored_pages(book: Book, *, drafts: bool = False) -> Iterator[Page]:
     """Every page. What nobody reviewed is empty, unless `drafts` asks for it."""
-    store, base, projects = book.store, server_url(book), book.store.projects
+    store, base, projects = book.store, public_url(book.store), book.store.projects
     newest = {kind: store.tasks.newest_by_page(kind) for kind in (Kind.TRANSCRIPT, Kind.FIELDS)}
 
     def linked(origin: Origin | None, kind: Kind, page_id: str) -> Origin | None:

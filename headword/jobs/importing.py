@@ -10,7 +10,6 @@ from converters.scans import SourcePage
 from dictionary.errors import HeadwordError
 from dictionary.progress import Progress, silent
 from dictionary.settings import Settings
-from headword.jobs.corrections import server_url
 from headword.jobs.drafting import Announce, Drafted, Drafting, quiet
 from headword.jobs.sources import Material, gather
 from label_configs.kinds import Kind
@@ -125,7 +124,7 @@ class _Import:
         result.failed |= self._damaged
         if self._passed_over:
             result.warnings[_PASSED_OVER] = self._passed_over
-        url = f"{server_url(self._book)}/projects/{store.projects[Kind.TRANSCRIPT].id}/data"
+        url = f"{projects.public_url(store)}/projects/{store.projects[Kind.TRANSCRIPT].id}/data"
         return Imported(**vars(result), added=self._added, url=url)
 
     def _stored_pages(self) -> Iterator[str]:

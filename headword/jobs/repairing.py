@@ -56,7 +56,7 @@ def restore(workspace: str | Path, name: str, *, annotations: bool = False) -> R
     store = book.store
     gone = sync.catch_up(book)
     with book.workspace.lock(name, "sync"), store.database.transaction():
-        store.move_to(server_of(book.client))
+        store.move_to(server_of(book.client), rebuilding=bool(gone))
         for kind in gone:
             store.forget_project(kind)
         for task in (task for kind in Kind for task in store.tasks.all(kind, link=Link.LOST)):

@@ -8,14 +8,13 @@ from pathlib import Path
 from statistics import mean
 from typing import Any
 
-from headword.jobs.corrections import server_url
 from label_configs.kinds import Kind
 from ml_backend.workflow import rules
 from ml_backend.workflow.book import Book
 from ml_backend.workflow.fields import Fields
 from ml_backend.workflow.sync import catch_up
 from studio.client import Client, Unreachable, connect
-from studio.projects import ProjectGone
+from studio.projects import ProjectGone, public_url
 from studio.replies import totals
 from studio.store.pages import StoredPage
 from studio.store.tasks import RULES_PAGE, Link, Purpose, Task, Work
@@ -137,7 +136,7 @@ def _dictionary(book: Book, *, reachable: bool) -> DictionaryStatus:
     counts = Counter(states.values())
     return DictionaryStatus(
         name=book.name,
-        url=server_url(book),
+        url=public_url(store),
         projects={str(kind): store.projects[kind].id for kind in Kind if kind in store.projects},
         counts={str(state): counts[state] for state in PageState if counts[state]},
         pages=states,

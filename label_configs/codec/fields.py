@@ -8,7 +8,7 @@ from dictionary import markup
 from dictionary.errors import HeadwordError
 from dictionary.markers import is_marker
 from dictionary.page import Page, Span
-from dictionary.transcript import Transcript
+from dictionary.transcript import Transcript, printable
 from label_configs.codec.boxes import comments_of, notes_box, notes_on
 from label_configs.kinds import Json
 
@@ -58,7 +58,7 @@ def encode(page: Page) -> list[Json]:
 def decode(page_id: str, transcript: Transcript, result: Sequence[Json]) -> Page:
     """Only the offsets are read: the editor's copy of a span's text is unreliable."""
     values = {
-        item["id"]: unicodedata.normalize("NFC", " ".join(" ".join(item["value"].get("text", ())).split()))
+        item["id"]: _value(item["value"].get("text", ()))
         for item in result
         if item.get("from_name") == "value"
     }
@@ -77,3 +77,7 @@ def decode(page_id: str, transcript: Transcript, result: Sequence[Json]) -> Page
         if start < end:
             spans.append(Span(start, end, marker, item["id"], values.get(item["id"]) or None))
     return Page(page_id, transcript, spans=tuple(sorted(spans)), comments=comments_of(result))
+
+
+def _value(typed: Sequence[str]) -> str:
+    return unicodedata.normalize("NFC", " ".join(printable(" ".join(typed)).split()))

@@ -52,7 +52,7 @@ class Fields:
             return []
         pages = tasks.all(Kind.TRANSCRIPT)
         enough = sum(not is_due(task) for task in pages) >= min(_LEAST_CANDIDATES, len(pages))
-        return due if enough or tasks.count(Kind.FIELDS) else []
+        return due if enough or tasks.any(Kind.FIELDS) else []
 
     def draft_rules(self, *, again: bool = False) -> None:
         """Pass 1, once there is a page to take as the sample."""

@@ -4,6 +4,7 @@ import json
 from collections.abc import Mapping, Sequence
 
 from dictionary.page import ENTRY
+from dictionary.progress import Progress, silent
 from label_configs.kinds import Kind
 from label_configs.palette import special_letters
 from ml_backend.workflow import planning, rules
@@ -20,19 +21,23 @@ Only = Mapping[Kind, Sequence[int]]
 """Label Studio's ids of the tasks that have news."""
 
 
-def sync(book: Book, only: Only | None = None) -> None:
+def sync(book: Book, only: Only | None = None, progress: Progress = silent) -> None:
     """Copy annotations, work out what follows from them, and send what is due."""
     with book.workspace.lock(book.name, "sync"):
-        gone = _take_in(book, only)
+        gone, pages = _copy(book, only), _plan(book.store)
         if gone:
             raise projects.ProjectGone(book.client, book.store, gone[0])
-        _send(book)
+        for kind, ids in (only or {}).items():  # a command may have planned them meanwhile
+            pages += [task.page for task in book.store.tasks.all(kind, remote=list(ids))]
+        _send(book, None if only is None else pages, progress)
 
 
 def catch_up(book: Book) -> list[Kind]:
     """The first half of `sync`, which changes nothing that annotators see. Names any deleted project."""
     with book.workspace.lock(book.name, "sync"):
-        return _take_in(book, None)
+        gone = _copy(book, None)
+        _plan(book.store)
+        return gone
 
 
 def connect_backend(book: Book) -> None:
@@ -42,7 +47,7 @@ def connect_backend(book: Book) -> None:
             projects.connect_backend(book.client, book.store, url, book.workspace.secrets.backend)
 
 
-def _take_in(book: Book, only: Only | None) -> list[Kind]:
+def _copy(book: Book, only: Only | None) -> list[Kind]:
     store, client = book.store, book.client
     if any(store.tasks.all(kind, link=Link.SENDING) for kind in Kind):
         only = None
@@ -50,21 +55,25 @@ def _take_in(book: Book, only: Only | None) -> list[Kind]:
     for kind in store.projects:
         if kind not in gone and (only is None or only.get(kind)):
             pull(client, store, kind, None if only is None else only[kind])
-    if planning.plan(store) or not store.pages.revision(Kind.TRANSCRIPT):
-        _note_letters(store)
-    rules.plan(store)
     return gone
 
 
-def _send(book: Book) -> None:
+def _plan(store: Store) -> list[str]:
+    if (changed := planning.plan(store)) or not store.pages.revision(Kind.TRANSCRIPT):
+        _note_letters(store)
+    rules.plan(store)
+    return changed
+
+
+def _send(book: Book, pages: list[str] | None, progress: Progress) -> None:
     store, client, settings = book.store, book.client, book.settings
     projects.create(client, store, settings)
-    tasks = {kind: store.tasks.all(kind) for kind in Kind}
+    push = Push(client, store, pages)
     letters = special_letters(settings.alphabet, [store.recall("letters")])
-    projects.update_screens(client, store, settings, letters, _markers(store, tasks[Kind.FIELDS]))
+    projects.update_screens(client, store, settings, letters, _markers(store, push.tasks[Kind.FIELDS]))
     if client.local:
         projects.serve_images(client, store)
-    Push(client, store, tasks).run()
+    push.run(progress)
 
 
 def _markers(store: Store, tasks: Sequence[Task]) -> dict[str, str]:

@@ -40,7 +40,15 @@ class Store:
         """The address of its Label Studio; empty for the workspace's own."""
         return str(self.database.query("SELECT server FROM dictionaries WHERE name = ?", self.name)[0][0])
 
-    def move_to(self, server: str) -> None:
+    @property
+    def moved_after(self) -> int:
+        """The last annotation from an earlier server, whose users' ids mean other people on this one."""
+        return int(self.recall("moved after") or 0)
+
+    def move_to(self, server: str, *, rebuilding: bool) -> None:
+        """A server that still has the projects is the same one, at a new address."""
+        if rebuilding and server != self.server:
+            self.remember("moved after", str(self.annotations.last_id()))
         self.database.query("UPDATE dictionaries SET server = ? WHERE name = ?", server, self.name)
 
     @property

@@ -33,8 +33,13 @@ class Annotations:
         return [json.loads(row["body"]) | {"id": row["id"], "remote": row["remote"]} for row in rows]
 
     def add(self, task: Task, result: Sequence[Json]) -> None:
-        """Finished work from outside. It goes to Label Studio with its task."""
-        self._insert(task, {"result": result, "updated_at": datetime.now(UTC).isoformat()})
+        """Finished work from outside. It goes to Label Studio with its task.
+
+        New rules replace earlier ones. A page's work gets no time, so that whatever people submit wins,
+        however far our clock is ahead of the server's.
+        """
+        saved = datetime.now(UTC).isoformat() if task.kind == Kind.RULES else ""
+        self._insert(task, {"result": result, "updated_at": saved})
 
     def mirror(self, task: Task, annotations: Sequence[Json]) -> bool:
         """Make the live annotations those that Label Studio has now. True if anything changed."""

@@ -49,10 +49,9 @@ class Pages:
 
     def all(self, *, introduction: bool = False, **columns: Any) -> dict[str, StoredPage]:
         """The body's pages or the introduction's, in natural order. With `columns`, only those that have
-        those values."""
+        those values, or one of a list."""
         wanted = {"dictionary": self._dictionary, "introduction": introduction, **columns}
-        source = "pages WHERE " + " AND ".join(f"{name} = ?" for name in wanted)
-        pages = map(StoredPage._make, self._database.listing(StoredPage._fields, source, *wanted.values()))
+        pages = map(StoredPage._make, self._database.listing("pages", StoredPage._fields, wanted))
         return {page.id: page for page in sorted(pages, key=lambda page: page_ids.natural_key(page.id))}
 
     def before(self, page_id: str) -> str | None:
@@ -86,6 +85,9 @@ class Pages:
             *(*columns.values(), self._dictionary, page_id),
         )
 
+    def url(self, page_id: str) -> str:
+        return str(self._value(page_id, "url"))
+
     def image(self, page_id: str) -> Path:
         return self.images / str(self._value(page_id, "file"))
 
@@ -113,8 +115,10 @@ class Pages:
         return stored_page(text) if text else None
 
     def corrected_ids(self, kind: Kind) -> set[str]:
-        source = f"pages WHERE dictionary = ? AND {_REVISION[kind]} > 0"
-        return {row[0] for row in self._database.listing(["id"], source, self._dictionary)}
+        rows = self._database.listing(
+            "pages", ["id"], {"dictionary": self._dictionary}, f"{_REVISION[kind]} > 0"
+        )
+        return {row[0] for row in rows}
 
     def revision(self, kind: Kind) -> tuple[int, int] | None:
         """Changes whenever a page's correction in this stage does. None while there is none."""

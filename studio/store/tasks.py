@@ -81,16 +81,21 @@ class Tasks:
         self._database, self._dictionary = database, dictionary
 
     def all(self, kind: Kind, **columns: Any) -> list[Task]:
-        """In the book's order. With `columns`, only the tasks that have those values."""
-        return self._where(kind, "".join(f" AND {name} = ?" for name in columns), *columns.values())
+        """In the book's order. With `columns`, only the tasks that have those values, or one of a list."""
+        return self._where({"kind": kind, **columns})
 
     def undrafted(self, kind: Kind) -> list[Task]:
-        """The tasks that have no draft, or a failed one."""
-        return self._where(kind, " AND work = '' AND (version = 0 OR failure != '')")
+        """The untouched tasks that have no draft, or a failed one."""
+        return self._where({"kind": kind, "work": Work.NONE}, "version = 0 OR failure != ''")
 
-    def count(self, kind: Kind) -> int:
-        sql = "SELECT count(*) FROM tasks WHERE dictionary = ? AND kind = ?"
-        return int(self._database.query(sql, self._dictionary, kind)[0][0])
+    def behind(self) -> list[Task]:
+        """Of all kinds, those that Label Studio lacks, or has with an older draft or no data of ours."""
+        unsent = "sent_data = '' OR (version != sent_version AND work = '')"
+        return self._where({}, f"link = '{Link.UNSENT}' OR (link = '{Link.SENT}' AND ({unsent}))")
+
+    def any(self, kind: Kind, *, sent: bool = False) -> bool:
+        sql = "SELECT 1 FROM tasks WHERE dictionary = ? AND kind = ? AND (remote OR NOT ?) LIMIT 1"
+        return bool(self._database.query(sql, self._dictionary, kind, sent))
 
     def newest_by_page(self, kind: Kind) -> dict[str, Task]:
         return {task.page: task for task in self.all(kind)}
@@ -169,9 +174,9 @@ class Tasks:
             data | {"transcript": json.loads(self._value(task, "text"))} if task.kind == Kind.FIELDS else data
         )
 
-    def _where(self, kind: Kind, condition: str, *values: Any) -> list[Task]:
-        source = f"tasks WHERE dictionary = ? AND kind = ?{condition}"
-        tasks = map(Task._make, self._database.listing(Task._fields, source, self._dictionary, kind, *values))
+    def _where(self, values: dict[str, Any], condition: str = "1") -> list[Task]:
+        values = {"dictionary": self._dictionary, **values}
+        tasks = map(Task._make, self._database.listing("tasks", Task._fields, values, condition))
         return sorted(tasks, key=lambda task: (page_ids.natural_key(task.page), task.round))
 
     def _value(self, task: Task, column: str) -> Any:

@@ -12,6 +12,7 @@ from dictionary.transcript import Transcript
 from tests.end_to_end import book
 from tests.end_to_end.book import ONE, THREE, TWO
 from tests.label_studio import Desk, sign_up
+from tests.proxy import Proxy
 
 
 @pytest.fixture(scope="session")
@@ -136,6 +137,16 @@ def test_deleted_projects_are_rebuilt_with_their_annotations(imported, colleague
             headers={"Authorization": f"Token {imported.client.key}"},
         )
         assert image.content.startswith(b"\x89PNG")
+
+
+def test_another_servers_users_are_not_taken_for_the_authors(imported, colleague, ask, monkeypatch):
+    author = colleague.correct(ONE)["completed_by"]
+    ask("status")
+    imported.client.send("DELETE", f"/api/projects/{imported.project('transcript')}/")
+    with Proxy(imported.client.url) as elsewhere:
+        monkeypatch.setenv("LABEL_STUDIO_URL", elsewhere.url)
+        assert ask("restore")["annotations"] == 1
+    assert imported.task("transcript", ONE)["annotations"][0]["completed_by"] != author
 
 
 def test_deleted_tasks_and_annotations_can_be_brought_back(imported, ask, export):

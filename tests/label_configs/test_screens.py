@@ -49,9 +49,9 @@ def test_the_html_holds_exactly_the_text_that_offsets_count(text):
 
 
 def test_spans_are_trimmed_sorted_and_keep_their_values():
-    drawn = (Span(9, 13, "lx", "c"), Span(3, 10, "ge", "b", " rain\u0301 "), Span(3, 4, "ps", "a"))
+    drawn = (Span(9, 13, "lx", "c"), Span(3, 10, "ge", "b", " rain\u0301\ud83d "), Span(3, 4, "ps", "a"))
     decoded = fields.decode("p1", PAGE.transcript, fields.encode(replace(PAGE, spans=drawn)))
-    assert decoded.spans == (Span(4, 9, "ge", "b", "raiń"), Span(10, 12, "lx", "c"))
+    assert decoded.spans == (Span(4, 9, "ge", "b", "raiń\ufffd"), Span(10, 12, "lx", "c"))
 
 
 def test_label_studio_accepts_each_draft_for_its_screen():

@@ -1,0 +1,96 @@
+"""The workflow on a store alone, with no Label Studio."""
+
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from converters.page_folder import read_folder
+from dictionary.page import Page
+from dictionary.placing import place_entries
+from dictionary.scan import Scan
+from dictionary.settings import Settings
+from dictionary.transcript import Transcript
+from headword import sample
+from label_configs.codec import transcript
+from label_configs.kinds import Kind
+from ml_backend.workflow import existing, fields, planning
+from ml_backend.workflow.book import Book
+from studio.store import Store
+from studio.store.tasks import RULES_PAGE, Link, Purpose
+from studio.workspace import Workspace
+
+GOLD = place_entries(read_folder(sample.FOLDER / "gold"))
+ONE, TWO, THREE = (page.id for page in GOLD)
+PICTURE = (sample.FOLDER / "pages" / f"{ONE}.png").read_bytes()
+
+
+def add(store, page_id):
+    store.pages.add(Scan(page_id, PICTURE), page_id)
+    store.tasks.add(Kind.TRANSCRIPT, page_id, Purpose.NEW)
+
+
+@pytest.fixture
+def book(tmp_path):
+    space = Workspace(tmp_path)
+    space.save_settings("book", Settings())
+    store = Store(space, "book")
+    store.create("")
+    store.tasks.add(Kind.RULES, RULES_PAGE, Purpose.NEW)
+    for page in GOLD:
+        add(store, page.id)
+    return Book(space, "book")
+
+
+def test_a_page_is_labelled_while_the_tagger_is_still_learning(book, monkeypatch):
+    store, stage = book.store, fields.Fields(book)
+    existing.add_page(store, GOLD[0], finished=True)
+    stage.learn()
+    existing.add_page(store, GOLD[1], finished=True)
+    existing.add_page(store, Page(THREE, GOLD[2].transcript), finished=True)
+    labeller, learning, released = fields.Labeller, threading.Event(), threading.Event()
+
+    def slow(*arguments):
+        learning.set()
+        assert released.wait(60)
+        return labeller(*arguments)
+
+    monkeypatch.setattr(fields, "Labeller", slow)
+    with ThreadPoolExecutor() as pool:
+        relearning = pool.submit(stage._ready)
+        assert learning.wait(60) and stage.draft(THREE).spans
+        released.set()
+    assert store.tasks.newest(Kind.FIELDS, THREE).basis != relearning.result().basis
+    assert stage.redraft()
+    assert store.tasks.newest(Kind.FIELDS, THREE).basis == relearning.result().basis
+
+
+def test_a_submission_beats_imported_work_although_the_servers_clock_is_behind(book):
+    store = book.store
+    existing.add_page(store, GOLD[0], finished=True)
+    result = transcript.encode(Page(ONE, Transcript.of(["aba"])))
+    saved = (datetime.now(UTC) - timedelta(hours=1)).isoformat()
+    second = store.tasks.add(Kind.TRANSCRIPT, ONE, Purpose.SECOND_READING)
+    store.annotations.mirror(second, [{"id": 1, "result": result, "updated_at": saved}])
+    planning.plan_page(store, ONE)
+    assert store.pages.corrected(ONE).transcript.lines == ("aba",)
+
+
+def test_the_page_before_follows_pages_that_are_added_later(book):
+    add(book.store, "page-0005")
+    assert [book.store.pages.before(page) for page in (ONE, TWO, "page-0005")] == [None, ONE, None]
+    add(book.store, "page-0004")
+    assert book.store.pages.before("page-0005") == "page-0004"
+
+
+def test_only_tasks_that_label_studio_lacks_something_of_are_behind(book):
+    tasks = book.store.tasks
+    for remote, task in enumerate([*tasks.all(Kind.RULES), *tasks.all(Kind.TRANSCRIPT)], 1):
+        tasks.attach(task, remote, sent_data="{}")
+    assert tasks.behind() == []
+    one, two, three = tasks.all(Kind.TRANSCRIPT)
+    tasks.set_draft(one, "a draft", basis="")
+    tasks.update(two, remote=None, link=Link.LOST, sent_data="")
+    tasks.repeat(three, Purpose.SECOND_READING)
+    assert [(task.page, task.round) for task in tasks.behind()] == [(ONE, 1), (THREE, 2)]
