@@ -17,6 +17,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from converters.native_paths import for_c
 from dictionary import span_checks
 from dictionary.errors import HeadwordError
 from dictionary.page import Page
@@ -93,7 +94,7 @@ def _fitted(lessons: Sequence[_Lesson]) -> bytes:
         trainer.append(without_spelling(rows), labels)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "tagger"
-        trainer.train(str(path))
+        trainer.train(for_c(path))
         return path.read_bytes()
 
 

@@ -12,6 +12,7 @@ from typing import Any
 import cv2
 import numpy as np
 
+from converters.native_paths import for_c
 from dictionary.errors import HeadwordError
 from ml_backend.ocr.strips import Strip
 from ml_backend.ocr.words import UNSPACED, Word, as_spelled
@@ -72,7 +73,7 @@ class TesseractRecogniser:
         )
         try:
             api = self._tesserocr.PyTessBaseAPI(
-                path=str(self._folder),
+                path=for_c(self._folder),
                 lang="+".join(self._models),
                 psm=self._tesserocr.PSM.SINGLE_LINE,
                 oem=self._tesserocr.OEM.LSTM_ONLY,

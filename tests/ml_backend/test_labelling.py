@@ -291,3 +291,12 @@ def test_a_sign_for_the_headword_is_proposed():
     assert rule == ValueRule(printed="~", means="{headword}", markers=("xv",), why=rule.why, use=False)
     accepted = ParseRules(values=[rule.model_copy(update={"use": True})])
     assert join([corrected], accepted)[0].entries[-1].fields[-1].value == "mi dumi ke dumita"
+
+
+def test_learning_works_for_a_user_whose_name_is_not_ascii(tmp_path, monkeypatch):
+    """On Windows the temporary folder lies in the user's own."""
+    (folder := tmp_path / "Zoë ŋ").mkdir()
+    monkeypatch.setattr("tempfile.tempdir", str(folder))
+    monkeypatch.setenv("TMPDIR", str(folder))
+    labeller = Labeller(Settings(), None, ParseRules(), renamed(GOLD, ge="sge")[:2])
+    assert "\\sge" in text_of(labeller.draft(bare(GOLD[2])))
