@@ -73,11 +73,14 @@ def adjust(respond: Callable[[Any], Any]) -> Callable[[Any], Any]:
     return respond
 
 
-def _exit_with_parent() -> None:
+def _exit_with_parent(pipe: int) -> None:
     """Standard input is a pipe from Headword. It closes when Headword ends, even by being killed."""
-    os.read(0, 1)
+    os.read(pipe, 1)
     os._exit(0)
 
 
 if os.environ.get("HEADWORD_EXIT_WITH_PARENT"):
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    # On Windows, loading a library such as numpy hangs while a thread waits on standard input itself.
+    _pipe = os.dup(0)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    threading.Thread(target=_exit_with_parent, args=(_pipe,), daemon=True).start()
