@@ -1,17 +1,13 @@
-import shutil
-
-from playwright.sync_api import sync_playwright
-
 from converters.outputs import write_book
 from dictionary.entry import Entry, Field, Place
 from dictionary.page import Page
 from dictionary.settings import Settings
+from tests.browser import chromium
 
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 HOSTILE = "</script><img src=x onerror=alert(1)>{{title}}"
 
 
-def test_a_copied_folder_searches_and_links_to_its_scans(tmp_path):
+def test_a_copied_folder_searches_and_links_to_its_scans(tmp_path, needs_chromium):
     scan = tmp_path / "export/images/p #1.png"
     scan.parent.mkdir(parents=True)
     scan.write_bytes(b"")
@@ -22,8 +18,8 @@ def test_a_copied_folder_searches_and_links_to_its_scans(tmp_path):
     )
     write_book([Page("p1", entries=entries)], tmp_path / "export/a.html", Settings(), "<b>Title")
     (tmp_path / "export").rename(tmp_path / "copy")
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET).new_page()
+    with chromium() as browser:
+        page = browser.new_page()
         page.goto((tmp_path / "copy/a.html").as_uri())
         assert page.locator(".gloss").first.inner_text() == HOSTILE
         assert (

@@ -20,11 +20,8 @@ from evaluation.probe.text.codes import all_scripts
 
 
 @pytest.fixture(scope="module")
-def fonts():
-    found = Fonts()
-    if not any(font.name.startswith("Noto Sans Syriac") for font in found.declaring(None)):
-        pytest.skip("needs the Noto fonts")
-    return found
+def fonts(noto_fonts):
+    return noto_fonts
 
 
 def file_of(fonts, name):

@@ -295,8 +295,8 @@ def test_a_cell_that_cannot_be_what_it_says_is_left_out(run, server, book):
     assert "use_alphabet" not in result["recommendations"][0]["settings"]
 
 
+@pytest.mark.usefixtures("needs_tesseract")
 def test_real_engines_through_the_api(tmp_path):
-    pytest.importorskip("tesserocr")
     options = {"data": [FOLDER], "models": ["local", "tesseract:eng"], "pages": 1}
     result = experiment("alphabet", tmp_path / "out", **options)
     assert [str(each.cell.spec) for each in result.outcomes] == options["models"] and result.calls == 2
@@ -327,6 +327,7 @@ def test_a_bad_file_makes_nothing(run, tmp_path, text, message):
     assert done.code == 2 and message in done.err and not (tmp_path / "out").exists()
 
 
+@pytest.mark.usefixtures("noto_fonts")
 def test_a_workspace_gives_its_corrected_pages_and_takes_the_settings(headword, server, tmp_path):
     workspace = Workspace(tmp_path / "space")
     workspace.save_settings("Oŋāri", Settings(alphabet=ALPHABET, voters=("gemini",), max_cost=1))

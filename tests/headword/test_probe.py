@@ -13,6 +13,8 @@ from ml_backend.calls import Caller
 from studio.database import Database
 from tests.standin import Fault, StandIn
 
+pytestmark = pytest.mark.usefixtures("noto_fonts")
+
 MODEL = "compatible:reader"
 SENTENCES = ["the river runs under the old stone bridge", "река течёт под старым каменным мостом"]
 
@@ -38,8 +40,8 @@ def ask(headword, server, *more):
     return done, json.loads(done.out)
 
 
+@pytest.mark.usefixtures("needs_tesseract")
 def test_real_engines_succeed_and_hallucinate(headword, tmp_path):
-    pytest.importorskip("tesserocr")
     font = next(font.path for font in Fonts().declaring("Cyrl") if font.name == "Noto Sans Regular")
     models = ["--model", "local", "--model", "tesseract:eng"]
     done = headword("probe", *models, "--text", "text.txt", "--fonts", font, "--json")

@@ -267,7 +267,7 @@ def test_text_stays_text_in_every_output(headword):
     assert r"=1+1 \& 100\%\_\{x\} {[}red{]} & 1 &" in Path("r.tex").read_text(encoding="utf-8")
 
 
-@pytest.mark.skipif(not browsers.find_chromium(), reason="Chromium is not on the PATH")
+@pytest.mark.usefixtures("needs_chromium")
 def test_the_report_in_a_browser(headword):
     files(
         {

@@ -23,15 +23,11 @@ from ml_backend.engines.local import LocalEngine
 from ml_backend.engines.tesseract import TesseractEngine
 from ml_backend.learning import typefaces
 from ml_backend.ocr.faces import tagged
-from ml_backend.ocr.tess import model_folders
 from ml_backend.ocr.words import Word, as_spelled, reading_order
 from tests.sheets import Sheet, read
 
 LOCAL = LocalEngine(Settings())
-needs_tesseract = pytest.mark.skipif(
-    not any((folder / "eng.traineddata").is_file() for folder in model_folders()),
-    reason="needs Tesseract's English model",
-)
+needs_tesseract = pytest.mark.usefixtures("needs_tesseract")
 
 
 def body(reply):
