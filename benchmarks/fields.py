@@ -27,7 +27,7 @@ from dictionary.settings import Settings
 from dictionary.transcript import Transcript
 from dictionary.values import Cutter
 from evaluation.entries.score import MdfScore, score_mdf
-from evaluation.rules import Method
+from evaluation.method import Method
 from headword.jobs.label import label
 from ml_backend.labelling.doubts import UNLIKE
 

@@ -10,7 +10,7 @@ from nltk.toolbox import ToolboxData
 
 from benchmarks.harness import QUIET, cpu_seconds, parser_with_data, watched
 from converters import mdf
-from converters.book import in_bulk
+from converters.bulk import in_bulk
 from converters.text_files import read_text
 from tests.browser import chromium
 from tests.label_studio import start

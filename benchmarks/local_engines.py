@@ -28,7 +28,7 @@ from dictionary.page import Origin, Page
 from dictionary.scan import Scan
 from dictionary.settings import Order, Settings
 from dictionary.transcript import Transcript
-from evaluation.rules import Method
+from evaluation.method import Method
 from evaluation.transcripts.score import TranscriptScore, score_transcript
 from ml_backend.engines.base import Request
 from ml_backend.engines.local import LocalEngine

@@ -8,11 +8,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from converters import markdown, mdf
+from converters import mdf
 from converters.page_folder.files import PageFiles, listing, page_files, split_name
 from converters.page_folder.page_json import is_page_data
 from converters.page_folder.reading import Reading, read_page
-from converters.readers import column_tsv, layout_json
+from converters.readers import column_tsv, layout_json, markdown
 from converters.text_files import read_json, read_text
 from dictionary.errors import HeadwordError
 from dictionary.page import Origin, Page

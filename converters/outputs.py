@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 
-from converters.book import Book, in_bulk
+from converters.book import Book
+from converters.bulk import in_bulk
 from converters.mdf import MdfFile
 from converters.page_folder.record import Write
 from converters.text_files import write_file

@@ -5,7 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 
-from converters import styles
+from converters import character_styles
 from dictionary.entry import Entry, Field
 
 Target = tuple[int, int]
@@ -18,7 +18,7 @@ _LONGEST = 200
 
 
 def key(field: Field) -> str:
-    return unicodedata.normalize("NFC", styles.plain(field))
+    return unicodedata.normalize("NFC", character_styles.plain(field))
 
 
 def split_relation(field: Field) -> tuple[str, Field] | None:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from dictionary.entry import Field
-from dictionary.groups import PARENT, Item, Shelf, parents_first
+from dictionary.field_groups import PARENT, Item, Shelf, parents_first
 from dictionary.markers import MARKERS
 
 _MEANINGS = frozenset(code for code, row in MARKERS.items() if row.lift in ("gloss", "definition")) - {"eg"}

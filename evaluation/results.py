@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from dictionary.wording import named
 from evaluation.intervals import Comparison
-from evaluation.rules import Rule
+from evaluation.method import Rule
 from evaluation.runs import KINDS, RunScore, compare
 
 

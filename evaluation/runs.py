@@ -12,7 +12,7 @@ from dictionary.errors import HeadwordError
 from dictionary.progress import Progress, silent
 from evaluation import intervals
 from evaluation.entries.score import MdfScore, score_mdf
-from evaluation.rules import Method, Rule
+from evaluation.method import Method, Rule
 from evaluation.scores import Metric, Score
 from evaluation.sheets import Sheet, pair_sheets
 from evaluation.transcripts.score import TranscriptScore, score_transcript

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from statistics import fmean
 from typing import Any, ClassVar, Self, overload
 
-from evaluation.rules import Method, Rule
+from evaluation.method import Method, Rule
 
 Counts = Counter[str]
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from dictionary.errors import HeadwordError
+from ml_backend.engines.registry import spec_forms
 
 if TYPE_CHECKING:
     from dictionary.settings import Settings
@@ -43,14 +44,7 @@ LearnFrom = Annotated[
 SettingsFile = Annotated[
     Path | None, Option("--settings", metavar="FILE", help="A settings.yaml; other options win over it.")
 ]
-Model = Annotated[
-    str | None,
-    Option(
-        metavar="SPEC",
-        help="local (the default), gemini[:MODEL], openai[:MODEL], openrouter:MODEL, compatible:MODEL, "
-        "tesseract:LANGS, mathpix or manual:DIR.",
-    ),
-]
+Model = Annotated[str | None, Option(metavar="SPEC", help=f"One of {spec_forms()}. The default is local.")]
 FieldsModel = Annotated[str | None, Option(metavar="SPEC", help="Stage 2's model, if not the same.")]
 Fallback = Annotated[
     list[str] | None,

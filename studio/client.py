@@ -16,6 +16,7 @@ import httpx
 
 from dictionary.errors import HeadwordError
 from label_configs.kinds import Json
+from studio.addresses import checked_url
 from studio.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -59,8 +60,7 @@ def connect(workspace: Workspace) -> "Client":
     if url:
         if not key:
             raise HeadwordError("LABEL_STUDIO_URL is set, so LABEL_STUDIO_API_KEY must hold an access token.")
-        if not url.startswith(("http://", "https://")):
-            raise HeadwordError(f"LABEL_STUDIO_URL must start with http:// or https://, but is {url!r}.")
+        checked_url(url, "LABEL_STUDIO_URL", "https://labels.example.org")
         if not key.isascii() or not key.isprintable():
             raise HeadwordError("LABEL_STUDIO_API_KEY holds characters that no token has. Copy it again.")
         return Client(url, key, local=url == own)

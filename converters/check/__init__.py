@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 
-from converters.book import in_bulk
+from converters.bulk import in_bulk
 from converters.check import book
 from converters.check.entries import Problem, problems, shown
 from converters.check.finding import KINDS, Finding, excerpt

@@ -7,7 +7,7 @@ from converters.check.finding import excerpt
 from converters.dates import iso_date
 from dictionary import hierarchy
 from dictionary.entry import Field
-from dictionary.groups import PARENT
+from dictionary.field_groups import PARENT
 from dictionary.markers import MARKERS
 
 Problem = tuple[str, Field, str]

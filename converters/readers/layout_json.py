@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import Any
 
-from converters import markdown
+from converters.readers import markdown
 from converters.readers.blocks import Block, arrange
 from dictionary.errors import HeadwordError
 from dictionary.transcript import Transcript

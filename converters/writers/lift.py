@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
-from converters import styles
-from converters.book import Book, derived_id, with_status
+from converters import character_styles
+from converters.book import Book, with_status
+from converters.entry_ids import derived_id
 from converters.writers.lift_fields import COMPONENT, Placer, is_integer, word_id
 from converters.writers.lift_xml import Node, as_written, escape, forms
 from dictionary import hierarchy
 from dictionary.entry import Entry, Field
-from dictionary.groups import Item
+from dictionary.field_groups import Item
 from dictionary.hierarchy import Part, Sense, Word
 from dictionary.markers import marker
 
@@ -87,7 +88,7 @@ class _Writer(Placer):
         """None for a sense that holds nothing. What stands above several senses holds for each."""
         node = Node(id=identity)
         if part.label and part.label.value:
-            label = styles.plain(part.label)
+            label = character_styles.plain(part.label)
             node.children.append(f'<grammatical-info value="{escape(label)}"/>')
             node.remarks += [as_written(part.label.value)] if label != part.label.value else []
         if sense.number and is_integer(sense.number.value):

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from urllib.parse import quote
 
-from converters import references, styles
-from converters.book import Book, derived_id
+from converters import character_styles, references
+from converters.book import Book
 from converters.dates import iso_date
+from converters.entry_ids import derived_id
 from converters.writers.lift_xml import Languages, Node, as_written, escape, forms
 from dictionary.entry import Entry, Field
-from dictionary.groups import Item
+from dictionary.field_groups import Item
 from dictionary.markers import marker
 
 COMPONENT = "_component-lexeme"
@@ -96,7 +97,7 @@ class Placer:
             node.children.append(f'<reversal type="{text[0]}">{forms([text])}</reversal>')
 
     def _trait(self, item: Item, node: Node, name: str = "") -> None:
-        name, value = name or marker(item.field.marker).lift_type, styles.plain(item.field)
+        name, value = name or marker(item.field.marker).lift_type, character_styles.plain(item.field)
         kept = as_written(item.field.value) if value != item.field.value else ""
         node.remarks.append(f'<trait name="{name}" value="{escape(value)}">{kept}</trait>')
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from converters import styles
+from converters import character_styles
 from dictionary.entry import Field
 from dictionary.markers import marker
 from dictionary.settings import Settings
@@ -46,7 +46,7 @@ class Languages:
 
     def text(self, field: Field) -> "Text":
         tag = self.tags[marker(field.marker).slot]
-        styled = styles.runs(field)
+        styled = character_styles.runs(field)
         if styled is None:
             return tag, escape(field.value), ""
         return tag, "".join(self._span(text, code) for text, code in styled), as_written(field.value)

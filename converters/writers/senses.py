@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from dictionary import hierarchy
 from dictionary.entry import Entry, Field
-from dictionary.groups import Item
+from dictionary.field_groups import Item
 
 
 @dataclass(frozen=True)

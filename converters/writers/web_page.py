@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from converters import references, styles
+from converters import character_styles, references
 from converters.book import Book, status
 from dictionary import hierarchy
 from dictionary.entry import Entry, Field
@@ -44,7 +44,7 @@ def _entry(entry: Entry, index: references.Index, links: dict[str, str]) -> list
 
 def _field(field: Field, index: references.Index) -> list[Any]:
     """Its marker, its text and, for a reference that is found, the index of the entry."""
-    shown = [field.marker, styles.plain(field)]
+    shown = [field.marker, character_styles.plain(field)]
     if marker(field.marker).lift == "relation":
         found = index.resolve(field)
         if len(found) == 1 and len(found[0][1]) == 1:

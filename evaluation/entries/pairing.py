@@ -7,10 +7,10 @@ from functools import cache
 import numpy as np
 from rapidfuzz.distance import LCSseq
 
-from evaluation import blocks
+from evaluation import matching_blocks
 from evaluation.entries.records import Record
 from evaluation.matching import Matrix, Pair, best_pairs, common_matrix, copies_in_order, lengths, others
-from evaluation.rules import Method, Rule
+from evaluation.method import Method, Rule
 
 _SAME_ENTRY = 0.6
 _SAME_FIELD = 0.7
@@ -87,7 +87,7 @@ def _greedy(gold: Sequence[Item], pred: Sequence[Item], threshold: float, exact:
     """The most similar pair first. difflib's ratio is worked out only for a pair that would be next."""
     queue = [(-bound, row, column, exact) for bound, row, column in _candidates(gold, pred, threshold)]
     heapq.heapify(queue)
-    ratio = cache(blocks.ratio)
+    ratio = cache(matching_blocks.ratio)
     pairs: dict[int, int] = {}
     taken: set[int] = set()
     while queue:
@@ -105,7 +105,10 @@ def _greedy(gold: Sequence[Item], pred: Sequence[Item], threshold: float, exact:
 def _best(gold: Sequence[Item], pred: Sequence[Item], threshold: float, exact: bool) -> list[Pair]:
     candidates = _candidates(gold, pred, threshold)
     if not exact:
-        ratios = ((blocks.ratio(gold[row][0], pred[column][0]), row, column) for _, row, column in candidates)
+        ratios = (
+            (matching_blocks.ratio(gold[row][0], pred[column][0]), row, column)
+            for _, row, column in candidates
+        )
         candidates = [candidate for candidate in ratios if candidate[0] >= threshold]
     pairs = [(row, column) for _, row, column in candidates]
     if len(pairs) == len({row for row, _ in pairs}) == len({column for _, column in pairs}):

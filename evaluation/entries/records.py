@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from converters import mdf
-from evaluation.rules import Method, Rule
+from evaluation.method import Method, Rule
 
 _PUBLISHED_FIELD = re.compile(r"\\([A-Za-z0-9_-]+)\s+(.+)")
 _INDENT = re.compile(r"\n[ \t]+(?=\\)")

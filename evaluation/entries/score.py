@@ -11,7 +11,7 @@ from evaluation.clusters import Coder
 from evaluation.entries.pairing import pair_entries, pair_fields
 from evaluation.entries.records import Record, records
 from evaluation.matching import Pair, others
-from evaluation.rules import Method, Rule
+from evaluation.method import Method, Rule
 from evaluation.scores import Counts, Metric, Score, f1, order_counts, per
 from evaluation.transcripts.lines import MATCH
 

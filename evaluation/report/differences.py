@@ -13,7 +13,7 @@ from evaluation.entries.pairing import pair_entries
 from evaluation.entries.records import Record, records
 from evaluation.entries.score import NO_ENTRY, compare_fields
 from evaluation.matching import others
-from evaluation.rules import Method
+from evaluation.method import Method
 from evaluation.transcripts.alignment import Alignment
 from evaluation.transcripts.lines import tidy
 

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from evaluation.clusters import Coder
 from evaluation.matching import assign, ned, ned_matrix
-from evaluation.rules import Method, Rule
+from evaluation.method import Method, Rule
 from evaluation.transcripts.lines import Lines, Unit
 from evaluation.transcripts.quick_match import quick_match
 from evaluation.transcripts.single_match import single_match, unmatched

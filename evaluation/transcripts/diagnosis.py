@@ -10,7 +10,7 @@ from rapidfuzz.distance import Levenshtein
 from dictionary.scripts import script_of
 from evaluation.clusters import Coder
 from evaluation.glot import LineScore, Outcome, measure_line
-from evaluation.rules import Method, Rule
+from evaluation.method import Method, Rule
 
 SHARED = "Zyyy"
 """The script of spaces, digits and punctuation."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from dictionary import markup
 from dictionary.errors import HeadwordError
 from evaluation.clusters import Coder
-from evaluation.rules import Method, Rule
+from evaluation.method import Method, Rule
 
 PUNCTUATION = ",.:;!?'\"()[]"
 MAX_CHARACTERS = 5_000_000

@@ -7,7 +7,7 @@ from typing import Any
 from rapidfuzz.distance import Levenshtein
 
 from evaluation.glot import Outcome
-from evaluation.rules import Method, Rule
+from evaluation.method import Method, Rule
 from evaluation.scores import Counts, Metric, Score, f1, order_counts, per
 from evaluation.transcripts.alignment import Alignment
 from evaluation.transcripts.diagnosis import SIZES, Diagnosis

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 
 from rapidfuzz.distance import Levenshtein
 
-from evaluation.blocks import matching_blocks
 from evaluation.clusters import fold
-from evaluation.rules import Method, Rule
+from evaluation.matching_blocks import matching_blocks
+from evaluation.method import Method, Rule
 from evaluation.transcripts.lines import PUNCTUATION, tag_pattern, tidy
 
 BOLD, ITALIC = 1, 2

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
+from converters.writers import WRITERS
 from headword import options
 from headword.commands.check import Encoding
 from headword.terminal import AsJson, print_json, progress_bars, say
@@ -25,7 +26,7 @@ def run(
     ],
     out: Annotated[
         Path,
-        Option(metavar="PATH", help="A folder, or a .txt, .mdf, .sfm, .db, .lift, .csv, .jsonl or .html."),
+        Option(metavar="PATH", help=f"A folder, or a file ending in {', '.join(WRITERS)}."),
     ],
     rules: Annotated[
         Path | None, Option(metavar="FILE", help="Parse rules, for cutting values from spans.")

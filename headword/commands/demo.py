@@ -17,7 +17,7 @@ def run(
     Example:
       headword demo
     """
-    from headword.jobs.importing import import_dictionary
+    from headword.jobs.import_ import import_dictionary
     from headword.jobs.servers import up
 
     starting = up(workspace, port=port, backend_port=backend_port, announce=say)

@@ -6,6 +6,7 @@ from typing import Annotated
 
 from typer import Exit, Option
 
+from converters.writers import WRITERS
 from dictionary.wording import counted
 from headword import options
 from headword.terminal import AsJson, print_json, progress_bars
@@ -16,7 +17,8 @@ def run(
     out: Annotated[Path, Option(metavar="DIR", help="The folder to write.")],
     drafts: Annotated[bool, Option("--drafts", help="Add the unreviewed pages, marked as drafts.")] = False,
     formats: Annotated[
-        list[str] | None, Option("--format", metavar="csv|jsonl|html", help="A further format. Repeatable.")
+        list[str] | None,
+        Option("--format", metavar="SUFFIX", help=f"A further one of {', '.join(WRITERS)}. Repeatable."),
     ] = None,
     offline: Annotated[
         bool, Option("--offline", help="Use the workspace's copy, without Label Studio.")
@@ -34,7 +36,7 @@ def run(
       headword export Yuanga --out yuanga --format html
     """
     from headword.commands.check import print_findings
-    from headword.jobs.exporting import export
+    from headword.jobs.export import export
 
     with progress_bars() as progress:
         result = export(

@@ -56,7 +56,7 @@ def run(
     Example:
       headword import book.pdf --name Yuanga --pages 97-123 --intro 1-5 --language Yuanga:nua
     """
-    from headword.jobs.importing import import_dictionary
+    from headword.jobs.import_ import import_dictionary
 
     changes = options.settings_changes(
         settings_file,

@@ -8,7 +8,7 @@ from typer import Argument, Exit, Option
 from dictionary.errors import HeadwordError
 from dictionary.wording import counted
 from headword import options
-from headword.terminal import AsJson, print_json, print_table, say
+from headword.terminal import AsJson, print_json, print_table, progress_bars, say
 
 
 def run(
@@ -31,14 +31,17 @@ def run(
       headword replace Yuanga ñ ŋ --apply
       headword replace Yuanga --undo 1
     """
-    from headword.jobs.repairing import replace_text, undo_replacement
+    from headword.jobs.replace import replace_text, undo_replacement
 
-    if undo is not None and old is None:
-        result = undo_replacement(workspace, name, undo)
-    elif undo is None and old is not None and new is not None:
-        result = replace_text(workspace, name, old, new, whole_word=whole_word, apply=apply)
-    else:
-        raise HeadwordError("Give either the old and the new text, or --undo with a replacement's number.")
+    with progress_bars() as progress:
+        if undo is not None and old is None:
+            result = undo_replacement(workspace, name, undo, progress)
+        elif undo is None and old is not None and new is not None:
+            result = replace_text(workspace, name, old, new, progress, whole_word=whole_word, apply=apply)
+        else:
+            raise HeadwordError(
+                "Give either the old and the new text, or --undo with a replacement's number."
+            )
     if as_json:
         print_json(asdict(result))
     else:

@@ -7,7 +7,7 @@ from typer import Option
 
 from dictionary.wording import counted
 from headword import options
-from headword.terminal import AsJson, print_json
+from headword.terminal import AsJson, print_json, progress_bars
 
 
 def run(
@@ -24,9 +24,10 @@ def run(
     Example:
       headword restore Yuanga
     """
-    from headword.jobs.repairing import restore
+    from headword.jobs.restore import restore
 
-    result = restore(workspace, name, annotations=annotations)
+    with progress_bars() as progress:
+        result = restore(workspace, name, progress, annotations=annotations)
     if as_json:
         print_json(asdict(result))
     else:

@@ -31,7 +31,7 @@ def run(
     Example:
       headword retry Yuanga --model openai --max-cost 20
     """
-    from headword.jobs.drafting import retry
+    from headword.jobs.retry import retry
 
     with progress_bars() as progress:
         result = retry(

@@ -27,7 +27,7 @@ def run(
       headword review Yuanga --send 97-99
       headword review Yuanga
     """
-    from headword.jobs.reviewing import disagreements, request_second_reading
+    from headword.jobs.review import disagreements, request_second_reading
 
     if send:
         sent = request_second_reading(workspace, name, send, fields=fields)

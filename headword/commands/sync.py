@@ -15,7 +15,7 @@ def run(
     Example:
       headword sync Yuanga
     """
-    from headword.jobs.drafting import retry
+    from headword.jobs.retry import retry
 
     with progress_bars() as progress:
         result = retry(workspace, name, progress, failed=False, announce=say)

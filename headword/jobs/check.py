@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from converters.book import in_bulk
+from converters.bulk import in_bulk
 from converters.check import Finding, check_pages
 from converters.sources import read_book
 from dictionary.errors import HeadwordError

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from converters.book import in_bulk, with_ids
+from converters.bulk import in_bulk
+from converters.entry_ids import with_ids
 from converters.outputs import write_book
 from converters.page_folder import file_stem, is_draft, page_files, write_page
 from converters.page_folder.files import converted_books

@@ -11,8 +11,8 @@ from dictionary.progress import Progress, silent
 from dictionary.wording import named
 from evaluation.entries import score as entries
 from evaluation.inputs import read_gold, read_runs
+from evaluation.method import Method
 from evaluation.results import Results
-from evaluation.rules import Method
 from evaluation.runs import KINDS, pool_for, score_run
 from evaluation.sheets import Sheet, pair_sheets
 from evaluation.transcripts import score as transcripts

@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 from filelock import Timeout
 
 from dictionary.errors import HeadwordError
+from studio.addresses import checked_url
 from studio.client import Client, Unreachable, connect
 from studio.local import server
 from studio.workspace import Workspace
@@ -143,6 +144,4 @@ def _last_copy(space: Workspace, client: Client) -> None:
 
 
 def _checked_url(url: str) -> str:
-    if url and not url.startswith(("http://", "https://")):
-        raise HeadwordError(f"--public-url must start with http:// or https://, but is {url!r}.")
-    return url.rstrip("/")
+    return url and checked_url(url, "--public-url", "https://dictionary.example.org")

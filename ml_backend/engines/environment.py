@@ -1,8 +1,7 @@
-"""Keys, addresses and the time limit, as the user's environment gives them."""
+"""Keys and the time limit, as the user's environment gives them."""
 
 import os
 import re
-from urllib.parse import urlsplit
 
 from dictionary.errors import HeadwordError
 from dictionary.settings import Settings
@@ -22,16 +21,6 @@ def secret(name: str, service: str) -> str:
     if not re.fullmatch(r"[!-~]+", value):
         raise HeadwordError(f"{name} holds a space or a character that no key has. Copy the key again.")
     return value
-
-
-def checked_url(url: str, name: str) -> str:
-    try:
-        parts = urlsplit(url)
-        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and url.isprintable():
-            return url.rstrip("/")
-    except ValueError:
-        pass
-    raise HeadwordError(f"Set {name} to the server's address, such as http://127.0.0.1:8000/v1.")
 
 
 def time_limit(settings: Settings) -> float:

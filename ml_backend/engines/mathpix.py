@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from converters import markdown
+from converters.readers import markdown
 from dictionary.settings import Settings
 from ml_backend.engines.base import Reply, Request
 from ml_backend.engines.environment import secret

@@ -13,9 +13,10 @@ from httpx2 import InvalidURL
 from dictionary.settings import Settings
 from ml_backend.engines.base import Reply, Request, Usage
 from ml_backend.engines.connection import Connection
-from ml_backend.engines.environment import checked_url, secret, time_limit, variable
+from ml_backend.engines.environment import secret, time_limit, variable
 from ml_backend.engines.faults import Denied, ServiceError, Transient, error_in_reply, storable
 from ml_backend.engines.images import MAX_BYTES, Fitter
+from studio.addresses import checked_url
 
 
 class Service(ABC):
@@ -34,7 +35,7 @@ class Service(ABC):
         self.settings = settings
         self.key_name = next((name for name in self.key_names if variable(name)), self.key_names[-1])
         self.key = secret(self.key_name, self.title) if self.needs_key or variable(self.key_name) else ""
-        self.url = checked_url(self.address(), self.url_name)
+        self.url = checked_url(self.address(), self.url_name, "http://127.0.0.1:8000/v1")
         self.timeout = time_limit(settings)
         self.http = Connection(self.url, self.timeout)
         weakref.finalize(self, self.http.close)

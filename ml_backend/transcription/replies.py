@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from converters import markdown
+from converters.readers import markdown
 from dictionary.transcript import Transcript
 
 _LINES = {"type": "array", "items": {"type": "string"}}

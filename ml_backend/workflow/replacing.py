@@ -11,6 +11,7 @@ from converters.label_studio_export import submitted_pages
 from dictionary import markup
 from dictionary.errors import HeadwordError
 from dictionary.page_ids import natural_key
+from dictionary.progress import Progress
 from dictionary.transcript import Transcript
 from label_configs.codec import transcript as codec
 from label_configs.kinds import Kind
@@ -56,7 +57,7 @@ def preview(store: Store, rule: OwnRule) -> Replacement:
     return result
 
 
-def apply(book: Book, rule: OwnRule) -> Replacement:
+def apply(book: Book, rule: OwnRule, progress: Progress) -> Replacement:
     """Each page's way back is stored before it changes. Untouched drafts follow, by `standing_rules`."""
     database = book.store.database
     sql = "INSERT INTO replacements (dictionary, rule) VALUES (?, ?) RETURNING id"
@@ -68,12 +69,14 @@ def apply(book: Book, rule: OwnRule) -> Replacement:
         database.query(sql, result.id, page_id, json.dumps(lines), json.dumps(new))
         return new
 
-    for page_id in dict.fromkeys(change.page for change in preview(book.store, rule).changes):
+    pages = dict.fromkeys(change.page for change in preview(book.store, rule).changes)
+    for done, page_id in enumerate(pages, 1):
         _rewrite(book, page_id, edit, result)
+        progress("Replacing", done, len(pages))
     return result
 
 
-def undo(book: Book, number: int) -> Replacement:
+def undo(book: Book, number: int, progress: Progress) -> Replacement:
     """Lines that someone has edited since stay. It can be repeated for pages that could not be reached."""
     database, result = book.store.database, Replacement()
     sql = "UPDATE replacements SET undone = 1 WHERE dictionary = ? AND id = ? RETURNING id"
@@ -94,9 +97,10 @@ def undo(book: Book, number: int) -> Replacement:
             result.left[page_id] = f"{edited} of its lines have been edited since"
         return tuple(restored)
 
-    for page_id in versions:
+    for done, page_id in enumerate(versions, 1):
         if _rewrite(book, page_id, edit, result):
             database.query("DELETE FROM replaced_pages WHERE replacement = ? AND page = ?", number, page_id)
+        progress("Taking back", done, len(versions))
     return result
 
 

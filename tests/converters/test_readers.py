@@ -3,9 +3,9 @@ import random
 
 import pytest
 
-from converters import markdown
 from converters.inputs import read_pages
 from converters.page_folder import page_to_json
+from converters.readers import markdown
 from dictionary.book import join
 from dictionary.errors import HeadwordError
 from dictionary.page import Page, Span

@@ -9,7 +9,7 @@ from pytest import approx
 
 from dictionary.errors import HeadwordError
 from dictionary.markup import plain
-from evaluation.rules import Method, Rule
+from evaluation.method import Method, Rule
 from headword.jobs.score import score_mdf, score_transcript
 from tests.evaluation.samples import mdf_pairs, page_pairs, vectors
 

@@ -10,10 +10,10 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 from scipy.optimize import linear_sum_assignment
 
-from evaluation import blocks, matching
+from evaluation import matching, matching_blocks
 from evaluation.clusters import Coder, fold
 from evaluation.entries.records import records
-from evaluation.rules import Method
+from evaluation.method import Method
 from evaluation.transcripts import proposals, quick_match
 from evaluation.transcripts.lines import Lines
 from headword.jobs.score import score_mdf, score_transcript
@@ -75,8 +75,10 @@ def test_blocks_are_difflibs(generator, size, letters):
     def pairs(found):
         return [(one + step, other + step) for one, other, length in found for step in range(length)]
 
-    assert pairs(blocks.matching_blocks(first, "".join(second))) == pairs(matcher.get_matching_blocks())
-    assert blocks.ratio(first, "".join(second)) == matcher.ratio()
+    assert pairs(matching_blocks.matching_blocks(first, "".join(second))) == pairs(
+        matcher.get_matching_blocks()
+    )
+    assert matching_blocks.ratio(first, "".join(second)) == matcher.ratio()
 
 
 def test_only_letters_are_folded():

@@ -83,4 +83,4 @@ def test_help_loads_no_library_but_typer():
         "print(*{name.partition('.')[0] for name in set(sys.modules) - before} - sys.stdlib_module_names)"
     )
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
-    assert set(loaded.stdout.split()) <= {"headword", "dictionary", "typer"}
+    assert set(loaded.stdout.split()) <= {"headword", "ml_backend", "converters", "dictionary", "typer"}

@@ -17,8 +17,8 @@ from dictionary.entry import Entry, Field
 from dictionary.page import Origin, Page
 from dictionary.transcript import Transcript
 from evaluation.intervals import Interval
+from evaluation.method import Method, Rule
 from evaluation.report.tables import Figure, Table
-from evaluation.rules import Method, Rule
 from evaluation.runs import score_run
 from evaluation.sheets import Sheet
 from tests import browser as browsers

@@ -50,6 +50,13 @@ def test_a_store_from_a_later_release_is_refused(tmp_path):
         Database(tmp_path / "store.sqlite")
 
 
+def test_an_unknown_format_is_refused_before_anything_is_exported(tmp_path, headword):
+    outcome = headword(
+        "export", "book", "--out", tmp_path / "out", "--format", "docx", "--workspace", tmp_path
+    )
+    assert outcome.code == 2 and "no format 'docx'" in outcome.err
+
+
 def test_asking_about_a_workspace_creates_nothing(tmp_path, headword):
     for command in (["status"], ["status", "book"], ["export", "book", "--out", tmp_path / "out"]):
         assert headword(*command, "--workspace", tmp_path / "none").code == 2

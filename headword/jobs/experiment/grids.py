@@ -6,7 +6,7 @@ from functools import partial
 
 from dictionary.page import Page
 from dictionary.progress import Progress
-from evaluation.rules import Method
+from evaluation.method import Method
 from headword.jobs.experiment.cells import Cell
 from headword.jobs.experiment.costs import Call, NotStored, calls_of
 from headword.jobs.experiment.dictionaries import Dictionary

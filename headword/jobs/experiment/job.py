@@ -13,7 +13,7 @@ from converters.text_files import require_writable
 from dictionary.errors import HeadwordError
 from dictionary.progress import Progress, silent
 from dictionary.settings import Settings
-from evaluation.rules import Method
+from evaluation.method import Method
 from headword.jobs.experiment.accounts import Accounts
 from headword.jobs.experiment.costs import Call, Estimate, StoredOnly
 from headword.jobs.experiment.dictionaries import Dictionary

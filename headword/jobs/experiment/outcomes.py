@@ -6,7 +6,7 @@ from functools import cached_property
 from statistics import fmean
 
 from dictionary.page import Origin, Page
-from evaluation.rules import Method
+from evaluation.method import Method
 from evaluation.runs import KINDS, RunScore, score_run
 from evaluation.scores import Metric
 from evaluation.sheets import Sheet

@@ -10,11 +10,11 @@ from typing import Any
 
 from converters.text_files import write_file
 from dictionary.wording import named
+from evaluation.method import Method
 from evaluation.probe.grouping import grouped
 from evaluation.report import summary, web
 from evaluation.report.tables import Cell, Figure, Table
 from evaluation.results import Results
-from evaluation.rules import Method
 from evaluation.runs import RunScore
 from headword.jobs.experiment import noise
 from headword.jobs.experiment.costs import Estimate

@@ -81,7 +81,7 @@ def label(
 
 
 def _introduction(intro: str | Path, images: str | Path | None) -> list[SourcePage]:
-    from headword.jobs.sources import open_introduction
+    from headword.jobs.material import open_introduction
 
     if not images and not Path(intro).exists():
         raise HeadwordError(f"There is no file or folder {intro}. For pages of the scans, give --images too.")

@@ -16,7 +16,7 @@ from dictionary.markup import Style
 from dictionary.page import Origin, Page
 from dictionary.settings import Settings
 from dictionary.transcript import Transcript
-from evaluation.rules import Method
+from evaluation.method import Method
 from evaluation.transcripts.score import score_transcript
 from headword.sample import FOLDER
 from ml_backend.engines.local import LocalEngine

@@ -10,7 +10,7 @@ from converters.label_studio_export import submitted_pages, with_spans_of
 from dictionary.errors import HeadwordError
 from dictionary.page import Page
 from headword.jobs.corrections import current_book
-from headword.jobs.selecting import select_pages
+from headword.jobs.page_choice import select_pages
 from label_configs.kinds import Kind
 from ml_backend.workflow import sync
 from ml_backend.workflow.book import Book

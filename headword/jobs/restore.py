@@ -1,16 +1,15 @@
-"""Putting things right across a book: a mistake found late, or what someone deleted."""
+"""Rebuilding what someone deleted in Label Studio."""
 
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from converters.label_studio_export import submissions
-from headword.jobs.corrections import current_book
+from dictionary.progress import Progress, silent
 from label_configs.kinds import Kind
-from ml_backend.workflow import replacing, sync
+from ml_backend.workflow import sync
 from ml_backend.workflow.book import Book
 from ml_backend.workflow.planning import annotated_tasks
-from ml_backend.workflow.replacing import Replacement
 from studio.client import StudioError
 from studio.projects import server_of
 from studio.store.annotations import State
@@ -25,29 +24,9 @@ class Restored:
     annotations: int
 
 
-def replace_text(
-    workspace: str | Path, name: str, old: str, new: str, *, whole_word: bool = False, apply: bool = False
-) -> Replacement:
-    """The lines of corrected transcripts that the replacement changes. Nothing changes without `apply`."""
-    rule = replacing.rule_for(old, new, whole_word)
-    if not apply:
-        return replacing.preview(current_book(workspace, name).store, rule)
-    book = Book(Workspace(workspace), name)
-    sync.sync(book)
-    result = replacing.apply(book, rule)
-    sync.sync(book)
-    return result
-
-
-def undo_replacement(workspace: str | Path, name: str, number: int) -> Replacement:
-    book = Book(Workspace(workspace), name)
-    sync.sync(book)
-    result = replacing.undo(book, number)
-    sync.sync(book)
-    return result
-
-
-def restore(workspace: str | Path, name: str, *, annotations: bool = False) -> Restored:
+def restore(
+    workspace: str | Path, name: str, progress: Progress = silent, *, annotations: bool = False
+) -> Restored:
     """Rebuild deleted projects and tasks from the workspace's copy, on the server that is selected now.
 
     With `annotations`, also give each page that has no submission left its last deleted ones.
@@ -63,7 +42,7 @@ def restore(workspace: str | Path, name: str, *, annotations: bool = False) -> R
             store.resend(task)
         due = [task for kind in Kind for task in store.tasks.all(kind, link=Link.UNSENT)]
         count = sum(len(store.annotations.of(task)) for task in due)
-    sync.sync(book)
+    sync.sync(book, progress=progress)
     count += _undelete(book) if annotations else 0
     sync.sync(book)
     with suppress(StudioError):  # the backend keeps trying, and says why if it cannot

@@ -11,7 +11,7 @@ from dictionary.errors import HeadwordError
 from dictionary.progress import Progress, silent
 from dictionary.settings import Settings
 from headword.jobs.drafting import Announce, Drafted, Drafting, quiet
-from headword.jobs.sources import Material, gather
+from headword.jobs.material import Material, gather
 from label_configs.kinds import Kind
 from ml_backend.calls import check_model
 from ml_backend.engines.registry import names_engine, parse_spec

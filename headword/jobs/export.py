@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from converters.book import in_bulk
+from converters.bulk import in_bulk
 from converters.check import Finding, check_pages
 from converters.outputs import write_book
 from converters.page_folder import file_stem, is_draft, write_page
@@ -13,11 +13,12 @@ from converters.page_folder.record import Record, Write
 from converters.page_folder.target import require_folder
 from converters.sources import RULES
 from converters.text_files import write_file
+from converters.writers import WRITERS
 from dictionary.errors import HeadwordError
 from dictionary.page import Page
 from dictionary.progress import Progress, silent
 from headword.jobs.corrections import current_book, joined, stored_pages
-from headword.jobs.reviewing import Disagreement, find_disagreements
+from headword.jobs.review import Disagreement, find_disagreements
 from headword.jobs.status import PageState, page_states
 from ml_backend.workflow import rules
 
@@ -58,6 +59,8 @@ def export(
     """`formats` are further suffixes for the whole book. With `html`, the scans are copied too."""
     folder = Path(out)
     suffixes = list(dict.fromkeys([*FORMATS, *(one.lower().lstrip(".") for one in formats)]))
+    if unknown := [suffix for suffix in suffixes if f".{suffix}" not in WRITERS]:
+        raise HeadwordError(f"There is no format {unknown[0]!r}. Choose from {', '.join(WRITERS)}.")
     book = current_book(workspace, name, offline=offline)
     settings, states = book.settings, page_states(book)
     if name.casefold() in map(str.casefold, states):
