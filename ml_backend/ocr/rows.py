@@ -16,7 +16,10 @@ def by_rows(lines: list[Line], letters: Boxes, size: float) -> list[Line]:
     starts = [grid.left + right * grid.cell for _, right in find_gutters(grid.ink)]
     rows: list[dict[int, list[Line]]] = []
     for line in lines:
-        cells = _cells(line, starts)
+        # A speck in an empty cell would pass for a wrapped line, and break the row there.
+        cells = {index: cell for index, cell in _cells(line, starts).items() if cell.phrases()}
+        if not cells:
+            continue
         if not rows or _starts_row(cells, rows[-1]):
             rows.append({})
         for index, cell in cells.items():

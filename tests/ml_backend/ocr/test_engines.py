@@ -149,6 +149,12 @@ def test_by_rows_a_line_breaks_only_where_a_cell_wraps(tmp_path):
         assert body(read(engine, scan)) == [*rows, "dali to dig creuser", "ehu ashes cendres"]
 
 
+def test_by_rows_a_speck_in_an_empty_cell_breaks_no_row():
+    sheet = table()
+    sheet.page.draw_circle((30, 61), 0.6, fill=(0, 0, 0))
+    assert "bemu to float flotter sur" in body(read(LocalEngine(Settings(order="rows")), sheet.scan(300)))
+
+
 @pytest.mark.parametrize("rotation", [0, 90])
 def test_a_text_layer_is_read_exactly(tmp_path, rotation):
     sheet = Sheet().write(40, 45, "<b>alo</b>").write(350, 45, "<i>two words</i>").centre(560, "12")
