@@ -1,12 +1,12 @@
 """The three screens, filled in for one dictionary."""
 
-import colorsys
 import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import count
+from itertools import cycle
 from pathlib import Path
 
+import regex
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from dictionary import scripts
@@ -27,10 +27,17 @@ _HOTKEYS = {
     "lx": "l", "hm": "h", "ph": "o", "se": "b", "ps": "p", "sn": "s", "ge": "g", "de": "d", "gn": "j",
     "dn": "k", "xv": "x", "xe": "e", "xn": "y", "ue": "w", "cf": "c", "va": "a", "et": "t", "nt": "z",
 }  # fmt: skip
+_SPARE_HOTKEYS = "123456789fimqr"
+# Chosen to lie as far apart as they can once Label Studio has thinned them to 30%.
 _COLOURS = {
-    "lx": "#d62728", "hm": "#7f7f7f", "ph": "#17becf", "se": "#e377c2", "ps": "#1f4fd4", "sn": "#000000",
-    "ge": "#2ca02c", "de": "#bcbd22", "xv": "#9400d3", "xe": "#ff7f0e", "cf": "#8c564b",
+    "lx": "#ff0000", "hm": "#115588", "ph": "#00ccff", "se": "#ff1199", "ps": "#0066ff", "sn": "#003300",
+    "ge": "#00cc00", "de": "#ddff00", "gn": "#66ffaa", "dn": "#338800", "xv": "#9900ff", "xe": "#ff9900",
+    "xn": "#eeff66", "ue": "#ff6699", "cf": "#440044", "va": "#0011ff", "et": "#993300", "nt": "#bb66ff",
 }  # fmt: skip
+_SPARE_COLOURS = [
+    "#009977", "#776600", "#ff00dd", "#00ffee", "#000088", "#ff4400", "#110000",
+    "#77ff00", "#880011", "#6666cc", "#00ff77", "#aa0055", "#5500bb", "#88ff55",
+]  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -40,6 +47,11 @@ class _Label:
     hint: str
     colour: str
     hotkey: str
+
+    @property
+    def caption(self) -> str:
+        """The name, with nothing that could end a string of CSS."""
+        return regex.sub(r"[^\w ()’-]", "", self.name.replace("'", "’")) or self.code
 
 
 def config(
@@ -71,21 +83,13 @@ def _render(template: str, settings: Settings, letters: Sequence[str], **values:
 def _labels(own: Mapping[str, str]) -> list[_Label]:
     """Every standard marker is offered, so a label in use is never removed."""
     common = [code for code, row in MARKERS.items() if row.common]
-    digits = map(str, count(1))
+    hotkeys, colours = iter(_SPARE_HOTKEYS), cycle(_SPARE_COLOURS)
     labels = []
-    for index, code in enumerate(dict.fromkeys([*own, *common, *MARKERS])):
+    for code in dict.fromkeys([*own, *common, *MARKERS]):
         row = marker(code)
-        hotkey = _HOTKEYS.get(code) or (next(digits) if code in own else "")
+        hotkey = _HOTKEYS.get(code) or (next(hotkeys, "") if code in own or row.common else "")
         # Label Studio would read "$word" as a key of the task's data.
         hint = (own.get(code) or row.description).replace("$", "＄")
-        name = row.name if code in MARKERS else " ".join(own.get(code, "").replace("$", "＄").split()[:3])
-        labels.append(
-            _Label(code, name, hint, _COLOURS.get(code) or _colour(index), hotkey[: len(hotkey) == 1])
-        )
+        name = row.name if code in MARKERS else " ".join(hint.split()[:3])
+        labels.append(_Label(code, name, hint, _COLOURS.get(code) or next(colours), hotkey))
     return labels
-
-
-def _colour(index: int) -> str:
-    """Steps of the golden angle keep neighbours apart."""
-    shade = colorsys.hls_to_rgb(index * 0.382 % 1, (0.3, 0.55)[index % 2], 0.7)
-    return "#" + "".join(f"{round(channel * 255):02x}" for channel in shade)

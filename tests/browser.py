@@ -2,28 +2,12 @@
 
 import shutil
 from contextlib import contextmanager
+from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
 
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
-# Where a stretch of the text is on the screen. Offsets here are UTF-16, unlike Label Studio's.
-_LOCATE = """(root, wanted) => {
-  const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT), nodes = [];
-  while (walker.nextNode()) nodes.push(walker.currentNode);
-  const start = nodes.map(node => node.data).join("").indexOf(wanted), range = document.createRange();
-  if (start < 0) throw new Error("not on the page: " + wanted);
-  let at = 0;
-  for (const node of nodes) {
-    if (at <= start && start < at + node.length) range.setStart(node, start - at);
-    const end = start + wanted.length;
-    if (at < end && end <= at + node.length) range.setEnd(node, end - at);
-    at += node.length;
-  }
-  const area = root.closest(".lsf-main-content .lsf-main-view, .lsf-main-content");
-  area.scrollBy(0, range.getBoundingClientRect().top - innerHeight * 0.7);
-  const box = range.getBoundingClientRect();
-  return [box.left, box.right, (box.top + box.bottom) / 2];
-}"""
+_SIGHT = Path(__file__).with_name("sight.js")
 
 
 def find_chromium():
@@ -43,6 +27,7 @@ class Annotator:
         self.url = url
         self.page = browser.new_context(viewport={"width": 1366, "height": 768}).new_page()
         self.page.set_default_timeout(60_000)
+        self.page.add_init_script(path=_SIGHT)
         self.requests = []
         self.page.on("request", lambda request: self.requests.append(request.url))
         self.page.goto(f"{url}/user/login/")
@@ -65,9 +50,44 @@ class Annotator:
         assert text in box.input_value()
         box.evaluate(select, text)
 
+    @contextmanager
+    def without_script(self):
+        """As on a Label Studio that Headword did not start."""
+        self.page.route("**/headword/*.js", lambda route: route.abort())
+        try:
+            yield
+        finally:
+            self.page.unroute_all()
+
+    def see(self, what, *arguments):
+        """A function of `sight.js`, once the screen has been drawn anew."""
+        return self.page.evaluate(
+            "([what, more]) => sight.settled().then(() => sight[what](...more))", [what, arguments]
+        )
+
+    def wait_for_scan(self):
+        self.page.wait_for_function("sight.scan()")
+        self.page.evaluate("new Promise(requestIdleCallback)")
+
+    def click_on(self, start, end):
+        """Offsets count the code points of the fields screen's text."""
+        self.page.mouse.click(*self.see("stretch", start, end)["middle"])
+
+    def drag_over(self, start, end):
+        stretch = self.see("stretch", start, end)
+        self.page.mouse.move(*stretch["from"])
+        self.page.mouse.down()
+        self.page.mouse.move(*stretch["to"], steps=2)
+        self.page.mouse.up()
+
+    def find(self, text):
+        """The offsets of some words of the fields screen, which are scrolled into view."""
+        start = self.page.locator(".hw-text .lsf-htx-richtext").text_content().index(text)
+        self.see("scrollTo", start)
+        return start, start + len(text)
+
     def relabel(self, text, hotkey):
-        left, right, middle = self._locate(text)
-        self.page.mouse.click((left + right) / 2, middle)
+        self.click_on(*self.find(text))
         expect(self.page.locator(".hw-value input").first).to_be_visible(timeout=20_000)
         self.page.keyboard.press(hotkey)
 
@@ -76,19 +96,15 @@ class Annotator:
 
     def add_span(self, text, hotkey):
         self.page.keyboard.press(hotkey)
-        left, right, middle = self._locate(text)
-        self.page.mouse.move(left + 1, middle)
-        self.page.mouse.down()
-        self.page.mouse.move(right - 1, middle, steps=4)
-        self.page.mouse.up()
+        self.drag_over(*self.find(text))
 
-    def submit(self):
+    def submit(self, key=None):
         def is_submission(response):
             return "/annotations" in response.url and response.request.method in ("POST", "PATCH")
 
         with self.page.expect_response(is_submission) as reply:
-            self.page.locator("button[name=submit]").first.click()
+            if key:
+                self.page.keyboard.press(key)
+            else:
+                self.page.locator("button[name=submit]").first.click()
         assert reply.value.ok, reply.value.text()
-
-    def _locate(self, text):
-        return self.page.locator(".hw-text .lsf-htx-richtext").evaluate(_LOCATE, text)

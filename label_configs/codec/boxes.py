@@ -7,7 +7,6 @@ from dictionary.page import Flag, Page
 from dictionary.transcript import Transcript
 from label_configs.kinds import Json
 
-MOST_FLAGS = 12
 _QUOTED_CHARACTERS = 40
 
 
@@ -36,13 +35,9 @@ def notes_box(target: str, notes: Sequence[str]) -> list[Json]:
 
 
 def notes_on(page: Page, failure: str = "") -> list[str]:
-    """A box cannot highlight or number lines, so each flag quotes its text."""
+    """Each flag gives its place and quotes its text. The screens' script finds the words by these."""
     notes = [f"No draft ({failure.rstrip('.')}). Please do this page by hand."] if failure else []
-    notes += [*page.notes, *(_describe(flag, page.transcript) for flag in page.flags[:MOST_FLAGS])]
-    if len(page.flags) > MOST_FLAGS:
-        rest = (_quote(flag, page.transcript) for flag in page.flags[MOST_FLAGS:])
-        notes.append("Also look at: " + " ".join(dict.fromkeys(rest)))
-    return notes
+    return [*notes, *page.notes, *(_describe(flag, page.transcript) for flag in page.flags)]
 
 
 def _describe(flag: Flag, transcript: Transcript) -> str:

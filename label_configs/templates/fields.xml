@@ -2,38 +2,49 @@
   <Style>
     {% include "shared.css" %}
 
-    .hw-scan { flex-basis: 40% }
     .hw-bar { position: sticky; top: 0; z-index: 3; background: var(--color-neutral-background) }
-    .hw-labels { max-height: 88px; overflow-y: auto }
-    .hw-labels .lsf-label { margin: 0 4px 2px 0; height: 20px; padding: 0 4px; font-size: 12px }
-    .hw-labels .lsf-label__hotkey { margin-left: 4px; font-size: 11px }
+    .hw-labels { max-height: 92px; overflow-y: auto }
+    .hw-labels .lsf-label { margin: 0 4px 2px 0; height: 21px; padding: 0 3px; font-size: 13px }
+    .hw-labels .lsf-label small { font-size: 11px; opacity: 0.75 }
+    .hw-labels .lsf-label__hotkey {
+      margin-left: 4px; padding: 0 3px; font: bold 12px/15px monospace; opacity: 1;
+      color: #222; background: #fff; border: 1px solid #999; border-radius: 3px
+    }
     .hw-link .lsf-htx-richtext { font-size: 13px }
     .hw-column { display: block; border-top: 1px dashed #999 }
     .hw-labels .lsf-labels { margin: 0 }
-    .hw-tools { display: flex; gap: 8px; min-height: 40px }
+    .hw-tools { display: flex; gap: 8px; height: 34px; align-items: center }
+    .hw-value :is(input, [data-testid=htx-textbox-content]) { height: 28px; min-height: 0; padding-block: 2px }
+    .hw-value [data-testid=textarea-submit-section] { display: none }
     .hw-find { flex: 0 0 150px }
     .hw-value { flex: 1 }
     .hw-text .lsf-htx-richtext {
       white-space: pre-wrap; direction: {{ "rtl" if settings.right_to_left else "ltr" }};
-      font: 16px/2 "Noto Sans", sans-serif
+      font: var(--hw-font)
     }
     .htx-highlight, .htx-highlight::after { unicode-bidi: isolate; pointer-events: auto }
-    {# The stock caption also has the span's number. #}
+    .hw-text .htx-highlight::after { font: 10px/1 sans-serif; white-space: nowrap; direction: ltr }
+    {# The stock caption is the span's number and marker. #}
     {% for label in labels %}
-    .htx-highlight[data-label$=":{{ label.code }}"]::after { content: "{{ label.code }}" }
+    .htx-highlight[data-label$=":{{ label.code }}"]::after { content: "{{ label.caption }}" }
     {% endfor %}
     .htx-highlight[data-label$=":entry"] { background: none !important; pointer-events: none }
     .htx-highlight[data-label$=":entry"]::after { display: none }
     .htx-highlight[data-label$=":entry"]::before { content: "¶ "; font-weight: bold; pointer-events: auto }
   </Style>
-  <View className="hw-scan hw-page">
+  <View className="hw-scan">
     <View className="hw-image">
       <Image name="page" value="$image" zoomControl="true" maxWidth="100%" maxHeight="calc(100vh - 170px)"/>
     </View>
   </View>
   <View className="hw-work">
     <View className="hw-banner"><Header size="5" value="$banner"/></View>
-    <Header size="5" value="$page · Click a span, then a label, to change it. Choose a label, then drag, to add one. Backspace deletes."/>
+    <View className="hw-scripted">
+      <Header size="5" value="$page · Click a part or drag over words, then a label or its key. Backspace removes a label."/>
+    </View>
+    <View className="hw-plain">
+      <Header size="5" value="$page · Click a part, then a label. To add one, choose a label, then drag. Backspace removes."/>
+    </View>
     <View className="hw-link"><HyperText name="link" value="$link" inline="true" clickableLinks="true" selectionEnabled="false"/></View>
     <View className="hw-notes"><TextArea name="notes" toName="text" maxSubmissions="1"/></View>
     <View className="hw-bar">
@@ -41,13 +52,13 @@
         <Labels name="field" toName="text">
           <Label value="entry" html="¶ new entry" hotkey="n" background="#000000" hint="Lies over an entry's first field"/>
           {% for label in labels %}
-          <Label value="{{ label.code }}" html="{{ label.name|e|forceescape }} &lt;b&gt;{{ label.code }}&lt;/b&gt;" hint="{{ label.hint }}"
+          <Label value="{{ label.code }}" html="{{ label.name|e|forceescape }} &lt;small&gt;\{{ label.code }}&lt;/small&gt;" hint="{{ label.hint }}"
                  background="{{ label.colour }}" hotkey="{{ label.hotkey }}"/>
           {% endfor %}
         </Labels>
       </View>
       <View className="hw-tools">
-        <View className="hw-find"><Filter name="find" toName="field" hotkey="shift+f" minlength="1" placeholder="Find a marker"/></View>
+        <View className="hw-find"><Filter name="find" toName="field" hotkey="shift+f" minlength="1" placeholder="Find a label"/></View>
         <View className="hw-value">
           <TextArea name="value" toName="text" perRegion="true" editable="true" maxSubmissions="1" placeholder="Value, if not as printed"/>
         </View>

@@ -106,7 +106,7 @@ def test_typing_survives_escape_the_palette_and_right_to_left_marks(annotator, d
     annotator.page.keyboard.type(KEYBOARD)
     annotator.page.keyboard.press("Escape")
     annotator.page.locator("[data-shortcut]", has_text="ṭ").click()
-    expect(annotator.page.locator(".hw-escape")).to_be_hidden()
+    expect(annotator.page.get_by_text("Do not press Esc")).to_be_hidden()
     annotator.page.get_by_placeholder("Your notes").fill("The print is faint.")
     annotator.submit()
 
@@ -121,14 +121,19 @@ def test_typing_survives_escape_the_palette_and_right_to_left_marks(annotator, d
     assert desk.store.pages.corrected(TWO).no_text and desk.task("fields", TWO) is None
 
 
-def test_without_our_script_the_screen_warns_of_escape(annotator, desk):
-    annotator.page.route("**/headword/screens.js", lambda route: route.abort())
-    try:
+def test_without_our_script_the_screen_warns_of_escape_and_misplaces_no_letter(annotator, desk):
+    with annotator.without_script():
         show(annotator, desk, "transcript", ONE)
         expect(annotator.page.get_by_text("Do not press Esc")).to_be_visible()
         expect(annotator.page.locator(".hw-image canvas").first).to_be_visible()
-    finally:
-        annotator.page.unroute_all()
+        before = [annotator.column(index).input_value() for index in (0, 1)]
+        key = annotator.page.locator("[data-shortcut]").nth(2)
+        annotator.page.locator("[name^='header:']").click()
+        key.click(force=True)
+        annotator.select_in(annotator.column(0), "rain")
+        key.click()
+        after = [annotator.column(index).input_value() for index in (0, 1)]
+        assert after == [before[0].replace("rain", key.inner_text()), before[1]]
 
 
 def test_corrected_rules_add_a_label_and_redraft_untouched_pages(annotator, desk, export):
@@ -146,15 +151,3 @@ def test_corrected_rules_add_a_label_and_redraft_untouched_pages(annotator, desk
     annotator.submit()
     mdf = export()[f"{TWO}.mdf"]
     assert "\\glx cloud\n" in mdf and "\\de a reed\n" in mdf
-
-
-def test_the_scan_follows_the_column_being_read(annotator, demo):
-    desk = Desk(demo.client, demo.workspace.path, "sample")
-    show(annotator, desk, "transcript", ONE)
-    lens = annotator.page.locator(".hw-lens")
-    expect(lens.locator("img")).to_have_attribute("style", re.compile("width"))
-    shares = []
-    for column in (0, 1):
-        annotator.column(column).click()
-        shares.append(lens.evaluate("lens => (lens.scrollLeft + lens.clientWidth / 2) / lens.scrollWidth"))
-    assert shares[0] < 0.4 and shares[1] > 0.6

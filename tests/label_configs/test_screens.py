@@ -74,6 +74,7 @@ def test_text_from_people_stays_text_in_a_screen(kind):
     assert not root.findall(".//img") and "<img" not in screens.instructions(kind, settings)
     for label in root.iter("Label"):
         assert "<img" not in label.get("html") and "$" not in label.get("html") + label.get("hint")
+    assert "><img" not in root.findtext("Style")
 
 
 def test_every_marker_has_a_label_and_no_hotkey_is_used_twice():
@@ -82,6 +83,19 @@ def test_every_marker_has_a_label_and_no_hotkey_is_used_twice():
     assert {label.get("value") for label in labels} == {ENTRY, *own, *MARKERS}
     hotkeys = [label.get("hotkey") for label in labels if label.get("hotkey")]
     assert len(hotkeys) == len(set(hotkeys))
+
+
+def test_the_books_labels_have_a_plain_name_a_hotkey_and_a_colour_of_their_own():
+    own = {"dialx": "dialect or village name", "q": "", "lt": "literally"}
+    root = etree.fromstring(screens.config(Kind.FIELDS, Settings(), markers=own))
+    used = {*own, *(code for code, row in MARKERS.items() if row.common)}
+    labels = [label for label in root.iter("Label") if label.get("value") in used]
+    assert all(label.get("hotkey") for label in labels)
+    assert len({label.get("background") for label in labels}) == len(used)
+    assert [label.get("html").partition(" <")[0] for label in labels[:4]] == [
+        "dialect or village", "A custom field", "literal meaning", "headword"
+    ]  # fmt: skip
+    assert 'content: "part of speech"' in root.findtext("Style")
 
 
 def test_the_palette_has_the_alphabets_special_letters_and_then_the_books():

@@ -30,7 +30,9 @@ if "sqlite" in stock.DATABASES["default"]["ENGINE"]:
 gc.set_threshold(100_000, 1, 1)
 
 _PREFIX = getattr(stock, "FORCE_SCRIPT_NAME", None) or ""
-_SCRIPT = "/headword/screens.js"
+_SCRIPT = "/headword/main.js"
+_FILES = {f"/headword/{file.name}": file for file in Path(__file__).with_name("screens").iterdir()}
+_TYPES = {".js": "text/javascript", ".css": "text/css"}
 
 
 def screens(respond: Callable[[Any], Any]) -> Callable[[Any], Any]:
@@ -39,12 +41,11 @@ def screens(respond: Callable[[Any], Any]) -> Callable[[Any], Any]:
     def handle(request: Any) -> Any:
         if request.path_info.startswith("/heidi-tips"):
             return JsonResponse({}, status=404)
-        if request.path_info == _SCRIPT:
-            script = Path(__file__).with_name("screens.js").read_bytes()
-            return HttpResponse(script, content_type="text/javascript; charset=utf-8")
+        if file := _FILES.get(request.path_info):
+            return HttpResponse(file.read_bytes(), content_type=f"{_TYPES[file.suffix]}; charset=utf-8")
         response = respond(request)
         if not response.streaming and response.get("Content-Type", "").startswith("text/html"):
-            tag = f'<script defer src="{_PREFIX}{_SCRIPT}"></script></head>'
+            tag = f'<script type="module" src="{_PREFIX}{_SCRIPT}"></script></head>'
             response.content = response.content.replace(b"</head>", tag.encode(), 1)
         return response
 
