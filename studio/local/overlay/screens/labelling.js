@@ -74,6 +74,7 @@ function giveWay(old, added) {
   const sides = [trimmed(letters, start, cut.start), trimmed(letters, cut.end, end)].filter(Boolean);
   const pieces = resized ? [{ start: cut.start, end: cut.end }] : sides;
   for (const region of resized ? [old, added] : [old]) region.deleteRegion();
+  if (!pieces.length) return;
   page.appendResults(pieces.flatMap((globalOffsets, index) => results
     .filter((result) => index === 0 || result.from_name === "field")
     .map(({ from_name, to_name, type, value: { labels, text } }) => ({
