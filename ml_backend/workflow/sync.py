@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 from dictionary.page import ENTRY
 from dictionary.progress import Progress, silent
@@ -95,4 +96,9 @@ def _note_letters(store: Store) -> None:
     pages = list(store.pages.latest_corrected(Kind.TRANSCRIPT, _PAGES_FOR_THE_PALETTE))
     first_tasks = () if pages else store.tasks.all(Kind.TRANSCRIPT)[:_PAGES_FOR_THE_PALETTE]
     pages += filter(None, map(store.tasks.drafted_page, first_tasks))
-    store.remember("letters", " ".join(special_letters("", (page.transcript.text for page in pages))))
+    store.remember("letters", _letters_in(*(page.transcript.text for page in pages)))
+
+
+@lru_cache(maxsize=8)
+def _letters_in(*texts: str) -> str:
+    return " ".join(special_letters("", texts))

@@ -1,0 +1,22 @@
+languages: {}
+alphabet: ''
+order: columns
+right_to_left: false
+guidelines: ''
+model: openai
+fields_model: local
+fallback_models: []
+voters: []
+base_url: ''
+plain_text: false
+flex: false
+max_cost:
+concurrency: 8
+use_alphabet: auto
+ocr_hint: ''
+transcript_effort: low
+fields_effort: medium
+intro_with_fields: false
+use_mdf_guidelines: false
+mdf_guidelines: ''
+learn: true
