@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
+from pathspec import GitIgnoreSpec
 
 
 class Contents(BuildHookInterface):
@@ -19,4 +20,11 @@ class Contents(BuildHookInterface):
             pointer.write_text(f"import sys; sys.path.append({self.root!a})\n", encoding="ascii")
             build_data["force_include_editable"] = {str(pointer): pointer.name}
         else:
-            build_data["force_include"] = {package: package for package in self.config["packages"]}
+            ignored = GitIgnoreSpec.from_lines(self.build_config.load_vcs_exclusion_patterns())
+            paths = (
+                path for package in self.config["packages"] for path in Path(self.root, package).rglob("*")
+            )
+            names = (path.relative_to(self.root).as_posix() for path in paths if path.is_file())
+            build_data["force_include"] = {
+                name: name for name in names if not ignored.match_file(name) and "__pycache__" not in name
+            }

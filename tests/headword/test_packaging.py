@@ -24,6 +24,17 @@ def test_the_wheel_holds_every_file_of_every_package_and_no_other(tmp_path, monk
     assert {"headword/sample/pages/page-0001.png", "studio/local/constraints.txt"} <= held
 
 
+def test_the_wheel_leaves_out_what_git_ignores(tmp_path, monkeypatch):
+    for name in ("pyproject.toml", "hatch_build.py", "README.md", "LICENSE", ".gitignore"):
+        shutil.copy(ROOT / name, tmp_path)
+    (tmp_path / "studio" / "headword-workspace").mkdir(parents=True)
+    for name in ("__init__.py", ".env", "headword-workspace/secrets.yaml"):
+        (tmp_path / "studio" / name).touch()
+    monkeypatch.chdir(tmp_path)
+    with ZipFile(tmp_path / build_wheel(str(tmp_path))) as wheel:
+        assert [name for name in wheel.namelist() if name.startswith("studio/")] == ["studio/__init__.py"]
+
+
 def test_a_clone_is_found_whatever_its_path_and_the_locale(tmp_path, monkeypatch):
     clone = tmp_path / "Zoë's ŋ"
     (clone / "dictionary").mkdir(parents=True)
