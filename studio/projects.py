@@ -70,7 +70,12 @@ def server_of(client: Client) -> str:
 def public_url(store: Store) -> str:
     """Where people open the dictionary's Label Studio."""
     own = store.workspace.recall("public_url") or store.workspace.recall("local_url")
-    return os.environ.get("HEADWORD_STUDIO_LINKS", "").rstrip("/") or store.server or own
+    return links_given() or store.workspace.recall("studio_links") or store.server or own
+
+
+def links_given() -> str:
+    """The backend notes this in the workspace, so that commands write the same links as it does."""
+    return os.environ.get("HEADWORD_STUDIO_LINKS", "").rstrip("/")
 
 
 def missing(client: Client, store: Store) -> list[Kind]:

@@ -50,7 +50,8 @@ def pull(client: Client, store: Store, kind: Kind, only: Sequence[int] | None = 
 
 def _changed(client: Client, store: Store, kind: Kind, since: str) -> list[Summary]:
     """Saving or discarding a draft does not count as updating its task, so drafts are asked for apart."""
-    found = [*summaries(client, store, kind, since=since), *summaries(client, store, kind, started=True)]
+    found = list(summaries(client, store, kind, since=since))
+    found += [one for one in summaries(client, store, kind, started=True) if one.page is not None]
     begun = {task.remote for task in store.tasks.all(kind, work=Work.STARTED) if task.remote}
     return [*found, *summaries(client, store, kind, ids=sorted(begun - {one.id for one in found}))]
 
@@ -140,5 +141,6 @@ def _adopt(client: Client, store: Store, kind: Kind, stray: Summary, data: Json)
     elif stray.work:  # a round of its own, on the text that its spans were drawn on
         with store.database.transaction():
             store.tasks.attach(store.tasks.add(kind, page, Purpose.RECHECK, text), stray.id)
+            store.pages.update(page, changed=True)  # the current text then gets a round after it
     elif task:
         client.delete(f"/api/tasks/{stray.id}/")

@@ -53,6 +53,7 @@ class Push:
             kind: store.tasks.all(kind, page=ids) if ids else store.tasks.all(kind) for kind in Kind
         }
         self._pages = store.pages.all(id=ids) if ids else store.pages.all()
+        self._pages |= store.pages.all(introduction=True)
         # A typo is put right where the text that counts is: on the winner, or a later task that copies it.
         self._transcript_ids = {
             task.page: task.remote
@@ -69,9 +70,14 @@ class Push:
             if unsent and not self._store.tasks.any(kind, sent=True):  # deleting every task deletes the views
                 projects.add_views(self._client, self._projects[kind].id)
             step, done, total = f"Sending {kind} tasks", 0, len(unsent) + len(outdated)
-            for load in self._loads(unsent):
-                self._create(kind, load)
-                progress(step, done := done + len(load), total)
+            for batch in batches(unsent, _BATCH):
+                # Before they are read: from here on, an import adds its work to a new round.
+                with self._store.database.transaction():
+                    for task in batch:
+                        self._store.tasks.update(task, link=Link.SENDING)
+                for load in self._loads(batch):
+                    self._create(kind, load)
+                progress(step, done := done + len(batch), total)
             for batch in batches(outdated, _BATCH):
                 self._update(kind, batch)
                 progress(step, done := done + len(batch), total)
@@ -87,7 +93,7 @@ class Push:
             annotations = [self._importable(one) for one in store.annotations.of(task)]
             predictions = [prediction(store, task)] if task.version else []
             text = compact({"data": self._data(task), "predictions": predictions, "annotations": annotations})
-            if load and (len(load) == _BATCH or size + len(text) > _MOST_BYTES):
+            if load and size + len(text) > _MOST_BYTES:
                 yield load
                 load, size = {}, 0
             load[task] = text
@@ -97,9 +103,6 @@ class Push:
 
     def _create(self, kind: Kind, tasks: dict[Task, str]) -> None:
         store = self._store
-        with store.database.transaction():
-            for task in tasks:
-                store.tasks.update(task, link=Link.SENDING)
         content = f"[{','.join(tasks.values())}]"
         ids = self._import(kind, {"return_task_ids": True}, content=content)["task_ids"]
         with store.database.transaction():
@@ -186,7 +189,7 @@ class Push:
     @cached_property
     def _rules_images(self) -> list[str]:
         pages, sample = self._store.pages, self._store.recall("sample")
-        introduction = list(pages.all(introduction=True).values())[:_MOST_RULES_PAGES]
+        introduction = [page for page in self._pages.values() if page.introduction][:_MOST_RULES_PAGES]
         shown = list((pages.all(id=sample) if sample else pages.all()).values())[:1]
         return list(map(self._image, introduction + shown))
 

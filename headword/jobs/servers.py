@@ -119,10 +119,12 @@ def _alone(space: Workspace, *ports: tuple[str, int, str]) -> Iterator[None]:
 def _backend(space: Workspace, client: Client, host: str, port: int, public_url: str = "") -> Iterator[str]:
     from ml_backend.web.app import create_app, serving
     from ml_backend.workflow.runner import Runner
+    from studio.projects import links_given
 
     runner, url = Runner(space, client), public_url or server.Address(port, host).url
     with serving(create_app(runner, space.secrets.backend), host, port):
         space.remember("backend_url", url)
+        space.remember("studio_links", links_given())
         runner.start()
         try:
             yield url

@@ -1,6 +1,6 @@
 """Drafts a dictionary's parse rules and fields, and drafts untouched pages again where that is free."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from converters.label_studio_export import with_spans_of
@@ -149,11 +149,15 @@ class Fields:
         return [self._store.pages.scan(page_id) for page_id in self._store.pages.all(introduction=True)]
 
     def _sample(self) -> Page | None:
-        pages, tasks = self._store.pages, self._store.tasks
-        newest = tasks.newest_by_page(Kind.TRANSCRIPT).values()
-        return sample_page(
-            filter(None, (pages.corrected(one.page) or tasks.drafted_page(one) for one in newest))
-        )
+        """Once chosen it stays, so that a reply which is stored, or which a person is writing, still fits."""
+        pages, tasks, chosen = self._store.pages, self._store.tasks, self._store.recall("sample")
+        newest = tasks.newest_by_page(Kind.TRANSCRIPT)
+
+        def best(candidates: Iterable[Task]) -> Page | None:
+            texts = (pages.corrected(task.page) or tasks.drafted_page(task) for task in candidates)
+            return sample_page(filter(None, texts))
+
+        return (best([newest[chosen]]) if chosen else None) or best(newest.values())
 
     def _previous(self, page_id: str) -> Page | None:
         """The page before, as people labelled it or else as it was drafted."""

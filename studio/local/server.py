@@ -63,7 +63,8 @@ def _obstacle(host: str, port: int) -> str:
     # Windows and macOS let us bind one address beside a program that listens on all of them.
     with socket.socket() as probe:
         probe.settimeout(0.1)
-        return "Address already in use" if probe.connect_ex(("127.0.0.1", port)) == 0 else ""
+        taken = probe.connect_ex(("127.0.0.1" if host == "0.0.0.0" else host, port)) == 0
+    return "Address already in use" if taken else ""
 
 
 def install(announce: Callable[[str], None]) -> str:

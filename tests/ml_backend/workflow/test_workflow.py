@@ -1,8 +1,10 @@
 """The workflow on a store alone, with no Label Studio."""
 
+import json
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
+from types import SimpleNamespace
 
 import pytest
 
@@ -14,11 +16,14 @@ from dictionary.settings import Settings
 from dictionary.transcript import Transcript
 from headword import sample
 from label_configs.codec import transcript
+from label_configs.codec.fields import text_data
 from label_configs.kinds import Kind
 from ml_backend.workflow import existing, fields, planning
 from ml_backend.workflow.book import Book
-from studio.store import Store
-from studio.store.tasks import RULES_PAGE, Link, Purpose
+from studio import pull, push
+from studio.store import Project, Store
+from studio.store.tasks import RULES_PAGE, Link, Purpose, Work
+from studio.summaries import Summary
 from studio.workspace import Workspace
 
 GOLD = place_entries(read_folder(sample.FOLDER / "gold"))
@@ -94,3 +99,40 @@ def test_only_tasks_that_label_studio_lacks_something_of_are_behind(book):
     tasks.update(two, remote=None, link=Link.LOST, sent_data="")
     tasks.repeat(three, Purpose.SECOND_READING)
     assert [(task.page, task.round) for task in tasks.behind()] == [(ONE, 1), (THREE, 2)]
+
+
+def test_work_that_is_imported_during_a_push_goes_with_its_task(book, monkeypatch):
+    store, sent = book.store, []
+    for number, kind in enumerate(Kind, 1):
+        store.set_project(kind, Project(number, ""))
+
+    def receive(*_, content, **__):
+        if not sent:
+            existing.add_page(store, Page(TWO, Transcript.of(["aba"])), finished=True)
+        sent.extend(batch := json.loads(content))
+        return {"task_ids": list(range(len(sent) - len(batch) + 1, len(sent) + 1))}
+
+    monkeypatch.setattr(push, "_MOST_BYTES", 0)
+    monkeypatch.setattr(push.projects, "add_views", lambda *_: None)
+    monkeypatch.setattr(push.Push, "_update", lambda *_: None)
+    for _ in range(2):
+        push.Push(SimpleNamespace(local=True, request=receive, get=lambda _: []), store).run()
+    assert [task["data"]["page"] for task in sent if task["annotations"]] == [TWO]
+
+
+def test_the_sample_for_the_rules_stays_while_a_person_writes_the_reply(book, tmp_path):
+    book.workspace.save_settings("book", Settings(fields_model=f"manual:{tmp_path / 'chat'}"))
+    for page in reversed(GOLD):  # each is fuller than the one before
+        existing.add_page(book.store, Page(page.id, page.transcript), finished=False)
+        fields.Fields(book).draft_rules()
+    assert book.store.recall("sample") == THREE and len(list((tmp_path / "chat").iterdir())) == 1
+
+
+def test_an_adopted_task_on_an_old_text_is_not_the_one_to_work_on(book):
+    store = book.store
+    existing.add_page(store, Page(ONE, Transcript.of(["aŋa"])), finished=True)
+    store.tasks.attach(store.tasks.newest(Kind.FIELDS, ONE), 5)
+    old = {"transcript": text_data(Transcript.of(["ana"]))}
+    pull._adopt(None, store, Kind.FIELDS, Summary(9, ONE, 1, "", Work.STARTED, 0), old)
+    planning.plan(store)
+    assert store.tasks.text(store.tasks.newest(Kind.FIELDS, ONE)).lines == ("aŋa",)
