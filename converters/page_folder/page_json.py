@@ -4,6 +4,7 @@ import json
 import re
 from dataclasses import MISSING, fields
 from functools import cache
+from types import NoneType
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
@@ -18,6 +19,7 @@ FORMAT = "headword-page"
 VERSION = 1
 
 _PARTS = ("header", "columns", "footer")
+_SCALARS = (str, int, float, NoneType)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _encode = json.JSONEncoder(ensure_ascii=False).encode
 
@@ -33,8 +35,9 @@ def page_to_json(page: Page) -> str:
     data |= {part: getattr(page.transcript, part) for part in _PARTS}
     data |= {"flags": []} | _plain(page)
     data.pop("transcript", None)
+    text = page.transcript.text
     for span in data.get("spans", ()):
-        span["text"] = page.transcript.text[span["start"] : span["end"]]
+        span["text"] = text[span["start"] : span["end"]]
     return _SURROGATE.sub(lambda match: f"\\u{ord(match[0]):04x}", _laid_out(data)) + "\n"
 
 
@@ -88,14 +91,15 @@ def _check_offsets(page: Page, source: str) -> None:
 
 
 def _plain(value: Any) -> Any:
-    if value is None or isinstance(value, (str, int, float)):
-        return value
     if isinstance(value, Field):
-        return list(value if value.line else value[:2])
+        return value if value.line else value[:2]
     if isinstance(value, (tuple, list)):
-        return [_plain(item) for item in value]
-    defaults = _defaults(value.__class__)
-    return {name: _plain(item) for name, default in defaults if (item := getattr(value, name)) != default}
+        return [item if isinstance(item, _SCALARS) else _plain(item) for item in value]
+    return {
+        name: item if isinstance(item, _SCALARS) else _plain(item)
+        for name, default in _defaults(value.__class__)
+        if (item := getattr(value, name)) != default
+    }
 
 
 @cache
@@ -111,4 +115,9 @@ def _listed(value: Any, indent: str) -> str:
     if not value or not isinstance(value, tuple | list):
         return _encode(value)
     inner = indent + "  "
-    return "[\n" + ",\n".join(inner + _listed(item, inner) for item in value) + f"\n{indent}]"
+    if isinstance(value[0], dict):  # Hundreds of spans: encoded in one call, and parted at their first key.
+        opening = "{" + _encode(next(iter(value[0]))) + ": "
+        items = _encode(value)[1:-1].replace(f"}}, {opening}", f"}},\n{inner}{opening}")
+    else:
+        items = f",\n{inner}".join(_listed(item, inner) for item in value)
+    return f"[\n{inner}{items}\n{indent}]"

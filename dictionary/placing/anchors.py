@@ -14,6 +14,7 @@ from dictionary.markup import Style
 from dictionary.placing.letters import Letters, fold
 
 _OPENING = 48
+_TELLING = 16
 _FAR = 200
 _MOST_OCCURRENCES = 200
 _LEAST_SCORE = 1.6
@@ -62,11 +63,15 @@ def _wording(entry: Entry) -> tuple[str, ...]:
 def _candidates(letters: Letters, openings: list[str], entry: Entry, index: int) -> list[Anchor]:
     headword = fold(entry.headword)
     values = [fold(field.value) for field in entry.fields if field.marker != "lx"]
-    whole = (headword + "".join(values))[:_OPENING]
     exact = _occurrences(letters, headword)
+    # Most entries are printed letter for letter, at one line's start.
+    every = headword + "".join(values)
+    verbatim = [at for at in exact if letters.key.startswith(every, at)]
+    if len(every) >= _TELLING and len(verbatim) == 1 and letters.line_start(verbatim[0]) == verbatim[0]:
+        return [_scored(letters, verbatim[0], headword, values, index)]
     starts = set(exact)
     # Lines that open as the entry does, or as its headword does.
-    for wanted in (whole, headword):
+    for wanted in (every[:_OPENING], headword):
         cut = [opening[: len(wanted)] for opening in openings]
         similar = process.extract(wanted, cut, scorer=fuzz.ratio, limit=4, score_cutoff=55) if wanted else []
         starts.update(letters.line_starts[line] for _, _, line in similar)
@@ -111,6 +116,8 @@ def _support(letters: Letters, start: int, values: list[str], slack: int) -> flo
     following = letters.key[start : start + min(len(joined), _FAR)]
     if not following:
         return None
+    if len(following) > 2 and joined.startswith(following):
+        return 1.0
     covered: set[int] = set()
     for at in range(len(following) - 2):
         if following[at : at + 3] in joined:

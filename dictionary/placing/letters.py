@@ -2,7 +2,7 @@
 
 import unicodedata
 from bisect import bisect_left, bisect_right
-from functools import cache
+from functools import cache, lru_cache
 
 import regex
 
@@ -40,6 +40,7 @@ def _kind(character: str) -> str | None:
     return None if unicodedata.category(character) in ("Lm", "Mn", "Mc") else "letter"
 
 
+@lru_cache(maxsize=4096)
 def fold(text: str) -> str:
     return "".join(map(_folded, unicodedata.normalize("NFC", text)))
 
