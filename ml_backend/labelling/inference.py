@@ -96,6 +96,9 @@ def _starter(settings: Settings, sample: Page) -> ParseRules:
     labels = Counter(
         " ".join(text[start:end].split()).rstrip(",;:") for start, end, marker in marks if marker == "ps"
     )
+    meanings = {
+        label: PARTS_OF_SPEECH.get(label.lower().replace(".", "").replace(" ", ""), "") for label in labels
+    }
     return ParseRules(
         markers=[
             MarkerRule(
@@ -107,8 +110,9 @@ def _starter(settings: Settings, sample: Page) -> ParseRules:
         ],
         rules=[rule for marker, rule in _STARTER_RULES.items() if marker in seen],
         abbreviations={
-            label: PARTS_OF_SPEECH.get(label.lower().replace(".", "").replace(" ", ""), "")
+            label: meanings[label]
             for label, count in sorted(labels.items())
-            if label.endswith(".") or (count > 1 and len(label) <= 4)
+            # A word that was taken for a part of speech only once may just end a sentence.
+            if (label.endswith(".") and (count > 1 or meanings[label])) or (count > 1 and len(label) <= 4)
         },
     )
