@@ -58,6 +58,8 @@ class Bench:
             cost = watched(process)
             output.seek(0)
             printed = output.read()
-        # The invented book has no findings, and no page may fail.
-        assert process.returncode == 0, f"{arguments} ended with {process.returncode}:\n{printed[-2000:]}"
+        # No page may fail, but an export may have findings: its last pages keep their misreadings.
+        assert 0 <= process.returncode <= ("export" in arguments), (
+            f"{arguments} ended with {process.returncode}:\n{printed[-2000:]}"
+        )
         return cost, printed
