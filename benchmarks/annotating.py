@@ -119,7 +119,7 @@ def opening(studio: Studio, scan: Path) -> None:
         assert studio.annotator.page.locator(".hw-text [data-label]").count() == len(spans)
 
 
-def _time(studio: Studio, desk: Desk, kind: str, size: str, times: int = 3) -> None:
+def _time(studio: Studio, desk: Desk, kind: str, size: str, times: int = 5) -> None:
     """From following a link until the text, its spans and the enlarged scan show, and the browser is idle."""
     annotator, task, seconds = studio.annotator, desk.task(kind, None), []
     for _ in range(times):

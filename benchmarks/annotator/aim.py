@@ -20,7 +20,7 @@ _MATCH = """async ([source, texts]) => {
   const { findPrint } = await import("/headword/print.js"), { match } = await import("/headword/match.js");
   const image = Object.assign(new Image(), { src: source });
   await image.decode();
-  const print = findPrint(image);
+  const print = findPrint(await createImageBitmap(image));
   return [print.pitch, texts.map((columns) => match(columns, print, false).flat())];
 }"""
 

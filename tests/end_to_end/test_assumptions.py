@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
 
+import httpx
 import pytest
 from httpx import Response
 
@@ -174,3 +175,10 @@ def test_a_personal_token_is_renewed_until_it_is_revoked(desk, proxy):
     expired.update(seen.headers.get("Authorization", "") for seen in proxy.seen)
     with pytest.raises(StudioError, match="refused the access token"):
         client.check()
+
+
+def test_a_browser_can_keep_label_studios_own_files(demo):
+    first = httpx.get(url := f"{demo.client.url}/react-app/main.js", trust_env=False)
+    assert first.is_success and not {"vary", "set-cookie"} & first.headers.keys()
+    again = httpx.get(url, headers={"If-Modified-Since": first.headers["Last-Modified"]}, trust_env=False)
+    assert again.status_code == 304

@@ -16,7 +16,12 @@ for _module in ("core.settings.base", "core.settings.label_studio"):
     stock = import_module(_module)
     globals().update({name: value for name, value in vars(stock).items() if name.isupper()})
 
-MIDDLEWARE = [*stock.MIDDLEWARE, "headword_settings.screens", "headword_settings.adjust"]
+MIDDLEWARE = [
+    "headword_settings.assets",
+    *stock.MIDDLEWARE,
+    "headword_settings.screens",
+    "headword_settings.adjust",
+]
 
 if "sqlite" in stock.DATABASES["default"]["ENGINE"]:
     # With the stock options, a Submit fails with "database is locked" if it meets one of our writes.
@@ -33,6 +38,21 @@ _PREFIX = getattr(stock, "FORCE_SCRIPT_NAME", None) or ""
 _SCRIPT = "/headword/main.js"
 _FILES = {f"/headword/{file.name}": file for file in Path(__file__).with_name("screens").iterdir()}
 _TYPES = {".js": "text/javascript", ".css": "text/css"}
+
+
+def assets(respond: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    """Middleware that serves Label Studio's own public files with no session. With one they vary by a cookie
+    that every reply changes, so a browser fetches and compiles 7 MB again on each visit."""
+
+    def handle(request: Any) -> Any:
+        if not request.path_info.startswith(("/react-app/", "/static/")):
+            return respond(request)
+        view, arguments, keywords = import_module("django.urls").resolve(request.path_info)
+        response = view(request, *arguments, **keywords)
+        response["Cache-Control"], response["X-Content-Type-Options"] = "no-cache", "nosniff"
+        return response
+
+    return handle
 
 
 def screens(respond: Callable[[Any], Any]) -> Callable[[Any], Any]:

@@ -1,12 +1,12 @@
 // The scan, enlarged to one column, with the printed line marked and level with the line being corrected.
 
 import { match } from "./match.js";
-import { findPrint } from "./print.js";
 import { TAG, columns, cursor, make, placeNear, reveal, view } from "./text.js";
 
 // In CSS pixels from one printed line to the next. The text gets the same, so that its lines lie beside theirs.
 const GOOD_PITCH = 29, LEAST_PITCH = 26, MOST_PITCH = 36;
 const WHOLE = [{ left: 0, right: 1 }];
+const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
 const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
 
 export class Lens {
@@ -14,7 +14,10 @@ export class Lens {
 
   constructor(pane, source) {
     Object.assign(this, { pane, source, root: pane.closest(".hw-root") });
-    this.picture = make("img", { src: source, alt: "The scan", draggable: false, onload: () => this.#read() });
+    this.picture = make("img", { src: source, alt: "The scan", draggable: false });
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = ({ data }) => this.#read(data);
+    worker.postMessage(source, [port2]);
     this.mark = make("div", { className: "hw-mark" });
     this.band = make("div", { className: "hw-band" });
     this.sheet = make("div", { className: "hw-sheet", onclick: (event) => this.#goToText(event) });
@@ -54,8 +57,9 @@ export class Lens {
     this.tools.append(make("button", { type: "button", textContent, title, onclick }));
   }
 
-  #read() {
-    this.#print = findPrint(this.picture);
+  async #read(print) {
+    await this.picture.decode();
+    this.#print = print;
     if (!this.window.isConnected) return;
     this.pane.classList.add("hw-following");
     this.follow();

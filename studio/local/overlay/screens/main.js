@@ -1,6 +1,7 @@
 // What Headword's screens need and a Label Studio config cannot do. They also work without it.
 
 import { button, forgetDoubts, markDoubts, reason } from "./doubts.js";
+import "./flags.js";
 import "./labelling.js";
 import { Lens } from "./lens.js";
 import { columns, make } from "./text.js";

@@ -13,8 +13,8 @@ export const quantile = (values, share) => values.toSorted((a, b) => a - b)[Math
  * These and `pitch`, the distance between lines, are shares of the image's width.
  */
 export function findPrint(image) {
-  const scale = Math.sqrt(PIXELS / (image.naturalWidth * image.naturalHeight));
-  const width = Math.ceil(image.naturalWidth * scale), height = Math.ceil(image.naturalHeight * scale);
+  const scale = Math.sqrt(PIXELS / (image.width * image.height));
+  const width = Math.ceil(image.width * scale), height = Math.ceil(image.height * scale);
   const ink = findInk(image, width, height);
   const lean = slopeOf(ink.map(({ x, y }) => ({ x: y, y: x })));
   for (const point of ink) point.upright = point.x - lean * point.y;
