@@ -12,7 +12,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from benchmarks.interfaces import files, inputs, servers
-from benchmarks.interfaces.bench import API, COMMAND, Bench
+from benchmarks.interfaces.bench import Bench
 from tests.label_studio import free_port, running
 from tests.standin import StandIn
 
@@ -23,19 +23,25 @@ def table(benches: Sequence[Bench]) -> Iterator[str]:
     sizes = "".join(f" {bench.pages:,} pages |" for bench in benches)
     yield f"| Job | Through |{sizes} Growth |"
     yield "|---" * (len(benches) + 3) + "|"
-    for key in last.costs:
+    for key in benches[0].costs:
         costs = [bench.costs.get(key) for bench in benches]
         cells = "".join(
             f" {cost.seconds:.3g} s, {cost.megabytes:.0f} MB |" if cost else " |" for cost in costs
         )
-        growth = last.costs[key].seconds / last.pages / (before.costs[key].seconds / before.pages)
-        yield f"| {' | '.join(key)} |{cells} {growth:.2f} |"
+        growth = ""
+        if key in last.costs and key in before.costs:
+            growth = (
+                f"{last.costs[key].seconds / last.pages / (before.costs[key].seconds / before.pages):.2f}"
+            )
+        yield f"| {' | '.join(key)} |{cells} {growth} |"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.interfaces", description=__doc__)
     parser.add_argument("--pages", type=int, nargs="+", default=[10, 300, 3000], help="At least 10.")
-    parser.add_argument("--through", nargs="+", choices=[COMMAND, API], default=[COMMAND, API])
+    parser.add_argument(
+        "--patience", type=float, default=60, help="Longer commands are not repeated as calls."
+    )
     parser.add_argument("--part", choices=["files", "servers"], help="Both by default.")
     parser.add_argument("--jobs", nargs="+", default=[], help="Only these rows; `routes` is the HTTP rows.")
     parser.add_argument("--keep", type=Path, help="Work in this new folder, and leave it for profiling.")
@@ -49,7 +55,7 @@ def main() -> None:
             with running("up", work / "empty", "--port", free_port(), "--backend-port", free_port()):
                 pass
         for pages in options.pages:
-            bench = Bench(work / str(pages), pages, tuple(options.through), options.jobs)
+            bench = Bench(work / str(pages), pages, options.patience, options.jobs)
             bench.folder.mkdir(parents=True)
             standin.answer = inputs.prepare(bench.folder, pages)
             if options.part != "servers":

@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -23,14 +24,23 @@ print(time.perf_counter() - started)
 class Bench:
     folder: Path
     pages: int
-    interfaces: tuple[str, ...]
+    patience: float
+    """Seconds. A job whose command takes longer is not done again through the API."""
     only: list[str]
     costs: dict[tuple[str, str], Cost] = field(default_factory=dict)
 
     def wants(self, job: str) -> bool:
         return not self.only or job in self.only
 
-    def time(self, job: str, command: str, call: str = "", *, needed: bool = False) -> None:
+    def time(
+        self,
+        job: str,
+        command: str,
+        call: str = "",
+        *,
+        needed: bool = False,
+        before: Callable[[], object] = list,
+    ) -> None:
         """`WAY` in either stands for the interface, so that each can have its own output.
 
         A job that later ones need runs even if others were chosen. The API's time leaves out Python's start
@@ -38,13 +48,14 @@ class Bench:
         """
         if not (needed or self.wants(job)):
             return
-        for way in self.interfaces:
-            if way == COMMAND:
-                self.note(job, way, self._run("-m", "headword", *command.replace("WAY", way).split())[0])
-            elif call:
-                source = _TIMED.format(function=call.partition("(")[0], statement=call.replace("WAY", way))
-                cost, printed = self._run("-c", source)
-                self.note(job, way, replace(cost, seconds=float(printed)))
+        before()
+        cost, _ = self._run("-m", "headword", *command.replace("WAY", COMMAND).split())
+        self.note(job, COMMAND, cost)
+        if call and cost.seconds <= self.patience:
+            before()
+            source = _TIMED.format(function=call.partition("(")[0], statement=call.replace("WAY", API))
+            cost, printed = self._run("-c", source)
+            self.note(job, API, replace(cost, seconds=float(printed)))
 
     def note(self, job: str, way: str, cost: Cost) -> None:
         self.costs[job, way] = cost

@@ -18,7 +18,7 @@ def run(bench: Bench) -> None:
         "transcribe('book.pdf', 'read-WAY', Settings(model='openai'))",
     )
     time("transcribe", *stage1)
-    time("transcribe, resumed at its end", *stage1)
+    time("transcribe, resumed at its end", *(one.replace("WAY", "command") for one in stage1))
     time(
         "refine",
         "refine run0 run1 run2 --out refined-WAY --learn-from taught",
@@ -30,9 +30,9 @@ def run(bench: Bench) -> None:
         "label('run1', 'labelled-WAY', learn_from='taught')",
         needed=True,
     )
-    time("convert", "convert labelled-WAY --out WAY.lift", "convert('labelled-WAY', 'WAY.lift')")
+    time("convert", "convert labelled-command --out WAY.lift", "convert('labelled-command', 'WAY.lift')")
     time("check", "check book.mdf", "check('book.mdf')")
-    time("score", "score corrected labelled-WAY --json", "score('corrected', 'labelled-WAY')")
+    time("score", "score corrected labelled-command --json", "score('corrected', 'labelled-command')")
     # People score a few corrected pages, and probe a few sentences: a tenth of the book is plenty.
     (bench.folder / "study.yaml").write_text(STUDY % (pages // 10), encoding="utf-8")
     time("experiment", "experiment study.yaml --out study-WAY --yes", "experiment('study.yaml', 'study-WAY')")

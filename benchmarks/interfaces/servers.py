@@ -1,4 +1,4 @@
-"""The jobs that need Label Studio, each interface on books of its own in one workspace."""
+"""The jobs that need Label Studio."""
 
 import os
 import time
@@ -14,6 +14,8 @@ from studio.client import connect
 from studio.workspace import Workspace
 from tests.label_studio import Desk, free_port, running
 
+DONE = "done-command"
+"""The book that is nearly finished."""
 OPTIONS = "--model openai --fields-model local"
 SETTINGS = "Settings(model='openai', fields_model='local')"
 
@@ -25,15 +27,16 @@ def run(bench: Bench) -> None:
     with _started(bench, "demo", "--port", free_port(), "--backend-port", free_port()) as backend:
         client = connect(Workspace(space))
         _fill(bench)
-        desk = Desk(client, space, f"done-{bench.interfaces[0]}")
+        desk = Desk(client, space, DONE)
         if bench.wants(routes.JOB):
             routes.run(bench, desk, backend)
         _tend(bench)
-        for way in bench.interfaces if bench.wants("restore") else ():
-            client.send(
-                "DELETE", f"/api/projects/{Desk(client, space, f'done-{way}').project('transcript')}/"
-            )
-        bench.time("restore", "restore done-WAY", "restore('workspace', 'done-WAY')")
+        bench.time(
+            "restore",
+            f"restore {DONE}",
+            f"restore('workspace', '{DONE}')",
+            before=lambda: client.delete(f"/api/projects/{desk.project('transcript')}/"),
+        )
     if bench.wants("up"):
         with _started(bench, "up"):
             pass
@@ -57,19 +60,19 @@ def _fill(bench: Bench) -> None:
 
 
 def _tend(bench: Bench) -> None:
-    book, time = "'workspace', 'done-WAY'", bench.time
-    time("sync", "sync done-WAY", f"retry({book}, failed=False)")
-    time("status", "status done-WAY", f"status({book})")
-    time("export", "export done-WAY --out export-WAY", f"export({book}, 'export-WAY')")
-    time("retry", "retry done-WAY", f"retry({book})")
-    time("lessons", "lessons done-WAY", f"lessons({book})")
-    time("review --send", "review done-WAY --send 1-3", f"request_second_reading({book}, '1-3')")
-    time("review", "review done-WAY", f"disagreements({book})")
+    book, time = f"'workspace', '{DONE}'", bench.time
+    time("sync", f"sync {DONE}", f"retry({book}, failed=False)")
+    time("status", f"status {DONE}", f"status({book})")
+    time("export", f"export {DONE} --out export-WAY", f"export({book}, 'export-WAY')")
+    time("retry", f"retry {DONE}", f"retry({book})")
+    time("lessons", f"lessons {DONE}", f"lessons({book})")
+    time("review --send", f"review {DONE} --send 1-3", f"request_second_reading({book}, '4-6')")
+    time("review", f"review {DONE}", f"disagreements({book})")
     word = (bench.folder / "rare word.txt").read_text(encoding="utf-8")  # on one page in twenty
     time(
         "replace --apply",
-        f"replace done-WAY {word} {word}x --whole-word --apply",
-        f"replace_text({book}, '{word}', '{word}x', whole_word=True, apply=True)",
+        f"replace {DONE} {word} {word}x --whole-word --apply",
+        f"replace_text({book}, '{word}x', '{word}', whole_word=True, apply=True)",
     )
 
 
