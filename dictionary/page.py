@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from dictionary.entry import Entry, Field
+from dictionary.geometry import Geometry
 from dictionary.transcript import Transcript
 
 ENTRY = "entry"
@@ -72,5 +73,7 @@ class Page:
     """What annotators wrote about the page."""
     image: str = ""
     """Path of the scan. In a page folder's files it is relative to the folder, where the scan lies inside."""
+    geometry: Geometry | None = None
+    """None where the page has no scan."""
     stage1: Origin | None = None
     stage2: Origin | None = None
