@@ -1,6 +1,8 @@
 """One real Label Studio, started by the README's first command, serves all these tests."""
 
 import json
+import os
+import shutil
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -34,6 +36,9 @@ class Demo:
 @pytest.fixture(scope="session")
 def demo(tmp_path_factory):
     folder = tmp_path_factory.mktemp("demo") / "mes dictionnaires ŋ"
+    if database := os.environ.get("HEADWORD_TEST_DATABASE"):  # Migrated and empty, it saves a minute.
+        Workspace(folder).server_folder.mkdir(parents=True)
+        shutil.copy(database, Workspace(folder).server_folder / "label_studio.sqlite3")
     port = free_port()
     with running("demo", folder, "--port", port, "--backend-port", free_port()) as process:
         space = Workspace(folder)
