@@ -4,7 +4,10 @@ from dataclasses import dataclass
 
 from dictionary.markup import Style
 
-IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".tif", ".tiff")
+IMAGE_SUFFIXES = (
+    *(".png", ".jpg", ".jpeg", ".jpe", ".jfif", ".tif", ".tiff", ".webp", ".avif", ".bmp", ".gif"),
+    *(".jp2", ".j2k", ".jpf", ".jpx", ".pbm", ".pgm", ".ppm", ".pnm"),
+)
 SCAN_SUFFIXES = (".pdf", *IMAGE_SUFFIXES)
 
 

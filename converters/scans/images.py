@@ -1,4 +1,4 @@
-"""PNG, JPEG and TIFF files."""
+"""Image files."""
 
 import hashlib
 import struct
@@ -15,8 +15,12 @@ from converters.scans.limits import MAX_PIXELS, check_page_count, check_pixels, 
 from dictionary.errors import HeadwordError
 from dictionary.scan import Scan
 
+FORMAT_NAMES = "PNG, JPEG, TIFF, WebP, JPEG 2000, AVIF, BMP, GIF or PNM"
+_FORMATS = ("PNG", "JPEG", "TIFF", "WEBP", "JPEG2000", "AVIF", "BMP", "GIF", "PPM")
 _DAMAGE = (OSError, SyntaxError, ValueError, EOFError, TypeError, KeyError, IndexError, struct.error)
-_ENDINGS = {"PNG": b"IEND", "JPEG": b"\xff\xd9", "MPO": b"\xff\xd9"}
+_ENDINGS = {"PNG": b"IEND", **dict.fromkeys(("JPEG", "MPO", "JPEG2000"), b"\xff\xd9")}
+_EXACT = ("TIFF", "BMP", "GIF", "PPM")
+"""Formats that have lost nothing. Their grey pages stay exact; in colour that would take too much room."""
 _TAG = ExifTags.Base
 
 
@@ -44,7 +48,7 @@ class ImageFile:
             if _usable_as_it_is(image):
                 image.verify()
                 return Scan(page_id, self.path.read_bytes())
-            lossless = image.format == "PNG" or (image.format == "TIFF" and image.mode in ("L", "P"))
+            lossless = image.format == "PNG" or (image.format in _EXACT and image.mode in ("L", "P"))
             return Scan(page_id, encode(_upright(image), lossless=lossless))
 
     def fingerprint(self, index: int) -> str:
@@ -69,7 +73,7 @@ class ImageFile:
         with (
             self._explained(),
             self.path.open("rb") as file,
-            Image.open(file, formats=("PNG", "JPEG", "TIFF")) as image,
+            Image.open(file, formats=_FORMATS) as image,
         ):
             yield image
 
@@ -81,7 +85,7 @@ class ImageFile:
             raise too_many_pixels(str(self.path)) from error
         except UnidentifiedImageError as error:
             raise HeadwordError(
-                f"{self.path} is not a PNG, JPEG or TIFF image, or is damaged. Save it again as one of these."
+                f"{self.path} is not a {FORMAT_NAMES} image, or is damaged. Save it again as one of these."
             ) from error
         except _DAMAGE as error:
             if isinstance(error, OSError) and error.strerror:

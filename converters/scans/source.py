@@ -11,11 +11,13 @@ from converters.scans.ranges import positions
 from dictionary.errors import HeadwordError
 from dictionary.page_ids import natural_key
 from dictionary.scan import SCAN_SUFFIXES, Scan
+from dictionary.wording import named
 
 MAX_ID_BYTES = 200
 
 # Characters that some file system refuses, a dot that would hide the file, and what Windows drops at the end.
 _UNSAFE = re.compile(r'[<>:"/\\|?*\x00-\x1f\x7f\ud800-\udfff]|^[. ]|[. ]$')
+_SYSTEM_FILE = re.compile(r"\.|(thumbs\.db|desktop\.ini|__macosx)$", re.IGNORECASE)
 _DEVICE = re.compile(r"^(con|prn|aux|nul|com\d|lpt\d)(?=\.|$)", re.IGNORECASE)
 
 
@@ -80,6 +82,12 @@ def open_source(
     return found
 
 
+def left_out(source: Path) -> list[str]:
+    """The names of the files and subfolders in a folder of scans that `open_source` does not read."""
+    paths = _contents(source) if source.is_dir() else []
+    return [path.name + "/" * path.is_dir() for path in paths if not _is_scan(path)]
+
+
 def _check_options(prefix: str | None, first_number: int | None) -> None:
     if prefix and _UNSAFE.search(prefix):
         raise HeadwordError(f"The prefix {prefix!r} cannot start a file name. Use letters, digits, - and _.")
@@ -92,19 +100,34 @@ def _files(source: Path) -> list[Path]:
         if not source.is_dir():
             source.stat()
             return [source]
-        files = [
-            path
-            for path in source.iterdir()
-            if path.suffix.lower() in SCAN_SUFFIXES and not path.name.startswith(".") and not path.is_dir()
-        ]
     except OSError as error:
-        raise HeadwordError(f"Cannot read {source}: {error.strerror}.") from error
+        raise _unreadable(source, error) from error
+    files = list(filter(_is_scan, _contents(source)))
     if not files:
+        others = f", only {named(names, 5)}" if (names := left_out(source)) else ""
         raise HeadwordError(
-            f"{source} holds no PDF, PNG, JPEG or TIFF file. Name the folder that the scans lie directly in."
+            f"{source} holds no PDF or image that can be read{others}. "
+            "Name the folder that the scans lie directly in, or save them as PNG, JPEG or TIFF."
         )
     check_page_count(len(files), str(source))
-    return sorted(files, key=lambda path: natural_key(path.stem))
+    return files
+
+
+def _contents(folder: Path) -> list[Path]:
+    """In natural order, without the files that systems keep for themselves."""
+    try:
+        paths = [path for path in folder.iterdir() if not _SYSTEM_FILE.match(path.name)]
+    except OSError as error:
+        raise _unreadable(folder, error) from error
+    return sorted(paths, key=lambda path: natural_key(path.stem))
+
+
+def _is_scan(path: Path) -> bool:
+    return path.suffix.lower() in SCAN_SUFFIXES and not path.is_dir()
+
+
+def _unreadable(source: Path, error: OSError) -> HeadwordError:
+    return HeadwordError(f"Cannot read {source}: {error.strerror}.")
 
 
 def _open(path: Path) -> PageFile:

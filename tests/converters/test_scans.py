@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from converters.scans import limits, open_source
+from converters.scans import left_out, limits, open_source
 from converters.scans.ranges import positions
 from dictionary.errors import HeadwordError
 from dictionary.markup import Style
@@ -110,6 +110,17 @@ def test_a_folder_is_in_natural_order_without_its_other_files(tmp_path):
     assert ids(tmp_path, "2-3", "b") == ["b-p9", "b-p10"]
 
 
+def test_what_a_folder_holds_besides_scans_is_named(tmp_path):
+    for name in ("p10.heic", "p3.djvu", "Thumbs.db", ".DS_Store"):
+        (tmp_path / name).write_bytes(b"")
+    (tmp_path / "volume 2").mkdir()
+    with pytest.raises(HeadwordError, match=r"only p3\.djvu, p10\.heic, volume 2/"):
+        open_source(tmp_path)
+    picture().save(tmp_path / "p1.webp")
+    assert (ids(tmp_path), left_out(tmp_path)) == (["p1"], ["p3.djvu", "p10.heic", "volume 2/"])
+    assert left_out(tmp_path / "p1.webp") == []
+
+
 def test_ids_are_safe_and_unique(tmp_path):
     picture().save(tmp_path / "e\u0301 1.png")
     assert ids(tmp_path) == ["é 1"]
@@ -146,6 +157,9 @@ def see_through():
         ("a.png", sixteen_bits(4095), {}),
         ("a.png", see_through(), {}),
         ("a.tiff", see_through(), {}),
+        ("a.webp", see_through(), {}),
+        ("a.jp2", sixteen_bits(65535), {}),
+        *((f"a.{suffix}", picture("RGB"), {}) for suffix in ("webp", "jp2", "j2k", "avif", "bmp", "gif", "ppm")),
         ("a.tif", picture("1").resize((60, 20)), {"dpi": (200, 100)}),
     ],
 )
@@ -157,7 +171,7 @@ def test_every_kind_of_image_is_dark_on_white(tmp_path, name, image, options):
     assert result.convert("L").getpixel((5, 5)) < 60 < 240 < result.convert("L").getpixel((50, 30))
 
 
-@pytest.mark.parametrize("name", ["a.jpg", "a.png", "a.tif"])
+@pytest.mark.parametrize("name", ["a.jpg", "a.png", "a.tif", "a.webp"])
 def test_exif_rotation(tmp_path, name):
     exif = Image.Exif()
     exif[0x0112] = 6
@@ -177,7 +191,7 @@ def test_a_tiff_of_several_pages(tmp_path):
     assert pages[0].fingerprint() != pages[1].fingerprint()
 
 
-@pytest.mark.parametrize("name", ["a.jpg", "a.png", "a.tif", "a.pdf"])
+@pytest.mark.parametrize("name", ["a.jpg", "a.png", "a.tif", "a.pdf", "a.webp", "a.jp2"])
 @pytest.mark.parametrize("share", [0, 0.02, 0.7])
 def test_a_file_cut_short_is_refused_before_any_work(tmp_path, capfd, name, share):
     path = tmp_path / name
