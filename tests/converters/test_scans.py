@@ -159,7 +159,10 @@ def see_through():
         ("a.tiff", see_through(), {}),
         ("a.webp", see_through(), {}),
         ("a.jp2", sixteen_bits(65535), {}),
-        *((f"a.{suffix}", picture("RGB"), {}) for suffix in ("webp", "jp2", "j2k", "avif", "bmp", "gif", "ppm")),
+        *(
+            (f"a.{suffix}", picture("RGB"), {})
+            for suffix in ("webp", "jp2", "j2k", "avif", "bmp", "gif", "ppm")
+        ),
         ("a.tif", picture("1").resize((60, 20)), {"dpi": (200, 100)}),
     ],
 )
