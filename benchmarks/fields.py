@@ -20,6 +20,7 @@ from dictionary import span_checks
 from dictionary.book import join
 from dictionary.entry import Entry, Field
 from dictionary.numbers import digits
+from dictionary.outcomes import FlagKind
 from dictionary.page import Page
 from dictionary.placing import place_entries
 from dictionary.rules import ParseRules
@@ -29,7 +30,6 @@ from dictionary.values import Cutter
 from evaluation.entries.score import MdfScore, score_mdf
 from evaluation.method import Method
 from headword.jobs.label import label
-from ml_backend.labelling.doubts import UNLIKE
 
 BORN_DIGITAL = ("yuanga", "japhug")
 MODEL_LABELLED = {
@@ -183,7 +183,9 @@ def second_opinion(data: Path) -> None:
             wrong = {s.start for s in span_checks.fields(draft) if right.get(s.start, s.marker) != s.marker}
             starts = draft.transcript.line_starts
             flagged = {
-                starts[flag.line] + flag.start for flag in draft.flags if flag.reason.startswith(UNLIKE)
+                starts[flag.line] + flag.start
+                for flag in draft.flags
+                if flag.reason.kind is FlagKind.UNLIKE_CORRECTED
             }
             counts.update(wrong=len(wrong), flagged=len(flagged), both=len(wrong & flagged))
         print(

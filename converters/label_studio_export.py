@@ -13,6 +13,7 @@ import regex
 from dictionary import page_ids
 from dictionary.carry import carry
 from dictionary.errors import HeadwordError
+from dictionary.outcomes import FailureKind, FlagKind, NoteKind
 from dictionary.page import Flag, Origin, Page
 from dictionary.transcript import Transcript
 from label_configs.codec import fields, transcript
@@ -23,7 +24,6 @@ from label_configs.kinds import Json, Kind
 _PAPER_COLUMNS = ("body_text", "left_text", "middle_text", "right_text")
 _PAPER_BOXES = {"header_text", "footer_text", *_PAPER_COLUMNS}
 _FLAT_KEYS = {"annotation_id", "annotator", "lead_time"}
-_OUTDATED = "a newer task has this page; give the export of the transcript project too"
 MALFORMED = (KeyError, IndexError, TypeError, AttributeError, ValueError)
 
 
@@ -90,7 +90,7 @@ def corrected_page(tasks: Sequence[Json]) -> Page | None:
         if (
             newest["data"].get("state") == "replaced"
         ):  # the Export button leaves out its unsubmitted successor
-            return Page(_page_id(newest), stage1=Origin(failure=_OUTDATED))
+            return Page(_page_id(newest), stage1=Origin(failure=FailureKind.OUTDATED_TASK()))
         page = Page(_page_id(newest), fields.transcript_of(newest["data"]), stage1=Origin(corrected=True))
     labelled = _winner(labelling)
     return with_spans_of(labelled, page) if page and labelled and not page.no_text else page
@@ -104,10 +104,10 @@ def with_spans_of(labelled: Page, page: Page) -> Page:
     for span in touched:
         line = new.line_at(span.start)
         start, first_line = span.start - new.line_starts[line], new.text[span.start : span.end].split("\n")[0]
-        flags.add(Flag(len(new.header) + line, start, start + len(first_line), "was edited: check its label"))
+        flags.add(Flag(len(new.header) + line, start, start + len(first_line), FlagKind.EDITED()))
     kept = {span.id for span in spans}
     gone = [span for span in labelled.spans or () if span.id not in kept]
-    notes = [f"No longer in the text: {span.marker} “{old[span.start : span.end]}”" for span in gone]
+    notes = [NoteKind.SPAN_GONE(marker=span.marker, text=old[span.start : span.end]) for span in gone]
     return replace(
         page,
         spans=spans,

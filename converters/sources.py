@@ -8,10 +8,11 @@ from converters import inputs
 from converters.mdf import MdfFile
 from converters.page_folder import is_draft
 from converters.page_folder.edits import MDF_EDITED, with_lines
-from converters.page_folder.reading import LOOSE, Reading
+from converters.page_folder.reading import Reading
 from converters.text_files import read_text
 from dictionary.book import join
 from dictionary.errors import HeadwordError
+from dictionary.outcomes import NoteKind
 from dictionary.page import Page
 from dictionary.page_ids import follows, natural_key
 from dictionary.rules import ParseRules
@@ -119,8 +120,8 @@ def _with_run_ons(readings: list[Reading], pages: list[Page]) -> list[Page]:
                 *others, entry = pages[last].entries or ()
                 longer = replace(entry, fields=entry.fields + reading.file.leading)
                 pages[last] = replace(pages[last], entries=(*others, longer))
-                pages[index] = replace(page, notes=tuple(n for n in page.notes if not n.startswith(LOOSE)))
-            elif not any(note.startswith(LOOSE) for note in page.notes):
+                pages[index] = page.without_notes(NoteKind.BEFORE_FIRST_ENTRY)
+            elif reading.loose and not page.notes_of(NoteKind.BEFORE_FIRST_ENTRY):
                 pages[index] = replace(page, notes=(*page.notes, reading.loose))
         last = index if page.entries else last if page.no_text or page.entries == () else None
     return pages
@@ -130,5 +131,5 @@ def _why_empty(page: Page) -> str:
     if page.transcript.lines or page.no_text or page.entries is not None or page.stage1 is None:
         return ""
     if page.stage1.failure:
-        return FAILED + page.stage1.failure
+        return f"{FAILED}{page.stage1.failure}"
     return "" if page.stage1.model else "unreviewed or skipped"

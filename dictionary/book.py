@@ -10,14 +10,12 @@ from dictionary import page_ids
 from dictionary.entry import Entry, Field, Place
 from dictionary.hyphens import HYPHENS
 from dictionary.numbers import NUMBER_MARKERS
+from dictionary.outcomes import NoteKind
 from dictionary.page import Page, Span
 from dictionary.page_entries import Group, groups
 from dictionary.rules import ParseRules
 from dictionary.settings import Settings
 from dictionary.values import Cutter
-
-ORPHANED = "In no entry, because its headword is on a missing page: "
-"""Starts the note of a page whose first fields continue a page that is not there."""
 
 _MARGIN_LINES = 2
 _NAMESPACE = uuid.UUID("6f1d3c0e-5b0a-4a55-9c1e-8d2f7a64b913")
@@ -53,7 +51,7 @@ def join(
     """The pages in natural order, each labelled one with the entries that start on it.
 
     Nothing is joined across a missing page: the entry before it is marked incomplete, and the fields
-    after it become a note that starts with `ORPHANED`.
+    after it become an `ORPHANED` note.
     """
     ordered = sorted(pages, key=lambda page: page_ids.natural_key(page.id))
     settings = settings or Settings()
@@ -130,9 +128,10 @@ def _loose_end(text: str, span: Span, column_starts: frozenset[int]) -> str | No
 def _finished(page: Page, runs: list[_Run], cutter: Cutter) -> Page:
     if page.spans is None:
         return page
-    notes = [note for note in page.notes if not note.startswith(ORPHANED)]
+    notes = [note for note in page.notes if note.kind is not NoteKind.ORPHANED]
     if runs and not runs[0].id:
-        notes.append(ORPHANED + " ".join(f"\\{item.marker} {item.value}" for item in _cut(runs[0], cutter)))
+        fields = " ".join(f"\\{item.marker} {item.value}" for item in _cut(runs[0], cutter))
+        notes.append(NoteKind.ORPHANED(fields=fields))
     number = page.transcript.printed_number
     entries = tuple(_entry(run, number, cutter) for run in runs if run.id)
     return replace(page, entries=entries, notes=tuple(notes))

@@ -1,9 +1,13 @@
 """A page and all that is known about it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Annotated
+
+from pydantic import BeforeValidator
 
 from dictionary.entry import Entry, Field
 from dictionary.geometry import Geometry
+from dictionary.outcomes import Outcome, OutcomeKind
 from dictionary.transcript import Transcript
 
 ENTRY = "entry"
@@ -32,7 +36,7 @@ class Flag:
     line: int
     start: int
     end: int
-    reason: str
+    reason: Outcome
 
 
 @dataclass(frozen=True)
@@ -45,7 +49,7 @@ class Origin:
     """True only where a person submitted it."""
     url: str = ""
     """Its Label Studio task."""
-    failure: str = ""
+    failure: Annotated[Outcome | None, BeforeValidator(lambda stored: stored or None)] = None
     """Why there is no draft."""
     cost: float = 0.0
     """US dollars."""
@@ -67,8 +71,8 @@ class Page:
     overflow: tuple[Field, ...] = ()
     """Fields with which a reply ran past the page's end. They may lie at the top of the next page."""
     flags: tuple[Flag, ...] = ()
-    notes: tuple[str, ...] = ()
-    """For the annotator, about the page as a whole."""
+    notes: tuple[Outcome, ...] = ()
+    """About the page as a whole."""
     comments: tuple[str, ...] = ()
     """What annotators wrote about the page."""
     image: str = ""
@@ -77,3 +81,9 @@ class Page:
     """None where the page has no scan."""
     stage1: Origin | None = None
     stage2: Origin | None = None
+
+    def notes_of(self, *kinds: OutcomeKind) -> tuple[Outcome, ...]:
+        return tuple(note for note in self.notes if note.kind in kinds)
+
+    def without_notes(self, *kinds: OutcomeKind) -> "Page":
+        return replace(self, notes=tuple(note for note in self.notes if note.kind not in kinds))

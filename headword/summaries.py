@@ -52,16 +52,13 @@ def say_notes(notes: Mapping[str, Sequence[str]]) -> int:
     return len(commonest[_NOTES_SHOWN:])
 
 
-def end(result: "StageResult", *, not_the_models: str = "") -> None:
-    """With status 1 if a page failed or was not reached. No retry helps against `not_the_models`."""
-    from ml_backend.calls import may_clear
-
+def end(result: "StageResult") -> None:
+    """With status 1 if a page failed or was not reached."""
     for page, reason in result.failed.items():
         say(f"{page}: {reason}")
-    reasons = set(result.failed.values()) - {not_the_models}
-    if not all(map(may_clear, reasons)):
+    if result.answered_badly:
         say("To try the failed pages again, add --retry-failed, perhaps with --fallback MODEL.")
-    elif reasons:
+    elif result.unanswered:
         say("Run the same command again to go on with these pages.")
     if result.stopped:
         say(f"Stopped. {result.stopped} The same command goes on from here.")

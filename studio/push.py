@@ -7,6 +7,7 @@ from html import escape
 from urllib.parse import quote, urlsplit
 
 from converters.page_folder import stored_page
+from dictionary.outcomes import stored
 from dictionary.progress import Progress, silent
 from label_configs.codec import fields, rules, transcript
 from label_configs.kinds import Json, Kind
@@ -31,7 +32,8 @@ _RECHECK = "The transcript has changed. The labels were carried over: check any 
 def prediction(store: Store, task: Task) -> Json:
     draft = store.tasks.draft(task)
     if task.kind == Kind.RULES:
-        result = rules.encode(**json.loads(draft))
+        offered = json.loads(draft)
+        result = rules.encode(offered["text"], list(map(stored.from_data, offered["notes"])))
     else:
         result = (fields if task.kind == Kind.FIELDS else transcript).encode(stored_page(draft))
     return {"result": result, "score": task.score, "model_version": projects.MODEL_VERSION}

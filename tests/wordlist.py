@@ -48,6 +48,6 @@ def with_word(seed, word):
 
 def flagged(page):
     return {
-        markup.plain(page.transcript.lines[flag.line])[flag.start : flag.end]: flag.reason
+        markup.plain(page.transcript.lines[flag.line])[flag.start : flag.end]: str(flag.reason)
         for flag in page.flags
     }

@@ -10,12 +10,11 @@ from converters.check import book
 from converters.check.entries import Problem, problems, shown
 from converters.check.finding import KINDS, Finding, excerpt
 from converters.mdf import MdfFile
-from converters.page_folder.reading import LOOSE
 from converters.writers.toolbox import written
 from dictionary import span_checks
-from dictionary.book import ORPHANED
 from dictionary.captions import CAPTIONS
 from dictionary.entry import Entry
+from dictionary.outcomes.notes import OUTSIDE_ENTRIES
 from dictionary.page import Page
 from dictionary.settings import Settings
 
@@ -69,10 +68,9 @@ def _page_findings(page: Page) -> Iterator[Finding]:
             kind, message, "", len(transcript.header) + transcript.line_at(offset) + 1, page.id, url
         )
 
-    for note in page.notes:
-        if note.startswith((ORPHANED, LOOSE)):
-            label, _, text = note.partition(": ")
-            yield Finding("outside-entry", f"{label}: {excerpt(text)}", page=page.id, url=url)
+    for note in page.notes_of(*OUTSIDE_ENTRIES):
+        short = note.kind(fields=excerpt(str(note.arguments["fields"])))
+        yield Finding("outside-entry", str(short), page=page.id, url=url)
     for entry in page.entries or ():
         if entry.incomplete:
             yield _about(entry, ("incomplete", entry.fields[0], shown(entry.fields[0])))

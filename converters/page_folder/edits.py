@@ -10,10 +10,11 @@ from rapidfuzz.distance import Indel
 from converters import mdf
 from dictionary import markup
 from dictionary.entry import Entry
+from dictionary.outcomes import NoteKind
 from dictionary.page import Page
 from dictionary.transcript import Transcript
 
-MDF_EDITED = "The .mdf was edited by hand, so its entries stand in place of the spans."
+MDF_EDITED = NoteKind.MDF_EDITED()
 """A note on the page, which also tells later readers not to cut the entries from the spans again."""
 
 _MOST_PAIRS = 250_000
@@ -38,7 +39,7 @@ def with_lines(page: Page, lines: tuple[str, ...]) -> Page:
         from dictionary.carry import carry
 
         spans = carry(spans, old.text, transcript.text)[0]
-    stage1 = page.stage1 and replace(page.stage1, failure="") if lines else page.stage1
+    stage1 = page.stage1 and replace(page.stage1, failure=None) if lines else page.stage1
     no_text = page.no_text and not transcript.body
     return replace(page, transcript=transcript, flags=flags, spans=spans, stage1=stage1, no_text=no_text)
 

@@ -11,6 +11,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from dictionary.entry import Field
 from dictionary.errors import HeadwordError
+from dictionary.outcomes import Outcome
 from dictionary.page import Page
 from dictionary.transcript import clean_lines
 from dictionary.yaml_text import explain
@@ -30,11 +31,16 @@ def is_draft(page: Page) -> bool:
 
 
 def page_to_json(page: Page) -> str:
-    """Keys at their default are left out. `draft` and a span's `text` are there for readers only."""
+    """Keys at their default are left out. `draft` and a span's `text` are there for readers only.
+
+    Failures, notes and flags stand as English sentences, and `outcomes` gives the data of each sentence.
+    """
     data: dict[str, Any] = {"format": FORMAT, "version": VERSION, "id": page.id, "draft": is_draft(page)}
     data |= {part: getattr(page.transcript, part) for part in _PARTS}
     data |= {"flags": []} | _plain(page)
     data.pop("transcript", None)
+    if outcomes := _outcomes(page):
+        data["outcomes"] = {str(outcome): outcome.to_data() for outcome in outcomes}
     text = page.transcript.text
     for span in data.get("spans", ()):
         span["text"] = text[span["start"] : span["end"]]
@@ -70,7 +76,8 @@ def _page(data: Any, source: str) -> Page:
         )
     try:
         return _adapter().validate_python(
-            data | {"transcript": {part: data.get(part, ()) for part in _PARTS}}
+            data | {"transcript": {part: data.get(part, ()) for part in _PARTS}},
+            context=data["outcomes"] if isinstance(data.get("outcomes"), dict) else None,
         )
     except ValidationError as error:
         raise HeadwordError(f"{source}: {explain(error)}") from error
@@ -90,7 +97,14 @@ def _check_offsets(page: Page, source: str) -> None:
             raise HeadwordError(f"{source}: span {span.id} lies outside the text. Edit the .txt instead.")
 
 
+def _outcomes(page: Page) -> list[Outcome]:
+    failures = [stage.failure for stage in (page.stage1, page.stage2) if stage and stage.failure]
+    return [*failures, *page.notes, *(flag.reason for flag in page.flags)]
+
+
 def _plain(value: Any) -> Any:
+    if isinstance(value, Outcome):
+        return str(value)
     if isinstance(value, Field):
         return value if value.line else value[:2]
     if isinstance(value, (tuple, list)):

@@ -10,12 +10,10 @@ from converters.page_folder.page_json import page_from_json
 from converters.readers import column_tsv
 from converters.text_files import read_text
 from dictionary.entry import Place
+from dictionary.outcomes import NoteKind, Outcome
 from dictionary.page import Origin, Page
 from dictionary.scan import IMAGE_SUFFIXES
 from dictionary.transcript import clean_lines
-
-LOOSE = "In no entry, because it stands before the first \\lx: "
-"""Starts a note on the page."""
 
 
 @dataclass(frozen=True)
@@ -28,17 +26,17 @@ class Reading:
     """Its .txt was edited after its entries were cut."""
 
     @property
-    def loose(self) -> str:
+    def loose(self) -> Outcome | None:
         """A note with what its MDF has before the first entry, if anything."""
         text = f"{self.file.preamble} {mdf.format_fields(self.file.leading)}" if self.file else ""
-        return LOOSE + " ".join(text.split()) if text.strip() else ""
+        return NoteKind.BEFORE_FIRST_ENTRY(fields=" ".join(text.split())) if text.strip() else None
 
     @property
     def consistent(self) -> Page:
         """The page without spans that a hand-edited .mdf overrules, so that no join can undo the edit."""
         if MDF_EDITED not in self.page.notes:
             return self.page
-        return replace(self.page, spans=None, notes=tuple(n for n in self.page.notes if n != MDF_EDITED))
+        return replace(self.page.without_notes(NoteKind.MDF_EDITED), spans=None)
 
 
 def read_folder(folder: Path, *, encoding: str = "utf-8") -> list[Page]:

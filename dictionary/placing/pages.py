@@ -7,6 +7,7 @@ from itertools import accumulate
 from dictionary import page_ids
 from dictionary.book import predecessors
 from dictionary.entry import Entry, Field
+from dictionary.outcomes import NoteKind, Outcome
 from dictionary.page import Page
 from dictionary.placing import edges
 from dictionary.placing.anchors import Anchor, anchors
@@ -15,9 +16,6 @@ from dictionary.placing.search import Search, Sought, Stretch
 from dictionary.progress import Progress, silent
 from dictionary.span_ids import Mark, identify
 from dictionary.wording import named
-
-NOT_PRINTED = "Drafted, but not found in the transcript: "
-RUNS_ON = "Not found on this page, so perhaps at the top of the next: "
 
 _MOST_NAMED = 6
 _LONGEST_NAMED = 40
@@ -63,7 +61,7 @@ def place(
         page,
         spans=identify(letters.text, marks[0], marks[1:]),
         overflow=tuple(_rest(item) for item in ending if item.cut or not item.found),
-        notes=(*page.notes, *_note(NOT_PRINTED, lost), *_note(RUNS_ON, beyond)),
+        notes=(*page.notes, *_note(NoteKind.NOT_PRINTED, lost), *_note(NoteKind.RUNS_ON, beyond)),
     )
 
 
@@ -161,9 +159,9 @@ def _place_signs(text: str, groups: list[list[Sought]], marks: list[list[Mark]])
                     break
 
 
-def _note(opening: str, fields: Sequence[Field]) -> list[str]:
+def _note(kind: NoteKind, fields: Sequence[Field]) -> list[Outcome]:
     shown = [f"\\{item.marker} {_shortened(item.value)}" for item in fields if item.value.strip()]
-    return [opening + named(shown, _MOST_NAMED, "  ")] if shown else []
+    return [kind(fields=named(shown, _MOST_NAMED, "  "))] if shown else []
 
 
 def _shortened(value: str) -> str:

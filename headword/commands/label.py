@@ -59,7 +59,6 @@ def run(
       headword label drafts --out fields --images book.pdf --intro 1-5 --model gemini --max-cost 5
     """
     from headword.jobs.label import label
-    from headword.jobs.label.result import NO_TRANSCRIPT
 
     settings = options.settings_from(
         settings_file,
@@ -93,7 +92,7 @@ def run(
         )
     summaries.print_result(result, _summary(result, rules_only), as_json)
     _say_remarks(result)
-    summaries.end(result, not_the_models=NO_TRANSCRIPT)
+    summaries.end(result)
 
 
 def _summary(result: "Labelled", rules_only: bool) -> list[str]:

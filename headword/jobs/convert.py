@@ -9,12 +9,12 @@ from converters.entry_ids import with_ids
 from converters.outputs import write_book
 from converters.page_folder import file_stem, is_draft, page_files, write_page
 from converters.page_folder.files import converted_books
-from converters.page_folder.reading import LOOSE, Reading, is_as_written
+from converters.page_folder.reading import Reading, is_as_written
 from converters.sources import FAILED, Source, read_book
 from converters.text_files import require_writable
 from converters.writers import WRITERS
-from dictionary.book import ORPHANED
 from dictionary.errors import HeadwordError
+from dictionary.outcomes.notes import OUTSIDE_ENTRIES
 from dictionary.progress import Progress, silent
 from dictionary.settings import Settings
 
@@ -132,9 +132,9 @@ def _edited_pages(out: Path, pages: set[str]) -> list[str]:
 def _summary(source: Source, out: Path, *, keeps_loose_text: bool) -> Converted:
     pages = source.pages
     entries = sum(len(page.entries or ()) for page in pages)
-    loose = {page.id: note for page in pages for note in page.notes if note.startswith((ORPHANED, LOOSE))}
+    loose = {page.id: str(note) for page in pages for note in page.notes_of(*OUTSIDE_ENTRIES)}
     if source.file and not keeps_loose_text and (note := Reading(pages[0], source.file).loose):
-        loose[pages[0].id] = note
+        loose[pages[0].id] = str(note)
     return Converted(
         out=out,
         pages=[page.id for page in pages],

@@ -91,7 +91,7 @@ class Drafting:
         for kind in Kind:
             for task in failed_tasks(self._book, kind):
                 stage = "Stage 2: " if kind is Kind.FIELDS else ""
-                self._result.failed[task.page or "parse rules"] = stage + task.failure
+                self._result.failed[task.page or "parse rules"] = f"{stage}{task.failure}"
         return self._result
 
     def send_now_and_then(self) -> None:
@@ -110,7 +110,7 @@ class Drafting:
                 if page and origin and not origin.failure:
                     self._result.drafted += 1
                     for note in page.notes if kind is Kind.TRANSCRIPT else ():
-                        self._result.warnings.setdefault(note, []).append(page.id)
+                        self._result.warnings.setdefault(str(note), []).append(page.id)
 
     @contextmanager
     def _until_halted(self, kind: Kind) -> Iterator[None]:

@@ -9,11 +9,11 @@ from converters.inputs import read_pages
 from converters.text_files import read_text
 from dictionary import yaml_text
 from dictionary.errors import HeadwordError
+from dictionary.outcomes import FailureKind, NoteKind
 from dictionary.page import Origin, Page
 from dictionary.page_ids import natural_key, pair_ids
 from dictionary.progress import Progress, silent
 from dictionary.settings import Settings
-from headword.jobs.stages import LEARNED_FROM
 from ml_backend.learning import Example, Lessons, Overrides, Rule, confidence, learn
 from ml_backend.learning.corrections import corrected_transcripts
 from ml_backend.transcription.run_folder import RunFolder, State
@@ -105,10 +105,10 @@ def _readings(runs: Sequence[Path]) -> dict[str, list[Page]]:
 def _reading(page_id: str, page: Page | None, model: str) -> Page:
     """Only its Stage 1. Its flags and fields are about a text that may now change."""
     if page is None:
-        return Page(page_id, stage1=Origin(model, failure=f"it is missing from the run of {model}"))
+        return Page(page_id, stage1=Origin(model, failure=FailureKind.NOT_IN_RUN(model=model)))
     origin = page.stage1 or Origin()
     origin = replace(origin, model=origin.model or model)
-    notes = tuple(note for note in page.notes if note != LEARNED_FROM)
+    notes = page.without_notes(NoteKind.LEARNED_FROM).notes
     return Page(page_id, page.transcript, page.no_text, notes=notes, image=page.image, stage1=origin)
 
 
@@ -135,7 +135,7 @@ def _draft(lessons: Lessons, readings: Sequence[Page], was_learned: bool) -> Pag
     if not draft.stage1 or draft.stage1.failure:
         return draft
     models = " + ".join(page.stage1.model for page in readings if page.stage1 and not page.stage1.failure)
-    notes = (*draft.notes, LEARNED_FROM) if was_learned else draft.notes
+    notes = (*draft.notes, NoteKind.LEARNED_FROM()) if was_learned else draft.notes
     return replace(draft, notes=notes, stage1=replace(draft.stage1, model=models))
 
 
@@ -146,7 +146,7 @@ def _write(folder: RunFolder, draft: Page, readings: list[Page], result: Refined
     folder.remember(draft.id, "", [page.stage1.model for page in readings if page.stage1], readings)
     folder.write(draft)
     if draft.stage1 and draft.stage1.failure:
-        result.failed[draft.id] = draft.stage1.failure
+        result.failed[draft.id] = str(draft.stage1.failure)
     else:
         result.confidence[draft.id] = round(confidence(draft), 3)
         result.flags += len(draft.flags)

@@ -8,11 +8,10 @@ from pathlib import Path
 
 from converters.page_folder.record import STATE
 from dictionary.errors import HeadwordError
+from dictionary.outcomes import FailureKind, Outcome, may_clear
 from ml_backend.transcription.run_folder import RECORDS
 from studio.database import Database
 from studio.replies import totals
-
-LEARNED_FROM = "This page was learned from, so its draft says nothing of how good the others are."
 
 
 @dataclass(kw_only=True)
@@ -25,6 +24,10 @@ class StageResult:
     """Those of `kept` that other models than today's drafted."""
     failed: dict[str, str] = field(default_factory=dict)
     """The reason for each page that has no draft."""
+    unanswered: list[str] = field(default_factory=list)
+    """Those of `failed` that got no final reply. The same command asks for them again."""
+    answered_badly: list[str] = field(default_factory=list)
+    """Those of `failed` that only `retry_failed` asks for again."""
     left: list[str] = field(default_factory=list)
     """Not reached, because the run was stopped."""
     stopped: str = ""
@@ -34,6 +37,11 @@ class StageResult:
     cost: float = 0.0
     """US dollars spent by this run."""
     unpriced_calls: int = 0
+
+    def add_failure(self, page_id: str, failure: Outcome) -> None:
+        self.failed[page_id] = str(failure)
+        if failure.kind is not FailureKind.NO_TRANSCRIPT:
+            (self.unanswered if may_clear(failure) else self.answered_badly).append(page_id)
 
 
 def store_path(out: str | Path) -> Path:

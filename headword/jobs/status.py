@@ -124,7 +124,7 @@ def _dictionary(book: Book, *, reachable: bool) -> DictionaryStatus:
     tasks = [task for kind in Kind for task in store.tasks.newest_by_page(kind).values()]
     failed = {PageState.FAILED: Kind.TRANSCRIPT, PageState.FIELDS_FAILED: Kind.FIELDS}
     failures = {
-        task.page: task.failure
+        task.page: str(task.failure)
         for task in tasks
         if task.page in states and failed.get(states[task.page]) == task.kind
     }

@@ -7,16 +7,17 @@ from pathlib import Path
 
 from converters.scans import SourcePage, open_source
 from dictionary.errors import HeadwordError
+from dictionary.outcomes import FailureKind, NoteKind, Outcome, may_clear
 from dictionary.page import Page
 from dictionary.page_ids import natural_key
 from dictionary.progress import Progress, silent
 from dictionary.settings import Settings
 from dictionary.transcript import Transcript
 from headword.jobs.estimates import Estimate
-from headword.jobs.stages import LEARNED_FROM, StageResult, metered_store
-from ml_backend.calls import Caller, Denied, Halt, may_clear, run_all
+from headword.jobs.stages import StageResult, metered_store
+from ml_backend.calls import Caller, Denied, Halt, run_all
 from ml_backend.learning import Example, Lessons, learn
-from ml_backend.transcription import DAMAGED, Transcriber, check_readers
+from ml_backend.transcription import Transcriber, check_readers
 from ml_backend.transcription.corrected import corrected_with_scans
 from ml_backend.transcription.run_folder import RunFolder, State
 from studio.database import Database
@@ -87,10 +88,11 @@ class _Run:
         for page in chosen:
             state, record = self._folder.state(page.id), self._folder.record(page.id)
             same_readers = record.readers == self._readers
-            if state is State.FAILED and retry_failed and not may_clear(record.failure):
+            failure = record.failure if state is State.FAILED else None
+            if failure and retry_failed and not may_clear(failure):
                 self._fresh.add(page.id)
-            elif state is State.FAILED and same_readers and not _worth_another_go(record.failure):
-                self._result.failed[page.id] = record.failure
+            elif failure and same_readers and not _worth_another_go(failure):
+                self._result.add_failure(page.id, failure)
                 continue
             elif state is State.TOUCHED or (state is State.DRAFTED and not same_readers):
                 self._result.kept.append(page.id)
@@ -156,7 +158,9 @@ class _Run:
         if page.id in self.unread:
             self._read(page, lessons)
         draft = lessons.refine(self._folder.record(page.id).readings)
-        notes = (*draft.notes, LEARNED_FROM) if page.id in self._result.learned_from else draft.notes
+        notes = (
+            (*draft.notes, NoteKind.LEARNED_FROM()) if page.id in self._result.learned_from else draft.notes
+        )
         is_picture = page.file.count == 1 and page.file.path.suffix.lower() != ".pdf"
         draft = replace(draft, notes=notes, image=str(page.file.path.absolute()) if is_picture else "")
         return draft, self._folder.write(draft)
@@ -165,16 +169,15 @@ class _Run:
         if not written:
             self._result.kept.append(page.id)
         elif page.stage1 and page.stage1.failure:
-            self._result.failed[page.id] = page.stage1.failure
+            self._result.add_failure(page.id, page.stage1.failure)
         else:
             self._result.drafted.append(page.id)
-            for note in page.notes:
-                if note != LEARNED_FROM:
-                    self._result.warnings.setdefault(note, []).append(page.id)
+        for note in page.without_notes(NoteKind.LEARNED_FROM).notes if written else ():
+            self._result.warnings.setdefault(str(note), []).append(page.id)
 
 
-def _worth_another_go(failure: str) -> bool:
-    return may_clear(failure) or failure.startswith(DAMAGED)
+def _worth_another_go(failure: Outcome | None) -> bool:
+    return failure is not None and (may_clear(failure) or failure.kind is FailureKind.DAMAGED_SCAN)
 
 
 def _check_images(folder: RunFolder, pages: Sequence[SourcePage]) -> None:

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from dictionary import markup
+from dictionary.outcomes import NoteKind, Outcome
+from dictionary.outcomes.notes import FOR_ADMINS
 from dictionary.page import Flag, Page
 from dictionary.transcript import Transcript
 from label_configs.kinds import Json
@@ -34,10 +36,11 @@ def notes_box(target: str, notes: Sequence[str]) -> list[Json]:
     return [box("notes", target, ["\n".join(notes)]) | {"readonly": True}] if notes else []
 
 
-def notes_on(page: Page, failure: str = "") -> list[str]:
+def notes_on(page: Page, failure: Outcome | None = None) -> list[str]:
     """Each flag gives its place and quotes its text. The screens' script finds the words by these."""
-    notes = [f"No draft ({failure.rstrip('.')}). Please do this page by hand."] if failure else []
-    return [*notes, *page.notes, *(_describe(flag, page.transcript) for flag in page.flags)]
+    notes = [NoteKind.NO_DRAFT(failure=failure)] if failure else []
+    notes += [note for note in page.notes if note.kind not in FOR_ADMINS]
+    return [*map(str, notes), *(_describe(flag, page.transcript) for flag in page.flags)]
 
 
 def _describe(flag: Flag, transcript: Transcript) -> str:

@@ -52,7 +52,7 @@ def encode(page: Page) -> list[Json]:
             result.append(
                 item | {"from_name": "value", "type": "textarea", "value": place | {"text": [span.value]}}
             )
-    return result + notes_box("text", notes_on(page, page.stage2.failure if page.stage2 else ""))
+    return result + notes_box("text", notes_on(page, page.stage2.failure if page.stage2 else None))
 
 
 def decode(page_id: str, transcript: Transcript, result: Sequence[Json]) -> Page:

@@ -31,7 +31,7 @@ def encode(page: Page) -> list[Json]:
         box("header", "page", [shown(transcript.header)]),
         box("columns", "page", map(shown, transcript.columns or [()])),
         box("footer", "page", [shown(transcript.footer)]),
-        *notes_box("page", notes_on(page, page.stage1.failure if page.stage1 else "")),
+        *notes_box("page", notes_on(page, page.stage1.failure if page.stage1 else None)),
     ]
     if page.no_text:
         choice = {"type": "choices", "value": {"choices": [NO_TEXT]}}

@@ -1,6 +1,6 @@
 """Calling models: stored replies, the budget, retries and pacing."""
 
-from ml_backend.calls.caller import Answer, Caller, check_model, failure_of, may_clear
+from ml_backend.calls.caller import Answer, Caller, check_model, failure_of
 from ml_backend.calls.ledger import dollars
 from ml_backend.calls.loops import looping
 from ml_backend.calls.pool import run_all
@@ -15,6 +15,5 @@ __all__ = [
     "dollars",
     "failure_of",
     "looping",
-    "may_clear",
     "run_all",
 ]

@@ -7,6 +7,7 @@ import time
 from dataclasses import dataclass, field
 
 from dictionary.errors import HeadwordError
+from dictionary.outcomes import FailureKind, Outcome
 from dictionary.settings import Settings
 from ml_backend.calls import pacing
 from ml_backend.calls.keys import key_of
@@ -20,7 +21,6 @@ from ml_backend.engines.registry import Spec, parse_spec
 from studio import replies
 from studio.database import Database
 
-NO_ANSWER = "no answer"
 # A rate limit is free and passes. A timeout is slow, may be billed, and tends to repeat.
 _TRIES_USED = {"rate limit": 0.5, "timeout": 2}
 _TRIES_AT_A_SILENT_ADDRESS = 3
@@ -34,16 +34,15 @@ class Answer(Reply):
     cost: float = 0.0
     seconds: float = field(default=0.0, compare=False)
     call: int = field(default=0, compare=False)
+    failed_tries: int = 0
+    """How often the request was sent, if it was given up with no reply."""
 
 
-def failure_of(reply: Reply) -> str:
-    """Why a reply is no answer, starting with its `Stop`; empty for a complete one."""
-    return "" if reply.stop is Stop.COMPLETE else ": ".join(filter(None, [reply.stop, reply.detail]))
-
-
-def may_clear(failure: str) -> bool:
-    """Whether a failure left no final answer, so that asking again pays for nothing twice."""
-    return failure.startswith(Stop.WAITING) or f"{Stop.ERROR}: {NO_ANSWER}" in failure
+def failure_of(answer: Answer) -> Outcome | None:
+    """Why a reply is no answer; None for a complete one."""
+    if answer.failed_tries:
+        return FailureKind.NO_ANSWER(tries=answer.failed_tries, detail=answer.detail)
+    return None if answer.stop is Stop.COMPLETE else FailureKind[answer.stop.name](detail=answer.detail)
 
 
 def check_model(spec: str | Spec, settings: Settings) -> None:
@@ -95,9 +94,9 @@ class Caller:
                 return _answer(latest)
             return self._persist(model, request, key)
 
-    def reject(self, answer: Answer, reason: str) -> None:
+    def reject(self, answer: Answer, reason: Outcome) -> None:
         """Record that a stage found a complete reply unusable."""
-        replies.reject(self._database, answer.call, reason)
+        replies.reject(self._database, answer.call, str(reason))
 
     def _engine(self, model: Spec) -> tuple[Engine, Gate]:
         with self._building:
@@ -172,7 +171,7 @@ def _given_up(model: Spec, fault: Transient, tries: int, gate: Gate) -> Answer:
         raise Halt(f"Cannot connect to the server of {model}. Check its address and the network.")
     if gate.give_up() >= _GIVEN_UP_IN_AN_OUTAGE:
         raise Halt(f"{model} has stopped answering ({fault}). Try again later.")
-    return Answer("", Stop.ERROR, f"{NO_ANSWER} after {tries} tries ({fault})")
+    return Answer("", Stop.ERROR, str(fault), failed_tries=tries)
 
 
 def _outcome(reply: Reply, seconds: float, cost: float | None) -> replies.Outcome:

@@ -63,7 +63,8 @@ class Usage:
 @dataclass(frozen=True)
 class Reply:
     """For a transcript, OCR engines answer as models do: JSON with the lines of `header`, `columns` (a list
-    of lists) and `footer`. They may add `notes`, sentences for the annotator."""
+    of lists) and `footer`. They may add `notes`, `flags` and `geometry`, as pydantic writes a page's.
+    """
 
     text: str
     stop: Stop = Stop.COMPLETE

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TypeVar
 
+from dictionary.outcomes import Failed, FailureKind
 from dictionary.page import Origin
 from dictionary.settings import Settings
 from ml_backend.calls import Caller, failure_of
@@ -13,10 +14,6 @@ from ml_backend.engines.registry import Spec, parse_spec
 LOCAL = "local"
 
 T = TypeVar("T")
-
-
-class UnusableError(Exception):
-    """A complete reply that is no answer. The message starts with what kind it is, such as `empty`."""
 
 
 def models(settings: Settings, task: str = "fields") -> list[Spec]:
@@ -29,7 +26,10 @@ def models(settings: Settings, task: str = "fields") -> list[Spec]:
 def ask(
     settings: Settings, caller: Caller, request: Request, read: Callable[[str], T], *, fresh: bool
 ) -> tuple[T | None, Origin]:
-    """What `read` makes of the first usable reply. With None, the origin has every model's reason."""
+    """What `read` makes of the first usable reply. With None, the origin has every model's failure.
+
+    `read` raises `Failed` for a complete reply that is no answer.
+    """
     origin = Origin()
     for spec in models(settings, request.task):
         if not spec.is_llm:
@@ -40,13 +40,12 @@ def ask(
         if not failure:
             try:
                 return read(answer.text), Origin(str(spec), cost=cost, seconds=seconds, reply=answer.text)
-            except UnusableError as error:
-                failure = str(error)
+            except Failed as error:
+                failure = error.failure
                 caller.reject(answer, failure)
-        if origin.model and answer.stop is not Stop.WAITING:
-            origin = replace(
-                origin, failure=f"{origin.failure}; then {spec}: {failure}", cost=cost, seconds=seconds
-            )
+        if origin.failure and answer.stop is not Stop.WAITING:
+            failure = FailureKind.THEN_MODEL(earlier=origin.failure, model=str(spec), failure=failure)
+            origin = replace(origin, failure=failure, cost=cost, seconds=seconds)
         else:
             origin = Origin(str(spec), failure=failure, cost=cost, seconds=seconds, reply=answer.text)
         if answer.stop is Stop.WAITING:

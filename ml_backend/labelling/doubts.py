@@ -5,21 +5,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from dictionary import markers, span_checks
-from dictionary.book import ORPHANED
 from dictionary.captions import CAPTIONS
+from dictionary.outcomes import FlagKind, NoteKind, Outcome
 from dictionary.page import Flag, Page
 from dictionary.placing.letters import fold
-from dictionary.placing.pages import NOT_PRINTED, RUNS_ON
 from dictionary.rules import ParseRules
 from ml_backend.labelling.tagger import Tagger
 
-NO_FIELD = "no field"
-UNLIKE = "unlike the corrected pages: "
-MUCH_UNLABELLED = "Much of the text has no field: "
-UNLISTED = "Markers that the parse rules do not list: "
-FELL_BACK = "Labelled without a model, which failed: "
-
-_NOTES = (NOT_PRINTED, RUNS_ON, ORPHANED, MUCH_UNLABELLED, UNLISTED, FELL_BACK)
+_STAGE_2_FLAGS = (FlagKind.NO_FIELD, FlagKind.UNLIKE_CORRECTED)
+_STAGE_2_NOTES = (
+    *(NoteKind.NOT_PRINTED, NoteKind.RUNS_ON, NoteKind.ORPHANED),
+    *(NoteKind.MUCH_UNLABELLED, NoteKind.UNLISTED_MARKERS, NoteKind.LABELLED_LOCALLY),
+)
 _MOST_FLAGS = 12
 _LEAST_SEEN = 5
 _LONGEST_CAPTION = 12
@@ -28,13 +25,13 @@ _CAPTIONS = frozenset(map(fold, CAPTIONS))
 
 def cleared(page: Page) -> Page:
     """The page without anything that Stage 2 gave it."""
-    flags = tuple(flag for flag in page.flags if not flag.reason.startswith((NO_FIELD, UNLIKE)))
-    notes = tuple(note for note in page.notes if not note.startswith(_NOTES))
-    return replace(page, spans=None, entries=None, overflow=(), stage2=None, flags=flags, notes=notes)
+    flags = tuple(flag for flag in page.flags if flag.reason.kind not in _STAGE_2_FLAGS)
+    page = page.without_notes(*_STAGE_2_NOTES)
+    return replace(page, spans=None, entries=None, overflow=(), stage2=None, flags=flags)
 
 
-def fallback_notes(page: Page) -> tuple[str, ...]:
-    return tuple(note for note in page.notes if note.startswith(FELL_BACK))
+def fallback_notes(page: Page) -> tuple[Outcome, ...]:
+    return page.notes_of(NoteKind.LABELLED_LOCALLY)
 
 
 def captions(corrected: Sequence[Page]) -> frozenset[str]:
@@ -52,16 +49,16 @@ def with_doubts(page: Page, rules: ParseRules, known_captions: frozenset[str], s
         place: text for place, text in left.items() if text not in repeated | known_captions | _CAPTIONS
     }
     longest = sorted(missed, key=lambda place: -len(missed[place]))[:_MOST_FLAGS]
-    flags = [_flag(page, *place, NO_FIELD) for place in longest]
+    flags = [_flag(page, *place, FlagKind.NO_FIELD()) for place in longest]
     flags += _second_opinion(page, second) if second else []
     notes = []
     share = sum(map(len, missed.values())) / max(len(fold(page.transcript.text)), 1)
     if share > 0.1:
-        notes.append(f"{MUCH_UNLABELLED}{share:.0%} of its letters.")
+        notes.append(NoteKind.MUCH_UNLABELLED(percent=round(100 * share)))
     listed = {"lx"} | {rule.marker for rule in rules.markers}
     unlisted = sorted({span.marker for span in span_checks.fields(page)} - listed)
     if rules.markers and unlisted:
-        notes.append(UNLISTED + ", ".join(unlisted))
+        notes.append(NoteKind.UNLISTED_MARKERS(markers=", ".join(unlisted)))
     return replace(page, flags=(*page.flags, *sorted(flags)), notes=(*page.notes, *notes))
 
 
@@ -79,7 +76,8 @@ def _second_opinion(page: Page, tagger: Tagger) -> Iterator[Flag]:
         and tagger.counts[opinion.rival] >= _LEAST_SEEN
     ]
     for span, _, rival, _ in sorted(doubted, key=lambda opinion: opinion.belief)[:_MOST_FLAGS]:
-        yield _flag(page, span.start, span.end, f"{UNLIKE}{_named(span.marker)} may be {_named(rival)}")
+        reason = FlagKind.UNLIKE_CORRECTED(label=_named(span.marker), other_label=_named(rival))
+        yield _flag(page, span.start, span.end, reason)
 
 
 def _named(code: str) -> str:
@@ -87,7 +85,7 @@ def _named(code: str) -> str:
     return f"\\{code}" if name == code else f"{name} (\\{code})"
 
 
-def _flag(page: Page, start: int, end: int, reason: str) -> Flag:
+def _flag(page: Page, start: int, end: int, reason: Outcome) -> Flag:
     """On the first line of a stretch of the text."""
     transcript = page.transcript
     line = transcript.line_at(start)

@@ -8,12 +8,12 @@ from typing import Any
 
 from dictionary import markers
 from dictionary.errors import HeadwordError
+from dictionary.outcomes import Failed, FailureKind, is_waiting
 from dictionary.page import ENTRY, Page
 from dictionary.rules import MarkerRule, ParseRules
 from dictionary.scan import Scan
 from dictionary.settings import Settings
 from ml_backend.calls import Caller
-from ml_backend.engines.base import Stop
 from ml_backend.labelling import asking, requests
 from ml_backend.labelling.local import from_typography
 from ml_backend.labelling.reply import without_thoughts
@@ -57,10 +57,9 @@ def infer_rules(
     rules, origin = asking.ask(settings, caller, request, _read, fresh=fresh)
     if rules is not None:
         return rules
-    is_awaited = origin.failure.startswith(Stop.WAITING)
-    if is_awaited or chain[-1].is_llm:
-        error = RulesAwaited if is_awaited else HeadwordError
-        raise error(f"No parse rules from {origin.model}: {origin.failure}.")
+    if origin.failure and (is_waiting(origin.failure) or chain[-1].is_llm):
+        failure = FailureKind.NO_RULES(model=origin.model, failure=origin.failure)
+        raise RulesAwaited(str(failure)) if is_waiting(failure) else Failed(failure)
     return _starter(settings, sample)
 
 
@@ -77,9 +76,9 @@ def _read(reply: str) -> ParseRules:
             {key: data[key] for key in requests.RULES_SCHEMA["required"] if data.get(key)}
         )
     except (ValueError, AttributeError, KeyError, TypeError, RecursionError) as error:
-        raise asking.UnusableError("malformed: the reply is not the JSON that was asked for") from error
+        raise Failed(FailureKind.MALFORMED()) from error
     if not rules.markers:
-        raise asking.UnusableError("empty: the reply names no marker")
+        raise Failed(FailureKind.NO_MARKERS())
     return rules
 
 

@@ -8,6 +8,7 @@ from itertools import takewhile
 
 from converters.mdf import MdfFile
 from dictionary import span_checks
+from dictionary.outcomes import Failed, FailureKind, NoteKind, is_waiting
 from dictionary.page import Origin, Page
 from dictionary.page_entries import groups
 from dictionary.placing import place, place_entries
@@ -17,9 +18,8 @@ from dictionary.scan import Scan
 from dictionary.settings import Settings
 from dictionary.span_ids import Mark, by_headword
 from ml_backend.calls import Caller, looping
-from ml_backend.engines.base import Stop
 from ml_backend.labelling import asking, doubts, reply, requests
-from ml_backend.labelling.asking import LOCAL, UnusableError
+from ml_backend.labelling.asking import LOCAL
 from ml_backend.labelling.examples import Examples
 from ml_backend.labelling.local import from_typography
 from ml_backend.labelling.relabelling import relabelled
@@ -71,13 +71,15 @@ class Labeller:
         placed, origin = asking.ask(
             self._settings, self._caller, request, lambda text: _checked(page, text, previous), fresh=fresh
         )
-        if placed:
-            return self._finished(placed, origin)
-        if self._models[-1].is_llm or origin.failure.startswith(Stop.WAITING):
+        if origin.failure is None:
+            return self._finished(placed or page, origin)
+        if self._models[-1].is_llm or is_waiting(origin.failure):
             return replace(page, stage2=origin)
         local = self._locally(page)
         stage2 = Origin(LOCAL, cost=origin.cost, seconds=origin.seconds)
-        return replace(local, stage2=stage2, notes=(*local.notes, doubts.FELL_BACK + origin.failure))
+        return replace(
+            local, stage2=stage2, notes=(*local.notes, NoteKind.LABELLED_LOCALLY(failure=origin.failure))
+        )
 
     def redraft(self, draft: Page, previous: Page | None = None) -> Page:
         """An earlier draft under today's rules and lessons, with no model call.
@@ -131,16 +133,16 @@ def _placed(page: Page, file: MdfFile, previous: Page | None) -> Page:
 def _checked(page: Page, text: str, previous: Page | None) -> Page:
     answer = reply.without_thoughts(text)
     if looping(answer) and not looping(page.transcript.text):
-        raise UnusableError("looping: the reply repeats itself")
+        raise Failed(FailureKind.LOOPING())
     file = reply.read(text, page.transcript.text)
     if not file.entries and not file.leading:
         said = " ".join(answer.split())[:80]
-        raise UnusableError(f"empty: the reply holds no MDF{f', only “{said}”' if said else ''}")
+        raise Failed(FailureKind.OTHER_THAN_MDF(text=said) if said else FailureKind.NO_MDF())
     placed = _placed(page, file, previous)
     given = sum(
         len(fold(f.value)) for fields in (file.leading, *(e.fields for e in file.entries)) for f in fields
     )
     found = sum(len(fold(page.transcript.text[s.start : s.end])) for s in span_checks.fields(placed))
     if found * 5 < min(given, len(fold(page.transcript.text))):
-        raise UnusableError("invented: hardly any of the reply is on the page")
+        raise Failed(FailureKind.INVENTED())
     return placed

@@ -1,7 +1,6 @@
 """The page folder that labels are written to: which of its pages are drafts, and which are people's work."""
 
 import hashlib
-from dataclasses import replace
 from pathlib import Path
 
 from converters import mdf
@@ -82,7 +81,7 @@ class OutFolder(TargetFolder):
         reading = read_page(page_id, files)
         page = reading.page
         if MDF_EDITED in page.notes and _digests(page)[1] in self._written:
-            return replace(page, notes=tuple(note for note in page.notes if note != MDF_EDITED))
+            return page.without_notes(MDF_EDITED.kind)
         return reading.consistent
 
     def _note(self, *digests: str) -> None:

@@ -1,9 +1,8 @@
 """How far a draft can be trusted, for sorting the worst pages first."""
 
+from dictionary.outcomes import NoteKind
+from dictionary.outcomes.notes import FOR_ADMINS
 from dictionary.page import Page
-
-LEFT_OUT = "Left out, as on the corrected pages"
-"""Starts the notes that tell of a learned rule, not of a fault."""
 
 _FLAGGED = 4.0
 _NOTE = 0.25
@@ -15,5 +14,5 @@ def confidence(page: Page) -> float:
         return 0.0
     # A flag with no text of its own counts as a word.
     flagged = sum(max(flag.end - flag.start, 5) for flag in page.flags) / max(len(page.transcript.text), 5)
-    warnings = sum(not note.startswith(LEFT_OUT) for note in page.notes)
+    warnings = sum(note.kind not in {NoteKind.LEFT_OUT, *FOR_ADMINS} for note in page.notes)
     return 1 / (1 + _FLAGGED * flagged + _NOTE * warnings)

@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from dictionary.outcomes import NoteKind, Outcome
 from dictionary.page import Flag, Page
 from ml_backend.calls import looping
-from ml_backend.learning.confidence import LEFT_OUT
 from ml_backend.learning.fixes import own
 from ml_backend.learning.flags.letters import Inventory
-from ml_backend.learning.flags.marks import carried, flags_of, quoted
+from ml_backend.learning.flags.marks import carried, flags_of, shortened
 from ml_backend.learning.flags.order import Order
 from ml_backend.learning.overrides import OwnRule
 from ml_backend.learning.readers import Reader, name_of
@@ -48,7 +48,7 @@ class Drafter:
         final = Sheet.of(transcript)
         marks, notes = self.inventory.check(final)
         flags = flags_of(final, [*marks, *self.order.marks(final), *team.marks(voted, final, guesses)])
-        notes += [f"{LEFT_OUT}: {quoted(line)}." for line in cut]
+        notes += [NoteKind.LEFT_OUT(text=shortened(line)) for line in cut]
         return _joined(
             replace(next(iter(heard.values())), transcript=transcript), readings, final, flags, notes
         )
@@ -74,7 +74,9 @@ def _failed(page: Page) -> bool:
     return bool(page.stage1 and page.stage1.failure)
 
 
-def _joined(draft: Page, readings: Sequence[Page], final: Sheet, flags: list[Flag], notes: list[str]) -> Page:
+def _joined(
+    draft: Page, readings: Sequence[Page], final: Sheet, flags: list[Flag], notes: list[Outcome]
+) -> Page:
     """The draft with the readings' own flags and notes, and the cost of them all."""
     read = [page for page in readings if not _failed(page)]
     kept = [

@@ -5,6 +5,7 @@ from itertools import islice
 from typing import Any
 
 from dictionary.errors import HeadwordError
+from dictionary.outcomes import NoteKind, Outcome
 from dictionary.scan import Scan
 from dictionary.settings import Settings
 from ml_backend.engines.base import Reply, Request
@@ -63,10 +64,11 @@ def _from_ink(scan: Scan, recogniser: Recogniser, settings: Settings) -> dict[st
     return page | {"words": [[[word.text, *strokes] for word, strokes in line] for line in lines]}
 
 
-def _page(parts: list[list[str]], ink_lines: int, notes: list[str]) -> dict[str, Any]:
+def _page(parts: list[list[str]], ink_lines: int, notes: list[Outcome]) -> dict[str, Any]:
     header, *columns, footer = parts
     columns = [column for column in columns if column]
-    return {"header": header, "columns": columns, "footer": footer, "notes": notes, "ink_lines": ink_lines}
+    said = [note.to_data() for note in notes]
+    return {"header": header, "columns": columns, "footer": footer, "notes": said, "ink_lines": ink_lines}
 
 
 def _read(pieces: list[tuple[Line, Block]], marks: Marks, recogniser: Recogniser) -> Measured:
@@ -91,14 +93,11 @@ def _is_dirt(words: Measured, pieces: list[tuple[Line, Block]], size: float) -> 
     return area < 2.5 * size * size and not believed
 
 
-def _notes(words: Measured, recogniser: Recogniser) -> list[str]:
+def _notes(words: Measured, recogniser: Recogniser) -> list[Outcome]:
     """Letters of a script that the recogniser lacks come out doubtful, or not at all."""
     poor = [each for word, each in words if word.confidence < recogniser.doubtful or UNREAD in word.text]
     share = sum(each.width for each in poor) / max(sum(each.width for _, each in words), 1)
     if share < POOR_SHARE:
         return []
-    skipped = f" ({UNREAD} marks what was skipped)" * any(UNREAD in word.text for word, _ in words)
-    return [
-        f"About {round(share * 20) * 5}% of this page could not be read with confidence{skipped}. "
-        f"It may be in a script or typeface that the engine does not know. {recogniser.advice}"
-    ]
+    percent = round(share * 20) * 5
+    return [NoteKind.POORLY_READ(percent=percent), NoteKind.UNKNOWN_TO_ENGINE(advice=recogniser.advice)]

@@ -3,15 +3,11 @@
 import re
 
 from dictionary import markup
+from dictionary.outcomes import FailureKind, NoteKind, Outcome
 from dictionary.settings import Order, Settings
 from dictionary.transcript import Transcript
 from ml_backend.calls import looping
-from ml_backend.engines.base import Stop
 from ml_backend.transcription.replies import Parsed
-
-EMPTY = "empty"
-LOOPING = "looping"
-UNREADABLE = "unreadable"
 
 _REFUSAL = re.compile(
     r"(?:(?:I['’]m|I am) (?:\w+ )?sorry|Sorry|I apologi[sz]e|Unfortunately|As an AI)\b[^\n]{0,80}"
@@ -21,23 +17,23 @@ _REFUSAL = re.compile(
 )
 
 
-def rejection(parsed: Parsed, printed_lines: int, *, wants_json: bool) -> str:
-    """Why a model's reply cannot be the page; empty if it can."""
+def rejection(parsed: Parsed, printed_lines: int, *, wants_json: bool) -> Outcome | None:
+    """Why a model's reply cannot be the page; None if it can."""
     lines = parsed.transcript.lines
     if not lines:
-        return f"{EMPTY}: the reply has no text, but the scan shows print"
+        return FailureKind.NO_TEXT()
     text = "\n".join(lines)
     is_short = len(lines) <= 2 or len(lines) < printed_lines / 2
     if is_short and _REFUSAL.match(markup.plain(lines[0])):
-        return f"{Stop.REFUSED}: {lines[0][:200]}"
+        return FailureKind.REFUSED(detail=lines[0][:200])
     if looping(text):
-        return f"{LOOPING}: the reply repeats the same text over and over"
+        return FailureKind.LOOPING()
     if wants_json and not parsed.is_json and len(lines) < printed_lines / 2:
-        return f"{UNREADABLE}: the reply is not a transcript ({lines[0][:80]})"
-    return ""
+        return FailureKind.NOT_A_TRANSCRIPT(text=lines[0][:80])
+    return None
 
 
-def line_count_notes(transcript: Transcript, printed_lines: int, settings: Settings) -> tuple[str, ...]:
+def line_count_notes(transcript: Transcript, printed_lines: int, settings: Settings) -> tuple[Outcome, ...]:
     """The ink is counted roughly, so only a clear difference is worth the annotator's time."""
     written = len(transcript.lines)
     slack = max(3, 0.04 * printed_lines)
@@ -45,5 +41,5 @@ def line_count_notes(transcript: Transcript, printed_lines: int, settings: Setti
     most = printed_lines * (2 if settings.order is Order.ROWS else 1) + slack
     if printed_lines - slack <= written <= most:
         return ()
-    advice = "skipped or merged" if written < printed_lines else "invented, repeated or split"
-    return (f"The draft has {written} lines and the scan about {printed_lines}. Look for {advice} lines.",)
+    kind = NoteKind.TOO_FEW_LINES if written < printed_lines else NoteKind.TOO_MANY_LINES
+    return (kind(written=written, printed=printed_lines),)

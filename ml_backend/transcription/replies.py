@@ -2,11 +2,16 @@
 
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
+from pydantic import BaseModel
+
 from converters.readers import markdown
-from dictionary.transcript import Transcript
+from dictionary.geometry import Geometry
+from dictionary.outcomes import NoteKind, Outcome
+from dictionary.page import Flag
+from dictionary.transcript import Transcript, clean_lines, printable
 
 _LINES = {"type": "array", "items": {"type": "string"}}
 SCHEMA = {
@@ -35,10 +40,21 @@ class Unreadable(Exception):
 @dataclass(frozen=True)
 class Parsed:
     transcript: Transcript
-    notes: tuple[str, ...] = ()
+    notes: tuple[Outcome, ...] = ()
     is_json: bool = True
     raw: str = ""
     """An OCR service's own text, before any clean-up."""
+    flags: tuple[Flag, ...] = ()
+    geometry: Geometry | None = None
+
+
+class _EngineExtras(BaseModel):
+    """What one of our own engines gives beside the lines."""
+
+    notes: tuple[Outcome, ...] = ()
+    raw: str = ""
+    flags: tuple[Flag, ...] = ()
+    geometry: Geometry | None = None
 
 
 def parse_reply(text: str, *, is_llm: bool = True, right_to_left: bool = False) -> Parsed:
@@ -54,7 +70,8 @@ def parse_reply(text: str, *, is_llm: bool = True, right_to_left: bool = False) 
             inside = "\n".join(blocks)
             is_wrapped = len(inside) > len(text) / 2
             return Parsed(markdown.to_transcript(inside if is_wrapped else text), is_json=False)
-        return _parsed(data if isinstance(data, dict) else {"columns": data}, is_llm, right_to_left)
+        parsed = _parsed(data if isinstance(data, dict) else {"columns": data}, is_llm, right_to_left)
+        return parsed if is_llm else replace(parsed, **dict(_EngineExtras.model_validate_json(text)))
     except RecursionError:
         raise Unreadable("the JSON is nested too deeply") from None
 
@@ -98,7 +115,7 @@ def _parsed(data: dict[str, Any], is_llm: bool, right_to_left: bool) -> Parsed:
         else:
             break
     parts: dict[str, Any] = {}
-    notes = _text(data.get("notes")).splitlines()
+    notes = [NoteKind.TEXT(text=line) for line in clean_lines(_text(data.get("notes")))] if is_llm else []
     for key, value in data.items():
         part = _PART.fullmatch(key)
         if part and part[1] not in parts:
@@ -109,16 +126,15 @@ def _parsed(data: dict[str, Any], is_llm: bool, right_to_left: bool) -> Parsed:
         raise Unreadable("the JSON has no columns")
     header, footer = _text(parts.pop("header", "")), _text(parts.pop("footer", ""))
     transcript = Transcript.of(_columns(parts, right_to_left), header, footer)
-    said = Transcript.of(["\n".join(notes)]).body
-    return Parsed(transcript, said, raw="" if is_llm else data.get("raw", ""))
+    return Parsed(transcript, tuple(notes))
 
 
-def _aside(key: str, value: Any) -> str:
+def _aside(key: str, value: Any) -> Outcome:
     """What a model adds unasked is shown to the annotator. More than a remark may be part of the page."""
     text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
     if len(text) > 300:
         raise Unreadable(f"text under the unknown key {key[:40]!r}")
-    return f"The model also wrote, as “{key[:40]}”: {' '.join(text.split())}"
+    return NoteKind.MODEL_REMARK(key=printable(key[:40]), text=" ".join(clean_lines(text)))
 
 
 def _columns(body: Any, right_to_left: bool) -> list[str]:

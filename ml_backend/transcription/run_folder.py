@@ -15,9 +15,9 @@ from converters.page_folder.target import TargetFolder
 from converters.scans import SourcePage
 from converters.text_files import read_text, write_file
 from dictionary.errors import HeadwordError
+from dictionary.outcomes import FailureKind, Outcome
 from dictionary.page import Page
 from dictionary.transcript import clean_lines
-from ml_backend.transcription.transcriber import DAMAGED
 
 RECORDS = Path(STATE, "transcribed")
 
@@ -39,10 +39,15 @@ class Record(BaseModel):
     readers: list[str] = []
     readings: list[Page] = []
     """Raw, so that they can be refined again without a call."""
-    failure: str = ""
     digests: list[str] = []
     """Of the files that the run wrote, or is replacing."""
     is_written: bool = False
+
+    @property
+    def failure(self) -> Outcome | None:
+        """The first reader's, if all failed."""
+        failures = [page.stage1.failure if page.stage1 else None for page in self.readings]
+        return failures[0] if failures and all(failures) else None
 
 
 class RunFolder(TargetFolder):
@@ -66,15 +71,14 @@ class RunFolder(TargetFolder):
     def knows_another_image(self, page: SourcePage) -> bool:
         """A page whose files were deleted, or whose scan was damaged, is free to take a new scan."""
         record = self.record(page.id)
-        if not record.fingerprint or record.failure.startswith(DAMAGED):
+        if not record.fingerprint or (record.failure and record.failure.kind is FailureKind.DAMAGED_SCAN):
             return False
         return self._files(page.id) != PageFiles() and record.fingerprint != page.fingerprint()
 
     def remember(self, page_id: str, fingerprint: str, readers: Sequence[str], readings: list[Page]) -> None:
         record = self.record(page_id)
-        failures = [page.stage1.failure if page.stage1 else "" for page in readings]
         record.fingerprint, record.readers, record.readings = fingerprint, list(readers), readings
-        record.failure, record.is_written = failures[0] if all(failures) else "", False
+        record.is_written = False
         self._save(page_id, record)
 
     def write(self, page: Page) -> bool:

@@ -6,11 +6,12 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from dictionary.errors import HeadwordError
+from dictionary.outcomes import FailureKind, NoteKind, Outcome, first_cause, is_waiting, may_clear
 from dictionary.page import Origin, Page
 from dictionary.scan import Scan
 from dictionary.settings import Order, Settings
 from dictionary.transcript import Transcript
-from ml_backend.calls import Answer, Caller, check_model, failure_of, looping, may_clear
+from ml_backend.calls import Answer, Caller, check_model, failure_of, looping
 from ml_backend.engines.base import Stop
 from ml_backend.engines.registry import Spec, names_engine, parse_spec
 from ml_backend.learning import Advice
@@ -19,9 +20,7 @@ from ml_backend.transcription.hints import HintFolder
 from ml_backend.transcription.replies import MAX_REPLY, Parsed, Unreadable, parse_reply
 from ml_backend.transcription.requests import build_request, named_models
 
-BLANK = "The scan looks blank, so no model was asked. If it has faint text, type it in."
-DAMAGED = "damaged scan"
-_WORTH_COLUMNS = (Stop.CUT_OFF, Stop.BLOCKED, checks.LOOPING)
+_WORTH_COLUMNS = (FailureKind.CUT_OFF, FailureKind.BLOCKED, FailureKind.LOOPING)
 
 
 def check_readers(settings: Settings) -> None:
@@ -35,7 +34,7 @@ def check_readers(settings: Settings) -> None:
 @dataclass(frozen=True)
 class _Reading:
     parsed: Parsed = field(default_factory=lambda: Parsed(Transcript()))
-    failure: str = ""
+    failure: Outcome | None = None
     reply: str = ""
 
 
@@ -99,7 +98,8 @@ class Transcriber:
         except HeadwordError as error:
             return self.damaged(scan.id, error)
         if is_blank and any(spec.kind.reader != "machine" for spec in self.readers):
-            return [Page(scan.id, no_text=True, notes=(BLANK,), stage1=Origin(str(s))) for s in self.readers]
+            blank = Page(scan.id, no_text=True, notes=(NoteKind.BLANK(),))
+            return [replace(blank, stage1=Origin(str(spec))) for spec in self.readers]
         notes = self._add_hint(sheet)
         pages = []
         for index, spec in enumerate(self.readers):
@@ -113,34 +113,46 @@ class Transcriber:
 
     def damaged(self, page_id: str, error: HeadwordError) -> list[Page]:
         """The readings of a scan that cannot be decoded."""
-        return [Page(page_id, stage1=Origin(str(s), failure=f"{DAMAGED}: {error}")) for s in self.readers]
+        failure = FailureKind.DAMAGED_SCAN(detail=str(error))
+        return [Page(page_id, stage1=Origin(str(spec), failure=failure)) for spec in self.readers]
 
     def _first_to_succeed(self, specs: Sequence[Spec], sheet: _Sheet, sample: int) -> Page:
-        failures: list[str] = []
+        failures: list[tuple[Spec, Outcome]] = []
         for spec in specs:
             reading = self._whole_or_by_columns(spec, sheet, sample)
             if not reading.failure:
                 break
-            failures.append(f"then {spec}, {reading.failure}" if failures else reading.failure)
+            failures.append((spec, reading.failure))
             if may_clear(reading.failure):
                 break
         answers, sheet.answers = sheet.answers, []
         cost, seconds = sum(each.cost for each in answers), sum(each.seconds for each in answers)
         origin = Origin(str(spec), cost=cost, seconds=round(seconds, 3), reply=reading.reply)
         if reading.failure:
-            failure = _joined(failures, reading.failure)
-            return Page(sheet.scan.id, stage1=replace(origin, model=str(specs[0]), failure=failure))
+            origin = replace(origin, model=str(specs[0]), failure=_joined(failures))
+            return Page(sheet.scan.id, notes=reading.parsed.notes, stage1=origin)
         transcript, notes = reading.parsed.transcript, reading.parsed.notes
         if failures:
-            notes += (f"{spec} read this page, because {specs[0]} could not ({failures[0]}).",)
+            notes += (
+                NoteKind.READ_BY_FALLBACK(model=str(spec), first_model=str(specs[0]), failure=failures[0][1]),
+            )
         if spec.kind.reader != "machine":
             notes += checks.line_count_notes(transcript, sheet.printed_lines, self._settings)
-        return Page(sheet.scan.id, transcript, no_text=not transcript.lines, notes=notes, stage1=origin)
+        return Page(
+            sheet.scan.id,
+            transcript,
+            no_text=not transcript.lines,
+            flags=reading.parsed.flags,
+            notes=notes,
+            geometry=reading.parsed.geometry,
+            stage1=origin,
+        )
 
     def _whole_or_by_columns(self, spec: Spec, sheet: _Sheet, sample: int) -> _Reading:
         whole = self._ask(spec, sheet, sample)
-        by_rows = self._settings.order is Order.ROWS
-        if not whole.failure.startswith(_WORTH_COLUMNS) or by_rows or spec.kind.reader != "service":
+        if not whole.failure or first_cause(whole.failure) not in _WORTH_COLUMNS:
+            return whole
+        if self._settings.order is Order.ROWS or spec.kind.reader != "service":
             return whole
         from ml_backend.ocr.layout import column_scans
 
@@ -152,9 +164,10 @@ class Transcriber:
             # The hint is of the whole page, and would invite the other columns' text.
             reading = self._ask(spec, replace(sheet, scan=crop, hint="", is_column=True), sample)
             if reading.failure:
-                return replace(whole, failure=f"{whole.failure}; then column {number}, {reading.failure}")
+                both = FailureKind.THEN_COLUMN(earlier=whole.failure, number=number, failure=reading.failure)
+                return replace(whole, failure=both)
             readings.append(reading)
-        return _merged(readings, f"Read column by column, because the whole page failed ({whole.failure}).")
+        return _merged(readings, NoteKind.READ_BY_COLUMNS(failure=whole.failure))
 
     def _ask(self, spec: Spec, sheet: _Sheet, sample: int) -> _Reading:
         request = build_request(
@@ -167,25 +180,28 @@ class Transcriber:
         sheet.answers.append(answer)
         if failure := failure_of(answer):
             is_stuck = answer.stop is Stop.CUT_OFF and looping(answer.text[-MAX_REPLY:])
-            return _Reading(failure=f"{failure}, in a loop" if is_stuck else failure, reply=answer.text)
+            return _Reading(
+                failure=FailureKind.IN_A_LOOP(failure=failure) if is_stuck else failure, reply=answer.text
+            )
+        parsed = Parsed(Transcript())
         try:
             parsed = parse_reply(answer.text, is_llm=spec.is_llm, right_to_left=self._settings.right_to_left)
         except Unreadable as error:
-            failure = f"{checks.UNREADABLE}: {error}"
+            failure = FailureKind.UNREADABLE(detail=str(error))
         else:
             if spec.kind.reader != "machine":
                 wants_json = request.schema is not None and spec.paid
                 failure = checks.rejection(parsed, sheet.printed_lines, wants_json=wants_json)
             elif not parsed.transcript.lines and sheet.printed_lines:
-                failure = " ".join([f"{checks.EMPTY}: {spec} found no text in the print.", *parsed.notes])
+                failure = FailureKind.NOTHING_RECOGNISED(model=str(spec))
             if not failure:
                 return _Reading(parsed, reply=answer.text)
         self._caller.reject(answer, failure)
         if spec.kind.reader == "person":
-            failure = f"{Stop.WAITING}: for a better reply file, as this one is turned down ({failure})"
-        return _Reading(failure=failure, reply=answer.text)
+            failure = FailureKind.REPLY_TURNED_DOWN(detail=str(failure))
+        return _Reading(Parsed(Transcript(), parsed.notes), failure, answer.text)
 
-    def _add_hint(self, sheet: _Sheet) -> tuple[str, ...]:
+    def _add_hint(self, sheet: _Sheet) -> tuple[Outcome, ...]:
         """Returns a note if there should be a hint and is none."""
         if not self._hint:
             return ()
@@ -193,24 +209,27 @@ class Transcriber:
             spec = parse_spec(self._hint).for_task("transcript")
             reading = self._ask(spec, replace(sheet, advice=None, fresh=False), 0)
             sheet.hint = reading.parsed.raw or "\n".join(reading.parsed.transcript.lines)
-            reason = reading.failure or "it has no text"
+            reason = reading.failure or FailureKind.EMPTY_HINT()
         else:
-            sheet.hint, reason = self._hint_folder.text(sheet.scan.id), "the folder lacks this page"
-        return () if sheet.hint else (f"Read without the OCR hint ({reason}).",)
+            sheet.hint, reason = self._hint_folder.text(sheet.scan.id), FailureKind.NO_HINT_FILE()
+        return () if sheet.hint else (NoteKind.NO_HINT(failure=reason),)
 
     @cached_property
     def _hint_folder(self) -> HintFolder:
         return HintFolder(self._hint)
 
 
-def _joined(failures: list[str], last: str) -> str:
-    """A page that waits for a person says so first, whatever failed before."""
-    if last.startswith(Stop.WAITING) and len(failures) > 1:
-        return f"{last} (after {'; '.join(failures[:-1])})"
-    return "; ".join(failures)
+def _joined(failures: list[tuple[Spec, Outcome]]) -> Outcome:
+    """Each model's failure in turn. A page that waits for a person says so first, whatever failed before."""
+    *earlier, (model, last) = failures
+    if not earlier:
+        return last
+    if is_waiting(last):
+        return FailureKind.WAITING_AFTER(failure=last, earlier=_joined(earlier))
+    return FailureKind.THEN_MODEL(earlier=_joined(earlier), model=str(model), failure=last)
 
 
-def _merged(columns: list[_Reading], note: str) -> _Reading:
+def _merged(columns: list[_Reading], note: Outcome) -> _Reading:
     """What a model takes for the header of a later crop is that column's first line, and stays there."""
     parts = [column.parsed.transcript for column in columns]
     header, footer = parts[0].header, parts[-1].footer

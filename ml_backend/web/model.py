@@ -9,6 +9,7 @@ from typing import Any
 from label_studio_ml.model import LabelStudioMLBase
 
 from dictionary.errors import HeadwordError
+from dictionary.outcomes import NoteKind
 from dictionary.page import Page
 from label_configs.codec import transcript
 from label_configs.kinds import Json, Kind
@@ -56,7 +57,7 @@ class HeadwordModel(LabelStudioMLBase):  # type: ignore[misc]
         return next((task for task in rounds if task.round == data.get("round", 1)), None)
 
     def _draft_now(self, task: Task) -> Json:
-        note = "This page is still being drafted. Please open it again in a minute."
+        note = NoteKind.STILL_DRAFTING()
 
         deadline = time.monotonic() + self._deadline
 
@@ -68,7 +69,7 @@ class HeadwordModel(LabelStudioMLBase):  # type: ignore[misc]
                     self._worker.publish()
             except HeadwordError as error:
                 logging.getLogger("headword").warning("%s, %s: %s", self._store.name, task.page, error)
-                note = f"No draft yet. {error} You can type the page, or leave it for later."
+                note = NoteKind.DRAFTING_STOPPED(detail=str(error))
 
         if _waiting.acquire(blocking=False):
             try:

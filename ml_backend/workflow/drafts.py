@@ -1,10 +1,9 @@
 """What both stages share: which tasks need a draft, and giving them one."""
 
 from converters.page_folder import page_to_json
+from dictionary.outcomes import is_waiting, may_clear
 from dictionary.page import Page
 from label_configs.kinds import Kind
-from ml_backend.calls import may_clear
-from ml_backend.engines.base import Stop
 from ml_backend.learning import confidence
 from studio.store import Store
 from studio.store.tasks import KEEP, Task
@@ -15,18 +14,18 @@ MOST_EXAMPLES = 200
 
 def is_due(task: Task) -> bool:
     """It has no draft, or waits for a person to write a reply, which costs nothing to look for."""
-    return task.open and (not task.version or task.failure.startswith(Stop.WAITING))
+    return task.open and (not task.version or is_waiting(task.failure))
 
 
 def was_answered(task: Task) -> bool:
     """It failed on a reply that is stored, so only a fresh call can help."""
-    return bool(task.failure) and not may_clear(task.failure)
+    return task.failure is not None and not may_clear(task.failure)
 
 
 def offer(store: Store, task: Task, draft: Page, basis: str) -> None:
     """Make a page the draft of a task, unless someone has worked on it."""
     origin = draft.stage2 if task.kind == Kind.FIELDS else draft.stage1
-    failure = origin.failure if origin else ""
+    failure = origin.failure if origin else None
     score = 0 if failure else confidence(draft)
     store.tasks.set_draft(task, page_to_json(draft), basis=basis, score=score, failure=failure)
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from converters.label_studio_export import with_spans_of
 from dictionary.errors import HeadwordError
+from dictionary.outcomes import NoteKind, failure_in
 from dictionary.page import Page
 from dictionary.rules import ParseRules
 from dictionary.scan import Scan
@@ -70,8 +71,9 @@ class Fields:
             except Halt:
                 raise
             except HeadwordError as error:
-                note = f"No draft. {error} Please write the rules by hand."
-                rules.offer(store, task, ParseRules().to_yaml(), [note], failure=str(error))
+                failure = failure_in(error)
+                note = NoteKind.NO_RULES_DRAFT(failure=failure)
+                rules.offer(store, task, ParseRules().to_yaml(), [note], failure=failure)
             else:
                 rules.offer(store, task, inferred.to_yaml())
 

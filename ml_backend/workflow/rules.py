@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from converters.label_studio_export import submissions
 from dictionary.errors import HeadwordError
+from dictionary.outcomes import NoteKind, Outcome
 from dictionary.rules import ParseRules
 from label_configs.codec import rules as codec
 from label_configs.kinds import Kind
@@ -14,8 +15,6 @@ from ml_backend.workflow.planning import annotated_tasks
 from studio.store import Store
 from studio.store.annotations import State
 from studio.store.tasks import RULES_PAGE, Purpose, Task
-
-_PROPOSED = "Your corrections suggest new rules, marked “use: no”. To accept one, change its no to yes."
 
 
 @dataclass(frozen=True)
@@ -46,8 +45,11 @@ def standing(store: Store) -> Standing:
     )
 
 
-def offer(store: Store, task: Task, text: str, notes: Sequence[str] = (), failure: str = "") -> None:
-    store.tasks.set_draft(task, json.dumps({"text": text, "notes": notes}), basis="", failure=failure)
+def offer(
+    store: Store, task: Task, text: str, notes: Sequence[Outcome] = (), failure: Outcome | None = None
+) -> None:
+    draft = json.dumps({"text": text, "notes": [note.to_data() for note in notes]})
+    store.tasks.set_draft(task, draft, basis="", failure=failure)
 
 
 def plan(store: Store) -> None:
@@ -58,7 +60,7 @@ def plan(store: Store) -> None:
             return
         store.remember("rules", now.text)
         if now.error:
-            note = f"{now.error} Please put this right; until then the earlier rules apply."
+            note = NoteKind.RULES_UNREADABLE(detail=now.error)
             offer(store, _open_task(store, task), now.text, [note])
         elif task.open and task.round > 1:
             store.tasks.update(task, purpose=Purpose.REPLACED)
@@ -73,7 +75,7 @@ def propose(store: Store, rules: ParseRules) -> None:
         shown = [now.rules, *(_offered(store, task) for task in tasks if task.work or task.open)]
         seen = {rule.model_copy(update={"why": ""}) for earlier in shown for rule in earlier.proposals}
         if any(rule.model_copy(update={"why": ""}) not in seen for rule in rules.proposals):
-            offer(store, _open_task(store, tasks[-1]), rules.to_yaml(), [_PROPOSED])
+            offer(store, _open_task(store, tasks[-1]), rules.to_yaml(), [NoteKind.RULES_PROPOSED()])
 
 
 def _open_task(store: Store, newest: Task) -> Task:

@@ -3,6 +3,7 @@
 from converters.text_files import read_text
 from dictionary import yaml_text
 from dictionary.errors import HeadwordError
+from dictionary.outcomes import failure_in
 from dictionary.page import Origin, Page
 from label_configs.kinds import Kind
 from ml_backend.learning import Example, Lessons, Overrides, learn
@@ -57,7 +58,7 @@ class Transcripts:
             try:
                 scan = self._store.pages.scan(page_id)
             except HeadwordError as error:
-                readings = [Page(page_id, stage1=Origin(failure=str(error)))]
+                readings = [Page(page_id, stage1=Origin(failure=failure_in(error)))]
             else:
                 readings = self.transcriber.read(scan, lessons.advice, fresh=again and was_answered(task))
             draft = lessons.refine(readings)

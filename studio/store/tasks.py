@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from converters.page_folder import stored_page
 from dictionary import page_ids
+from dictionary.outcomes import Outcome, stored
 from dictionary.page import Page
 from dictionary.transcript import Transcript
 from label_configs.codec import fields as fields_codec
@@ -60,7 +61,7 @@ class Task(NamedTuple):
     sent_version: int
     basis: str
     """A digest of the lessons and rules behind its draft."""
-    failure: str
+    failure: Outcome | None
     score: float
 
     @property
@@ -140,12 +141,14 @@ class Tasks:
         )
         self.update(task, remote=remote, link=Link.SENT, **columns)
 
-    def set_draft(self, task: Task, draft: str, *, basis: str, score: float = 1, failure: str = "") -> None:
+    def set_draft(
+        self, task: Task, draft: str, *, basis: str, score: float = 1, failure: Outcome | None = None
+    ) -> None:
         """Does nothing once someone has worked on the task."""
         self._database.query(
             "UPDATE tasks SET version = version + (draft IS NOT ?), draft = ?, basis = ?, score = ?, "
             f"failure = ? WHERE {_ONE} AND work = ''",
-            *(draft, draft, basis, score, failure, self._dictionary, *task.key),
+            *(draft, draft, basis, score, stored.to_text(failure), self._dictionary, *task.key),
         )
 
     def draft(self, task: Task) -> str:
@@ -176,7 +179,8 @@ class Tasks:
 
     def _where(self, values: dict[str, Any], condition: str = "1") -> list[Task]:
         values = {"dictionary": self._dictionary, **values}
-        tasks = map(Task._make, self._database.listing("tasks", Task._fields, values, condition))
+        rows = self._database.listing("tasks", Task._fields, values, condition)
+        tasks = (Task._make([*row, stored.from_text(failure), score]) for *row, failure, score in rows)
         return sorted(tasks, key=lambda task: (page_ids.natural_key(task.page), task.round))
 
     def _value(self, task: Task, column: str) -> Any:

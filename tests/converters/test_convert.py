@@ -9,6 +9,7 @@ from converters.outputs import write_book
 from converters.page_folder import page_files, write_page
 from converters.writers import WRITERS
 from dictionary.errors import HeadwordError
+from dictionary.outcomes import FailureKind
 from dictionary.page import Origin, Page, Span
 from dictionary.settings import Settings
 from dictionary.transcript import Transcript
@@ -93,7 +94,7 @@ def test_every_sense_of_a_draft_has_the_status_in_lift(tmp_path):
 
 def test_a_failed_page_is_named_and_sets_the_exit_status(tmp_path, headword):
     write_page(tmp_path / "in", Page("p1", Transcript.of(["aba dog"])))
-    write_page(tmp_path / "in", Page("p2", stage1=Origin("local", failure="blocked")))
+    write_page(tmp_path / "in", Page("p2", stage1=Origin("local", failure=FailureKind.BLOCKED(detail=""))))
     result = headword("convert", tmp_path / "in", "--out", tmp_path / "a.txt")
     assert (result.code, text(tmp_path / "a.txt")) == (1, "aba dog\n")
     assert "failed: blocked: p2" in result.out

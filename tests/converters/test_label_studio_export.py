@@ -111,5 +111,5 @@ def test_a_replaced_task_alone_does_not_pass_its_old_text_as_corrected():
     old = fields_task("aba", 1, Span(0, 3, "lx", "a"))
     old["data"]["state"] = "replaced"
     [page] = pages_from_export([old], "")
-    assert not page.transcript.lines and "transcript project" in page.stage1.failure
+    assert not page.transcript.lines and "transcript project" in str(page.stage1.failure)
     assert texts([old, transcript_task("p1", typed("ābā"))]) == {"p1": "ābā"}

@@ -9,6 +9,7 @@ from converters import mudidi
 from converters.page_folder import page_files, page_from_json, page_to_json, read_folder, write_page
 from dictionary.book import join
 from dictionary.errors import HeadwordError
+from dictionary.outcomes import FailureKind, NoteKind
 from dictionary.page import Flag, Origin, Page, Span
 from dictionary.transcript import Transcript
 from headword.jobs.convert import convert
@@ -17,7 +18,7 @@ PAGE = Page(
     "p1",
     Transcript.of(["<b>aba</b> dog", "<b>ulu</b> swim"], "12", "foot"),
     spans=(Span(0, 3, "lx", "a"), Span(4, 7, "ge", "b"), Span(8, 11, "lx", "c"), Span(12, 16, "ge", "d")),
-    flags=(Flag(2, 0, 3, "odd"),),
+    flags=(Flag(2, 0, 3, NoteKind.TEXT(text="odd")),),
     stage1=Origin(corrected=True),
     stage2=Origin("local"),
 )
@@ -47,7 +48,7 @@ def entries(folder):
 
 @given(st.text(), st.text(st.characters(exclude_categories=())))
 def test_json_is_lossless(text, reply):
-    page = replace(join([PAGE])[0], notes=(text,), stage1=Origin(reply=reply, cost=0.1))
+    page = replace(join([PAGE])[0], notes=(NoteKind.TEXT(text=text),), stage1=Origin(reply=reply, cost=0.1))
     assert page_from_json(page_to_json(page).encode().decode()) == page
 
 
@@ -65,7 +66,7 @@ def test_an_edited_txt_wins_and_keeps_layout_spans_and_ids(folder):
     edit(folder / "p1.txt", "aba</b> dog", "ába</b> dog\nadded")
     (page,) = read_folder(folder)
     assert page.transcript == Transcript.of(["<b>ába</b> dog\nadded", "<b>ulu</b> swim"], "12", "foot")
-    assert page.flags == (Flag(3, 0, 3, "odd"),)
+    assert page.flags == (Flag(3, 0, 3, NoteKind.TEXT(text="odd")),)
     after = entries(folder)
     assert list(after) == list(before)
     assert [values[0] for values in after.values()] == ["ába", "ulu"]
@@ -98,7 +99,7 @@ def test_strays_and_whole_book_files_are_no_pages(tmp_path):
 
 
 def test_rewriting_removes_outdated_files(folder):
-    write_page(folder, Page("p1", stage1=Origin(failure="blocked")))
+    write_page(folder, Page("p1", stage1=Origin(failure=FailureKind.BLOCKED(detail=""))))
     assert [path.name for path in folder.iterdir()] == ["p1.json"]
 
 

@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dictionary import span_checks
-from dictionary.book import ORPHANED, join
+from dictionary.book import join
+from dictionary.outcomes import NoteKind
 from dictionary.page import ENTRY, Origin, Page, Span
 from dictionary.rules import ParseRules, ValueRule
 from dictionary.settings import Settings
@@ -140,7 +141,7 @@ def test_nothing_is_joined_across_a_missing_page(between):
     pages = join([page("p1", "{LX:aba} {ge:fresh}"), *between, page("p3", "{ge:salt}\n{LX:colo}")])
     [cut], [whole] = pages[0].entries, pages[-1].entries
     assert (cut.fields[-1].value, cut.incomplete, whole.incomplete) == ("fresh", True, False)
-    assert pages[-1].notes == (ORPHANED + "\\ge salt",)
+    assert pages[-1].notes == (NoteKind.ORPHANED(fields="\\ge salt"),)
     assert join(pages) == pages
 
 

@@ -9,9 +9,9 @@ from converters import mdf
 from dictionary import span_checks
 from dictionary.book import join
 from dictionary.entry import Entry, Field
+from dictionary.outcomes import NoteKind
 from dictionary.page import ENTRY, Page
 from dictionary.placing import place, place_entries
-from dictionary.placing.pages import NOT_PRINTED
 from dictionary.transcript import Transcript
 
 
@@ -85,7 +85,7 @@ def test_scripts_signs_and_layouts(printed, reply, expected):
 
 def test_what_is_not_printed_becomes_a_note():
     [placed] = place_entries([page("p1", "aba n. water", r"\lx aba \nt from Latin \ge water \lx zo \ge sky")])
-    assert placed.notes == (NOT_PRINTED + r"\lx zo  \nt from Latin",)
+    assert placed.notes == (NoteKind.NOT_PRINTED(fields=r"\lx zo  \nt from Latin"),)
 
 
 def test_an_entry_runs_on_over_several_pages():

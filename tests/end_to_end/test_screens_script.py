@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from converters.page_folder import write_page
+from dictionary.outcomes import NoteKind
 from dictionary.page import Flag, Page
 from dictionary.placing import place
 from label_configs.codec import fields, transcript
@@ -50,7 +51,10 @@ def assert_beside_its_print(annotator, column, row):
 def test_a_transcript_is_corrected_from_the_keyboard(annotator, hebrew, export):
     lines, keyboard = PRINTED.transcript.lines, annotator.page.keyboard
     last = len(PRINTED.transcript.columns[0]) - 1
-    flags = [Flag(last + 1, 3, 6, "is rare"), Flag(len(lines) - 1, 6, 10, "is odd")]
+    flags = [
+        Flag(last + 1, 3, 6, NoteKind.TEXT(text="is rare")),
+        Flag(len(lines) - 1, 6, 10, NoteKind.TEXT(text="is odd")),
+    ]
     show(annotator, hebrew, "transcript", transcript.encode(replace(PAGE, flags=tuple(flags))))
     assert_beside_its_print(annotator, 0, 0)
     box = annotator.column(0).element_handle()

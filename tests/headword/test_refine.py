@@ -7,6 +7,7 @@ import pytest
 
 from benchmarks import learning as benchmark
 from converters.page_folder import read_folder, write_page
+from dictionary.outcomes import FailureKind
 from dictionary.page import Origin, Page
 from tests.wordlist import flagged, transcript, with_word
 
@@ -80,7 +81,7 @@ def test_peoples_work_is_never_changed(headword, tmp_path):
 
 def test_a_page_that_no_run_read_fails(headword, tmp_path):
     run = folder(tmp_path / "run", {1: "bana"})
-    write_page(run, Page("p2", stage1=Origin("m", failure="blocked: recitation")))
+    write_page(run, Page("p2", stage1=Origin("m", failure=FailureKind.BLOCKED(detail="recitation"))))
     result = headword("refine", run, "--out", tmp_path / "out")
     assert (result.code, "p2 has no draft: blocked: recitation" in result.err) == (1, True)
     assert not (tmp_path / "out" / "p2.txt").exists()

@@ -14,6 +14,7 @@ from pytest import approx
 
 from converters.page_folder import write_page
 from dictionary.entry import Entry, Field
+from dictionary.outcomes import FailureKind
 from dictionary.page import Origin, Page
 from dictionary.transcript import Transcript
 from evaluation.intervals import Interval
@@ -96,7 +97,7 @@ def test_pages_pair_by_number_only_where_that_is_unambiguous(score):
 
 def test_a_missing_or_failed_page_is_wrong_and_named(score, headword):
     files({f"gold/p{number}.txt": TEXT for number in (1, 2, 3, 4)} | {"run/p1.txt": TEXT, "run/p2.txt": TEXT})
-    write_page(Path("run"), Page("p4", stage1=Origin("gemini", failure="blocked")))
+    write_page(Path("run"), Page("p4", stage1=Origin("gemini", failure=FailureKind.BLOCKED(detail=""))))
     assert score("gold", "run")["runs"][0]["total"]["stage1"]["gcer"] == 0.5
     assert "counted as wrong: p3, p4" in headword("score", "gold", "run").err
     (published,) = score("gold", "run", "--paper")["runs"]

@@ -11,8 +11,8 @@ import pymupdf
 import pytest
 
 from converters.page_folder import read_folder, write_page
+from dictionary.outcomes import NoteKind
 from dictionary.settings import Settings
-from headword.jobs.stages import LEARNED_FROM
 from headword.jobs.transcribe import transcribe
 from ml_backend.transcription import run_folder
 from studio.replies import totals
@@ -210,7 +210,7 @@ def test_corrected_pages_teach_the_rest_even_from_outside_the_range(run, server,
     assert run("--learn-from", corrected, "--pages", "3-4").code == 0
     assert [number_in(seen) for seen in server.seen if "<example>" in seen.text] == [4]
     assert pages_asked(server) == [1, 2, 3, 4]
-    assert [(page.id, LEARNED_FROM in page.notes) for page in read_folder(out)] == [
+    assert [(page.id, NoteKind.LEARNED_FROM() in page.notes) for page in read_folder(out)] == [
         ("p3", True),
         ("p4", False),
     ]

@@ -7,6 +7,7 @@ from label_studio_sdk.label_interface import LabelInterface
 from lxml import etree, html
 
 from dictionary.markers import MARKERS
+from dictionary.outcomes import FailureKind, NoteKind
 from dictionary.page import ENTRY, Flag, Origin, Page, Span
 from dictionary.settings import Settings
 from dictionary.transcript import Transcript
@@ -55,7 +56,11 @@ def test_spans_are_trimmed_sorted_and_keep_their_values():
 
 
 def test_label_studio_accepts_each_draft_for_its_screen():
-    page = replace(PAGE, spans=(Span(0, 3, ENTRY, "e"), Span(0, 3, "dialx", "a", "ab")), notes=("Look.",))
+    page = replace(
+        PAGE,
+        spans=(Span(0, 3, ENTRY, "e"), Span(0, 3, "dialx", "a", "ab")),
+        notes=(NoteKind.TEXT(text="Look."),),
+    )
     drafts = {
         Kind.TRANSCRIPT: transcript.encode(replace(page, no_text=True)),
         Kind.FIELDS: fields.encode(page),
@@ -103,6 +108,10 @@ def test_the_palette_has_the_alphabets_special_letters_and_then_the_books():
 
 
 def test_notes_say_where_each_flag_is():
-    page = replace(PAGE, flags=(Flag(2, 0, 2, "is odd"),), stage1=Origin(failure="blocked"))
+    page = replace(
+        PAGE,
+        flags=(Flag(2, 0, 2, NoteKind.TEXT(text="is odd")),),
+        stage1=Origin(failure=FailureKind.BLOCKED(detail="")),
+    )
     failure, flag = notes_on(page, page.stage1.failure)
     assert "blocked" in failure and flag == "Column 2, line 1: “\u2068ŋa\u2069” is odd"

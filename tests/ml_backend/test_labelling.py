@@ -13,13 +13,14 @@ from converters.page_folder import read_folder
 from dictionary import markup
 from dictionary.book import join
 from dictionary.errors import HeadwordError
+from dictionary.outcomes import FlagKind, NoteKind
 from dictionary.page import Origin, Page
 from dictionary.placing import place_entries
 from dictionary.rules import ParseRules, RelabelRule, ValueRule
 from dictionary.settings import Settings
 from dictionary.transcript import Transcript
 from ml_backend.calls import Caller
-from ml_backend.labelling import Labeller, doubts, infer_rules, propose, training
+from ml_backend.labelling import Labeller, infer_rules, propose, training
 from studio.database import Database
 from tests.standin import Fault, StandIn
 
@@ -97,11 +98,14 @@ def test_a_bad_reply_is_a_failure_unless_a_fallback_answers(model, answer, reaso
 
     failed = draft()
     assert failed.spans is None
-    assert failed.stage2.failure.startswith(reason)
+    assert str(failed.stage2.failure).startswith(reason)
     saved = draft("openai:gpt-5-mini")
-    assert (text_of(saved), saved.stage2.model, saved.stage2.failure) == (REPLY, "openai:gpt-5-mini", "")
+    assert (text_of(saved), saved.stage2.model, saved.stage2.failure) == (REPLY, "openai:gpt-5-mini", None)
     local = draft("tesseract:eng")
-    assert (text_of(local), local.notes) == (REPLY, (doubts.FELL_BACK + failed.stage2.failure,))
+    assert (text_of(local), local.notes) == (
+        REPLY,
+        (NoteKind.LABELLED_LOCALLY(failure=failed.stage2.failure),),
+    )
     assert len(model.seen) == 2
 
 
@@ -125,7 +129,9 @@ def test_the_constant_part_of_the_prompt_comes_first(model):
 def test_redrafting_applies_new_rules_without_a_call(model):
     model.answer = lambda seen: REPLY.replace("\\ge", "\\de").replace("\\ps v.\n", "\\nt made up\n")
     draft = Labeller(model.settings, model.caller, ParseRules()).draft(PAGE)
-    assert [(flag.line, flag.start, flag.end, flag.reason) for flag in draft.flags] == [(1, 5, 6, "no field")]
+    assert [(flag.line, flag.start, flag.end, flag.reason) for flag in draft.flags] == [
+        (1, 5, 6, FlagKind.NO_FIELD())
+    ]
     rules = ParseRules(relabel=[RelabelRule(marker="de", becomes="ge")])
     labeller = Labeller(model.settings, model.caller, rules)
     again = labeller.redraft(draft)
@@ -144,8 +150,8 @@ def test_the_tagger_doubts_a_wrong_marker(model):
     right = mdf.format_entries(GOLD[2].entries)
     model.answer = lambda seen: right.replace("\\ps", "\\xe", 1)
     draft = Labeller(model.settings, model.caller, ParseRules(), GOLD[:2]).draft(bare(GOLD[2]))
-    [flag] = [flag for flag in draft.flags if flag.reason.startswith(doubts.UNLIKE)]
-    assert "part of speech" in flag.reason
+    [flag] = [flag for flag in draft.flags if flag.reason.kind is FlagKind.UNLIKE_CORRECTED]
+    assert "part of speech" in str(flag.reason)
     assert "\\xe" in text_of(draft).split("\n")[1]
 
 

@@ -1,6 +1,5 @@
 """Running one cell on one page. No model and no learner ever gets that page's gold, but as the input."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -8,6 +7,7 @@ from functools import lru_cache
 from dictionary import markup
 from dictionary.book import join
 from dictionary.errors import HeadwordError
+from dictionary.outcomes import FailureKind, NoteKind, Outcome, failure_in
 from dictionary.page import Origin, Page
 from dictionary.rules import ParseRules
 from dictionary.scan import Scan
@@ -15,25 +15,30 @@ from dictionary.transcript import Transcript
 from headword.jobs.experiment.cells import Cell
 from headword.jobs.experiment.dictionaries import Dictionary
 from ml_backend.calls import Caller, Halt
-from ml_backend.engines.base import Stop
 from ml_backend.labelling import Labeller, infer_rules, reply
 from ml_backend.learning import Example, Lessons, learn
 from ml_backend.one_call import scan_to_mdf
 from ml_backend.transcription import Transcriber
 from ml_backend.workflow.book import Latest
 
-_NO_ANSWER = re.compile(rf"(?:^|[:,] |\()(?:{Stop.ERROR}|{Stop.WAITING})\b|the folder lacks this page")
-_NO_HINT = "Read without the OCR hint"
+_NO_ANSWER = {
+    *(FailureKind.ERROR, FailureKind.NO_ANSWER, FailureKind.NO_HINT_FILE),
+    *(FailureKind.WAITING, FailureKind.REPLY_TURNED_DOWN),
+}
+
+
+def _failures(page: Page) -> list[Outcome]:
+    return [stage.failure for stage in (page.stage1, page.stage2) if stage and stage.failure]
 
 
 def failure_of(page: Page) -> str:
-    return next((stage.failure for stage in (page.stage1, page.stage2) if stage and stage.failure), "")
+    return next(map(str, _failures(page)), "")
 
 
 def unanswered(page: Page) -> str:
     """Why the page cannot be scored yet. A wrong, blocked or cut-off answer is an answer."""
-    reasons = [failure_of(page), *(note for note in page.notes if note.startswith(_NO_HINT))]
-    return next(filter(_NO_ANSWER.search, reasons), "")
+    reasons = [*_failures(page)[:1], *page.notes_of(NoteKind.NO_HINT)]
+    return next((str(why) for why in reasons if any(one.kind in _NO_ANSWER for one in why.causes())), "")
 
 
 class Bench:
@@ -56,7 +61,7 @@ class Bench:
         except Halt:
             raise
         except HeadwordError as error:
-            return replace(page, stage2=Origin(str(cell.spec), failure=str(error)))
+            return replace(page, stage2=Origin(str(cell.spec), failure=failure_in(error)))
         return self._labelled(cell, page, rules)
 
     def _transcribed(self, cell: Cell, page_id: str) -> Page:

@@ -5,8 +5,6 @@ from pathlib import Path
 
 from headword.jobs.stages import StageResult
 
-NO_TRANSCRIPT = "no transcript"
-
 
 @dataclass(kw_only=True)
 class Labelled(StageResult):

@@ -8,6 +8,8 @@ from rapidfuzz import fuzz
 
 from converters.text_files import write_file
 from dictionary import book, page_ids
+from dictionary.outcomes import FailureKind, NoteKind, may_clear
+from dictionary.outcomes.failures import fallbacks_tried
 from dictionary.page import Page
 from dictionary.placing import place_entries
 from dictionary.progress import Progress
@@ -15,8 +17,8 @@ from dictionary.rules import ParseRules
 from dictionary.scan import Scan
 from dictionary.settings import Settings
 from dictionary.span_ids import inheriting
-from headword.jobs.label.result import NO_TRANSCRIPT, Labelled
-from ml_backend.calls import Caller, Denied, Halt, may_clear, run_all
+from headword.jobs.label.result import Labelled
+from ml_backend.calls import Caller, Denied, Halt, run_all
 from ml_backend.labelling import Labeller, asking, doubts, infer_rules, inputs, propose, sample_page
 from ml_backend.labelling.inference import RulesAwaited
 from ml_backend.labelling.out_folder import OutFolder
@@ -46,7 +48,7 @@ class Run:
             origin = earlier.stage2
             if not page.transcript.lines and not page.no_text:
                 self._book.setdefault(page.id, page)
-                self.result.failed[page.id] = NO_TRANSCRIPT
+                self.result.add_failure(page.id, FailureKind.NO_TRANSCRIPT())
             elif self._target.is_touched(page):
                 self.result.kept.append(page.id)
             elif origin and origin.reply and not origin.failure and origin.model not in names and not again:
@@ -143,11 +145,11 @@ class Run:
             elif not self._target.write(page):
                 result.kept.append(page.id)
             elif page.stage2 and page.stage2.failure:
-                result.failed[page.id] = page.stage2.failure
+                result.add_failure(page.id, page.stage2.failure)
             else:
                 result.drafted.append(page.id)
                 result.entries += len(page.entries or ())
-                result.orphaned += [page.id for note in page.notes if note.startswith(book.ORPHANED)]
+                result.orphaned += [page.id] if page.notes_of(NoteKind.ORPHANED) else []
             self._progress("Writing", done, len(pages))
 
     def _propose(self, rules: ParseRules, pages: Sequence[Page], corrected: Sequence[Page]) -> None:
@@ -166,6 +168,6 @@ def _is_answered(page: Page, earlier: Page, models: Sequence[str]) -> bool:
     if origin is None or len(old.body) != len(new.body) or fuzz.ratio(old.text, new.text) < 95:
         return False
     if origin.failure:
-        tried = all(model == origin.model or f"then {model}:" in origin.failure for model in models)
+        tried = {origin.model, *fallbacks_tried(origin.failure)}.issuperset(models)
         return tried and not may_clear(origin.failure)
     return bool(origin.reply or (doubts.fallback_notes(earlier) and len(models) > 1))

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from dictionary import markup
+from dictionary.outcomes import FailureKind
 from dictionary.progress import Progress
 from dictionary.settings import Settings
 from evaluation.probe.drawing.images import Variant
@@ -113,6 +114,6 @@ def _text(spec: Spec, answer: Answer, sample: Sample) -> str:
         return " ".join(answer.text.split())
     text = markup.plain("\n".join(parsed.transcript.lines))
     if spec.is_llm and text.split()[:3] != sample.text.split()[:3]:
-        refused = rejection(parsed, len(sample.layout.lines), wants_json=False).startswith(Stop.REFUSED)
-        text = "" if refused else _PREAMBLE.sub("", text)
+        failure = rejection(parsed, len(sample.layout.lines), wants_json=False)
+        text = "" if failure and failure.kind is FailureKind.REFUSED else _PREAMBLE.sub("", text)
     return " ".join(text.split())

@@ -9,9 +9,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from dictionary.outcomes import FlagKind, Outcome
 from ml_backend.learning.alignment import Offsets, differences
 from ml_backend.learning.fixes.evidence import Pair
-from ml_backend.learning.flags.marks import Mark, quoted
+from ml_backend.learning.flags.marks import Mark, shortened
 from ml_backend.learning.language import Floats, Language
 from ml_backend.learning.regression import chance_of_yes, fit_yes_or_no
 from ml_backend.learning.sheet import TOKEN, WORD, Edit, Sheet, rewritten
@@ -142,11 +143,7 @@ def _gaps(spans: list[tuple[int, int]], compared: Sequence[tuple[Voice, list[Edi
         for edit in edits:
             if len(edit.text.strip()) - (edit.end - edit.start) >= STRETCH:
                 for word in _words_at(spans, edit)[:1]:
-                    yield Mark(
-                        spans[word][0],
-                        spans[word][1],
-                        f"One reading has more here: {quoted(edit.text.strip())}",
-                    )
+                    yield Mark(*spans[word], FlagKind.MORE_IN_A_READING(text=shortened(edit.text.strip())))
 
 
 def _disagreement(
@@ -213,15 +210,18 @@ def _words_at(spans: list[tuple[int, int]], edit: Edit) -> range:
     return range(first, min(last + 1, len(spans)))
 
 
-def _reason(suspects: Suspects, word: int) -> str:
+def _reason(suspects: Suspects, word: int) -> Outcome:
     own = suspects.sheet.text[slice(*suspects.spans[word])]
     if word in suspects.others:
         others = [other for other in dict.fromkeys(suspects.others[word]) if other != own]
-        if any(others):
-            return f"Also read as {' or '.join(map(quoted, list(filter(None, others))[:2]))}"
-        return "Not in every reading" if others else "The readings differ on the space after it"
+        match list(filter(None, others)):
+            case [first, second, *_]:
+                return FlagKind.ALSO_READ_TWO_WAYS(reading=first, second_reading=second)
+            case [only]:
+                return FlagKind.ALSO_READ(reading=only)
+        return FlagKind.NOT_IN_EVERY_READING() if others else FlagKind.SPACE_DISPUTED()
     if suspects.changed[word]:
-        return "Respelled as on the corrected pages"
+        return FlagKind.RESPELLED()
     if word in suspects.likelier:
-        return f"May be {quoted(suspects.likelier[word])}"
-    return "Words like this often needed correcting"
+        return FlagKind.MAY_BE(reading=suspects.likelier[word])
+    return FlagKind.OFTEN_CORRECTED()

@@ -8,8 +8,9 @@ from functools import lru_cache
 import regex
 
 from dictionary.markup import Style
+from dictionary.outcomes import FlagKind, NoteKind, Outcome
 from dictionary.scripts import dominant_script, script_counts, script_name, script_of
-from ml_backend.learning.flags.marks import Mark, quoted
+from ml_backend.learning.flags.marks import Mark
 from ml_backend.learning.sheet import Sheet, is_mark
 
 MOST_FLAGS = 5
@@ -58,36 +59,38 @@ class Inventory:
         is_known = self._is_read or bool(self._given_scripts)
         return is_known and script is not None and script not in self._scripts
 
-    def check(self, sheet: Sheet) -> tuple[list[Mark], list[str]]:
+    def check(self, sheet: Sheet) -> tuple[list[Mark], list[Outcome]]:
         """The flags, and a note for each reason that would have too many."""
         words = [(*found.span(), found[0].lower()) for found in _LETTERS.finditer(sheet.text)]
         reasons = {word: self._reason(word) for word in {word for _, _, word in words}}
-        found: dict[str, list[Mark]] = defaultdict(list)
+        found: dict[Outcome, list[Mark]] = defaultdict(list)
         glosses = set() if self._is_read else self._glosses(sheet, [one for one in words if reasons[one[2]]])
         for start, end, word in words:
-            if reasons[word] and start not in glosses:
-                found[reasons[word]].append(Mark(start, end, reasons[word]))
+            if (reason := reasons[word]) and start not in glosses:
+                found[reason].append(Mark(start, end, reason))
         notes = [
-            f"{reason}: {len(marks)} words." for reason, marks in found.items() if len(marks) > MOST_FLAGS
+            NoteKind.MANY_FLAGS(reason=reason, count=len(marks))
+            for reason, marks in found.items()
+            if len(marks) > MOST_FLAGS
         ]
         return [mark for marks in found.values() for mark in marks[:MOST_FLAGS]], notes[:_FEW_WORDS]
 
-    def _reason(self, word: str) -> str:
+    def _reason(self, word: str) -> Outcome | None:
         if word in self._words:
-            return ""
+            return None
         host = _host(word)
         for letter, _ in _strangers(word):
             if (letter, host) not in self._mixes:
-                return f"{quoted(letter)} is a {_name(script_of(letter))} letter in a {_name(host)} word"
+                return FlagKind.MIXED_SCRIPTS(
+                    letter=letter, script=_name(script_of(letter)), word_script=_name(host)
+                )
         if self._lacks_script(host):
-            return f"In {_name(host)} script, which this book is not known to use"
+            return FlagKind.UNKNOWN_SCRIPT(script=_name(host))
         for letter in word:
             if self._lacks(letter, script_of(letter) or host):
-                shown = quoted(f"◌{letter}" if is_mark(letter) else letter)
-                return (
-                    f"{shown} is not in the alphabet" if self._given else f"{shown} is on no corrected page"
-                )
-        return ""
+                kind = FlagKind.NOT_IN_ALPHABET if self._given else FlagKind.NEW_LETTER
+                return kind(letter=f"◌{letter}" if is_mark(letter) else letter)
+        return None
 
     def _glosses(self, sheet: Sheet, odd: Sequence[tuple[int, int, str]]) -> set[int]:
         """An alphabet is one language's. Until pages are corrected, many odd words are another language."""

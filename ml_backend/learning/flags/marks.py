@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from dictionary.outcomes import Outcome
 from dictionary.page import Flag
 from ml_backend.learning.alignment import Offsets, differences
 from ml_backend.learning.sheet import Sheet
@@ -16,11 +17,11 @@ class Mark(NamedTuple):
 
     start: int
     end: int
-    reason: str
+    reason: Outcome
 
 
-def quoted(text: str) -> str:
-    return f"“{text[: _LONGEST_QUOTE - 1]}…”" if len(text) > _LONGEST_QUOTE else f"“{text}”"
+def shortened(text: str) -> str:
+    return f"{text[: _LONGEST_QUOTE - 1]}…" if len(text) > _LONGEST_QUOTE else text
 
 
 def flags_of(sheet: Sheet, marks: Iterable[Mark]) -> list[Flag]:

@@ -9,8 +9,9 @@ from typing import NamedTuple
 import regex
 
 from dictionary.markup import Style
+from dictionary.outcomes import FlagKind
 from dictionary.scripts import graphemes, script_of
-from ml_backend.learning.flags.marks import Mark, quoted
+from ml_backend.learning.flags.marks import Mark, shortened
 from ml_backend.learning.sheet import FOOTER, HEADER, Sheet
 
 Look = tuple[int, str | None, bool, str, str]
@@ -71,12 +72,10 @@ class Order:
             if any(self._descends(word, next_one) for next_one in words[index + 2 : index + 3]) and not (
                 index and self._descends(words[index - 1], following)
             ):
-                marks.append(
-                    Mark(word.start, word.end, f"Out of order: it stands before {quoted(following.text)}")
-                )
+                marks.append(Mark(word.start, word.end, FlagKind.TOO_EARLY(word=shortened(following.text))))
             else:
                 marks.append(
-                    Mark(following.start, following.end, f"Out of order: it follows {quoted(word.text)}")
+                    Mark(following.start, following.end, FlagKind.TOO_LATE(word=shortened(word.text)))
                 )
         # A page with so many is sorted in some other way.
         return marks if len(marks) <= max(1, _MOST_OUT_OF_ORDER * len(words)) else []

@@ -121,7 +121,7 @@ def test_a_line_that_is_left_out_is_named_in_a_note():
     examples = [example([*lines(n), "Scanned by a library"], lines(n)) for n in range(3)]
     page = learn(examples, Settings()).refine([reading([*lines(50), "Scanned by a library"])])
     assert page.transcript.body == tuple(lines(50))
-    assert page.notes == ("Left out, as on the corrected pages: “Scanned by a library”.",)
+    assert tuple(map(str, page.notes)) == ("Left out, as on the corrected pages: “Scanned by a library”.",)
     assert confidence(page) == 1
 
 

@@ -1,5 +1,6 @@
 import pytest
 
+from dictionary.outcomes import FailureKind
 from dictionary.page import Origin, Page
 from dictionary.settings import Settings
 from ml_backend.learning import confidence, learn
@@ -57,7 +58,9 @@ def test_a_script_that_the_book_lacks():
 def test_a_page_in_the_wrong_script_gets_few_flags_and_a_note():
     page = checked([f"слово {n}" for n in range(30)], "ა ბ გ დ ე ვ ზ თ ი კ ლ მ")
     assert len(page.flags) == 5
-    assert page.notes == ("In Cyrillic script, which this book is not known to use: 30 words.",)
+    assert tuple(map(str, page.notes)) == (
+        "In Cyrillic script, which this book is not known to use: 30 words.",
+    )
 
 
 def misplaced(order):
@@ -97,7 +100,7 @@ def test_no_order_is_assumed():
 
 def test_the_worst_page_has_the_lowest_confidence():
     pages = [
-        Page("p", stage1=Origin(failure="blocked")),
+        Page("p", stage1=Origin(failure=FailureKind.BLOCKED(detail=""))),
         checked([line.replace("a", "а") for line in lines(1)]),
         checked(with_word(1, "bаna")),
         checked(lines(1)),

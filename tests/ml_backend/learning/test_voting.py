@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dictionary import markup
+from dictionary.outcomes import FailureKind, NoteKind
 from dictionary.page import Flag, Origin, Page
 from dictionary.settings import Settings
 from dictionary.transcript import Transcript
@@ -126,7 +127,7 @@ def test_a_reader_with_a_good_record_outvotes_two_with_bad_ones():
 
 
 def test_failed_and_blank_readings_are_left_out():
-    failed = Page("p", stage1=Origin("a", failure="blocked", cost=0.25))
+    failed = Page("p", stage1=Origin("a", failure=FailureKind.BLOCKED(detail=""), cost=0.25))
     blank = Page("p", no_text=True, stage1=Origin("b"))
     page = UNTAUGHT.refine([failed, blank, reading(BODY)])
     assert (page.transcript, page.no_text, page.stage1) == (transcript(BODY), False, Origin("m", cost=0.25))
@@ -135,10 +136,14 @@ def test_failed_and_blank_readings_are_left_out():
 
 
 def test_the_readings_own_flags_follow_their_words_and_notes_are_kept():
-    own = reading(["An invented first line here", *BODY], flags=(Flag(3, 0, 6, "Smudged"),), notes=("Torn",))
-    page = UNTAUGHT.refine([own, reading(BODY, notes=("Torn",)), reading(BODY)])
-    assert Flag(2, 0, 6, "Smudged") in page.flags
-    assert page.notes == ("Torn",)
+    own = reading(
+        ["An invented first line here", *BODY],
+        flags=(Flag(3, 0, 6, NoteKind.TEXT(text="Smudged")),),
+        notes=(NoteKind.TEXT(text="Torn"),),
+    )
+    page = UNTAUGHT.refine([own, reading(BODY, notes=(NoteKind.TEXT(text="Torn"),)), reading(BODY)])
+    assert Flag(2, 0, 6, NoteKind.TEXT(text="Smudged")) in page.flags
+    assert tuple(map(str, page.notes)) == ("Torn",)
 
 
 TEXTS = st.lists(st.sampled_from([*"ab e\n.1<́ßİक्ж", "<b>", "</b>", "<i>", "word ", "\n"]), max_size=40).map(

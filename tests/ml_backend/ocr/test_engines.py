@@ -124,8 +124,8 @@ def test_dots_below_and_raised_numbers_come_from_the_ink():
 def test_an_unknown_script_is_drafted_with_the_way_out(words):
     reply = read(LOCAL, from_html(f"a house {words}").scan(300))
     assert "house" in body(reply)[0]
-    assert "tesseract:LANGS" in reply["notes"][0]
-    assert "LLM" in reply["notes"][0]
+    assert "tesseract:LANGS" in reply["notes"][1]["arguments"]["advice"]
+    assert "LLM" in reply["notes"][1]["arguments"]["advice"]
 
 
 def table():

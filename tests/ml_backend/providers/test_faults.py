@@ -8,7 +8,8 @@ from email.utils import formatdate
 
 import pytest
 
-from ml_backend.calls import Denied, Halt, failure_of, may_clear, run_all
+from dictionary.outcomes import may_clear
+from ml_backend.calls import Denied, Halt, failure_of, run_all
 from ml_backend.calls import caller as caller_module
 from ml_backend.calls.pacing import Gate
 from ml_backend.engines.base import Stop
@@ -58,7 +59,7 @@ def test_a_timeout_is_tried_again(server, caller, database, monkeypatch, spec):
 def test_a_fault_that_outlasts_the_tries_is_not_stored_as_the_answer(server, caller, spec):
     server.answer = lambda seen: Fault("server error")
     failure = failure_of(caller().ask(spec, request()))
-    assert "HTTP 503" in failure and may_clear(failure) and len(server.seen) == QUICK.tries
+    assert "HTTP 503" in str(failure) and may_clear(failure) and len(server.seen) == QUICK.tries
     server.answer = lambda seen: "ok"
     assert caller().ask(spec, request()).text == "ok"
 
@@ -81,7 +82,7 @@ def test_final_faults_are_recorded_with_their_cost_and_never_asked_twice(server,
 @every_wire
 def test_a_bad_request_fails_its_page_at_once(server, caller, spec):
     server.answer = lambda seen: Fault("bad request", "The image is too small.")
-    assert failure_of(caller().ask(spec, request())) == "error: HTTP 400: The image is too small."
+    assert str(failure_of(caller().ask(spec, request()))) == "error: HTTP 400: The image is too small."
     assert len(server.seen) == 1
 
 
@@ -210,7 +211,7 @@ def test_a_server_that_is_not_running_stops_the_run(caller):
 
 def test_a_crash_of_the_local_engine_fails_one_page(caller, monkeypatch):
     monkeypatch.setattr("ml_backend.engines.local.LocalEngine.complete", lambda self, request: 1 / 0)
-    assert "ZeroDivisionError" in failure_of(caller().ask("local", replace(request(), parts=(scan(),))))
+    assert "ZeroDivisionError" in str(failure_of(caller().ask("local", replace(request(), parts=(scan(),)))))
 
 
 def test_a_burst_of_rate_limits_halves_concurrency_once_and_successes_restore_it():

@@ -75,7 +75,7 @@ def test_a_reply_that_would_need_a_guess_is_unreadable(reply):
 
 def test_what_a_model_adds_goes_to_the_notes():
     parsed = parse_reply(json.dumps(DATA | {"notes": "Torn corner.", "margin": "Bb 2"}))
-    assert parsed.notes == ("Torn corner.", "The model also wrote, as “margin”: Bb 2")
+    assert tuple(map(str, parsed.notes)) == ("Torn corner.", "The model also wrote, as “margin”: Bb 2")
 
 
 def test_plain_text_is_read_as_markdown():

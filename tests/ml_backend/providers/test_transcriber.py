@@ -6,10 +6,11 @@ import pytest
 from PIL import Image, ImageFilter
 
 from dictionary.errors import HeadwordError
+from dictionary.outcomes import may_clear
 from dictionary.scan import Scan
 from dictionary.settings import Settings
 from dictionary.transcript import Transcript
-from ml_backend.calls import Caller, may_clear
+from ml_backend.calls import Caller
 from ml_backend.learning import Advice
 from ml_backend.transcription import Transcriber, check_readers
 from tests.providers import WIRES, columns_of, faithful, in_turn, jpeg, number_in, reading_of, scan
@@ -72,7 +73,7 @@ def test_a_hint_from_a_folder(server, read, tmp_path):
     (tmp_path / "hints" / "page-0001.txt").write_text("kara hand\n", encoding="utf-8")
     assert read(ocr_hint=str(tmp_path / "hints"))[0].notes == ()
     assert "kara hand" in server.seen[0].text
-    assert "without the OCR hint" in read(scan(2), ocr_hint=str(tmp_path / "hints"))[0].notes[0]
+    assert "without the OCR hint" in str(read(scan(2), ocr_hint=str(tmp_path / "hints"))[0].notes[0])
     with pytest.raises(HeadwordError, match="neither a model nor a folder"):
         check_readers(Settings(model="openai", ocr_hint=str(tmp_path / "typo")))
 
@@ -106,7 +107,7 @@ def test_plain_text_mode_gives_glm_ocr_its_own_prompt(server, read):
 def test_what_is_never_a_page(server, read, database, spec, answer, reason):
     server.answer = lambda seen: answer
     [page] = read(model=spec)
-    assert page.stage1.failure.startswith(reason) and page.stage1.cost > 0
+    assert str(page.stage1.failure).startswith(reason) and page.stage1.cost > 0
     assert not page.transcript.lines and not page.no_text
     [call] = database.query("SELECT stop, rejection FROM calls LIMIT 1")
     assert (call["rejection"] or call["stop"]).startswith(reason)
@@ -114,7 +115,7 @@ def test_what_is_never_a_page(server, read, database, spec, answer, reason):
 
 def test_a_cut_off_says_if_the_model_was_stuck(server, read):
     server.answer = lambda seen: Fault("cut off", '{"columns": [[' + '"kara", ' * 500)
-    assert read()[0].stage1.failure.startswith("cut off: max_output_tokens, in a loop")
+    assert str(read()[0].stage1.failure).startswith("cut off: max_output_tokens, in a loop")
 
 
 def test_a_phrase_book_may_say_sorry(server, read):
@@ -127,7 +128,7 @@ def test_a_blank_leaf_is_not_sent_so_nothing_can_be_invented_for_it(server, read
     leaf = Scan("p9", jpeg(Image.frombytes("L", (900, 1000), grain).filter(ImageFilter.BLUR)))
     pages = read(leaf, voters=["gemini"])
     assert [(page.no_text, page.stage1.failure, page.transcript.lines) for page in pages] == [
-        (True, "", ())
+        (True, None, ())
     ] * 2
     assert not server.seen
 
@@ -137,7 +138,7 @@ def test_a_blank_leaf_is_not_sent_so_nothing_can_be_invented_for_it(server, read
 )
 def test_lines_that_disagree_with_the_ink_get_a_note(server, read, columns, word):
     server.answer = lambda seen: transcript_json(*columns)
-    [note] = read()[0].notes
+    [note] = map(str, read()[0].notes)
     assert "the scan about 24" in note and word in note
 
 
@@ -149,7 +150,7 @@ def test_a_page_that_is_too_much_is_read_column_by_column(server, read, fault):
     server.answer = in_turn(fault, left, right)
     [page] = read(fallback_models=["gemini"])
     assert page.transcript == Transcript(("7",), TRUE)
-    assert page.stage1.cost == pytest.approx(3 * 0.045) and "column by column" in page.notes[0]
+    assert page.stage1.cost == pytest.approx(3 * 0.045) and "column by column" in str(page.notes[0])
     assert [number_in(seen) for seen in server.seen] == [1, None, None]
 
 
@@ -158,12 +159,12 @@ def test_then_the_fallbacks_in_turn(server, read):
     [page] = read(model="gemini", fallback_models=["openai", WIRES[2], WIRES[3]])
     assert [seen.provider for seen in server.seen] == ["gemini"] * 2 + ["openai"] * 2 + ["openrouter"]
     assert (page.transcript.columns, page.stage1.model) == (TRUE, WIRES[2])
-    assert "RECITATION" in page.notes[0]
+    assert "RECITATION" in str(page.notes[0])
 
 
 def test_a_page_that_every_model_fails_has_every_reason(server, read):
     server.answer = lambda seen: Fault("blocked" if seen.provider == "gemini" else "refused")
-    failure = read(model="gemini", fallback_models=["openai"])[0].stage1.failure
+    failure = str(read(model="gemini", fallback_models=["openai"])[0].stage1.failure)
     assert failure == (
         "blocked: RECITATION; then column 1, blocked: RECITATION; "
         "then openai:gpt-5.5, refused: I cannot help with that."
@@ -186,10 +187,10 @@ def test_a_model_named_twice_reads_twice(server, read):
 def test_a_person_is_the_last_fallback_and_may_better_the_reply(server, read, tmp_path):
     server.answer = lambda seen: Fault("blocked")
     options = {"fallback_models": [f"manual:{tmp_path / 'chat'}"]}
-    assert read(**options)[0].stage1.failure.startswith("waiting")
+    assert str(read(**options)[0].stage1.failure).startswith("waiting")
     reply = tmp_path / "chat" / "p1-transcript" / "reply.txt"
     reply.write_text(reading_of(1)[:99], encoding="utf-8")
-    failure = read(**options)[0].stage1.failure
+    failure = str(read(**options)[0].stage1.failure)
     assert failure.startswith("waiting") and "broken JSON" in failure
     reply.write_text("\n".join(LEFT + RIGHT), encoding="utf-8")
     assert read(**options)[0].transcript.body == tuple(LEFT + RIGHT)
