@@ -26,7 +26,7 @@ _WRITTEN_WITH = {
 }
 
 
-class Outcome(StrEnum):
+class LineClass(StrEnum):
     CORRECT = "correct"
     """In the expected script, whatever its errors."""
     HALLUCINATION = "hallucination"
@@ -39,7 +39,7 @@ class Outcome(StrEnum):
 class LineScore(NamedTuple):
     cer: float
     """From 0 to 1."""
-    outcome: Outcome
+    outcome: LineClass
     script: str | None
     """The expected script; None for a line without letters."""
     written: str | None
@@ -55,7 +55,7 @@ class LineScore(NamedTuple):
 
     @property
     def script_acc(self) -> bool:
-        return self.outcome is Outcome.CORRECT
+        return self.outcome is LineClass.CORRECT
 
 
 def measure_line(gold: str, predicted: str, script: str | None = None, *, paper: bool = False) -> LineScore:
@@ -66,12 +66,12 @@ def measure_line(gold: str, predicted: str, script: str | None = None, *, paper:
     return LineScore(cer, _outcome(predicted, expected, written), expected, written)
 
 
-def _outcome(predicted: str, expected: str | None, written: str | None) -> Outcome:
+def _outcome(predicted: str, expected: str | None, written: str | None) -> LineClass:
     if not predicted.strip():
-        return Outcome.SILENT
+        return LineClass.SILENT
     if written == expected or written in _WRITTEN_WITH.get(expected or "", ()):
-        return Outcome.CORRECT
-    return Outcome.HALLUCINATION if written else Outcome.ARTIFACT
+        return LineClass.CORRECT
+    return LineClass.HALLUCINATION if written else LineClass.ARTIFACT
 
 
 def _cer(gold: str, predicted: str) -> float:

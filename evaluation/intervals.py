@@ -12,6 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 RESAMPLES = 2000
+SIGNIFICANT = 0.05
+"""Two runs are told apart if p is below this."""
+FEWEST_ITEMS = 6
+"""Fewer items can be swapped in too few ways for p ever to be significant."""
 _BLOCK = 2**20  # Random numbers held at once.
 
 Floats = NDArray[np.float64]
@@ -28,6 +32,7 @@ class Comparison(NamedTuple):
     difference: float
     """The second score less the first."""
     interval: Interval | None
+    """The differences that the test would not reject, so it leaves out 0 only if p is significant."""
     p: float
     """How often a difference as large arises when the two sides swap items at random."""
 
@@ -60,11 +65,25 @@ def paired_test(
         return None
     members = _members(len(table), groups)
     observed = _differences(table, members, np.zeros((1, len(table))))[0]
-    swapped = np.concatenate([_differences(table, members, swaps) for swaps in _swaps(len(table))])
+    shares = _shares(table, members)
+    blocks = [(_differences(table, members, swaps), swaps @ shares) for swaps in _swaps(len(table))]
+    swapped, swapped_share = map(np.concatenate, zip(*blocks, strict=True))
     p = float(np.mean(~(np.abs(swapped) < abs(observed) - 1e-12)))
-    scores = _resampled(table, groups)
-    interval = _middle(scores[:, 1] - scores[:, 0]) if len(table) > 1 else None
+    # A swap turns round the difference of the swapped items, which gives an estimate from those items
+    # alone. The middle 95% of such estimates is the test's own interval (Hartigan's subsample method).
+    some = swapped_share > 0
+    interval = _middle((observed - swapped[some]) / (2 * swapped_share[some]), unbounded=int((~some).sum()))
+    if interval and p >= SIGNIFICANT:  # With random swaps, the two can disagree at the very edge.
+        interval = Interval(min(interval.low, 0.0), max(interval.high, 0.0))
     return Comparison(float(observed), interval, p)
+
+
+def _shares(table: Floats, members: list[list[int]]) -> Floats:
+    """How much each item weighs in the score. The shares sum to 1."""
+    sizes, shares = table[:, 1] + table[:, 3], np.zeros(len(table))
+    for rows in members:
+        shares[rows] = sizes[rows] / (sizes[rows].sum() or 1)
+    return np.asarray(shares / shares.sum())
 
 
 def _table(numerators: Sequence[float], denominators: Sequence[float] | None) -> Floats:
@@ -134,9 +153,10 @@ def _mean(by_group: Floats) -> Floats:
     return mean
 
 
-def _middle(scores: Floats) -> Interval | None:
+def _middle(scores: Floats, unbounded: int = 0) -> Interval | None:
+    """The middle 95% of the scores. `unbounded` more lie beyond each end; None if an end is among those."""
     defined = np.sort(scores[~np.isnan(scores)])
-    if not len(defined):
+    tail = int(SIGNIFICANT / 2 * (len(defined) + unbounded)) - unbounded
+    if tail < 0 or not len(defined):
         return None
-    tail = int(0.025 * len(defined))
     return Interval(float(defined[tail]), float(defined[-1 - tail]))

@@ -1,9 +1,8 @@
 """Scoring whole runs: by page, by dictionary and over dictionaries, with intervals and paired tests."""
 
-import signal
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any
@@ -16,6 +15,7 @@ from evaluation.method import Method, Rule
 from evaluation.scores import Metric, Score
 from evaluation.sheets import Sheet, pair_sheets
 from evaluation.transcripts.score import TranscriptScore, score_transcript
+from evaluation.workers import worker_pool
 
 KINDS: dict[str, type[Score]] = {kind.stage: kind for kind in (TranscriptScore, MdfScore)}
 _SCORERS: dict[str, Callable[[str, str, Method], Score]] = {"stage1": score_transcript, "stage2": score_mdf}
@@ -43,9 +43,9 @@ class RunScore:
     name: str
     method: Method
     pages: dict[str, PageScore] = field(repr=False)
-    missing: dict[str, list[str]]
+    missing: dict[str, list[str]] = field(default_factory=dict)
     """By stage, the gold pages for which the run has no text."""
-    without_gold: list[str]
+    without_gold: list[str] = field(default_factory=list)
     """The run's pages that were not scored."""
 
     @cached_property
@@ -105,6 +105,11 @@ class RunScore:
         }
 
 
+def ranking(stage: str) -> Metric:
+    """The metric by which a stage's runs and pages are ranked."""
+    return KINDS[stage].metrics[0]
+
+
 def score_run(
     name: str,
     gold: Sequence[Sheet],
@@ -143,22 +148,10 @@ def score_run(
     return RunScore(name, method, pages, missing, [key for key in with_text if key not in used])
 
 
-@contextmanager
-def pool_for(gold: Sequence[Sheet], runs: int, workers: int) -> Iterator[Executor | None]:
+def pool_for(gold: Sequence[Sheet], runs: int, workers: int) -> AbstractContextManager[Executor | None]:
     """Worker processes, if there is enough to score for their start to pay."""
     size = runs * sum(len(sheet.transcript or "") + len(sheet.mdf or "") for sheet in gold)
-    if workers < 2 or size < WORTH_PROCESSES:
-        yield None
-        return
-    from concurrent.futures import ProcessPoolExecutor
-    from multiprocessing import get_context
-
-    # Ctrl-C is for the parent to handle.
-    pool = ProcessPoolExecutor(workers, get_context("spawn"), signal.signal, (signal.SIGINT, signal.SIG_IGN))
-    try:
-        yield pool
-    finally:
-        pool.shutdown(cancel_futures=True)
+    return worker_pool(workers) if workers > 1 and size >= WORTH_PROCESSES else nullcontext()
 
 
 def compare(first: RunScore, second: RunScore, stage: str, metric: Metric) -> intervals.Comparison | None:

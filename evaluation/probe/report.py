@@ -8,18 +8,18 @@ from pathlib import Path
 from typing import Any
 
 from converters.text_files import write_file
-from evaluation.glot import Outcome
+from evaluation.glot import LineClass
+from evaluation.grouping import grouped
 from evaluation.intervals import paired_test
 from evaluation.probe import results
 from evaluation.probe.drawing.images import Variant, preview
-from evaluation.probe.grouping import grouped
 from evaluation.probe.results import RATES, Reading, Row, Verdict
 from evaluation.probe.samples import Sample
 from evaluation.probe.text.codes import name_of, tier_of
 from evaluation.report import web
-from evaluation.report.tables import Cell, Figure, Table
+from evaluation.report.tables import Figure, Table, TableCell
 
-_FAILURES = (Outcome.HALLUCINATION, Outcome.ARTIFACT, Outcome.SILENT)
+_FAILURES = (LineClass.HALLUCINATION, LineClass.ARTIFACT, LineClass.SILENT)
 _HEADINGS = (
     "Images",
     "n",
@@ -136,7 +136,7 @@ def _images(each: Row | Reading) -> str:
     return each.variant + ", hinted" * each.hinted
 
 
-def _cells(row: Row) -> list[Cell]:
+def _cells(row: Row) -> list[TableCell]:
     failures = [Figure(row.outcomes[outcome]) for outcome in _FAILURES]
     return [
         _images(row),
@@ -147,8 +147,8 @@ def _cells(row: Row) -> list[Cell]:
     ]
 
 
-def _hint_gains(rows: Sequence[Row]) -> list[list[Cell]]:
-    gains: list[list[Cell]] = []
+def _hint_gains(rows: Sequence[Row]) -> list[list[TableCell]]:
+    gains: list[list[TableCell]] = []
     for key, pair in grouped(rows, lambda row: (row.model, row.subject, str(row.variant))).items():
         errors = {row.hinted: {each.sample.id: each.score.cer for each in row.readings} for row in pair}
         both = [name for name in errors.get(True, ()) if name in errors.get(False, ())]
@@ -158,12 +158,12 @@ def _hint_gains(rows: Sequence[Row]) -> list[list[Cell]]:
 
 
 def _readings_table(readings: Sequence[Reading]) -> Table:
-    rows: list[list[Cell]] = [
+    rows: list[list[TableCell]] = [
         [each.model, each.sample.id, _images(each), each.sample.text, each.text, Figure(cer), outcome]
         for each in readings
         for cer, outcome, _, _ in [each.score]
     ]
-    return Table("Readings", ("Model", "Sample", "Images", "Drawn", "Read", "CER", "Outcome"), rows)
+    return Table("Readings", ("Model", "Sample", "Images", "Drawn", "Read", "CER", "LineClass"), rows)
 
 
 def _brief(row: Row, subject: str = "script") -> dict[str, Any]:

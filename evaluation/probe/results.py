@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 
-from evaluation.glot import LineScore, Outcome, measure_line
+from evaluation.glot import LineClass, LineScore, measure_line
+from evaluation.grouping import grouped
 from evaluation.intervals import bootstrap
 from evaluation.probe.drawing.images import Variant
-from evaluation.probe.grouping import grouped
 from evaluation.probe.samples import Sample, Source
 from evaluation.probe.text.codes import TIERS, name_of, tier_of
 from evaluation.probe.text.sentences import visible
@@ -66,16 +66,16 @@ class Row:
         return rates
 
     @cached_property
-    def outcomes(self) -> dict[Outcome, float]:
+    def outcomes(self) -> dict[LineClass, float]:
         return {
             outcome: self._mean(self._weighted(each.score.outcome is outcome for each in self.readings))
-            for outcome in Outcome
+            for outcome in LineClass
         }
 
     @property
     def written_instead(self) -> list[str]:
         """The scripts of the hallucinated answers, commonest first."""
-        scores = (each.score for each in self.readings if each.score.outcome is Outcome.HALLUCINATION)
+        scores = (each.score for each in self.readings if each.score.outcome is LineClass.HALLUCINATION)
         return [script for script, _ in Counter(score.written for score in scores).most_common() if script]
 
     @cached_property
@@ -134,7 +134,7 @@ class Verdict:
 
     def __str__(self) -> str:
         words = [f"{self.clean.model} on {name_of(self.clean.subject)}: {self.grade}."]
-        if self.clean.outcomes[Outcome.HALLUCINATION] >= 0.5:
+        if self.clean.outcomes[LineClass.HALLUCINATION] >= 0.5:
             words.append(f"It answers in {name_of(self.clean.written_instead[0])} instead.")
         if self.degraded_grade not in (None, self.grade):
             words.append(f"On worn print: {self.degraded_grade}.")

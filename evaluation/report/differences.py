@@ -15,7 +15,7 @@ from evaluation.entries.score import NO_ENTRY, compare_fields
 from evaluation.matching import others
 from evaluation.method import Method
 from evaluation.transcripts.alignment import Alignment
-from evaluation.transcripts.lines import tidy
+from evaluation.transcripts.lines import PUNCTUATION
 
 MOST_ROWS = 400
 _LONGEST_CELL = 10_000
@@ -65,13 +65,11 @@ def _lines(gold: str, predicted: str, method: Method) -> Iterator[Row | None]:
     sides = alignment.gold, alignment.pred
     last = -1
     for unit, compared in alignment.comparisons():
-        texts = [
-            tidy(" ".join(side.raw[at] for at in lines)) for side, lines in zip(sides, unit, strict=True)
-        ]
+        texts = [" ".join(side.raw[at] for at in lines) for side, lines in zip(sides, unit, strict=True)]
         labels = [
             _numbers([side.numbers[at] + 1 for at in lines]) for side, lines in zip(sides, unit, strict=True)
         ]
-        left, right = _marked(*texts, compared=compared)
+        left, right = _marked(*texts, compared=compared, loose=PUNCTUATION)
         remark = "" if compared else _unmatched(bool(unit.gold), bool(unit.pred))
         if compared:
             if unit.gold[0] < last or list(unit.gold) != sorted(unit.gold):
@@ -140,20 +138,31 @@ def _has_marks(*sides: Sequence[Piece]) -> bool:
     return any("x" in piece.classes or "s" in piece.classes for side in sides for piece in side)
 
 
-def _marked(gold: str, pred: str, *, compared: bool) -> tuple[list[Piece], list[Piece]]:
+def _marked(gold: str, pred: str, *, compared: bool, loose: str = "") -> tuple[list[Piece], list[Piece]]:
+    """Both texts as written, marked where they differ. A space before one of `loose` does not count."""
     left, right = _clusters(gold), _clusters(pred)
     left_marks, right_marks = ["x"] * len(left), ["x"] * len(right)
     if compared:
+        left_places, right_places = _scored_places(left, loose), _scored_places(right, loose)
+        for marks, places in ((left_marks, left_places), (right_marks, right_places)):
+            for at in others(len(marks), places):
+                marks[at] = ""
         edits = Levenshtein.editops(
-            [fold(piece.text) for piece in left], [fold(piece.text) for piece in right]
+            [fold(left[at].text) for at in left_places], [fold(right[at].text) for at in right_places]
         )
-        for start, other_start, size in edits.as_matching_blocks():
-            for at, to in zip(
-                range(start, start + size), range(other_start, other_start + size), strict=True
-            ):
+        for start, other, size in edits.as_matching_blocks():
+            for at, to in zip(left_places[start:][:size], right_places[other:][:size], strict=True):
                 restyled = left[at].classes != right[to].classes and left[at].text[0].isalnum()
                 left_marks[at] = right_marks[to] = "s" if restyled else ""
     return _merged(left, left_marks), _merged(right, right_marks)
+
+
+def _scored_places(clusters: Sequence[Piece], loose: str) -> list[int]:
+    return [
+        at
+        for at, piece in enumerate(clusters)
+        if not (piece.text == " " and at + 1 < len(clusters) and clusters[at + 1].text[0] in loose)
+    ]
 
 
 def _clusters(line: str) -> list[Piece]:

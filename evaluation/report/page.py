@@ -13,17 +13,17 @@ from dictionary.progress import Progress, silent
 from evaluation.report import summary
 from evaluation.report.differences import Row, differences
 from evaluation.report.plot import plot
-from evaluation.report.tables import Cell, Figure, Table
+from evaluation.report.tables import Figure, Table, TableCell
 from evaluation.report.web import render
 from evaluation.results import Results
-from evaluation.runs import KINDS, RunScore
+from evaluation.runs import KINDS, RunScore, ranking
 
 WORST = 100
 _SCAN_PIXELS = 1500
 _CONFUSIONS = 15
 
 
-class Reading(NamedTuple):
+class RunOnPage(NamedTuple):
     """One run's work on one page."""
 
     run: str
@@ -36,7 +36,7 @@ class ShownPage(NamedTuple):
     key: str
     figure: Figure
     scan: str
-    readings: list[Reading]
+    readings: list[RunOnPage]
 
 
 def html_report(results: Results, worst: int = WORST, progress: Progress = silent) -> str:
@@ -61,7 +61,7 @@ def html_report(results: Results, worst: int = WORST, progress: Progress = silen
 
 def _ranked(runs: list[RunScore], stage: str) -> list[tuple[str, Figure]]:
     """Pages by their mean over the runs, worst first. Text invented on an empty page is the worst of all."""
-    metric = KINDS[stage].metrics[0]
+    metric = ranking(stage)
     ranked = []
     for key in dict.fromkeys(key for run in runs for key in run.keys(stage)):
         scores = [run.pages[key].scores[stage] for run in runs if _has(run, stage, key)]
@@ -89,15 +89,15 @@ def _page(runs: list[RunScore], stage: str, key: str, figure: Figure) -> ShownPa
             for metric in summary.main_metrics(stage)
         ]
         rows = differences(stage, *page.texts(stage), run.method)
-        readings.append(Reading(run.name, figures, key in run.missing.get(stage, ()), rows))
+        readings.append(RunOnPage(run.name, figures, key in run.missing.get(stage, ()), rows))
         images += [sheet.image for sheet in (page.gold, page.predicted) if sheet and sheet.image]
-    readings.sort(key=lambda reading: reading.figures[0][1].value or 0, reverse=KINDS[stage].metrics[0].error)
+    readings.sort(key=lambda reading: reading.figures[0][1].value or 0, reverse=ranking(stage).error)
     return ShownPage(key, figure, next(filter(None, map(_scan, dict.fromkeys(images))), ""), readings)
 
 
 def _rest(runs: list[RunScore], stage: str, keys: list[str]) -> Table:
-    metric = KINDS[stage].metrics[0]
-    rows: list[list[Cell]] = []
+    metric = ranking(stage)
+    rows: list[list[TableCell]] = []
     for key in keys:
         rates = (run.pages[key].scores[stage].rate(metric) if _has(run, stage, key) else None for run in runs)
         rows.append([key, *map(Figure, rates)])

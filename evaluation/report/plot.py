@@ -7,7 +7,8 @@ from evaluation.report.tables import Figure, Table, printable
 from evaluation.report.web import render
 
 _PANEL, _GAP, _ROW, _TOP = 160, 36, 22, 34
-_LONGEST_NAME = 44
+"""Pixels: a panel's width, the gap between panels, a row's height, and the room for headings."""
+_LONGEST_NAME = 72
 
 
 class Dot(NamedTuple):

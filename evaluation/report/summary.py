@@ -6,10 +6,11 @@ from collections.abc import Iterator, Sequence
 
 from dictionary.scripts import script_name, script_of
 from dictionary.wording import counted
-from evaluation.glot import Outcome
-from evaluation.report.tables import Cell, Figure, Table, printable
+from evaluation.glot import LineClass
+from evaluation.intervals import FEWEST_ITEMS
+from evaluation.report.tables import Figure, Table, TableCell, printable
 from evaluation.results import Results
-from evaluation.runs import KINDS, RunScore, Scores
+from evaluation.runs import KINDS, RunScore, Scores, ranking
 from evaluation.scores import Metric, Score
 from evaluation.transcripts.diagnosis import SHARED
 from evaluation.transcripts.score import LINE_METRICS, TranscriptScore
@@ -22,12 +23,14 @@ def main_metrics(stage: str) -> list[Metric]:
 def totals(results: Results, stage: str, metrics: Sequence[Metric] | None = None) -> Table:
     """A row per run, with intervals."""
     runs, metrics = results.with_stage(stage), metrics or main_metrics(stage)
-    columns = [_column(runs, stage, metric) for metric in metrics]
+    columns = [column(runs, stage, metric) for metric in metrics]
     rows = [[run.name, len(run.keys(stage)), *cells] for run, *cells in zip(runs, *columns, strict=True)]
     higher = [metric.heading for metric in metrics if not metric.error]
     note = f"Higher is better for {', '.join(higher)}; lower for the rest." if higher else "Lower is better."
     if any(run.total[stage].parts for run in runs):
         note += " Each figure is the mean of the dictionaries."
+    if any(1 < len(run.keys(stage)) < FEWEST_ITEMS for run in runs):
+        note += f" On fewer than {FEWEST_ITEMS} pages, intervals show only how far those pages differ."
     return Table(
         f"{KINDS[stage].title} scores", ["Run", "Pages", *(metric.heading for metric in metrics)], rows, note
     )
@@ -37,19 +40,19 @@ def lines(results: Results) -> Table:
     """GlotOCR Bench's measures."""
     rates = totals(results, "stage1", LINE_METRICS)
     rows = [
-        [run.name, *row[2:], *(run.total["stage1"].counts[outcome] for outcome in Outcome)]
+        [run.name, *row[2:], *(run.total["stage1"].counts[outcome] for outcome in LineClass)]
         for run, row in zip(results.with_stage("stage1"), rates.rows, strict=True)
     ]
     note = (
         "The last four columns count the gold lines that came back in the right script, in another script, "
         "without letters, or not at all."
     )
-    return Table("Line by line", ["Run", *rates.headings[2:], *map(str.capitalize, Outcome)], rows, note)
+    return Table("Line by line", ["Run", *rates.headings[2:], *map(str.capitalize, LineClass)], rows, note)
 
 
 def scripts(results: Results) -> Table:
     """A row per script of the gold and run."""
-    by_script: dict[str, list[list[Cell]]] = {}
+    by_script: dict[str, list[list[TableCell]]] = {}
     for run in results.with_stage("stage1"):
         score = run.total["stage1"]
         assert isinstance(score, TranscriptScore)
@@ -81,7 +84,7 @@ def scripts(results: Results) -> Table:
 
 def dictionaries(results: Results, stage: str) -> Table:
     metrics = main_metrics(stage)
-    rows: list[list[Cell]] = [
+    rows: list[list[TableCell]] = [
         [name, run.name, *(Figure(scores[stage].rate(metric)) for metric in metrics)]
         for run in results.runs
         for name, scores in run.dictionaries.items()
@@ -94,8 +97,8 @@ def dictionaries(results: Results, stage: str) -> Table:
 
 def contrasts(results: Results, stage: str) -> Table:
     """The paired tests of the metric that ranks runs."""
-    metric = KINDS[stage].metrics[0]
-    rows: list[list[Cell]] = [
+    metric = ranking(stage)
+    rows: list[list[TableCell]] = [
         [
             one.run,
             Figure(one.test.difference, one.test.interval),
@@ -126,7 +129,7 @@ def confusions(run: RunScore, stage: str, limit: int) -> Table:
 def everything(results: Results) -> Table:
     """For CSV: a row per run and stage for the total, each dictionary and each page."""
     keys = list(dict.fromkeys(metric.key for stage in results.stages for metric in KINDS[stage].metrics))
-    rows: list[list[Cell]] = []
+    rows: list[list[TableCell]] = []
     for run in results.runs:
         for level, dictionary, page, scores in _levels(run):
             for stage, score in scores.items():
@@ -164,7 +167,8 @@ def _levels(run: RunScore) -> Iterator[tuple[str, str, str, Scores]]:
     yield from (("page", page.gold.dictionary, page.gold.id, page.scores) for page in run.pages.values())
 
 
-def _column(runs: Sequence[RunScore], stage: str, metric: Metric) -> list[Figure]:
+def column(runs: Sequence[RunScore], stage: str, metric: Metric) -> list[Figure]:
+    """Each run's total for one metric, with its interval and with the best marked."""
     rates = [run.total[stage].rate(metric) for run in runs]
     defined = {rate for rate in rates if rate is not None}
     best = (min if metric.error else max)(defined) if len(defined) > 1 else -1

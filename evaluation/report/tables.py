@@ -40,14 +40,14 @@ class Figure:
         return f"[{self.interval.low:.3f}, {self.interval.high:.3f}]" if self.interval else ""
 
 
-Cell = str | int | Figure
+TableCell = str | int | Figure
 
 
 @dataclass(frozen=True)
 class Table:
     title: str
     headings: Sequence[str]
-    rows: Sequence[Sequence[Cell]]
+    rows: Sequence[Sequence[TableCell]]
     note: str = ""
 
     def text_rows(self, *, first_range: bool = False) -> list[list[str]]:
@@ -125,12 +125,12 @@ def latex_text(text: str) -> str:
     return printable(text).translate(_LATEX)
 
 
-def _csv(cell: Cell, ranged: bool) -> list[object]:
+def _csv(cell: TableCell, ranged: bool) -> list[object]:
     if isinstance(cell, Figure):
         return [cell.value, *(cell.interval or (None, None))] if ranged else [cell.value]
     return [csv_text(cell) if isinstance(cell, str) else cell, *([None, None] if ranged else [])]
 
 
-def _latex(cell: Cell) -> str:
+def _latex(cell: TableCell) -> str:
     text = latex_text(str(cell))
     return rf"\textbf{{{text}}}" if isinstance(cell, Figure) and cell.best else text

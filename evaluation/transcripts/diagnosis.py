@@ -9,7 +9,7 @@ from rapidfuzz.distance import Levenshtein
 
 from dictionary.scripts import script_of
 from evaluation.clusters import Coder
-from evaluation.glot import LineScore, Outcome, measure_line
+from evaluation.glot import LineClass, LineScore, measure_line
 from evaluation.method import Method, Rule
 
 SHARED = "Zyyy"
@@ -91,7 +91,7 @@ class Diagnosis:
             scripts[script, "lines_at_5"] += count * line.acc5
             if line.script:
                 scripts[script, line.outcome.value] += count
-                if line.outcome is Outcome.HALLUCINATION:
+                if line.outcome is LineClass.HALLUCINATION:
                     tallies["script_swaps"][script, line.written] += count
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from rapidfuzz.distance import Levenshtein
 
-from evaluation.glot import Outcome
+from evaluation.glot import LineClass
 from evaluation.method import Method, Rule
 from evaluation.scores import Counts, Metric, Score, f1, order_counts, per
 from evaluation.transcripts.alignment import Alignment
@@ -20,7 +20,7 @@ _COUNTS = (
 
 
 def _in_right_script(counts: Counts) -> tuple[float, float]:
-    return counts[Outcome.CORRECT], sum(counts[outcome] for outcome in Outcome)
+    return counts[LineClass.CORRECT], sum(counts[outcome] for outcome in LineClass)
 
 
 @dataclass(repr=False)
@@ -144,7 +144,7 @@ def _unit_counts(alignment: Alignment) -> dict[str, Any]:
 
 
 def _classes(counts: Counts) -> dict[str, int]:
-    return {outcome.value: counts[outcome] for outcome in Outcome}
+    return {outcome.value: counts[outcome] for outcome in LineClass}
 
 
 def _script_json(counts: Counts) -> dict[str, Any]:

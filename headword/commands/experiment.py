@@ -13,7 +13,7 @@ from headword.terminal import AsJson, print_json, print_table, progress_bars, sa
 
 if TYPE_CHECKING:
     from headword.jobs.experiment.costs import Estimate
-    from headword.jobs.experiment.report import Experiment
+    from headword.jobs.experiment.result import Experiment
 
 
 def run(
@@ -108,7 +108,7 @@ def run(
 
 
 def _say_estimate(estimate: "Estimate") -> None:
-    from ml_backend.calls import dollars
+    from dictionary.wording import dollars
 
     for model, cost in estimate.costs.items():
         amount = "no known price" if cost is None else f"about {dollars(cost)}"
@@ -129,8 +129,8 @@ def _ask(named_by_user: bool) -> None:
 
 
 def _print(result: "Experiment") -> None:
+    from dictionary.wording import dollars
     from evaluation.report.tables import printable
-    from ml_backend.calls import dollars
 
     for table in result.tables().values():
         print_table(table.headings, table.text_rows(first_range=True), printable(table.title))

@@ -9,6 +9,7 @@ from filelock import BaseFileLock, FileLock, Timeout
 
 from dictionary.errors import HeadwordError
 from dictionary.settings import Settings
+from dictionary.wording import dollars as dollars
 from ml_backend.calls.pacing import POLL
 from ml_backend.calls.pool import pause
 from ml_backend.calls.prices import how_to_price, price
@@ -122,10 +123,6 @@ def check_budget(spec: Spec, task: str, settings: Settings) -> None:
             f"No price is known for {spec}, so the budget cannot be kept. Set {how_to_price(spec)}, "
             "or do without --max-cost."
         )
-
-
-def dollars(amount: float) -> str:
-    return f"${amount:,.2f}" if amount >= 0.1 or round(amount, 2) == amount else f"${amount:.4f}"
 
 
 def _acquired(lock: BaseFileLock) -> bool:

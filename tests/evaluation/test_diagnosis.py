@@ -5,7 +5,7 @@ import random
 import pytest
 from pytest import approx
 
-from evaluation.glot import Outcome, measure_line
+from evaluation.glot import LineClass, measure_line
 from evaluation.intervals import bootstrap, paired_test
 from headword.jobs.score import score_transcript
 
@@ -44,7 +44,7 @@ def test_line_classes(pred, outcome, written):
 
 
 def test_kana_count_as_japanese():
-    assert measure_line("水です", "みずです", "Jpan").outcome is Outcome.CORRECT
+    assert measure_line("水です", "みずです", "Jpan").outcome is LineClass.CORRECT
 
 
 def test_accuracy_at_five_includes_one_error_in_twenty():

@@ -220,11 +220,11 @@ def test_raw_and_span_cut_mdf_are_scored_side_by_side(run, server):
     assert cell["scores"]["raw"]["entry_precision"] == 1 and cell["cost_per_page"] == pytest.approx(0.02)
 
 
-def test_a_clear_winner_on_three_pages_is_written_into_the_settings(run, server, book):
+def test_the_winner_on_three_pages_is_written_into_the_settings(run, server, book):
     done, result = run("models: [gemini, openai]\noptions:\n  alphabet: [no, yes]", "--apply")
     [advice] = result["recommendations"]
     assert (advice["model"], advice["options"]) == ("openai:gpt-5.5", {"alphabet": "yes"})
-    assert "clearly better" in advice["text"] and not any(each["within_noise"] for each in advice["rivals"])
+    assert "clearly better" not in advice["text"] and "On 3 pages" in advice["text"]
     text = (book / "settings.yaml").read_text(encoding="utf-8")
     assert text.startswith("# Ours.\nmodel: openai:gpt-5.5  # for now\n") and done.code == 0
     assert yaml_text.load(text, Settings, "").stage2_model == "local"

@@ -6,6 +6,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, field_validator
 
 from dictionary.settings import Effort, Settings
+from evaluation.experiment.cells import CellName
 from ml_backend.engines.registry import Spec, parse_spec
 
 Stage = Literal["transcript", "fields"]
@@ -63,8 +64,14 @@ class Cell:
     """What comes from the dictionary's best cell in an earlier study: options, and perhaps `model`."""
 
     def __str__(self) -> str:
-        names = [name for name in (*self.inherited, *self.varied) if name != "model"]
-        return ", ".join([str(self.spec), *(f"{name} {self.options.shown(name)}" for name in names)])
+        return str(self.name)
+
+    @property
+    def name(self) -> CellName:
+        shown = {
+            name: self.options.shown(name) for name in (*self.inherited, *self.varied) if name != "model"
+        }
+        return CellName(str(self.spec), shown, self.row, self.varied)
 
     @property
     def row(self) -> tuple[str, ...]:

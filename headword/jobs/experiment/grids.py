@@ -6,12 +6,12 @@ from functools import partial
 
 from dictionary.page import Page
 from dictionary.progress import Progress
+from evaluation.experiment.recommendation import best_of
 from evaluation.method import Method
 from headword.jobs.experiment.cells import Cell
 from headword.jobs.experiment.costs import Call, NotStored, calls_of
 from headword.jobs.experiment.dictionaries import Dictionary
-from headword.jobs.experiment.outcomes import Outcome
-from headword.jobs.experiment.recommendation import best_of
+from headword.jobs.experiment.finished import FinishedCell
 from headword.jobs.experiment.study import Study
 from headword.jobs.experiment.trials import Bench, unanswered
 from ml_backend.calls import Caller, Denied, Halt, run_all
@@ -69,30 +69,30 @@ class Runner:
                 if not (bench and any(call.spec.paid for call in calls) and self._replay(bench, cell, page)):
                     needed |= calls
                 by_cell[cell] |= calls
-            outcomes = self._outcomes(grid)
-            winner = best_of(outcomes) if len(outcomes) == len(grid.cells) else None
+            finished = self._finished(grid)
+            winner = best_of(finished) if len(finished) == len(grid.cells) else None
             best = (
-                winner.cell
+                winner.source
                 if winner
                 else max(by_cell, key=lambda c: sum(map(cost, by_cell[c])), default=None)
             )
         return needed
 
-    def run(self, caller: Caller, progress: Progress) -> list[Outcome]:
+    def run(self, caller: Caller, progress: Progress) -> list[FinishedCell]:
         """The last study's finished cells."""
         bench, best = Bench(self.dictionary, caller), None
         for study in self.studies:
             grid = Grid.of(study, self.dictionary, best)
             self._work(grid, bench, caller, partial(progress, study.title))
-            outcomes = self._outcomes(grid)
+            finished = self._finished(grid)
             if study is self.studies[-1]:
                 self.skipped = grid.skipped
-                return outcomes
-            winner = best_of(outcomes)
+                return finished
+            winner = best_of(finished)
             if self.unfinished or winner is None:
                 self.skipped = [] if self.unfinished else [f"anything, as no cell of “{study.title}” worked"]
                 break
-            best = winner.cell
+            best = winner.source
         return []
 
     def _replay(self, bench: Bench, cell: Cell, page: Page) -> bool:
@@ -120,9 +120,11 @@ class Runner:
             self._done[cell, page.id] = page
         return (cell, page.id) in self._done
 
-    def _outcomes(self, grid: Grid) -> list[Outcome]:
+    def _finished(self, grid: Grid) -> list[FinishedCell]:
         return [
-            Outcome(self.dictionary, cell, [self._done[cell, page.id] for page in grid.pages], self.method)
+            FinishedCell.of(
+                self.dictionary, cell, [self._done[cell, page.id] for page in grid.pages], self.method
+            )
             for cell in grid.cells
             if all((cell, page.id) in self._done for page in grid.pages)
         ]

@@ -17,10 +17,10 @@ from evaluation.method import Method
 from headword.jobs.experiment.accounts import Accounts
 from headword.jobs.experiment.costs import Call, Estimate, StoredOnly
 from headword.jobs.experiment.dictionaries import Dictionary
+from headword.jobs.experiment.finished import FinishedCell
 from headword.jobs.experiment.grids import Runner
 from headword.jobs.experiment.loading import find_dictionaries
-from headword.jobs.experiment.outcomes import Outcome
-from headword.jobs.experiment.report import Experiment
+from headword.jobs.experiment.result import Experiment
 from headword.jobs.experiment.study import Study, load_studies
 from headword.jobs.stages import store_path
 from ml_backend.calls import Caller, check_model
@@ -61,7 +61,9 @@ def experiment(
     changes = {name: value for each in studies for name, value in each.settings.items()}
     changes |= settings.model_dump(exclude_unset=True) if settings else {}
     budget = changes.pop("max_cost", None)
-    result = Experiment(study, Method.of(paper=paper), Path(out, study.path.stem))
+    result = Experiment(
+        method=Method.of(paper=paper), title=study.title, study=study, folder=Path(out, study.path.stem)
+    )
     found = find_dictionaries(study, data, workspace, dictionaries)
     runners = [Runner(each, studies, result.method) for each in _with_gold(found, result, changes, pages)]
     store = store_path(out)
@@ -77,11 +79,10 @@ def experiment(
         _run(
             runners, Accounts(stack.enter_context(closing(Database(store))), found, budget), result, progress
         )
-    for recommendation in result.recommendations if apply else ():
-        recommendation.apply()
-        result.applied.append(recommendation.chosen.dictionary.settings_file)
+    if apply:
+        result.apply(found)
     if result.outcomes:
-        result.write()
+        result.write(result.folder)
     return result
 
 
@@ -152,6 +153,6 @@ def _run(runners: Sequence[Runner], accounts: Accounts, result: Experiment, prog
         progress("Dictionaries", done, len(runners))
 
 
-def _folder_name(outcome: Outcome) -> str:
+def _folder_name(outcome: FinishedCell) -> str:
     label = " ".join(outcome.cell.row)
     return f"{re.sub(r'[^A-Za-z0-9.+-]+', '-', label)[:_LONGEST_FOLDER]}-{zlib.crc32(label.encode()):08x}"

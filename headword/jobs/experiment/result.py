@@ -1,0 +1,64 @@
+"""What `experiment` returns, and writing its recommendations into the dictionaries' settings."""
+
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from converters.text_files import read_text, write_file
+from dictionary import yaml_text
+from dictionary.errors import HeadwordError
+from dictionary.settings import Settings
+from evaluation.experiment.report import ExperimentReport
+from headword.jobs.experiment.costs import Estimate
+from headword.jobs.experiment.dictionaries import Dictionary
+from headword.jobs.experiment.study import Study
+
+
+@dataclass(kw_only=True)
+class Experiment(ExperimentReport):
+    study: Study
+    folder: Path
+    estimate: Estimate = field(default_factory=Estimate)
+    applied: list[Path] = field(default_factory=list)
+    """The settings files that were changed."""
+    calls: int = 0
+    cost: float = 0.0
+    """US dollars spent by this run."""
+
+    def apply(self, dictionaries: Sequence[Dictionary]) -> None:
+        """Writes each recommendation into its dictionary's settings file."""
+        files = {each.name: each.settings_file for each in dictionaries}
+        for chosen in (each.chosen for each in self.recommendations):
+            path = files[chosen.dictionary]
+            write_file(
+                path, _edited(read_text(path) if path.exists() else "", chosen.settings or {}, str(path))
+            )
+            self.applied.append(path)
+
+    def to_json(self) -> dict[str, Any]:
+        return super().to_json() | {
+            "stage": self.study.stage,
+            "estimate": asdict(self.estimate) | {"total": self.estimate.total},
+            "applied": [str(path) for path in self.applied],
+            "calls": self.calls,
+            "cost": self.cost,
+        }
+
+
+def _edited(text: str, changes: Mapping[str, Any], source: str) -> str:
+    """People write comments in this file, so only the lines concerned change, if its layout allows."""
+    before = yaml_text.load(text, Settings, source)
+    wanted = before.changed(dict(changes))
+    edited = text.rstrip("\n") + "\n" * bool(text.strip())
+    for name, value in changes.items():
+        if getattr(before, name) != value:
+            line = yaml_text.dump({name: value}).rstrip("\n")
+            found = re.search(rf"^{name}:.*?(?=[ \t]+#|$)", edited, re.MULTILINE)
+            edited = edited[: found.start()] + line + edited[found.end() :] if found else f"{edited}{line}\n"
+    with suppress(HeadwordError):
+        if yaml_text.load(edited, Settings, source) == wanted:
+            return edited
+    return yaml_text.dump(wanted.model_dump(mode="json", exclude_defaults=True))
