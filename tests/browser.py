@@ -53,7 +53,7 @@ class Annotator:
     @contextmanager
     def without_script(self):
         """As on a Label Studio that Headword did not start."""
-        self.page.route("**/headword/*.js", lambda route: route.abort())
+        self.page.route("**/headword/editor/*.js", lambda route: route.abort())
         try:
             yield
         finally:

@@ -83,6 +83,16 @@ def sign_up(invitation, email, password="an annotator's password"):
     return Client(url, reply.json()["token"], local=True) if reply.is_success else None
 
 
+@contextmanager
+def signed_in(url, email, password):
+    """An HTTP client with a browser's session, on one of the server's own pages."""
+    with httpx.Client(base_url=url, headers={"Origin": url}, trust_env=False, timeout=60) as http:
+        http.get("/user/login/")
+        token = http.cookies.get("csrftoken", "")
+        http.post("/user/login/", data={"email": email, "password": password, "csrfmiddlewaretoken": token})
+        yield http
+
+
 class Desk:
     """One dictionary as a person sees it: everything here is read from Label Studio."""
 

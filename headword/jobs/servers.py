@@ -63,7 +63,7 @@ def up(
     backend_port = backend_port or server.free_port("127.0.0.1", usual, but=port)
     if port == backend_port:
         raise HeadwordError(f"--port and --backend-port must differ, but both are {port}.")
-    address = server.Address(port, host, _checked_url(public_url))
+    address = server.Address(port, host, _checked_url(public_url), server.Address(backend_port).url)
     with (
         _alone(space, (host, port, "--port"), ("127.0.0.1", backend_port, "--backend-port")),
         server.running(space, address, announce) as process,

@@ -1,4 +1,7 @@
-"""The four routes. They use only what both Flask 1.1 and Flask 3 have, and take nothing but JSON."""
+"""The backend's routes: four for Label Studio itself, and those under /headword/ for people's browsers.
+
+They use only what both Flask 1.1 and Flask 3 have.
+"""
 
 import hmac
 import logging
@@ -14,6 +17,7 @@ from werkzeug.exceptions import HTTPException
 
 from label_configs.kinds import Json
 from ml_backend.web.model import DEADLINE, MOST_WAITING, HeadwordModel
+from ml_backend.web.visitor import visitor
 from ml_backend.workflow.runner import Runner
 from studio.projects import MODEL_VERSION, authorization
 
@@ -36,6 +40,12 @@ def create_app(runner: Runner, secret: str, deadline: float = DEADLINE) -> Flask
         given = request.headers.get("Authorization", "").encode()
         if request.path != "/health" and not hmac.compare_digest(given, expected):
             abort(401, "This backend needs its secret.")
+        if request.path.startswith("/headword/"):
+            visitor()
+
+    @app.route("/headword/me")
+    def me() -> Any:
+        return jsonify(visitor().model_dump())
 
     @app.route("/health")
     def health() -> Any:

@@ -34,6 +34,8 @@ class Address:
     host: str = "127.0.0.1"
     public_url: str = ""
     """How browsers on other machines reach it, through a proxy."""
+    backend_url: str = ""
+    """Where its overlay finds the backend."""
 
     @property
     def url(self) -> str:
@@ -170,4 +172,6 @@ def _environment(workspace: Workspace, address: Address) -> dict[str, str]:
         "PYTHONPATH": str(_HERE / "overlay"),
         "PYTHONUTF8": "1",
         "HEADWORD_EXIT_WITH_PARENT": "1",
+        "HEADWORD_BACKEND_URL": address.backend_url,
+        "HEADWORD_BACKEND_SECRET": secrets.backend,
     }

@@ -1,0 +1,28 @@
+"""Changes to Label Studio that no setting reaches."""
+
+import gc
+from importlib import import_module
+from typing import Any
+
+from . import Handler
+
+
+def adjust(respond: Handler) -> Handler:
+    """Makes the changes. It is listed as middleware only to be called once Label Studio has loaded."""
+    # Otherwise half a surrogate pair, which a Submit can store, makes every reply that holds it fail.
+    import_module("rest_framework.renderers").JSONRenderer.ensure_ascii = True
+
+    # The built-in server writes a reply in pieces, and the last would wait 40 ms for an acknowledgement.
+    import_module("django.core.servers.basehttp").WSGIRequestHandler.disable_nagle_algorithm = True
+
+    import_module("tasks.api").TaskListAPI.prefetch = _prefetch_included
+    gc.freeze()  # what has loaded so far stays, so the collector need not look at it
+    return respond
+
+
+def _prefetch_included(view: Any, tasks: Any) -> Any:
+    """The stock list loads every annotation and prediction, even if `include` leaves them out."""
+    if "include" not in view.request.GET:
+        return import_module("data_manager.api").TaskListAPI.prefetch(tasks)
+    included = view.request.GET["include"].split(",")
+    return tasks.prefetch_related(*{"annotations", "predictions"}.intersection(included))
