@@ -7,5 +7,8 @@ def test_the_palette_has_the_alphabet_then_its_capitals_then_what_was_typed():
 
 
 def test_typed_signs_are_added_at_the_end_and_a_misreading_never():
-    draft, corrected = Transcript.of(["<b>ñaka</b> ö v x 2"]), Transcript.of(["<b>ŋaka</b> ö √ × ² 水 \ufffd"])
+    draft, corrected = (
+        Transcript.of(["<b>ñaka</b> ö v x 2"]),
+        Transcript.of(["<b>ŋaka</b> ö √ × ² 水 \ufffd"]),
+    )
     assert palette.with_typed("« √", draft, corrected) == "« √ ŋ × ²"
