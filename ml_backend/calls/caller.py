@@ -80,13 +80,16 @@ class Caller:
         return None if each is None else each * pages
 
     def ask(self, spec: str | Spec, request: Request, *, fresh: bool = False) -> Answer:
-        """Raises Halt where no request can succeed. Any other fault is a reply with its `stop`."""
+        """The stored reply, or else a new one. `fresh` pays again if the stored one failed or was rejected.
+
+        Raises Halt where no request can succeed. Any other fault is a reply with its `stop`.
+        """
         model = _model(spec, request.task)
         if model.kind.reader == "person":  # The reply's file is its store, and its writer may improve it.
             return Answer(**vars(self._engine(model)[0].complete(request)))
         key = key_of(model, request, self._settings)
         before = replies.stored(self._database, key)
-        if before and not fresh:
+        if before and not (fresh and (before["stop"] != Stop.COMPLETE or before["rejection"])):
             return _answer(before)
         with self._ledger.alone_with(key):
             latest = replies.stored(self._database, key)

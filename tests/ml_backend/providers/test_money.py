@@ -7,6 +7,7 @@ from dataclasses import replace
 import pytest
 
 from dictionary.errors import HeadwordError
+from dictionary.outcomes import FailureKind
 from dictionary.settings import Settings
 from ml_backend.calls import Caller, Halt, run_all
 from studio import replies
@@ -22,10 +23,13 @@ def any_answer(server):
     server.answer = lambda seen: "ok"
 
 
-def test_a_stored_reply_is_free_and_fresh_replaces_it(server, caller, database):
+def test_a_stored_reply_is_free_and_fresh_replaces_only_a_failed_one(server, caller, database):
     server.answer = in_turn("first", "second")
     assert [caller().ask("openai", request()).text for _ in range(2)] == ["first", "first"]
     assert caller().spent() == pytest.approx(GPT_CALL)
+    first = caller().ask("openai", request(), fresh=True)
+    assert first.text == "first"
+    caller().reject(first, FailureKind.LOOPING())
     assert caller().ask("openai", request(), fresh=True).text == "second"
     assert caller(max_cost=0).ask("openai:gpt-5.5", request()).text == "second"
     assert replies.totals(database, "book") == replies.Totals(2, 6000, 2000, pytest.approx(2 * GPT_CALL))
