@@ -1,6 +1,6 @@
 """The screens in Chromium at 1366x768: correcting whole pages, finding the printed line, and opening.
 
-python -m benchmarks.annotating [correcting] [opening] [aim] [colours] [--data DIR]
+python -m benchmarks.annotating [correcting] [opening] [colours] [--data DIR]
 
 A script plays the annotator against a real Label Studio. The right-to-left page needs Tesseract's Hebrew.
 """
@@ -19,7 +19,7 @@ from pathlib import Path
 
 from lxml import etree
 
-from benchmarks.annotator import aim, colours
+from benchmarks.annotator import colours
 from benchmarks.annotator.books import Book, books
 from benchmarks.annotator.correcting import Labeller, arrow_through, read_through, retype
 from benchmarks.annotator.reading import Reader
@@ -146,7 +146,7 @@ def correcting(space: Workspace, book: Book) -> None:
 
 
 def main() -> None:
-    parts, data = parts_and_data(__doc__, ["correcting", "opening", "aim", "colours"])
+    parts, data = parts_and_data(__doc__, ["correcting", "opening", "colours"])
     if "colours" in parts:
         colours.report()
     if parts == ["colours"]:
@@ -154,15 +154,12 @@ def main() -> None:
     # Counts do not depend on the clock, so two pages are corrected at once. Opening is timed alone.
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(2) as pool:
         work = Path(folder)
-        known = pool.submit(lambda: aim.known_pages(data) if "aim" in parts else [])
         with running("up", work / "workspace", "--port", free_port(), "--backend-port", free_port()):
-            space, pages = Workspace(work / "workspace"), known.result()
+            space = Workspace(work / "workspace")
             list(pool.map(partial(correcting, space), books(work, data) if "correcting" in parts else ()))
             with signed_in(space) as studio:
                 if "opening" in parts and (data / DENSEST).exists():
                     opening(studio, data / DENSEST)
-                if pages:
-                    aim.report(studio.annotator, pages)
 
 
 if __name__ == "__main__":

@@ -34,8 +34,8 @@ from ml_backend.engines.base import Request
 from ml_backend.engines.local import LocalEngine
 from ml_backend.engines.tesseract import TesseractEngine
 from ml_backend.learning import typefaces
-from ml_backend.ocr.ink import inked_lines
 from ml_backend.ocr.layout import rough_layout, written_lines
+from ml_backend.ocr.line_boxes import find_print
 
 LANMAN = "scans/lanman/lanman-p140-145.pdf"
 YUANGA, JAPHUG = (f"born-digital/{name}/{name}.pdf" for name in ("yuanga", "japhug"))
@@ -138,7 +138,7 @@ def speed(data: Path) -> Iterator[str]:
         yield f"{source}: {ours:.1f} s, stock rapidocr {theirs:.1f} s, ratio {theirs / ours:.1f}"
     scan = open_source(data / YUANGA)[0].load()
     yield f"a text layer: {median(cpu_seconds(draft, scan) for _ in range(5)) * 1000:.0f} ms"
-    counting = median(cpu_seconds(inked_lines, scan) for _ in range(5))
+    counting = median(cpu_seconds(find_print, scan, Settings()) for _ in range(5))
     yield f"counting lines at 300 dpi: {counting * 1000:.0f} ms"
 
 

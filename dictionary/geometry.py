@@ -29,6 +29,13 @@ class PrintedLine:
     slope: float = 0.0
     """Pixels down for each pixel to the right, on a skewed scan."""
     runs: tuple[TypeRun, ...] = ()
+    gaps: int = 0
+    """How many pixels of its width are wide gaps, such as those between the cells of a row."""
+
+    @property
+    def length(self) -> int:
+        """The pixels that its text takes."""
+        return self.right - self.left - self.gaps
 
 
 @dataclass(frozen=True)
@@ -38,3 +45,15 @@ class Geometry:
     width: int
     height: int
     lines: tuple[PrintedLine | None, ...]
+    unpaired: tuple[tuple[int, PrintedLine], ...] = ()
+    """Print that no line of the transcript stands for, each with the index of the line that follows it."""
+    is_read: bool = False
+    """The lines were read from their print. Otherwise they were paired with it by order and length."""
+
+    def printed(self) -> list[tuple[int | None, PrintedLine]]:
+        """All the page's print in order, each with the index of its line in the transcript."""
+        paired = [(index, 1, line) for index, line in enumerate(self.lines) if line]
+        both = sorted(
+            [*((index, 0, line) for index, line in self.unpaired), *paired], key=lambda one: one[:2]
+        )
+        return [(index if is_paired else None, line) for index, is_paired, line in both]

@@ -10,6 +10,7 @@ from rapidfuzz.distance import Indel
 from converters import mdf
 from dictionary import markup
 from dictionary.entry import Entry
+from dictionary.line_pairing import with_geometry
 from dictionary.outcomes import NoteKind
 from dictionary.page import Page
 from dictionary.transcript import Transcript
@@ -22,7 +23,7 @@ _ALIKE = 50
 
 
 def with_lines(page: Page, lines: tuple[str, ...]) -> Page:
-    """The page with other lines, its header, columns, footer, flags and spans carried over to them."""
+    """The page with other lines, its parts, flags, spans and geometry carried over to them."""
     old = page.transcript
     if lines == old.lines:
         return page
@@ -41,7 +42,8 @@ def with_lines(page: Page, lines: tuple[str, ...]) -> Page:
         spans = carry(spans, old.text, transcript.text)[0]
     stage1 = page.stage1 and replace(page.stage1, failure=None) if lines else page.stage1
     no_text = page.no_text and not transcript.body
-    return replace(page, transcript=transcript, flags=flags, spans=spans, stage1=stage1, no_text=no_text)
+    edited = replace(page, transcript=transcript, flags=flags, spans=spans, stage1=stage1, no_text=no_text)
+    return with_geometry(edited, [page])
 
 
 def with_entries(page: Page, entries: tuple[Entry, ...]) -> Page:

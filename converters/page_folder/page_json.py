@@ -2,7 +2,7 @@
 
 import json
 import re
-from dataclasses import MISSING, fields
+from dataclasses import MISSING, fields, replace
 from functools import cache
 from types import NoneType
 from typing import Any
@@ -51,6 +51,8 @@ def page_from_json(text: str, source: str = "The page's JSON") -> Page:
     """From a file, which someone may have edited."""
     page = stored_page(text, source)
     _check_offsets(page, source)
+    if page.geometry and len(page.geometry.lines) != len(page.transcript.lines):
+        return replace(page, geometry=None)
     return page
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from dictionary.line_pairing import with_geometry
 from dictionary.outcomes import NoteKind, Outcome
 from dictionary.page import Flag, Page
 from ml_backend.calls import looping
@@ -84,7 +85,7 @@ def _joined(
     ]
     cost = sum(page.stage1.cost for page in readings if page.stage1)
     return replace(
-        draft,
+        with_geometry(draft, read),
         flags=tuple(sorted({*kept, *flags})),
         notes=tuple(dict.fromkeys([*(note for page in read for note in page.notes), *notes])),
         stage1=draft.stage1 and replace(draft.stage1, cost=cost),

@@ -22,6 +22,9 @@ from ml_backend.ocr.skew import Frame, find_frame
 
 SURVEY_PIXELS = 4_000_000
 """Enough to tell lines apart: half the resolution of a 300 dpi page."""
+_SAME_INDENT = 0.7
+_NEARBY_LINES = 30
+"""In letter sizes: lines this near that start within `_SAME_INDENT` of each other show how a margin runs."""
 
 
 @dataclass(frozen=True)
@@ -34,9 +37,20 @@ class Block:
     leaf: tuple[float, float]
     """Where its book page starts and ends across the image."""
 
+    def indent(self, boxes: Boxes) -> float:
+        """How far from the block's margin these boxes of one line start."""
+        margin, drift = self._margin
+        return float(boxes.left.min() - margin - drift * boxes.y.mean())
+
     @cached_property
-    def margin(self) -> float:
-        return float(np.percentile([line.boxes.left.min() for line in self.lines], 5))
+    def _margin(self) -> tuple[float, float]:
+        """Where it crosses the top of the frame, and how it drifts for each pixel down."""
+        starts, levels = np.array([(line.boxes.left.min(), line.boxes.y.mean()) for line in self.lines]).T
+        across, down = starts[:, None] - starts, levels[:, None] - levels
+        size = self.lines[0].size
+        alike = (np.abs(across) < _SAME_INDENT * size) & (down > size) & (down < _NEARBY_LINES * size)
+        drift = float(np.median(across[alike] / down[alike])) if alike.sum() > len(starts) else 0.0
+        return float(np.percentile(starts - drift * levels, 5)), drift
 
 
 @dataclass
@@ -48,10 +62,6 @@ class Layout:
     @property
     def parts(self) -> list[list[Block]]:
         return [self.header, *self.columns, self.footer]
-
-    @property
-    def line_count(self) -> int:
-        return sum(len(written_lines(part)) for part in self.parts)
 
 
 def find_layout(

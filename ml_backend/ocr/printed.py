@@ -3,18 +3,20 @@
 import numpy as np
 
 from dictionary import markup
+from dictionary.geometry import Geometry
 from dictionary.markup import Run, Style
 from dictionary.scan import Scan, TextBox
 from dictionary.settings import Settings
 from ml_backend.ocr.boxes import Boxes
 from ml_backend.ocr.layout import find_layout, written_lines
+from ml_backend.ocr.line_boxes import geometry_of
 from ml_backend.ocr.lines import Line
 from ml_backend.ocr.pixels import dimensions
 from ml_backend.ocr.words import reading_order
 
 
-def read_text_layer(scan: Scan, settings: Settings) -> list[list[str]]:
-    """The lines of the header, each column and the footer."""
+def read_text_layer(scan: Scan, settings: Settings) -> tuple[list[list[str]], Geometry]:
+    """The lines of the header, each column and the footer, and where they are printed."""
     words = _whole_words(scan.text_layer)
     left, top, right, bottom = np.array([_corners(word) for word in words]).T
     boxes = Boxes.of(left, top, np.maximum(right - left, 1), np.maximum(bottom - top, 1))
@@ -27,9 +29,9 @@ def read_text_layer(scan: Scan, settings: Settings) -> list[list[str]]:
         texts = ["".join(box.text for box in word) for word in on_page]
         return _written(reading_order(on_page, texts, settings.right_to_left))
 
-    return [
-        [" ".join(text(piece) for piece, _ in line) for line in written_lines(part)] for part in layout.parts
-    ]
+    parts = [written_lines(part) for part in layout.parts]
+    texts = [[" ".join(text(piece) for piece, _ in line) for line in part] for part in parts]
+    return texts, geometry_of(scan, [line for part in parts for line in part])
 
 
 def _corners(word: list[TextBox]) -> tuple[float, float, float, float]:

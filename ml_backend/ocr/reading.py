@@ -1,17 +1,19 @@
 """A whole page, read with either recogniser, as the reply of an engine."""
 
 import json
+from dataclasses import asdict
 from itertools import islice
 from typing import Any
 
 from dictionary.errors import HeadwordError
+from dictionary.geometry import Geometry
 from dictionary.outcomes import NoteKind, Outcome
 from dictionary.scan import Scan
 from dictionary.settings import Settings
 from ml_backend.engines.base import Reply, Request
 from ml_backend.ocr.faces import default_styles, tagged, weigh
-from ml_backend.ocr.ink import inked_lines
 from ml_backend.ocr.layout import Block, find_layout, written_lines
+from ml_backend.ocr.line_boxes import find_print, geometry_of
 from ml_backend.ocr.lines import Line
 from ml_backend.ocr.marks import Marks, find_marks
 from ml_backend.ocr.measures import Strokes
@@ -43,16 +45,18 @@ def answer(
 
 def _from_text_layer(scan: Scan, settings: Settings) -> dict[str, Any] | None:
     """None where much of the page is not in the layer, as when its letters are drawn as outlines."""
-    parts, inked = read_text_layer(scan, settings), inked_lines(scan, settings)
-    return _page(parts, inked, []) if sum(map(len, parts)) >= 0.6 * inked else None
+    (parts, geometry), inked = read_text_layer(scan, settings), len(find_print(scan, settings).unpaired)
+    return _page(parts, geometry, []) if sum(map(len, parts)) >= 0.6 * inked else None
 
 
 def _from_ink(scan: Scan, recogniser: Recogniser, settings: Settings) -> dict[str, Any]:
     marks = find_marks(darkness(decode(scan, MOST_PIXELS)))
-    parts = []
+    parts, printed = [], []
     for part in find_layout(marks.boxes, marks.rules, marks.size, marks.dark.shape, settings).parts:
         read = [(_read(pieces, marks, recogniser), pieces) for pieces in written_lines(part)]
-        parts.append([words for words, pieces in read if not _is_dirt(words, pieces, marks.size)])
+        read = [(words, pieces) for words, pieces in read if not _is_dirt(words, pieces, marks.size)]
+        parts.append([words for words, _ in read])
+        printed += [pieces for _, pieces in read]
     lines = [line for part in parts for line in part]
     words = [pair for line in lines for pair in line]
     styles = iter(default_styles(weigh([word.text for word, _ in words], [strokes for _, strokes in words])))
@@ -60,15 +64,22 @@ def _from_ink(scan: Scan, recogniser: Recogniser, settings: Settings) -> dict[st
     def written(line: Measured) -> str:
         return tagged([word.text for word, _ in line], list(islice(styles, len(line)))) or UNREAD
 
-    page = _page([list(map(written, part)) for part in parts], len(lines), _notes(words, recogniser))
+    geometry = geometry_of(scan, printed, marks.dark.shape[1])
+    page = _page([list(map(written, part)) for part in parts], geometry, _notes(words, recogniser))
     return page | {"words": [[[word.text, *strokes] for word, strokes in line] for line in lines]}
 
 
-def _page(parts: list[list[str]], ink_lines: int, notes: list[Outcome]) -> dict[str, Any]:
+def _page(parts: list[list[str]], geometry: Geometry, notes: list[Outcome]) -> dict[str, Any]:
     header, *columns, footer = parts
     columns = [column for column in columns if column]
     said = [note.to_data() for note in notes]
-    return {"header": header, "columns": columns, "footer": footer, "notes": said, "ink_lines": ink_lines}
+    return {
+        "header": header,
+        "columns": columns,
+        "footer": footer,
+        "notes": said,
+        "geometry": asdict(geometry),
+    }
 
 
 def _read(pieces: list[tuple[Line, Block]], marks: Marks, recogniser: Recogniser) -> Measured:
@@ -80,7 +91,7 @@ def _read(pieces: list[tuple[Line, Block]], marks: Marks, recogniser: Recogniser
             words = recogniser.read(strip)
             if not words and len(strip.boxes.letters(strip.size)) and strip.boxes.span > 2 * strip.size:
                 words = [Word(UNREAD, 0, strip.dark.shape[1], 0)]
-            indent = float(phrase.boxes.left.min() - block.margin) / marks.size
+            indent = block.indent(phrase.boxes) / marks.size
             found += zip(words, measure(strip, words, indent), strict=True)
         measured += reading_order(found, [word.text for word, _ in found], block.frame.direction < 0)
     return measured

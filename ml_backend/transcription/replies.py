@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from converters.readers import markdown
 from dictionary.geometry import Geometry
+from dictionary.line_pairing import paired
 from dictionary.outcomes import NoteKind, Outcome
 from dictionary.page import Flag
 from dictionary.transcript import Transcript, clean_lines, printable
@@ -71,9 +72,17 @@ def parse_reply(text: str, *, is_llm: bool = True, right_to_left: bool = False) 
             is_wrapped = len(inside) > len(text) / 2
             return Parsed(markdown.to_transcript(inside if is_wrapped else text), is_json=False)
         parsed = _parsed(data if isinstance(data, dict) else {"columns": data}, is_llm, right_to_left)
-        return parsed if is_llm else replace(parsed, **dict(_EngineExtras.model_validate_json(text)))
+        return parsed if is_llm else _with_extras(parsed, data, _EngineExtras.model_validate_json(text))
     except RecursionError:
         raise Unreadable("the JSON is nested too deeply") from None
+
+
+def _with_extras(parsed: Parsed, data: dict[str, Any], extras: _EngineExtras) -> Parsed:
+    """An engine's geometry is of its lines as it wrote them, before any blank one was dropped."""
+    if extras.geometry:
+        written = [*data["header"], *(line for column in data["columns"] for line in column), *data["footer"]]
+        extras.geometry = paired(extras.geometry, written, parsed.transcript.lines)
+    return replace(parsed, **dict(extras))
 
 
 def _json_in(text: str) -> Any:

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from dictionary.errors import HeadwordError
+from dictionary.geometry import Geometry
+from dictionary.line_pairing import paired
 from dictionary.outcomes import FailureKind, NoteKind, Outcome, first_cause, is_waiting, may_clear
 from dictionary.page import Origin, Page
 from dictionary.scan import Scan
@@ -50,16 +52,21 @@ class _Sheet:
     is_column: bool = False
     answers: list[Answer] = field(default_factory=list)
     """Not yet counted in a reading's cost."""
-    _lines: int | None = field(default=None, init=False)
+    _geometry: Geometry | None = field(default=None, init=False)
+
+    @property
+    def geometry(self) -> Geometry:
+        """The page's print, paired with no text yet."""
+        # Not a cached_property, which on Python 3.11 holds one lock for all pages.
+        if self._geometry is None:
+            from ml_backend.ocr.line_boxes import find_print
+
+            self._geometry = find_print(self.scan, self.settings)
+        return self._geometry
 
     @property
     def printed_lines(self) -> int:
-        # Not a cached_property, which on Python 3.11 holds one lock for all pages.
-        if self._lines is None:
-            from ml_backend.ocr.ink import inked_lines
-
-            self._lines = inked_lines(self.scan, self.settings)
-        return self._lines
+        return len(self.geometry.unpaired)
 
 
 class Transcriber:
@@ -130,7 +137,7 @@ class Transcriber:
         origin = Origin(str(spec), cost=cost, seconds=round(seconds, 3), reply=reading.reply)
         if reading.failure:
             origin = replace(origin, model=str(specs[0]), failure=_joined(failures))
-            return Page(sheet.scan.id, notes=reading.parsed.notes, stage1=origin)
+            return Page(sheet.scan.id, notes=reading.parsed.notes, geometry=sheet.geometry, stage1=origin)
         transcript, notes = reading.parsed.transcript, reading.parsed.notes
         if failures:
             notes += (
@@ -144,7 +151,7 @@ class Transcriber:
             no_text=not transcript.lines,
             flags=reading.parsed.flags,
             notes=notes,
-            geometry=reading.parsed.geometry,
+            geometry=reading.parsed.geometry or paired(sheet.geometry, (), transcript.lines),
             stage1=origin,
         )
 

@@ -70,7 +70,11 @@ def test_the_sample_is_drafted_well_but_leaves_something_to_correct(sample):
     for number, (draft, gold) in enumerate(sample, 1):
         assert (len(draft.transcript.header), len(draft.transcript.columns)) == (1, 2)
         assert draft.transcript.printed_number == str(number)
-        assert len(draft.transcript.lines) == len(gold.lines) == json.loads(draft.stage1.reply)["ink_lines"]
+        assert (
+            len(draft.transcript.lines)
+            == len(gold.lines)
+            == len(json.loads(draft.stage1.reply)["geometry"]["lines"])
+        )
         assert 0 < score(draft, gold).gcer < 0.04
         assert score(draft, gold).markup_f1 > 0.8
     assert "<b>biṭa</b> <i>n.</i> small crab." in sample[0][0].transcript.lines
@@ -110,7 +114,7 @@ def test_a_few_lines_alone(count):
 
 def test_a_blank_page_has_no_lines():
     reply = read(LOCAL, Sheet().scan(100))
-    assert (reply["columns"], reply["notes"], reply["ink_lines"]) == ([], [], 0)
+    assert (reply["columns"], reply["notes"], reply["geometry"]["lines"]) == ([], [], [])
 
 
 def test_dots_below_and_raised_numbers_come_from_the_ink():

@@ -8,9 +8,13 @@ from converters.scans import open_source
 from dictionary.errors import HeadwordError
 from dictionary.scan import Scan
 from dictionary.settings import Settings
-from ml_backend.ocr.ink import inked_lines
 from ml_backend.ocr.layout import column_scans, rough_layout, written_lines
+from ml_backend.ocr.line_boxes import find_print
 from tests.sheets import Sheet, scanned
+
+
+def inked_lines(scan):
+    return len(find_print(scan, Settings()).unpaired)
 
 
 def counts(scan, **settings):

@@ -195,3 +195,9 @@ def test_a_person_is_the_last_fallback_and_may_better_the_reply(server, read, tm
     reply.write_text("\n".join(LEFT + RIGHT), encoding="utf-8")
     assert read(**options)[0].transcript.body == tuple(LEFT + RIGHT)
     assert len(server.seen) == 2
+
+
+def test_each_line_of_a_models_reading_knows_its_print(server, read):
+    [page] = read()
+    tops = [line.top for line in page.geometry.lines[: len(TRUE[0])]]
+    assert tops == sorted(set(tops)) and len(page.geometry.lines) == len(page.transcript.lines)
