@@ -13,7 +13,7 @@ from converters.text_files import read_text, write_file
 from dictionary import yaml_text
 from dictionary.errors import HeadwordError
 from dictionary.settings import Settings
-from studio.database import Database
+from studio.store.database import Database
 
 # A name is a folder's name and part of a project's title, which holds at most 50 characters.
 _NAME = regex.compile(r"[\p{L}\p{N}]([\p{L}\p{M}\p{N} _.'’-]{0,32}[\p{L}\p{M}\p{N}'’])?")

@@ -14,7 +14,7 @@ from dictionary.settings import Settings
 from ml_backend.calls import Caller, pacing
 from ml_backend.engines.base import Request
 from ml_backend.ocr.layout import column_scans
-from studio.database import Database
+from studio.store.database import Database
 from tests.standin import Fault, StandIn, transcript_json
 
 WIRES = ["gemini", "openai", "openrouter:anthropic/claude-opus-4.7", "compatible:qwen"]

@@ -10,8 +10,8 @@ from converters.page_folder.record import STATE
 from dictionary.errors import HeadwordError
 from dictionary.outcomes import FailureKind, Outcome, may_clear
 from ml_backend.transcription.run_folder import RECORDS
-from studio.database import Database
-from studio.replies import totals
+from studio.store.database import Database
+from studio.store.replies import any_stored, totals
 
 
 @dataclass(kw_only=True)
@@ -69,7 +69,7 @@ def _store(out: Path, shared: Database | None) -> Iterator[Database]:
     try:
         yield database
     except HeadwordError:
-        answered = (out / RECORDS).exists() or database.query("SELECT 1 FROM replies LIMIT 1")
+        answered = (out / RECORDS).exists() or any_stored(database)
         is_void = bool(made) and not answered
         raise
     finally:

@@ -15,8 +15,8 @@ from ml_backend.workflow.fields import Fields
 from ml_backend.workflow.sync import catch_up
 from studio.client import Client, Unreachable, connect
 from studio.projects import ProjectGone, public_url
-from studio.replies import totals
 from studio.store.pages import StoredPage
+from studio.store.replies import totals
 from studio.store.tasks import RULES_PAGE, Link, Purpose, Task, Work
 from studio.workspace import Workspace
 

@@ -20,7 +20,7 @@ from ml_backend.learning import Example, Lessons, learn
 from ml_backend.transcription import Transcriber, check_readers
 from ml_backend.transcription.corrected import corrected_with_scans
 from ml_backend.transcription.run_folder import RunFolder, State
-from studio.database import Database
+from studio.store.database import Database
 
 
 @dataclass(kw_only=True)

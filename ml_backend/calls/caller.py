@@ -1,7 +1,6 @@
 """The one way to ask a model."""
 
 import os
-import sqlite3
 import threading
 import time
 from dataclasses import dataclass, field
@@ -18,8 +17,8 @@ from ml_backend.calls.prices import price
 from ml_backend.engines.base import Engine, Reply, Request, Stop, Usage
 from ml_backend.engines.faults import Halt, Transient
 from ml_backend.engines.registry import Spec, parse_spec
-from studio import replies
-from studio.database import Database
+from studio.store import replies
+from studio.store.database import Database
 
 # A rate limit is free and passes. A timeout is slow, may be billed, and tends to repeat.
 _TRIES_USED = {"rate limit": 0.5, "timeout": 2}
@@ -89,11 +88,11 @@ class Caller:
             return Answer(**vars(self._engine(model)[0].complete(request)))
         key = key_of(model, request, self._settings)
         before = replies.stored(self._database, key)
-        if before and not (fresh and (before["stop"] != Stop.COMPLETE or before["rejection"])):
+        if before and not (fresh and (before.stop != Stop.COMPLETE or before.rejection)):
             return _answer(before)
         with self._ledger.alone_with(key):
             latest = replies.stored(self._database, key)
-            if latest and (not before or latest["id"] != before["id"]):
+            if latest and (not before or latest.call != before.call):
                 return _answer(latest)
             return self._persist(model, request, key)
 
@@ -177,12 +176,12 @@ def _given_up(model: Spec, fault: Transient, tries: int, gate: Gate) -> Answer:
     return Answer("", Stop.ERROR, str(fault), failed_tries=tries)
 
 
-def _outcome(reply: Reply, seconds: float, cost: float | None) -> replies.Outcome:
+def _outcome(reply: Reply, seconds: float, cost: float | None) -> replies.Ending:
     tokens = reply.usage.input_tokens, reply.usage.cached_tokens, reply.usage.output_tokens
-    return replies.Outcome(reply.stop, reply.detail, seconds, cost, *tokens)
+    return replies.Ending(reply.stop, reply.detail, seconds, cost, *tokens)
 
 
-def _answer(row: sqlite3.Row) -> Answer:
-    usage = Usage(row["input_tokens"], row["cached_tokens"], row["output_tokens"])
-    cost = row["cost"] or 0.0
-    return Answer(row["text"], Stop(row["stop"]), row["detail"], usage, cost, row["seconds"], row["id"])
+def _answer(stored: replies.StoredReply) -> Answer:
+    usage = Usage(stored.input_tokens, stored.cached_tokens, stored.output_tokens)
+    cost = stored.cost or 0.0
+    return Answer(stored.text, Stop(stored.stop), stored.detail, usage, cost, stored.seconds, stored.call)

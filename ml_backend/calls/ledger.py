@@ -16,8 +16,8 @@ from ml_backend.calls.prices import how_to_price, price
 from ml_backend.engines.base import MAX_OUTPUT_TOKENS, Request, Usage
 from ml_backend.engines.faults import Halt
 from ml_backend.engines.registry import Spec
-from studio import replies
-from studio.database import Database
+from studio.store import replies
+from studio.store.database import Database
 
 PROBE = "probe"
 """What calls about test images are recorded as, in place of their task."""

@@ -2,12 +2,15 @@
 
 import secrets
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from label_configs.kinds import Kind
 from studio.store.annotations import Annotations
 from studio.store.pages import Pages
 from studio.store.tasks import Link, Task, Tasks
-from studio.workspace import Workspace
+
+if TYPE_CHECKING:
+    from studio.workspace import Workspace
 
 
 @dataclass(frozen=True)
@@ -18,7 +21,7 @@ class Project:
 
 
 class Store:
-    def __init__(self, workspace: Workspace, name: str) -> None:
+    def __init__(self, workspace: "Workspace", name: str) -> None:
         self.workspace, self.name = workspace, name
         self.database = workspace.database
         self.pages = Pages(self.database, name, workspace.images / name)

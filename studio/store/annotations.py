@@ -7,7 +7,7 @@ from enum import StrEnum
 
 from dictionary.page_ids import natural_key
 from label_configs.kinds import Json, Kind
-from studio.database import Database
+from studio.store.database import Database
 from studio.store.tasks import Task
 
 _KEPT = ("result", "was_cancelled", "ground_truth", "completed_by", "created_at", "updated_at", "lead_time")

@@ -16,7 +16,7 @@ from dictionary.markup import Style
 from dictionary.page import Page
 from dictionary.scan import Scan, TextBox
 from label_configs.kinds import Kind
-from studio.database import Database
+from studio.store.database import Database
 
 _REVISION = {Kind.TRANSCRIPT: "transcript_revision", Kind.FIELDS: "fields_revision"}
 

@@ -14,7 +14,7 @@ from dictionary.page import Page
 from dictionary.transcript import Transcript
 from label_configs.codec import fields as fields_codec
 from label_configs.kinds import Json, Kind
-from studio.database import Database
+from studio.store.database import Database
 
 RULES_PAGE = ""
 KEEP = "keep"

@@ -20,8 +20,8 @@ from headword.jobs.experiment import experiment
 from headword.jobs.experiment.study import shipped
 from headword.sample import FOLDER
 from ml_backend.prompts import render
-from studio.replies import totals
 from studio.store import Store
+from studio.store.replies import totals
 from studio.workspace import Workspace
 from tests.standin import Fault, StandIn, transcript_json
 

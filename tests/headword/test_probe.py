@@ -10,7 +10,7 @@ from evaluation.probe.drawing.fonts import Fonts
 from headword.jobs.probe import probe
 from headword.jobs.stages import store_path
 from ml_backend.calls import Caller
-from studio.database import Database
+from studio.store.database import Database
 from tests.standin import Fault, StandIn
 
 pytestmark = pytest.mark.usefixtures("noto_fonts")

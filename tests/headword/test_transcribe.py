@@ -15,7 +15,7 @@ from dictionary.outcomes import NoteKind
 from dictionary.settings import Settings
 from headword.jobs.transcribe import transcribe
 from ml_backend.transcription import run_folder
-from studio.replies import totals
+from studio.store.replies import totals
 from tests.providers import columns_of, database, faithful, number_in, picture, reading_of, server, unreliable  # noqa: F401
 from tests.standin import Fault, transcript_json
 

@@ -21,7 +21,7 @@ from dictionary.settings import Settings
 from dictionary.transcript import Transcript
 from ml_backend.calls import Caller
 from ml_backend.labelling import Labeller, infer_rules, propose, training
-from studio.database import Database
+from studio.store.database import Database
 from tests.standin import Fault, StandIn
 
 GOLD = read_folder(Path(headword.sample.__file__).with_name("gold"))

@@ -4,8 +4,8 @@ import pytest
 
 from dictionary.errors import HeadwordError
 from dictionary.settings import Settings
-from studio.database import Database
 from studio.store import Store
+from studio.store.database import Database
 from studio.workspace import Workspace
 
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from dictionary.settings import Settings
 from headword.jobs.experiment.dictionaries import Dictionary
-from studio import replies
-from studio.database import Database
+from studio.store import replies
+from studio.store.database import Database
 
 
 class Account(NamedTuple):

@@ -10,7 +10,7 @@ from ml_backend.calls import Answer, Caller
 from ml_backend.calls.keys import key_of
 from ml_backend.engines.base import Request
 from ml_backend.engines.registry import Spec, names_engine, parse_spec
-from studio import replies
+from studio.store import replies
 
 
 class NotStored(Exception):

@@ -26,7 +26,7 @@ from headword.jobs.stages import store_path
 from ml_backend.calls import Caller, check_model
 from ml_backend.engines.registry import Spec, names_engine
 from ml_backend.transcription.hints import HintFolder
-from studio.database import Database
+from studio.store.database import Database
 
 _LONGEST_FOLDER = 60
 

@@ -17,7 +17,7 @@ from headword.jobs.stages import metered_store
 from ml_backend.calls import Caller, check_model
 from ml_backend.labelling import asking, inputs
 from ml_backend.labelling.out_folder import OutFolder
-from studio.database import Database
+from studio.store.database import Database
 
 __all__ = ["Labelled", "label"]
 

@@ -17,7 +17,7 @@ from headword.jobs.probe.reading import Session, cost_of, questions
 from headword.jobs.stages import store_path
 from ml_backend.calls import check_model
 from ml_backend.engines.registry import parse_spec
-from studio.database import Database
+from studio.store.database import Database
 from studio.workspace import Workspace
 
 MAX_SAMPLES = 10_000

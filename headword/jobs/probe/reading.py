@@ -22,7 +22,7 @@ from ml_backend.prompts import render
 from ml_backend.transcription.checks import rejection
 from ml_backend.transcription.replies import Unreadable, parse_reply
 from ml_backend.transcription.requests import build_request
-from studio.database import Database
+from studio.store.database import Database
 
 _PREAMBLE = re.compile(r"\A(?:Here is|Here['’]s|Sure|Certainly|The text|The image)\b[^\n]*:\n")
 

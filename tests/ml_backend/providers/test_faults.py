@@ -14,7 +14,7 @@ from ml_backend.calls import caller as caller_module
 from ml_backend.calls.pacing import Gate
 from ml_backend.engines.base import Stop
 from ml_backend.engines.faults import ServiceError, Transient
-from studio.replies import totals
+from studio.store.replies import totals
 from tests.providers import QUICK, WIRES, in_turn, raw, request, scan
 from tests.standin import Fault
 

@@ -10,8 +10,8 @@ from dictionary.errors import HeadwordError
 from dictionary.outcomes import FailureKind
 from dictionary.settings import Settings
 from ml_backend.calls import Caller, Halt, run_all
-from studio import replies
-from studio.database import Database
+from studio.store import replies
+from studio.store.database import Database
 from tests.providers import WIRES, in_turn, raw, request, scan
 from tests.standin import OPENROUTER_COST, Fault
 
@@ -111,7 +111,7 @@ def test_the_running_total_counts_each_call_once_in_whatever_order_they_end(data
     ]
     assert charges.total() == 0
     for index, cost, total in [(3, 1, 1), (2, 50, 1), (0, None, 101), (1, 10, 111)]:
-        replies.finish(database, calls[index], replies.Outcome("complete", "", 1, cost))
+        replies.finish(database, calls[index], replies.Ending("complete", "", 1, cost))
         assert charges.total() == charges.total() == replies.charged(database, "book") == total
 
 

@@ -1,10 +1,10 @@
 """The record of every call to a model, and the replies that need not be paid for again."""
 
-import sqlite3
 import time
 from dataclasses import asdict, dataclass
+from typing import NamedTuple
 
-from studio.database import Database
+from studio.store.database import Database
 
 LOST = "lost"
 """How a call ends whose process died before the reply came."""
@@ -37,7 +37,7 @@ class Call:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Ending:
     stop: str
     detail: str
     seconds: float
@@ -45,6 +45,20 @@ class Outcome:
     input_tokens: int = 0
     cached_tokens: int = 0
     output_tokens: int = 0
+
+
+class StoredReply(NamedTuple):
+    call: int
+    text: str
+    stop: str
+    detail: str
+    rejection: str
+    """Why the reply was of no use, if its reader said so."""
+    input_tokens: int
+    cached_tokens: int
+    output_tokens: int
+    cost: float | None
+    seconds: float
 
 
 def totals(database: Database, dictionary: str) -> Totals:
@@ -65,7 +79,7 @@ def begin(database: Database, call: Call) -> int:
         return int(database.query("SELECT last_insert_rowid()")[0][0])
 
 
-def finish(database: Database, call: int, outcome: Outcome, final_text: str | None = None) -> None:
+def finish(database: Database, call: int, outcome: Ending, final_text: str | None = None) -> None:
     """Record how a call ended and, if that is the request's final answer, its text."""
     columns = asdict(outcome)
     with database.transaction():
@@ -79,12 +93,15 @@ def reject(database: Database, call: int, reason: str) -> None:
     database.query("UPDATE calls SET rejection = ? WHERE id = ?", reason, call)
 
 
-def stored(database: Database, key: str) -> sqlite3.Row | None:
-    """The call that last answered a request, with its `text`."""
-    rows = database.query(
-        "SELECT calls.*, text FROM replies JOIN calls ON id = call WHERE replies.key = ?", key
-    )
-    return rows[0] if rows else None
+def stored(database: Database, key: str) -> StoredReply | None:
+    """The last final answer to a request."""
+    columns = ", ".join(StoredReply._fields)
+    rows = database.query(f"SELECT {columns} FROM replies JOIN calls ON id = call WHERE replies.key = ?", key)
+    return StoredReply(*rows[0]) if rows else None
+
+
+def any_stored(database: Database) -> bool:
+    return bool(database.query("SELECT 1 FROM replies LIMIT 1"))
 
 
 def in_flight(database: Database, dictionary: str) -> dict[str, float]:
