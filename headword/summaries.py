@@ -30,7 +30,7 @@ def tally(result: "StageResult", done: str, failed: str) -> str:
 
 def print_result(result: "StageResult", sentences: Sequence[str], as_json: bool) -> None:
     """`sentences`, and what was learned from and spent."""
-    from ml_backend.calls import dollars
+    from dictionary.wording import dollars
 
     summary = list(sentences)
     if result.learned_from:
@@ -68,7 +68,7 @@ def end(result: "StageResult") -> None:
 
 def report_drafting(result: "Drafted", summary: str, as_json: bool) -> None:
     """Ends the command, with status 1 if any page is without a draft."""
-    from ml_backend.calls import dollars
+    from dictionary.wording import dollars
 
     if as_json:
         print_json(asdict(result))

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 from base64 import b64encode
 from collections.abc import Mapping, Sequence
 
@@ -11,6 +10,7 @@ from dictionary.settings import Settings
 from label_configs import screens
 from label_configs.kinds import Json, Kind
 from studio.client import Client, StudioError, task_filter
+from studio.environment import variable
 from studio.store import Project, Store
 from studio.store.tasks import Purpose
 
@@ -75,7 +75,7 @@ def public_url(store: Store) -> str:
 
 def links_given() -> str:
     """The backend notes this in the workspace, so that commands write the same links as it does."""
-    return os.environ.get("HEADWORD_STUDIO_LINKS", "").rstrip("/")
+    return variable("HEADWORD_STUDIO_LINKS").rstrip("/")
 
 
 def missing(client: Client, store: Store) -> list[Kind]:

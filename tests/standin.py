@@ -167,6 +167,7 @@ def _read(path, headers, body):
     if provider == "mathpix":
         assert rest == "v3/text" and headers["app_id"] and len(body["src"]) <= 2_000_000
         assert body["metadata"]["improve_mathpix"] is False, "Mathpix would keep the page"
+        assert body["enable_document_layout"] is True, "Mathpix would read the page as a snippet"
         return Seen(provider, "", body, headers, [_data_url(body["src"])])
     assert rest == ("v1/responses" if provider == "openai" else "v1/chat/completions")
     parts, shape = _read_responses(body) if provider == "openai" else _read_chat(body)
@@ -174,7 +175,8 @@ def _read(path, headers, body):
         assert shape["name"] and shape["strict"]
         _check_strict(shape["schema"])
     assert provider == "compatible" or "temperature" not in body
-    assert provider != "openrouter" or body["provider"]["data_collection"] == "deny"
+    if provider == "openrouter":
+        assert body["provider"]["data_collection"] == "deny" and body["provider"]["zdr"] is True
     return Seen(provider, body["model"], body, headers, parts, shape and shape["schema"])
 
 

@@ -44,7 +44,7 @@ def run(
 
 
 def _show(dictionary: "DictionaryStatus") -> None:
-    from ml_backend.calls import dollars
+    from dictionary.wording import dollars
 
     stretches: dict[str, list[str]] = {}
     for state, group in groupby(dictionary.pages, dictionary.pages.__getitem__):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from dictionary.wording import counted
-from ml_backend.calls import dollars
+from dictionary.wording import dollars
 
 
 @dataclass(frozen=True)

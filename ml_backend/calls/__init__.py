@@ -1,7 +1,6 @@
 """Calling models: stored replies, the budget, retries and pacing."""
 
 from ml_backend.calls.caller import Answer, Caller, check_model, failure_of
-from ml_backend.calls.ledger import dollars
 from ml_backend.calls.loops import looping
 from ml_backend.calls.pool import run_all
 from ml_backend.engines.faults import Denied, Halt
@@ -12,7 +11,6 @@ __all__ = [
     "Denied",
     "Halt",
     "check_model",
-    "dollars",
     "failure_of",
     "looping",
     "run_all",

@@ -9,7 +9,7 @@ from filelock import BaseFileLock, FileLock, Timeout
 
 from dictionary.errors import HeadwordError
 from dictionary.settings import Settings
-from dictionary.wording import dollars as dollars
+from dictionary.wording import dollars
 from ml_backend.calls.pacing import POLL
 from ml_backend.calls.pool import pause
 from ml_backend.calls.prices import how_to_price, price

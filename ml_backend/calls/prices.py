@@ -1,21 +1,20 @@
 """What a call costs, in US dollars."""
 
 import re
-from ipaddress import ip_address
-from urllib.parse import urlsplit
 
 from dictionary.errors import HeadwordError
 from dictionary.settings import Settings
 from ml_backend.engines.base import Usage
-from ml_backend.engines.environment import variable
 from ml_backend.engines.registry import Spec, parse_spec
+from studio.addresses import ip_of
+from studio.environment import variable
 
 PRICES = "HEADWORD_PRICES"
 _GIVEN = re.compile(r"(.+)=\s*(\d*\.?\d+)\s*(?:/\s*(\d*\.?\d+))?")
 
 
 def price(spec: Spec, usage: Usage, settings: Settings) -> float | None:
-    """None where no price is known."""
+    """The cost of one call, or None where no price is known."""
     if not spec.paid:
         return 0.0
     if usage.reported_cost:
@@ -72,8 +71,5 @@ def _listed(spec: Spec, usage: Usage) -> float | None:
 
 def _is_own(url: str) -> bool:
     """A server on this machine or its private network sends no bill."""
-    try:
-        host = urlsplit(url.strip()).hostname or ""
-        return host == "localhost" or ip_address(host).is_private
-    except ValueError:
-        return False
+    address = ip_of(url)
+    return address is not None and address.is_private

@@ -1,9 +1,10 @@
 """OpenRouter and compatible servers (vLLM, Ollama, llama.cpp), through Chat Completions."""
 
+import re
 from typing import Any, ClassVar
 
 from ml_backend.engines.base import MAX_OUTPUT_TOKENS, Part, Reply, Request, Stop, Usage
-from ml_backend.engines.faults import error_in_reply
+from ml_backend.engines.faults import Denied, Halt, ServiceError, error_in_reply
 from ml_backend.engines.images import data_url
 from ml_backend.engines.openai_sdk import OpenAIService
 from ml_backend.engines.service import amount, count, field
@@ -15,6 +16,7 @@ _STOPS = {
     "repetition": Stop.CUT_OFF,
     "content_filter": Stop.BLOCKED,
 }
+_NO_HOST = re.compile(r"No endpoints .*data policy|provider that meets your routing requirements")
 
 
 class Chat(OpenAIService):
@@ -68,8 +70,10 @@ class OpenRouter(Chat):
     }
 
     def body(self, request: Request, without: frozenset[str]) -> dict[str, Any]:
-        # Left to itself, OpenRouter may pick a host that ignores the schema or keeps the pages.
-        extra: dict[str, Any] = {"provider": {"require_parameters": True, "data_collection": "deny"}}
+        # Left to itself, OpenRouter may pick a host that ignores the schema, trains on pages or keeps them.
+        extra: dict[str, Any] = {
+            "provider": {"require_parameters": True, "data_collection": "deny", "zdr": True}
+        }
         if "reasoning" not in without:
             extra["reasoning"] = {"effort": request.effort}
         arguments = super().body(request, without)
@@ -78,6 +82,15 @@ class OpenRouter(Chat):
         if texts and self.model.startswith("anthropic/"):  # Claude caches only up to a marked text.
             texts[-1]["cache_control"] = {"type": "ephemeral"}
         return arguments | {"extra_body": extra}
+
+    def dead_end(self, error: ServiceError) -> Halt | None:
+        if not _NO_HOST.search(error.message):
+            return None
+        return Denied(
+            f"OpenRouter has no host for {self.model} that keeps no data (zero data retention) and that your "
+            "account's privacy settings allow. Headword sends pages to no other. Name a model listed at "
+            "https://openrouter.ai/api/v1/endpoints/zdr, or run this one yourself behind compatible:."
+        )
 
 
 class Compatible(Chat):

@@ -1,16 +1,14 @@
 """The HTTP client that every SDK is given, so that all services fail, wait and decode alike."""
 
-import json
 import time
 from contextlib import closing
-from ipaddress import ip_address
 from typing import Any
-from urllib.parse import urlsplit
 
 import httpx2
 
 from dictionary.errors import HeadwordError
-from ml_backend.engines.faults import Denied, ServiceError, Transient
+from ml_backend.engines.faults import Denied, ServiceError, Transient, json_or_text
+from studio.addresses import ip_of
 
 CONNECT_TIMEOUT = 15.0
 
@@ -43,7 +41,7 @@ class Connection(httpx2.Client):
         except httpx2.RequestError as error:
             raise _fault(error) from None
         if not response.is_success:
-            raise ServiceError(response.status_code, _json_or_text(text), response.headers)
+            raise ServiceError(response.status_code, json_or_text(text), response.headers)
         return httpx2.Response(200, text=text, request=request)
 
 
@@ -58,13 +56,6 @@ def _text_of(response: httpx2.Response, deadline: float) -> str:
     return b"".join(chunks).decode("utf-8-sig", "replace")
 
 
-def _json_or_text(text: str) -> Any:
-    try:
-        return json.loads(text)
-    except (ValueError, RecursionError):
-        return text
-
-
 def _fault(error: httpx2.RequestError) -> Exception:
     """The error's own text is never told: it can quote a header."""
     if isinstance(error, httpx2.LocalProtocolError):
@@ -77,8 +68,5 @@ def _fault(error: httpx2.RequestError) -> Exception:
 
 
 def _is_this_machine(url: str) -> bool:
-    host = urlsplit(url).hostname or ""
-    try:
-        return ip_address(host).is_loopback or ip_address(host).is_unspecified
-    except ValueError:
-        return host == "localhost"
+    address = ip_of(url)
+    return address is not None and (address.is_loopback or address.is_unspecified)

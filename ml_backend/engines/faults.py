@@ -1,5 +1,6 @@
 """The ways a service fails, sorted by what to do next: try again, fail the page, or stop everything."""
 
+import json
 import re
 import time
 from collections.abc import Mapping
@@ -19,7 +20,6 @@ _NO_FLEX = re.compile(r"service.?tier", re.IGNORECASE)
 _MODERATED = re.compile(r"flagged|moderation|content_policy|content_filter|invalid_prompt|_policy")
 _RETRY_DELAY = re.compile(r"'retryDelay': '(\d+(?:\.\d+)?)s'")
 _TRY_AGAIN = re.compile(r"(?:try again|retry) in (\d+(?:\.\d+)?)(ms|s)\b")
-_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 _MESSAGE_LENGTH = 300
 _NO_USAGE = Usage()
 
@@ -59,10 +59,8 @@ class ServiceError(Exception):
 
     @property
     def message(self) -> str:
-        found = self.body[0] if isinstance(self.body, list) and self.body else self.body
-        for name in ("error", "message"):
-            found = found.get(name) or found if isinstance(found, dict) else found
-        return storable(" ".join(str(found).split()))
+        """The service's reason, in one line."""
+        return storable(" ".join(_reason_in(self.body).split()))
 
     def settle(self, service: str, key_name: str, key: str, usage: Usage = _NO_USAGE) -> Reply:
         """The reply for a fault of this one request. Any other fault is raised."""
@@ -110,9 +108,29 @@ def error_in_reply(error: Any) -> ServiceError:
     return ServiceError(400 if re.search("invalid|image|policy|mismatch", code) else 502, error, {})
 
 
+def _reason_in(body: Any) -> str:
+    """An error's message. OpenRouter's says only that a host failed, so the host's own is added to it."""
+    error = body[0] if isinstance(body, list) and body else body
+    error = error.get("error") or error if isinstance(error, dict) else error
+    if not isinstance(error, dict):
+        return str(error)
+    message, metadata = str(error.get("message") or error), error.get("metadata")
+    if not isinstance(metadata, dict) or not (raw := metadata.get("raw")):
+        return message
+    host = metadata.get("provider_name") or "the host"
+    return f"{message} ({host}: {_reason_in(json_or_text(raw) if isinstance(raw, str) else raw)})"
+
+
+def json_or_text(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return text
+
+
 def storable(text: str) -> str:
-    """JSON can hold half a surrogate pair, and UTF-8 cannot."""
-    return _LONE_SURROGATE.sub("\ufffd", text)
+    """The text with U+FFFD for each half of a surrogate pair, which JSON can hold and UTF-8 cannot."""
+    return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
 
 
 def _moment(date: str) -> float | None:

@@ -1,10 +1,12 @@
 """Gemini, through google-genai's generateContent."""
 
+import re
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from ml_backend.engines.base import MAX_OUTPUT_TOKENS, Part, Reply, Request, Stop, Usage
-from ml_backend.engines.faults import Denied
+from ml_backend.engines.faults import Denied, Halt, ServiceError
+from ml_backend.engines.registry import GEMINI_FLASH
 from ml_backend.engines.service import Service, count, field
 
 if TYPE_CHECKING:
@@ -16,6 +18,7 @@ _STOPS = {
     "CONTINUATION": Stop.CUT_OFF,
     "MALFORMED_RESPONSE": Stop.ERROR,
 }
+_NO_QUOTA = re.compile(r"limit: 0\b|'quotaValue': '0'")
 
 
 class Gemini(Service):
@@ -66,6 +69,16 @@ class Gemini(Service):
         if self.settings.flex:
             config["service_tier"] = "flex"
         return config
+
+    def dead_end(self, error: ServiceError) -> Halt | None:
+        if error.status != 429 or not _NO_QUOTA.search(str(error.body)):
+            return None
+        other = "another model" if self.model == GEMINI_FLASH else f"gemini:{GEMINI_FLASH}"
+        return Halt(
+            f"The key in {self.key_name} has no quota at all for {self.model}, so waiting will not help. "
+            f"Free keys have none for Pro models. Turn on billing for the key's project, or name {other} or "
+            "local (for Stage 2 with --fields-model, or with --model in `headword label`)."
+        )
 
     def usage(self, body: dict[str, Any]) -> Usage:
         counts = body.get("usageMetadata")

@@ -35,6 +35,7 @@ class Mathpix(Service):
         body = {
             "src": data_url(request.scan),
             "formats": ["text"],
+            "enable_document_layout": True,  # Or it takes the page for a snippet, and reads across columns.
             "metadata": {"improve_mathpix": False},  # Or it keeps the page.
         }
         return self.http.post(f"{self.url}/v3/text", json=body, headers=self._headers).text

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from ml_backend.engines.environment import variable
 from ml_backend.engines.service import Service
+from studio.environment import variable
 
 if TYPE_CHECKING:
     from openai import OpenAI

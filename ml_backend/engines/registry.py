@@ -31,8 +31,8 @@ class Kind:
     reports_cost: bool = False
 
 
-_FLASH, _PRO = "gemini-3-flash-preview", "gemini-3.1-pro-preview"
-_GEMINI = {"transcript": _FLASH, "rules": _PRO, "fields": _PRO}
+GEMINI_FLASH, GEMINI_PRO = "gemini-3-flash-preview", "gemini-3.1-pro-preview"
+_GEMINI = {"transcript": GEMINI_FLASH, "rules": GEMINI_PRO, "fields": GEMINI_PRO}
 _GPT = dict.fromkeys(_GEMINI, "gpt-5.5")
 
 ENGINES = {

@@ -5,10 +5,10 @@ import re
 from typing import Any, ClassVar
 
 from ml_backend.engines.base import MAX_OUTPUT_TOKENS, Part, Reply, Request, Stop, Usage
-from ml_backend.engines.environment import variable
 from ml_backend.engines.images import data_url
 from ml_backend.engines.openai_sdk import OpenAIService
 from ml_backend.engines.service import count, field
+from studio.environment import variable
 
 
 class OpenAI(OpenAIService):

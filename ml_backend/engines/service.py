@@ -13,10 +13,11 @@ from httpx2 import InvalidURL
 from dictionary.settings import Settings
 from ml_backend.engines.base import Reply, Request, Usage
 from ml_backend.engines.connection import Connection
-from ml_backend.engines.environment import secret, time_limit, variable
-from ml_backend.engines.faults import Denied, ServiceError, Transient, error_in_reply, storable
+from ml_backend.engines.environment import secret, time_limit
+from ml_backend.engines.faults import Denied, Halt, ServiceError, Transient, error_in_reply, storable
 from ml_backend.engines.images import MAX_BYTES, Fitter
 from studio.addresses import checked_url
+from studio.environment import variable
 
 
 class Service(ABC):
@@ -60,6 +61,10 @@ class Service(ABC):
         """An error sent with status 200."""
         return error_in_reply(body["error"]) if body.get("error") else None
 
+    def dead_end(self, error: ServiceError) -> Halt | None:
+        """What to tell the admin, if this is an error of the service's own that no waiting will clear."""
+        return None
+
     def complete(self, request: Request) -> Reply:
         """Raises Transient where asking again may help, and Halt where no request can succeed."""
         request, without = self._fitter.fitted(request), self._unsupported
@@ -70,6 +75,8 @@ class Service(ABC):
                 usage = self.usage(body)
                 reply = self._reply(body, usage)
             except ServiceError as error:
+                if halt := self.dead_end(error):
+                    raise halt from None
                 if usage == Usage() and (extra := self._extra_at_fault(error, without)):
                     without |= {extra}
                     continue
