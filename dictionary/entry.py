@@ -1,5 +1,6 @@
 """Entries: MDF records, with where they are printed."""
 
+import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,6 +11,11 @@ class Field(NamedTuple):
     value: str
     line: int = 0
     """Its line in the MDF file it was read from, counted from 1; 0 if it comes from a span."""
+
+
+RESTRICTED_STATUS = Field("st", "restricted")
+"""The field that keeps an entry out of public files. Any `\\st` that holds this word does."""
+_RESTRICTED = re.compile(rf"\b{RESTRICTED_STATUS.value}\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -40,3 +46,7 @@ class Entry:
     @property
     def headword(self) -> str:
         return next((field.value for field in self.fields if field.marker == "lx"), "")
+
+    @property
+    def restricted(self) -> bool:
+        return any(code == "st" and _RESTRICTED.search(value) for code, value, _ in self.fields)

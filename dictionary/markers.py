@@ -1,9 +1,12 @@
 """MDF's markers. `markers.tsv` is the one table behind prompts, labels, checks and every export."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
+
+MODERN = "_m"
+"""Ends the marker of a field's second, modern spelling: `\\lx_m` follows `\\lx`."""
 
 _SYNTAX = re.compile(r"[^\W_][\w.+-]{0,39}")
 # The table lists separators in ASCII. These are the same ones in other scripts.
@@ -16,7 +19,7 @@ class Marker:
     name: str
     description: str
     slot: str = ""
-    """Its language: one of the four roles of `Settings.languages`, `phonetic`, `latin`, or empty."""
+    """Its language: one of the roles of `Settings.languages`, `phonetic`, `latin`, or empty."""
     parent: str = "sn"
     """In the standard hierarchy; empty for `lx`."""
     trailing: str = ""
@@ -31,6 +34,8 @@ class Marker:
     """FLEx keeps only the first in an entry."""
     residue: bool = False
     """FLEx's default mapping has no field for it and puts it in Import Residue."""
+    unmapped: bool = False
+    """FLEx's default mapping does not know it."""
 
 
 def _with_counterparts(separators: str) -> str:
@@ -54,6 +59,8 @@ MARKERS: dict[str, Marker] = {row.marker: row for row in map(_row, _LINES)}
 @lru_cache(maxsize=4096)
 def marker(code: str) -> Marker:
     """The table's row or, for a custom marker, that of a field of the sense in no known language."""
+    if code.endswith(MODERN) and (printed := MARKERS.get(code.removesuffix(MODERN))):
+        return replace(printed, marker=code, name=f"{printed.name} (modern)", slot="modern", lift="field")
     return MARKERS.get(code) or Marker(code, code, "A custom field", trailing=_with_counterparts(",;"))
 
 

@@ -12,11 +12,15 @@ from dictionary.transcript import Transcript
 
 ENTRY = "entry"
 """The marker of the span that lies over an entry's first field and marks where the entry starts."""
+RESTRICTED = "restricted"
+"""The marker of a span that lies over any of an entry's text, and keeps the entry out of public files."""
+MARKS = frozenset({ENTRY, RESTRICTED})
+"""The markers of spans that are no field."""
 
 
 @dataclass(frozen=True, order=True)
 class Span:
-    """A field, as code points `start` to `end` of `Transcript.text`, or an entry mark.
+    """A field, as code points `start` to `end` of `Transcript.text`, or one of the `MARKS`.
 
     `id` is unique on the page (ASCII letters, digits, `-`, `_`) and outlives edits of the text; an entry's
     stable id comes from it. `value` replaces the printed text, and only a person sets it.
@@ -27,6 +31,10 @@ class Span:
     marker: str
     id: str
     value: str | None = None
+
+    @property
+    def is_field(self) -> bool:
+        return self.marker not in MARKS
 
 
 @dataclass(frozen=True, order=True)

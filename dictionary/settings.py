@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
+from dictionary.about import About
 from dictionary.errors import HeadwordError
 from dictionary.yaml_text import explain
 
@@ -31,7 +32,7 @@ class Language(BaseModel):
         return tag
 
 
-Slot = Literal["vernacular", "english", "national", "regional"]
+Slot = Literal["vernacular", "english", "national", "regional", "modern"]
 Effort = Literal["low", "medium", "high"]
 
 
@@ -39,7 +40,8 @@ class Settings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     languages: dict[Slot, Language] = {}
-    """The language in each of MDF's four roles."""
+    """The language in each of MDF's four roles, and under `modern` the headwords' second orthography."""
+    about: About = About()
     alphabet: str = ""
     """Free text. Models get it as it is; the palette offers its special letters."""
     order: Order = Order.COLUMNS

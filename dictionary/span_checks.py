@@ -2,23 +2,21 @@
 
 import regex
 
-from dictionary.page import ENTRY, Page, Span
+from dictionary.page import Page, Span
 
 _WORDS = regex.compile(r"[\p{L}\p{N}](?:.*[\p{L}\p{M}\p{N}])?", regex.DOTALL)
 
 
 def fields(page: Page) -> list[Span]:
-    """The spans that are not entry marks, in printed order."""
-    return sorted(
-        (span for span in page.spans or () if span.marker != ENTRY), key=lambda s: (s.start, s.end, s.id)
-    )
+    """The spans that are not marks, in printed order."""
+    return sorted((span for span in page.spans or () if span.is_field), key=lambda s: (s.start, s.end, s.id))
 
 
-def overlaps(page: Page) -> list[tuple[Span, Span]]:
-    """Pairs of fields that share more than spaces."""
+def overlaps(page: Page, ordered: list[Span] | None = None) -> list[tuple[Span, Span]]:
+    """Pairs of fields that share more than spaces. `ordered` is `fields(page)`, if it is at hand."""
     text, pairs = page.transcript.text, []
     open_spans: list[Span] = []
-    for span in fields(page):
+    for span in ordered or fields(page):
         open_spans = [other for other in open_spans if other.end > span.start]
         pairs += [
             (other, span) for other in open_spans if text[span.start : min(span.end, other.end)].strip()
@@ -27,12 +25,12 @@ def overlaps(page: Page) -> list[tuple[Span, Span]]:
     return pairs
 
 
-def unlabelled(page: Page) -> list[tuple[int, int]]:
+def unlabelled(page: Page, ordered: list[Span] | None = None) -> list[tuple[int, int]]:
     """The stretches between fields that hold letters or digits, from the first of those to the last."""
     if page.no_text:
         return []
     text, found, reached = page.transcript.text, [], 0
-    for start, end in [*((span.start, span.end) for span in fields(page)), (len(text), len(text))]:
+    for start, end in [*((span.start, span.end) for span in ordered or fields(page)), (len(text), len(text))]:
         words = _WORDS.search(text, reached, start) if start > reached else None
         if words:
             found.append(words.span())

@@ -9,7 +9,7 @@ from typing import Any
 from dictionary import markers
 from dictionary.errors import HeadwordError
 from dictionary.outcomes import Failed, FailureKind, is_waiting
-from dictionary.page import ENTRY, Page
+from dictionary.page import MARKS, Page
 from dictionary.rules import MarkerRule, ParseRules
 from dictionary.scan import Scan
 from dictionary.settings import Settings
@@ -84,7 +84,7 @@ def _read(reply: str) -> ParseRules:
 
 def _is_usable(item: Any) -> bool:
     code = str(item.get("marker", "") if isinstance(item, dict) else item).strip().removeprefix("\\")
-    return markers.is_marker(code) and code != ENTRY
+    return markers.is_marker(code) and code not in MARKS
 
 
 def _starter(settings: Settings, sample: Page) -> ParseRules:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from dictionary.page import ENTRY, Page, Span
+from dictionary.page import RESTRICTED, Page, Span
 from dictionary.rules import ParseRules
 from dictionary.span_ids import by_headword
 
@@ -26,6 +26,7 @@ def relabelled(page: Page, rules: ParseRules) -> Page:
         for span in page.spans
     )
     if any((old.marker == "lx") != (new.marker == "lx") for old, new in zip(page.spans, spans, strict=True)):
-        marks = [(span.start, span.end, span.marker) for span in spans if span.marker != ENTRY]
-        spans = by_headword(page.transcript.text, marks)
+        marks = [(span.start, span.end, span.marker) for span in spans if span.is_field]
+        restrictions = [span for span in spans if span.marker == RESTRICTED]
+        spans = (*by_headword(page.transcript.text, marks), *restrictions)
     return replace(page, spans=spans)

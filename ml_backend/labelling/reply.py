@@ -7,7 +7,7 @@ from rapidfuzz import fuzz
 from converters import mdf
 from dictionary import markup
 from dictionary.markers import MARKERS, is_marker
-from dictionary.page import ENTRY
+from dictionary.page import MARKS
 from dictionary.placing.letters import fold
 
 _THOUGHTS = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
@@ -28,7 +28,7 @@ def read(reply: str, printed: str) -> mdf.MdfFile:
         found = _FIELD.fullmatch(line)
         if found:
             code = found[1].lower() if found[1].lower() in MARKERS else found[1]
-            open_field = is_marker(code) and code != ENTRY
+            open_field = is_marker(code) and code not in MARKS
             lines += [f"\\{code} {_one_a_line((found[2] or '').rstrip('`'))}"] if open_field else []
         elif open_field and not line.lstrip().startswith("```") and _is_printed(line, page):
             lines.append(" " + line.strip())

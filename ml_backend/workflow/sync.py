@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
-from dictionary.page import ENTRY
+from dictionary.page import MARKS
 from dictionary.progress import Progress, silent
 from label_configs.kinds import Kind
 from label_configs.palette import special_letters
@@ -85,7 +85,7 @@ def _markers(store: Store, tasks: Sequence[Task]) -> dict[str, str]:
     for task in tasks:
         if task.version != task.sent_version and (draft := store.tasks.drafted_page(task)):
             used += [span.marker for span in draft.spans or ()]
-    markers |= {code: "" for code in used if code not in markers and code != ENTRY}
+    markers |= {code: "" for code in used if code not in markers and code not in MARKS}
     store.remember("markers", json.dumps(markers))
     store.remember("markers as of", str(revision))
     return markers
