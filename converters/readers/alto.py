@@ -3,6 +3,7 @@
 from converters.readers.blocks import Block, Box, arrange
 from converters.readers.xml_text import Element
 from dictionary import markup
+from dictionary.hyphens import HYPHENS
 from dictionary.markup import Run, Style
 from dictionary.transcript import Transcript
 
@@ -13,6 +14,7 @@ def parse(root: Element) -> list[Transcript]:
 
 
 def style_of(names: str) -> Style:
+    """The style that a list of names such as `bold italics` gives."""
     return (Style.BOLD if "bold" in names else Style.PLAIN) | (
         Style.ITALIC if "italic" in names else Style.PLAIN
     )
@@ -30,10 +32,16 @@ def _line(line: Element, fonts: dict[str, str]) -> Block:
             style = style_of(part.get("STYLE", "") + "".join(fonts.get(name, "") for name in references))
             runs += [Run(" " if gap or not spaced else "", last & style), Run(part.get("CONTENT", ""), style)]
         elif part.tag == "HYP":
-            runs.append(Run(part.get("CONTENT", "-"), last))
+            runs.append(Run(_hyphen(part, runs[-1].text if runs else ""), last))
         gap = part.tag == "SP"
     margin = next((up.tag for up in line.iterancestors("TopMargin", "BottomMargin")), "")
     return Block(markup.write(runs), _box(line), margin)
+
+
+def _hyphen(hyp: Element, word: str) -> str:
+    """The hyphen that ends a line, unless the tool has also left it in the word."""
+    written = hyp.get("CONTENT", "").replace("\xad", "") or "-"
+    return "" if word.endswith((written, *HYPHENS)) else written
 
 
 def _box(line: Element) -> Box | None:

@@ -9,7 +9,9 @@ from dictionary.transcript import Transcript
 Box = tuple[float, float, float, float]
 """Left, top, right, bottom, in any unit."""
 
-_MARGINAL = re.compile(r"header|footer|(page[-_ ]?)?(number|no)|catch-word|signature-mark|(top|bottom)margin")
+_MARGINAL = re.compile(
+    r"header|footer|discarded|(page[-_ ]?)?(number|no)|catch-word|signature-mark|(top|bottom)margin"
+)
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""MUDIDI's column TSV: `column_id`, `line_number` and `text`, written without quoting."""
+"""MUDIDI's column TSV: `column_id`, `line_number` and `text`, as MUDIDI or a spreadsheet saves it."""
 
 import re
 from collections import defaultdict
@@ -8,7 +8,8 @@ from dictionary.transcript import Transcript
 
 HEADING = ["column_id", "line_number", "text"]
 _RANK = {"left": 0, "center": 1, "middle": 1, "right": 2, "single": 3}
-_QUOTED = re.compile(r'"((?:[^"]|"")*)"')
+_QUOTED = re.compile(r'"((?:[^"]|"")*+)"\s*')
+_QUOTED_FOR = '",;\t\n'
 
 
 def parse(text: str, source: str) -> Transcript:
@@ -25,17 +26,41 @@ def parse(text: str, source: str) -> Transcript:
 
 
 def _rows(text: str, source: str) -> list[tuple[str, str, str]]:
-    numbered = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
+    numbered = _numbered_rows(text)
     heading = numbered[0][1] if numbered else ""
     if [cell.strip('" ').lower() for cell in heading.rstrip().split("\t")] != HEADING:
         raise HeadwordError(f"{source}: the first line must be {', '.join(HEADING)}, with tabs between them.")
-    rows = []
-    for number, line in numbered[1:]:
-        cells = line.split("\t", 2)
+    rows = [line.split("\t", 2) for _, line in numbered[1:]]
+    for (number, _), cells in zip(numbered[1:], rows, strict=True):
         if len(cells) < 3:
             raise HeadwordError(f"{source}, line {number}: expected three cells with tabs between them.")
-        # A spreadsheet quotes a cell that holds quotes, and doubles those. Print never doubles them.
-        if heading.startswith('"') or '""' in cells[2]:
-            cells = [match[1].replace('""', '"') if (match := _QUOTED.fullmatch(c)) else c for c in cells]
-        rows.append((cells[0].strip().lower(), cells[1].strip(), cells[2]))
-    return rows
+    bare = "".join(cells[2].rstrip() for cells in rows if not _QUOTED.fullmatch(cells[2]))
+    signs = '"\n' if '"' in bare else "".join(sign for sign in _QUOTED_FOR if sign not in bare)
+    return [_unquoted(cells, signs, all_quoted=heading.startswith('"')) for cells in rows]
+
+
+def _numbered_rows(text: str) -> list[tuple[int, str]]:
+    """Each row that is not blank, with its first line's number. A quoted cell may hold line breaks."""
+    rows: list[tuple[int, list[str]]] = []
+    in_quotes = False
+    for number, line in enumerate(text.split("\n"), 1):
+        if in_quotes and line.count("\t") < 2:
+            rows[-1][1].append(line)
+            in_quotes = line.count('"') % 2 == 0
+        elif line.strip():
+            rows.append((number, [line]))
+            in_quotes = '\t"' in line and line.count('"') % 2 == 1
+    return [(number, "\n".join(lines)) for number, lines in rows]
+
+
+def _unquoted(cells: list[str], signs: str, *, all_quoted: bool) -> tuple[str, str, str]:
+    """A row without a spreadsheet's quotes, but with those that are printed.
+
+    A spreadsheet quotes every cell, or else each cell that holds one of `signs`: the separators that
+    stand outside quotes nowhere in the file.
+    """
+    column, number, text = cells
+    quoted = _QUOTED.fullmatch(text)
+    if quoted and (all_quoted or column.startswith('"') or any(sign in quoted[1] for sign in signs)):
+        text = quoted[1].replace('""', '"')
+    return column.strip('" ').lower(), number.strip('" '), text

@@ -1,10 +1,16 @@
-"""The LaTeX that OCR services put in Markdown, as Unicode. What is not understood stays as it is."""
+"""The LaTeX that OCR services put in Markdown, as Unicode with `<b>` and `<i>`.
+
+pylatexenc parses it and names its symbols. Its own conversion to text is not used: that drops unknown
+commands, leaves `^` as it is, and turns `\\mathbf{a}` into a mathematical letter.
+"""
 
 import re
 import unicodedata
+from collections.abc import Callable, Iterable
 from functools import cache
+from typing import Any
 
-MAX_DEPTH = 20
+from pylatexenc import latex2text, latexwalker, macrospec
 
 _ACCENTS = {
     "acute": "\u0301", "'": "\u0301", "grave": "\u0300", "`": "\u0300", "hat": "\u0302", "widehat": "\u0302",
@@ -13,31 +19,48 @@ _ACCENTS = {
     '"': "\u0308", "mathring": "\u030a", "r": "\u030a", "H": "\u030b", "check": "\u030c", "v": "\u030c",
     "d": "\u0323", "c": "\u0327", "k": "\u0328", "b": "\u0331", "underline": "\u0332", "vec": "\u20d7",
 }  # fmt: skip
+# Where pylatexenc has no symbol, or a mathematical one that a dictionary does not mean.
 _SYMBOLS = {
-    "prime": "′", "circ": "°", "sim": "~", "cdot": "·", "ldots": "…", "dots": "…", "cdots": "…",
-    "times": "×", "rightarrow": "→", "to": "→", "leftarrow": "←", "leftrightarrow": "↔",
-    "Rightarrow": "⇒", "uparrow": "↑", "downarrow": "↓", "dagger": "†", "ddagger": "‡", "S": "§",
-    "P": "¶", "ast": "*", "star": "⋆", "bullet": "•", "pm": "±", "approx": "≈", "neq": "≠",
-    "equiv": "≡", "leq": "≤", "geq": "≥", "langle": "⟨", "rangle": "⟩", "mid": "|", "|": "‖",
-    "diamond": "⋄", "square": "□", "triangle": "△", "emptyset": "∅", "varnothing": "∅", "partial": "∂",
-    "int": "∫", "surd": "√", "imath": "ı", "i": "ı", "jmath": "ȷ", "ell": "ℓ", "ae": "æ", "oe": "œ",
-    "o": "ø", "l": "ł", "ss": "ß", "eth": "ð", "hbar": "ħ", "backslash": "\\", "varepsilon": "ε",
-    "vartheta": "ϑ", "varphi": "φ", "varsigma": "ς", "lambda": "λ", "Lambda": "Λ", "quad": " ",
-    "qquad": " ", ",": " ", ";": " ", ":": " ", " ": " ", "\\": " ", "!": "", "left": "", "right": "",
-    "rm": "", "hline": "",
+    "prime": "′", "circ": "°", "sim": "~", "cdots": "…", "ast": "*", "bullet": "•", "mid": "|", "|": "‖",
+    "S": "§", "P": "¶", "imath": "ı", "jmath": "ȷ", "epsilon": "ε", "phi": "φ", "langle": "⟨", "rangle": "⟩",
+    "copyright": "©", "backslash": "\\", "\\": " ",
+    **dict.fromkeys(("quad", "qquad", ",", ";", ":", " ", "\n"), " "),
+    **dict.fromkeys(("!", "left", "right", "rm", "displaystyle", "textstyle", "scriptstyle", "limits"), ""),
+    **dict.fromkeys(("hline", "centering", "newpage", "pagebreak", "maketitle"), ""),
 }  # fmt: skip
-_WRAPPERS = {
-    **dict.fromkeys(("textbf", "mathbf", "boldsymbol", "bm"), ("<b>", "</b>")),
-    **dict.fromkeys(("textit", "mathit", "emph"), ("<i>", "</i>")),
-    **dict.fromkeys(("text", "textrm", "mathrm", "mathsf", "textsf", "operatorname", "textsc"), ("", "")),
-    **dict.fromkeys(("section", "subsection", "subsubsection", "title", "author", "footnotetext"), ("", "")),
+_BOLD, _ITALIC, _PLAIN = ("<b>", "</b>"), ("<i>", "</i>"), ("", "")
+_SWITCHES = {"bf": _BOLD, "it": _ITALIC}
+"""Each styles the rest of its group."""
+_TEXT_COMMANDS = {
+    "textbf": _BOLD,
+    **dict.fromkeys(("textit", "emph"), _ITALIC),
+    **dict.fromkeys(("text", "textrm", "textsf", "texttt", "textsc", "textnormal", "mbox", "url"), _PLAIN),
+    **dict.fromkeys(("section", "subsection", "subsubsection", "title", "author", "caption"), _PLAIN),
+    **dict.fromkeys(("footnote", "footnotetext", "multicolumn", "multirow"), _PLAIN),
+}
+"""Commands whose last argument is printed as text, with what goes around it."""
+_MATH_COMMANDS = {
+    **dict.fromkeys(("mathbf", "boldsymbol", "bm", "pmb"), _BOLD),
+    **dict.fromkeys(("mathrm", "mathsf", "mathtt", "operatorname"), _PLAIN),
+    **dict.fromkeys(("mathcal", "mathscr", "mathbb", "mathfrak"), _PLAIN),
+    "mathit": _ITALIC,
     "sqrt": ("√", ""),
 }
+_UNPRINTED = ("captionsetup", "includegraphics", "label", "cline", "hspace", "vspace", "phantom")
 _SHIFTS = {"^": "<super>", "textsuperscript": "<super>", "_": "<sub>", "textsubscript": "<sub>"}
-_TOKEN = re.compile(r"\\[A-Za-z]+(?:\*(?=\{))?|\\.|.", re.DOTALL)
+_ARGUMENTS = {
+    **dict.fromkeys((*_ACCENTS, *_MATH_COMMANDS, "textsuperscript", "textsubscript"), "{"),
+    **dict.fromkeys((*_TEXT_COMMANDS, *_UNPRINTED, "operatorname"), "*[{"),
+    "multicolumn": "{{{",
+    "multirow": "[{{{",
+}
+_RELATIONS = frozenset("=<>→←↔⇒≈≠≡≤≥")
+_GAP = "\0"
+"""Stands for a space in a formula's source, until its neighbours are known."""
+_LETTER_OR_TAG = re.compile(r"(</?[bi]>)|\S[\u0300-\u036f]*")
 
-COMMAND = re.compile(rf"\\(?:{'|'.join([*_WRAPPERS, 'textsuperscript', 'textsubscript'])})\*?\{{")
-"""The start of a command that is also used outside mathematics."""
+COMMANDS = (*_TEXT_COMMANDS, *_UNPRINTED, "textsuperscript", "textsubscript", "underline")
+"""Those with arguments that OCR services also write outside a formula."""
 
 
 def shifted(text: str, way: str) -> str:
@@ -45,61 +68,97 @@ def shifted(text: str, way: str) -> str:
     return text.translate(_shift_table(way))
 
 
-def to_text(source: str, *, mathematics: bool = True) -> str:
-    """In mathematics, spaces outside `\\text{}` mean nothing to TeX but are kept between words."""
-    tokens = _TOKEN.findall(source)[::-1]
-    parts = []
-    while tokens:
-        parts.append(_next(tokens, 0, mathematics))
-    return "".join(parts)
-
-
-def _next(tokens: list[str], depth: int, mathematics: bool) -> str:
-    """Take one character, group or command with its argument from the end of the reversed tokens."""
-    token = tokens.pop()
-    if depth > MAX_DEPTH:
-        return token
-    if token == "{":
-        parts = []
-        while tokens and tokens[-1] != "}":
-            parts.append(_next(tokens, depth + 1, mathematics))
-        del tokens[-1:]
-        return "".join(parts)
-    if len(token) == 1 and not (mathematics and token in _SHIFTS):
-        return " " if mathematics and token == "~" else token
-    name = token[1:].rstrip("*") if len(token) > 1 else token
-    takes_argument = name in _WRAPPERS or name in _ACCENTS or (name in _SHIFTS and token != "\\_")
-    while takes_argument and tokens and tokens[-1] == " ":
-        tokens.pop()
-    if takes_argument and tokens:
-        inner = mathematics and not name.startswith("text")
-        return _applied(token, name, _next(tokens, depth + 1, inner))
-    if name.isalpha() and tokens and tokens[-1] == " " and _symbol(name).isalpha():
-        tokens.pop()
-    return _symbol(name) if name in _SYMBOLS else _symbol(name) or token
-
-
-def _applied(token: str, name: str, argument: str) -> str:
-    if name in _WRAPPERS:
-        return argument.join(_WRAPPERS[name])
-    if name in _SHIFTS and token != "\\^":
-        return re.sub(r"</?[bi]>|.", lambda m: m[0] if m[0][1:] else shifted(m[0], _SHIFTS[name]), argument)
-    letters = argument.replace("ı", "i").replace("ȷ", "j") or " "
-    accent = _ACCENTS[name]
-    return re.sub(r"</?[bi]>|.[\u0300-\u036f]*", lambda m: m[0] + ("" if m[0][0] == "<" else accent), letters)
-
-
-def _symbol(name: str) -> str:
-    if name in _SYMBOLS:
-        return _SYMBOLS[name]
-    if not name.isalpha():
-        return name
+def to_text(source: str, *, formula: bool) -> str:
+    """The text that the source prints. What cannot be parsed, and an unknown command, stay as they are."""
+    escaped = re.sub(r"(\\.)|%", lambda match: match[1] or r"\%", source)
     try:
-        return unicodedata.lookup(
-            f"GREEK {'CAPITAL' if name[0].isupper() else 'SMALL'} LETTER {name.upper()}"
-        )
-    except KeyError:
+        walker = latexwalker.LatexWalker(escaped, latex_context=_grammar(), tolerant_parsing=False)
+        text = _nodes(walker.get_latex_nodes()[0], formula)
+    except (latexwalker.LatexWalkerError, RecursionError):
+        return source
+    return re.sub(" {2,}", " ", re.sub(f"{_GAP}+", _space_in_formula, text))
+
+
+def _space_in_formula(gap: re.Match[str]) -> str:
+    """TeX ignores spaces in a formula, and MinerU puts one after every letter. A relation keeps its own."""
+    before, after = gap.string[max(0, gap.start() - 4) : gap.start()], gap.string[gap.end() : gap.end() + 4]
+    neighbours = re.sub(r"</?[bi]>$", "x", before)[-1:], re.sub(r"^</?[bi]>", "x", after)[:1]
+    return " " if all(neighbours) and not _RELATIONS.isdisjoint(neighbours) else ""
+
+
+def _nodes(nodes: Iterable[Any], formula: bool) -> str:
+    parts, closers, after_unknown = [], "", False
+    for node in nodes:
+        name = getattr(node, "macroname", "")
+        if after_unknown and isinstance(node, latexwalker.LatexGroupNode):
+            parts.append("{" + _node(node, formula) + "}")
+        elif switch := _SWITCHES.get(name):
+            parts.append(switch[0])
+            closers += switch[1]
+        else:
+            parts.append(text := _node(node, formula))
+            after_unknown = text.startswith(f"\\{name}") if name else after_unknown and text == _GAP
+    return "".join(parts) + closers
+
+
+def _node(node: Any, formula: bool) -> str:
+    if isinstance(node, latexwalker.LatexCharsNode):
+        return re.sub(r"[~&]", " ", re.sub(r"\s+", _GAP, node.chars)) if formula else str(node.chars)
+    if isinstance(node, latexwalker.LatexMacroNode):
+        return _command(node, formula)
+    if isinstance(node, latexwalker.LatexSpecialsNode):
+        sign, argument = node.specials_chars, _argument(node, formula)
+        return _each_letter(argument, lambda one: shifted(one, _SHIFTS[sign])) if formula else sign + argument
+    return _nodes(node.nodelist, formula or isinstance(node, latexwalker.LatexMathNode))
+
+
+def _argument(node: Any, formula: bool) -> str:
+    """The text of a command's last argument."""
+    last = node.nodeargd.argnlist[-1] if node.nodeargd and node.nodeargd.argnlist else None
+    return _node(last, formula).strip(_GAP) if last else ""
+
+
+def _command(node: Any, formula: bool) -> str:
+    name = node.macroname
+    if name in _UNPRINTED:
         return ""
+    if name in _TEXT_COMMANDS:
+        text = _argument(node, formula=False)
+        return (text if name == "text" else text.strip()).join(_TEXT_COMMANDS[name])
+    if name in _MATH_COMMANDS:
+        return _argument(node, formula).join(_MATH_COMMANDS[name])
+    if name in _ACCENTS:
+        letters = _argument(node, formula).replace(_GAP, "").replace("ı", "i").replace("ȷ", "j").strip()
+        return _each_letter(letters, lambda one: one + _ACCENTS[name]) or " " + _ACCENTS[name]
+    if name in ("textsuperscript", "textsubscript"):
+        return _each_letter(_argument(node, formula=False).strip(), lambda one: shifted(one, _SHIFTS[name]))
+    return _symbol(name) + (node.macro_post_space and (_GAP if formula else " " * (name not in _SYMBOLS)))
+
+
+def _each_letter(text: str, change: Callable[[str], str]) -> str:
+    return _LETTER_OR_TAG.sub(lambda match: match[1] or change(match[0]), text.replace(_GAP, ""))
+
+
+@cache
+def _symbol(name: str) -> str:
+    if name in _SYMBOLS or not name.isalpha():
+        return _SYMBOLS.get(name, name)
+    known = latex2text.get_default_latex_context_db().get_macro_spec(name)
+    text = known.simplify_repl if known else None
+    return text if isinstance(text, str) and text and "%" not in text else f"\\{name}"
+
+
+@cache
+def _grammar() -> Any:
+    """Only the commands above take arguments, so that no other loses its own."""
+    grammar = macrospec.LatexContextDb()
+    grammar.add_context_category(
+        "ocr",
+        macros=[macrospec.MacroSpec(name, arguments) for name, arguments in _ARGUMENTS.items()],
+        environments=[macrospec.EnvironmentSpec("array", "[{")],
+        specials=[macrospec.SpecialsSpec(sign, macrospec.MacroStandardArgsParser("{")) for sign in "^_"],
+    )
+    return grammar
 
 
 @cache

@@ -1,6 +1,7 @@
 """PAGE XML, as Transkribus, eScriptorium and OCR-D write it."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 
 from converters.readers.alto import style_of
@@ -12,6 +13,7 @@ from dictionary.transcript import Transcript
 
 _POINT = re.compile(r"(-?\d{1,9}),(-?\d{1,9})")
 _STYLED = re.compile(r"textStyle\s*\{\s*offset:(\d{1,9});\s*length:(\d{1,9});([^{}]*)\}")
+_ORDER = re.compile(r"readingOrder\s*\{\s*index:\s*(\d+)")
 _STRUCTURE = re.compile(r"structure\s*\{\s*type:([\w-]+)")
 
 
@@ -32,7 +34,9 @@ def _regions(page: Element) -> list[Element]:
 
 
 def _index(element: Element) -> int:
-    index = element.get("index", "")
+    """An element's place in the reading order, by its attribute or Transkribus's; 0 if it has none."""
+    custom = _ORDER.search(element.get("custom", ""))
+    index = element.get("index", custom[1] if custom else "")
     return int(index) if index.isdecimal() and len(index) < 10 else 0
 
 
@@ -43,8 +47,23 @@ def _references(group: Element) -> Iterator[str]:
         yield from _references(child)
 
 
+def _lines(region: Element) -> list[Element]:
+    """In the order of the region's own text, if that has them all; else by their indexes; else as listed."""
+    lines = sorted(region.findall("TextLine"), key=_index)
+    places: dict[str, list[int]] = defaultdict(list)
+    for place, text in reversed(list(enumerate(_own_text(region).splitlines()))):
+        places["".join(text.split())].append(place)
+    texts = ["".join(markup.plain(_line(line)).split()) for line in lines]
+    found = [
+        (places[text].pop(), line) for text, line in zip(texts, lines, strict=True) if text and places[text]
+    ]
+    if len(found) < sum(map(bool, texts)):
+        return lines
+    return [line for _, line in sorted(found, key=lambda pair: pair[0])]
+
+
 def _block(region: Element) -> Block:
-    text = "\n".join(map(_line, region.findall("TextLine")))
+    text = "\n".join(map(_line, _lines(region)))
     if not text.strip() and region.find("TextRegion") is None:
         text = _own_text(region)
     points = [
