@@ -1,15 +1,16 @@
 """What every whole-book writer is given."""
 
-import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from urllib.parse import quote
 
+from converters import references
 from converters.entry_ids import with_ids
+from converters.languages import language_tags
 from converters.mdf import MdfFile
 from dictionary.entry import Entry, Field
+from dictionary.markers import marker
 from dictionary.page import Page
 from dictionary.settings import Settings
 
@@ -18,28 +19,43 @@ from dictionary.settings import Settings
 class Book:
     pages: Sequence[Page]
     settings: Settings
-    title: str
+    name: str
+    """Names its files, and is its title unless the settings give one."""
     folder: Path
-    """Where the file is going."""
+    """Where its files are going."""
     source: MdfFile | None = None
     """The MDF file that the whole book was read from, if it was."""
+
+    @property
+    def title(self) -> str:
+        return self.settings.about.title or self.name
 
     @cached_property
     def entries(self) -> list[Entry]:
         """Each with an id, and marked as a draft if its page is one."""
         return [entry for page in with_ids(self.pages) for entry in _with_page_state(page)]
 
-    def link(self, image: str) -> str:
-        """A scan's address relative to the file, so that both can be copied together."""
-        try:
-            return (
-                quote(Path(os.path.relpath(image, self.folder)).as_posix(), errors="replace") if image else ""
-            )
-        except ValueError:  # Another drive on Windows.
-            return Path(image).absolute().as_uri()
+    @cached_property
+    def index(self) -> references.Index:
+        return references.Index(self.entries)
+
+    @cached_property
+    def markers(self) -> list[str]:
+        """Those that hold text, in order of first use."""
+        return list({code: None for entry in self.entries for code, value, _ in entry.fields if value})
+
+    @cached_property
+    def tags(self) -> dict[str, str]:
+        """The language tag of each of the marker table's slots."""
+        return language_tags(self.settings, self.markers)
+
+    def tag(self, code: str) -> str:
+        """The language tag of a marker's text."""
+        return self.tags[marker(code).slot]
 
 
 def status(entry: Entry) -> str:
+    """`draft`, `incomplete`, both or nothing."""
     return ", ".join(word for word, on in (("draft", entry.draft), ("incomplete", entry.incomplete)) if on)
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from converters import mdf
-from converters.page_folder.files import PageFiles, listing, page_files, split_name
+from converters.page_folder.files import PageFiles, listing, page_files, split_name, whole_books
 from converters.page_folder.page_json import is_page_data
 from converters.page_folder.reading import Reading, read_page
 from converters.readers import column_tsv, layout_json, markdown
@@ -67,6 +67,24 @@ def tool_files(folder: Path, pages: dict[str, PageFiles]) -> list[Path]:
     return tools if not pages or any(number(file.stem) is not None for file in tools) else []
 
 
+def passed_over(folder: Path) -> list[Path]:
+    """The files of a folder that could hold text of the book, but that `read_source` does not read."""
+    pages = page_files(folder)
+    if tools := tool_files(folder, pages):
+        ids = {_tool_name(file)[0] for file in tools}
+        unread = [path for path in listing(folder) if _tool_name(path)[0] not in ids]
+    else:
+        read = {file for found in pages.values() for file in (found.txt, found.mdf, found.json, found.tsv)}
+        unread = [path for path in listing(folder) if path not in read]
+    books = whole_books(folder)
+    return [
+        path
+        for path in unread
+        if path.name.lower().endswith((".txt", ".tsv", *MDF_SUFFIXES, *_TOOL_ENDINGS))
+        and not (path.stem in books or _TOOL_EXTRAS.fullmatch(path.name) or path.is_dir())
+    ]
+
+
 def exported_tasks(path: Path) -> list[Any] | None:
     """The tasks of a Label Studio JSON export; None for any other file."""
     from converters.label_studio_export import is_export
@@ -112,7 +130,9 @@ def _unknown(source: str) -> HeadwordError:
 def _read_json(path: Path, encoding: str, drafts: bool) -> list[Reading]:
     from converters.label_studio_export import is_export
 
-    data = read_json(path)
+    # MinerU's content list joins paragraphs across pages. The file beside it does not.
+    by_page = path.with_name(path.name.replace("_content_list.json", "_middle.json"))
+    data = read_json(by_page if by_page.is_file() else path)
     if is_page_data(data):
         txt, edited = (
             file if (file := path.with_suffix(end)).is_file() else None for end in (".txt", ".mdf")

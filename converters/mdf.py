@@ -1,15 +1,18 @@
 """MDF text, as Toolbox keeps it. A field is a backslash in column one, a marker and a value."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain, pairwise
 
 from dictionary.entry import Entry, Field
 from dictionary.errors import HeadwordError
 
 HEADER = (Field("_sh", "v3.0  400  MDF 4.0"), Field("_DateStampHasFourDigitYear", ""))
 """What tells Toolbox that a file is an MDF database."""
-MAX_FIELDS = 10_000_000
+MAX_FIELDS = 5_000_000
+MAX_ENTRIES = 1_000_000
+MAX_FIELDS_IN_ENTRY = 10_000
 TABLE = "tb"
 """The one field whose line breaks mean something."""
 
@@ -36,15 +39,23 @@ def parse(text: str, source: str = "") -> MdfFile:
     """Read any text. A value's lines are joined with a space; nothing else about it changes."""
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-    if text.count("\n\\") > MAX_FIELDS:
-        raise HeadwordError(f"{source or 'The MDF'} has more than {MAX_FIELDS:,} fields. Split the file.")
-    preamble, *parts = _FIELD.split("\n" + text)
-    fields = _fields(parts, preamble.count("\n") + 1)
+    text, name = "\n" + text, source or "The MDF"
+    if text.count("\n\\") + text.count("\n\ufeff\\") > MAX_FIELDS:
+        raise HeadwordError(f"{name} has more than {MAX_FIELDS:,} fields. Split the file.")
+    preamble, fields = _fields(text)
     starts = [index for index, field in enumerate(fields) if field.marker == "lx"]
     bounds = [*starts, len(fields)]
+    if len(starts) > MAX_ENTRIES:
+        raise HeadwordError(f"{name} has more than {MAX_ENTRIES:,} entries. Split the file.")
+    for start, end in pairwise(bounds):
+        if end - start > MAX_FIELDS_IN_ENTRY:
+            raise HeadwordError(
+                f"{name}, line {fields[start].line}: an entry has more than {MAX_FIELDS_IN_ENTRY:,} fields. "
+                "Start each entry with \\lx."
+            )
     before = fields[: bounds[0]]
     return MdfFile(
-        tuple(Entry(tuple(fields[start:end])) for start, end in zip(starts, bounds[1:], strict=True)),
+        tuple(Entry(tuple(fields[start:end])) for start, end in pairwise(bounds)),
         header=tuple(field for field in before if field.marker.startswith("_")),
         leading=tuple(field for field in before if not field.marker.startswith("_")),
         preamble=preamble.strip(_BLANK + "\ufeff"),
@@ -56,27 +67,41 @@ def format_entries(entries: Iterable[Entry]) -> str:
     return "\n".join(format_fields(entry.fields) for entry in entries)
 
 
-def format_file(file: MdfFile) -> str:
-    """The text that `parse` would read as this file."""
-    preamble = file.preamble and file.preamble + "\n"
-    parts = preamble, format_fields(file.header), format_fields(file.leading), format_entries(file.entries)
-    return "\n".join(part for part in parts if part)
+def format_file(start: MdfFile, entries: Iterable[Iterable[Field]]) -> Iterator[str]:
+    """A file's text, piece by piece: what `start` has before its first entry, and then these entries."""
+    before = (
+        start.preamble and start.preamble + "\n",
+        format_fields(start.header),
+        format_fields(start.leading),
+    )
+    for index, part in enumerate(chain(filter(None, before), map(format_fields, entries))):
+        yield "\n" + part if index else part
 
 
 def format_fields(fields: Iterable[Field]) -> str:
     return "".join([_line(marker, value) for marker, value, _ in fields])
 
 
-def _fields(parts: list[str], line: int) -> list[Field]:
+def is_integer(value: str) -> bool:
+    """Whether FLEx reads a value as a whole number."""
+    return value.isascii() and value.isdigit() and len(value) < 10
+
+
+def _fields(text: str) -> tuple[str, list[Field]]:
+    """The text before the first marker, and the fields."""
+    preamble, *parts = _FIELD.split(text)
+    line = preamble.count("\n") + 1
     fields = []
     codes: dict[str, str] = {}
-    for marker, raw in zip(parts[::2], parts[1::2], strict=True):
+    parts.reverse()
+    while parts:  # Each part is freed as it is taken.
+        marker, raw = parts.pop(), parts.pop()
         value = raw.strip(_BLANK)
         if "\n" in value and marker != TABLE:
             value = _LINE_BREAKS.sub(" ", value)
         fields.append(Field(codes.setdefault(marker, marker), value, line))
         line += raw.count("\n") + 1
-    return fields
+    return preamble, fields
 
 
 def _line(marker: str, value: str) -> str:

@@ -29,9 +29,4 @@ def write_book(
         raise HeadwordError(f"Cannot write {path}: its suffix must be one of {', '.join(WRITERS)}.")
     writer = import_module(f"converters.writers.{WRITERS[path.suffix.lower()]}")
     with in_bulk():
-        text: str = writer.write(Book(pages, settings, title, path.absolute().parent, source))
-    try:
-        write(path, text)
-    except UnicodeEncodeError as error:
-        place = text[max(0, error.start - 30) : error.start]
-        raise HeadwordError(f"Cannot write {path}: the text after {place!r} is not valid Unicode.") from error
+        write(path, writer.write(Book(pages, settings, title, path.absolute().parent, source)))

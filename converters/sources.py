@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import filterfalse
 from pathlib import Path
 
 from converters import inputs
@@ -19,16 +20,19 @@ from dictionary.rules import ParseRules
 from dictionary.settings import Settings
 
 RULES = "rules.yaml"
-FAILED = "failed: "
 
 
 @dataclass(frozen=True)
 class Source:
+    """A book as it was read."""
+
     pages: list[Page]
-    left_out: dict[str, str]
-    """Pages with nothing to give, and why."""
+    empty: list[Page]
+    """Pages with nothing to give: they failed, were skipped, or are unreviewed."""
     file: MdfFile | None
     """The MDF file, where that is all the input."""
+    passed_over: list[Path]
+    """Files in the input folders that could hold text, but are no page."""
 
 
 def read_book(
@@ -39,16 +43,22 @@ def read_book(
     encoding: str = "utf-8",
     drafts: bool = False,
 ) -> Source:
-    """Without `rules`, a page folder's own rules.yaml serves, and pages nobody edited keep their entries."""
+    """Read the inputs as one book.
+
+    Without `rules`, a page folder's own rules.yaml serves, and pages nobody edited keep their entries.
+    """
     readings = _merged(_read_all(paths, encoding, drafts))
     lone_file = readings[0].file if len(paths) == len(readings) == 1 and paths[0].is_file() else None
     if lone_file and paths[0].suffix.lower() != ".json":
-        return Source([readings[0].page], {}, lone_file)
+        return Source([readings[0].page], [], lone_file, [])
     rules_file = rules or next((path / RULES for path in paths if (path / RULES).is_file()), None)
     parsed = ParseRules.parse(read_text(rules_file), str(rules_file)) if rules_file else None
     pages = _with_run_ons(readings, _joined(readings, parsed, settings, anew=rules is not None))
-    left_out = {page.id: reason for page in pages if (reason := _why_empty(page))}
-    return Source([page for page in pages if page.id not in left_out], left_out, None)
+    passed_over = [file for path in paths if path.is_dir() for file in inputs.passed_over(path)]
+    empty = list(filter(_is_empty, pages))
+    return Source(
+        list(filterfalse(_is_empty, pages)), empty, None, [one for one in passed_over if one not in paths]
+    )
 
 
 def _read_all(paths: Sequence[Path], encoding: str, drafts: bool) -> list[Reading]:
@@ -73,9 +83,9 @@ def _merged(readings: list[Reading]) -> list[Reading]:
 def _together(first: Reading, second: Reading) -> Reading:
     """One input may give a page's text and another its fields. Two versions of either are refused."""
     labelled, plain = sorted((first, second), key=lambda one: not (one.page.spans or one.page.entries))
-    if first.page == second.page or _why_empty(plain.page):
+    if first.page == second.page or _is_empty(plain.page):
         return labelled
-    if _why_empty(labelled.page):
+    if _is_empty(labelled.page):
         return plain
     if plain.page.spans or plain.page.entries or not (labelled.page.spans or labelled.page.entries):
         raise HeadwordError(f"Page {first.page.id} is in two inputs, which differ. Convert one at a time.")
@@ -93,6 +103,7 @@ def _together(first: Reading, second: Reading) -> Reading:
 def _joined(
     readings: list[Reading], rules: ParseRules | None, settings: Settings, *, anew: bool
 ) -> list[Page]:
+    """The pages, with entries cut from the spans wherever they are missing or out of date."""
     pages = [reading.page for reading in readings]
     stale, runs_into_edit = set(), False
     for reading in reversed(readings):
@@ -127,9 +138,7 @@ def _with_run_ons(readings: list[Reading], pages: list[Page]) -> list[Page]:
     return pages
 
 
-def _why_empty(page: Page) -> str:
+def _is_empty(page: Page) -> bool:
     if page.transcript.lines or page.no_text or page.entries is not None or page.stage1 is None:
-        return ""
-    if page.stage1.failure:
-        return f"{FAILED}{page.stage1.failure}"
-    return "" if page.stage1.model else "unreviewed or skipped"
+        return False
+    return bool(page.stage1.failure) or not page.stage1.model

@@ -76,11 +76,11 @@ def _page_findings(page: Page) -> Iterator[Finding]:
             yield _about(entry, ("incomplete", entry.fields[0], shown(entry.fields[0])))
     if page.spans is None:
         return
-    for first, second in span_checks.overlaps(page):
+    fields = span_checks.fields(page)
+    for first, second in span_checks.overlaps(page, fields):
         shared = excerpt(transcript.text[second.start : min(first.end, second.end)])
         yield at("overlap", f"\\{first.marker} and \\{second.marker} share “{shared}”", second.start)
-    fields = span_checks.fields(page)
-    for start, end in span_checks.unlabelled(page):
+    for start, end in span_checks.unlabelled(page, fields):
         text, following = transcript.text[start:end], bisect_left(fields, end, key=lambda span: span.start)
         # The marker of the field that it announces says all that a caption does.
         if following == len(fields) or CAPTIONS.get(text.lower()) != fields[following].marker:

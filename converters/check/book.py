@@ -31,7 +31,7 @@ def markers(entries: Sequence[Entry], settings: Settings) -> Found:
 
 
 def _marker_kind(code: str, settings: Settings) -> str:
-    if (row := MARKERS.get(code)) is None:
+    if (row := MARKERS.get(code)) is None or row.unmapped:
         return "unknown-marker"
     if row.residue:
         return "import-residue"
@@ -62,7 +62,7 @@ def cross_references(entries: Sequence[Entry]) -> Found:
     for index, entry in enumerate(entries):
         for field in [field for field in entry.fields if field.marker in _REFERENCES and field.value]:
             old_style = references.split_relation(field) if field.marker == "lf" else ("", field)
-            for word, targets in forms.resolve(old_style[1]) if old_style else ():
+            for word, targets in forms.resolve(old_style[1], index) if old_style else ():
                 if len(targets) != 1:
                     why = (
                         "could be several entries: add the homograph number" if targets else "is no headword"

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 KINDS = {
     "outside-entry": "FLEx drops what stands before the first \\lx. Move it into an entry.",
     "no-headword": "An entry needs a headword.",
-    "no-parent": "FLEx can drop everything from here to the next headword. Put the field after its parent.",
+    "no-parent": "FLEx makes an empty example, variant or etymology for these. Put each after its parent.",
     "hierarchy": "FLEx would give these fields to the wrong sense or entry. Follow lx, se, ps, sn.",
     "repeated-field": "FLEx keeps only the first of these in an entry.",
     "homograph-number": "FLEx takes only a whole number in \\hm.",
@@ -40,9 +40,9 @@ class Finding:
     """The page's Label Studio task."""
 
 
-def excerpt(text: str) -> str:
-    """Short, on one line, and with nothing that a terminal would act on."""
+def excerpt(text: str, characters: int = 60) -> str:
+    """The start of a text, on one line and with nothing that a terminal would act on."""
     shown = "".join(
-        c if c.isprintable() or c > "\x9f" else repr(c)[1:-1] for c in text[:60].replace("\n", " ")
+        c if c.isprintable() or c > "\x9f" else repr(c)[1:-1] for c in text[:characters].replace("\n", " ")
     )
-    return shown + "…" * (len(text) > 60)
+    return shown + "…" * (len(text) > characters)

@@ -21,7 +21,9 @@ _BOOK_SUFFIXES = (".lift", ".jsonl")
 _NEVER_A_PAGE = re.compile(
     r"(readme|licen[cs]e|copying|alphabet|guidelines)(\.\D*)?|.*\.source", re.IGNORECASE
 )
-_NUMBERED = re.compile(r"\d|(?:^|[\W_]|^p|^page)[ivxl]+$", re.IGNORECASE)
+# A lone `i` or `x` is as likely to be a letter of the alphabet.
+_NUMBERED = re.compile(r"\d|(?:[\W_]|^p|^page|^[ivxl])[ivxl]+$", re.IGNORECASE)
+_COPY = re.compile(r"cop(?:y|ie|ia)|kopi|копия|副本|conflict|backup|\bbak\b|\bold\b|\(\d+\)", re.IGNORECASE)
 _UNSAFE = re.compile(
     r'[\x00-\x1f\x7f/\\:*?"<>|]|^[. ]|[. ]$|\.(?=(?:gold|source)$)'
     r"|^(?=(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)).",
@@ -70,6 +72,12 @@ def converted_books(folder: Path) -> Record:
     return Record(folder, "convert")
 
 
+def whole_books(folder: Path) -> set[str]:
+    """The names, without suffix, of the whole-book files that Headword wrote beside a folder's pages."""
+    exported = (path for path in listing(folder) if path.suffix in _BOOK_SUFFIXES)
+    return {path.stem for path in (*exported, *converted_books(folder).files())}
+
+
 def listing(folder: Path) -> list[Path]:
     """What a folder holds, but for hidden files and editors' lock files."""
     try:
@@ -85,7 +93,7 @@ def page_files(folder: Path) -> dict[str, PageFiles]:
     found = _by_id([path for path in paths if _holds_text(path)])
     pages = _by_id(_mudidi_files(folder, _MUDIDI_DEPTH, inside=False))
     if not pages or any("json" in kinds for kinds in found.values()):
-        pages = _without_strays(found, images, {path.name for path in paths}, converted_books(folder))
+        pages = _without_strays(found, images, whole_books(folder))
     return {
         page: PageFiles(image=images.get(page) or images.get(_base(page)), **pages[page])
         for page in sorted(pages, key=natural_key)
@@ -119,23 +127,47 @@ def _by_id(paths: list[Path]) -> _Found:
     return dict(found)
 
 
-def _without_strays(found: _Found, images: dict[str, Path], names: set[str], books: Record) -> _Found:
-    """A page is known by its .json, its .gold or its scan, and otherwise by a number in its name."""
+def _without_strays(found: _Found, images: dict[str, Path], books: set[str]) -> _Found:
+    """The pages, without copies of them, whole-book files, and notes that lie among numbered pages."""
     shapes = Counter(map(_shape, found))
     written = [one["txt"] for one in found.values() if {"txt", "json"} <= one.keys() and _head(one["txt"], 1)]
-
-    def is_page(page: str, kinds: dict[str, Path]) -> bool:
+    sure: _Found = {}
+    unsure: _Found = {}
+    for page, kinds in found.items():
+        if page not in images and _is_copy(page, found):
+            continue
         if "json" in kinds or page in images or any(".gold." in path.name.lower() for path in kinds.values()):
-            return True
-        if _base(page) != page and _base(page) in found:
-            return False
-        if any(page + suffix in names for suffix in _BOOK_SUFFIXES) or not _NUMBERED.search(page):
-            return False
-        if any(path in books for path in kinds.values()):
-            return False
-        return not _is_whole_book(kinds, written, odd_name=shapes[_shape(page)] == 1)
+            sure[page] = kinds
+        elif page not in books and (_base(page) == page or _base(page) not in found):
+            is_book = _is_whole_book(kinds, written, odd_name=shapes[_shape(page)] == 1)
+            unsure |= {} if is_book else {page: kinds}
+    numbered = sure | {page: kinds for page, kinds in unsure.items() if _NUMBERED.search(page)}
+    # Files named by letter or by topic are the book where they are most of the folder.
+    are_notes = len(sure) + len(unsure) <= 3 * len(numbered) or any(
+        "json" in kinds for kinds in sure.values()
+    )
+    return (numbered if are_notes else sure | unsure) or found
 
-    return {page: kinds for page, kinds in found.items() if is_page(page, kinds)} or found
+
+def _is_copy(page: str, found: _Found) -> bool:
+    """Whether the name is another page's with words added, and they or the same text show it to be a copy."""
+    for gap in re.finditer(r"[ _(-]+", page):
+        before, after = page[: gap.start()], page[gap.end() :]
+        for other, added in ((before, page[gap.start() :]), (after, before)):
+            if other in found and not added.strip(" _-").isdigit() and not _has_own_json(page, found[page]):
+                shared = [kind for kind in ("txt", "mdf") if kind in found[page] and kind in found[other]]
+                if _COPY.search(added) or any(_is_alike(found[page][k], found[other][k]) for k in shared):
+                    return True
+    return False
+
+
+def _has_own_json(page: str, kinds: dict[str, Path]) -> bool:
+    return "json" in kinds and f'"id": "{page}"'.encode() in _head(kinds["json"], 1000)
+
+
+def _is_alike(first: Path, second: Path) -> bool:
+    one, other = _lines(first), _lines(second)
+    return 2 * len(one & other) > max(len(one), len(other))
 
 
 def _is_whole_book(kinds: dict[str, Path], pages: list[Path], *, odd_name: bool) -> bool:

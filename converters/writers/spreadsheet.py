@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 
 from converters.book import Book, status
 from converters.writers.senses import FlatSense, senses
@@ -15,21 +16,24 @@ _LAST = ("page", "printed page", "column", "review", "entry id")
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
 
-def write(book: Book) -> str:
-    """It starts with a byte-order mark, without which Excel garbles UTF-8."""
-    used = dict.fromkeys([code for entry in book.entries for code, value, _ in entry.fields if value])
-    codes = list(dict.fromkeys([*_FIRST, *(code for code in MARKERS if code in used), *used]))
-    file = io.StringIO()
-    rows = csv.writer(file)
-    rows.writerow([*(marker(code).name if code in MARKERS else f"\\{code}" for code in codes), *_LAST])
+def write(book: Book) -> Iterator[str]:
+    """The rows, after a byte-order mark, without which Excel garbles UTF-8."""
+    codes = list(dict.fromkeys([*_FIRST, *(code for code in MARKERS if code in book.markers), *book.markers]))
+    names = [f"\\{code}" if marker(code).name == code else marker(code).name for code in codes]
+    yield "\ufeff" + _line([*names, *_LAST])
     for entry in book.entries:
         place = entry.place
         where = (place.page, place.printed_page or "", str(place.column)) if place else ("", "", "")
         for sense in senses(entry):
             cells = _cells(entry, sense)
             row = [*(cells.get(code, "") for code in codes), *where, status(entry), entry.id]
-            rows.writerow([f"'{cell}" if cell and _FORMULA.match(cell) else cell for cell in row])
-    return "\ufeff" + file.getvalue()
+            yield _line([f"'{cell}" if cell and _FORMULA.match(cell) else cell for cell in row])
+
+
+def _line(cells: list[str]) -> str:
+    line = io.StringIO()
+    csv.writer(line).writerow(cells)
+    return line.getvalue()
 
 
 def _cells(entry: Entry, sense: FlatSense) -> dict[str, str]:

@@ -1,23 +1,29 @@
 """MDF for Toolbox and FLEx."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 
-from converters import mdf
+from converters import flex_senses, mdf, modern_spelling
 from converters.book import Book, with_status
 from dictionary import hierarchy
 from dictionary.entry import Entry, Field
 
 
-def write(book: Book) -> str:
+def write(book: Book) -> Iterator[str]:
     if book.source:
-        return mdf.format_file(book.source)
-    entries = tuple(
-        replace(entry, fields=tuple(with_status(entry, written(entry)))) for entry in book.entries
-    )
-    return mdf.format_file(mdf.MdfFile(entries, mdf.HEADER))
+        return mdf.format_file(book.source, (entry.fields for entry in book.source.entries))
+    about = tuple(Field(f"_{key}", value) for key, value in book.settings.about.facts().items())
+    entries = (with_status(entry, written(entry)) for entry in book.entries)
+    return mdf.format_file(mdf.MdfFile((), mdf.HEADER + about), entries)
 
 
 def written(entry: Entry) -> Sequence[Field]:
-    """An entry from a page is put in MDF's hierarchy. One from a linguist's own file is left as it is."""
-    return hierarchy.standard(entry.fields) if entry.place else entry.fields
+    """An entry's fields as the whole-book MDF has them.
+
+    One from a page is put in MDF's hierarchy, with its senses marked as FLEx needs. One from a linguist's
+    own file is left as it is.
+    """
+    if not entry.place:
+        return entry.fields
+    printed, modern = modern_spelling.split(entry.fields)
+    fields = flex_senses.as_flex_needs(hierarchy.standard(printed))
+    return tuple(modern_spelling.rejoin(fields, modern) if modern else fields)

@@ -8,6 +8,7 @@ from typing import Any
 
 from converters import character_styles, references
 from converters.book import Book, status
+from converters.writers.json_lines import _link
 from dictionary import hierarchy
 from dictionary.entry import Entry, Field
 from dictionary.markers import marker
@@ -20,7 +21,8 @@ def write(book: Book) -> str:
     codes = dict.fromkeys([field.marker for entry in book.entries for field in entry.fields])
     tags = {str(role): language.tag for role, language in book.settings.languages.items()}
     links = {
-        image: book.link(image) for image in {entry.place.image for entry in book.entries if entry.place}
+        image: image and _link(image, book.folder)
+        for image in {entry.place.image for entry in book.entries if entry.place}
     }
     data = {
         "markers": {row.marker: [row.name, row.lift, tags.get(row.slot, "")] for row in map(marker, codes)},
@@ -46,7 +48,7 @@ def _field(field: Field, index: references.Index) -> list[Any]:
     """Its marker, its text and, for a reference that is found, the index of the entry."""
     shown = [field.marker, character_styles.plain(field)]
     if marker(field.marker).lift == "relation":
-        found = index.resolve(field)
+        found = index.resolve(field, 0)
         if len(found) == 1 and len(found[0][1]) == 1:
             return [*shown, found[0][1][0][0]]
     return shown

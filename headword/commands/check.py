@@ -42,8 +42,16 @@ def run(
         print_json(asdict(result))
     else:
         print_findings(result.findings, None if every else SHOWN)
+        print_passed_over(result.passed_over)
         print(f"Entries: {result.entries:,}. Findings: {len(result.findings):,}.")
     raise typer.Exit(1 if result.findings else 0)
+
+
+def print_passed_over(files: Sequence[str]) -> None:
+    from converters.check.finding import excerpt
+
+    if files:
+        print(f"Not read as pages: {', '.join(excerpt(Path(file).name) for file in files)}")
 
 
 def print_findings(findings: Sequence["Finding"], most: int | None = SHOWN) -> None:

@@ -8,11 +8,13 @@ from typer import Argument, Exit, Option
 
 from converters.writers import WRITERS
 from headword import options
-from headword.commands.check import Encoding
+from headword.commands.check import Encoding, print_passed_over
 from headword.terminal import AsJson, print_json, progress_bars, say
 
 if TYPE_CHECKING:
     from headword.jobs.convert import Converted
+
+_NOTE_CHARACTERS = 120
 
 
 def run(
@@ -38,9 +40,9 @@ def run(
     drafts: Annotated[
         bool, Option("--drafts", help="Add an export's unreviewed pages, marked as drafts.")
     ] = False,
-    title: Annotated[str | None, Option(help="The dictionary's title, if not the output's name.")] = None,
+    title: Annotated[str | None, Option(help="The dictionary's title, in place of the settings'.")] = None,
     overwrite: Annotated[
-        bool, Option("--overwrite", help="Replace edited files in the output folder.")
+        bool, Option("--overwrite", help="Replace files that were edited, or made elsewhere.")
     ] = False,
     as_json: AsJson = False,
 ) -> None:
@@ -86,5 +88,5 @@ def _print(result: "Converted") -> None:
         if pages:
             print(f"{label}: {', '.join(map(excerpt, pages))}")
     for page, note in result.loose_text.items():
-        label, _, text = note.partition(": ")
-        print(f"{excerpt(page)}: {label}: {excerpt(text)}")
+        print(f"{excerpt(page)}: {excerpt(note, _NOTE_CHARACTERS)}")
+    print_passed_over(result.passed_over)

@@ -14,10 +14,12 @@ from dictionary.settings import Settings
 class Checked:
     entries: int
     findings: list[Finding]
+    passed_over: list[str]
+    """Files in the folder that were not read as pages."""
 
 
 def check(file: str | Path, settings: Settings | None = None, *, encoding: str = "utf-8") -> Checked:
-    """`file` is anything with fields that `convert` reads."""
+    """Find what FLEx would reject or drop. `file` is anything with fields that `convert` reads."""
     settings = settings or Settings()
     with in_bulk():
         source = read_book([Path(file)], settings, encoding=encoding)
@@ -26,4 +28,5 @@ def check(file: str | Path, settings: Settings | None = None, *, encoding: str =
             raise HeadwordError(
                 f"{file} has no entries. An entry starts with \\lx, in lower case, at a line's start."
             )
-        return Checked(entries, check_pages(source.pages, settings, source=source.file))
+        findings = check_pages(source.pages, settings, source=source.file)
+        return Checked(entries, findings, list(map(str, source.passed_over)))

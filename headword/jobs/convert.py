@@ -10,11 +10,13 @@ from converters.outputs import write_book
 from converters.page_folder import file_stem, is_draft, page_files, write_page
 from converters.page_folder.files import converted_books
 from converters.page_folder.reading import Reading, is_as_written
-from converters.sources import FAILED, Source, read_book
+from converters.page_folder.record import Record
+from converters.sources import Source, read_book
 from converters.text_files import require_writable
 from converters.writers import WRITERS
 from dictionary.errors import HeadwordError
 from dictionary.outcomes.notes import OUTSIDE_ENTRIES
+from dictionary.page import Page
 from dictionary.progress import Progress, silent
 from dictionary.settings import Settings
 
@@ -35,10 +37,10 @@ class Converted:
     """Pages with a transcript but no entries yet, in a book that has some."""
     loose_text: dict[str, str]
     """By page, fields that belong to no entry."""
-
-    @property
-    def failed(self) -> list[str]:
-        return [page for page, why in self.left_out.items() if why.startswith(FAILED)]
+    failed: list[str]
+    """Those of the pages left out that a model could not read."""
+    passed_over: list[str]
+    """Files in the input folders that were not read as pages."""
 
 
 def convert(
@@ -56,13 +58,15 @@ def convert(
     """Write a file in the format of `out`'s suffix, or else a page folder with the book's .txt and .mdf."""
     paths = [Path(inputs)] if isinstance(inputs, str | Path) else [Path(path) for path in inputs]
     out, settings = Path(out), settings or Settings()
+    if title:
+        settings = settings.changed({"about": settings.about.model_copy(update={"title": title})})
     to_file = out.suffix.lower() in WRITERS and not out.is_dir()
     _check_target(paths, out, to_file)
     with in_bulk():
         source = read_book(paths, settings, Path(rules) if rules else None, encoding=encoding, drafts=drafts)
         _check_content(source, paths, out if to_file else None)
         if to_file:
-            write_book(source.pages, out, settings, title or out.stem, source=source.file)
+            _write_file(source, out, settings, overwrite)
         else:
             _write_folder(source, out, settings, progress, overwrite)
     return _summary(source, out, keeps_loose_text=to_file and WRITERS[out.suffix.lower()] == "toolbox")
@@ -88,7 +92,7 @@ def _check_target(paths: list[Path], out: Path, to_file: bool) -> None:
 def _check_content(source: Source, paths: list[Path], file: Path | None) -> None:
     names = ", ".join(map(str, paths))
     if not source.pages:
-        reasons = "; ".join(f"{page}: {why}" for page, why in list(source.left_out.items())[:5])
+        reasons = "; ".join(f"{page.id}: {_why_empty(page)}" for page in source.empty[:5])
         raise HeadwordError(
             f"{names} has no finished page ({reasons}). Submit pages first, or give --drafts."
         )
@@ -100,6 +104,15 @@ def _check_content(source: Source, paths: list[Path], file: Path | None) -> None
             f"{names} has no entries. In MDF an entry starts with \\lx, in lower case, at a line's start; "
             "transcripts get theirs from `headword label` or the fields project's export."
         )
+
+
+def _write_file(source: Source, out: Path, settings: Settings, overwrite: bool) -> None:
+    # Apart from a page folder's own book files: a file written here may be meant as a page.
+    record = Record(out.parent, "convert-files")
+    if not overwrite:
+        record.refuse_edits([out])
+    with record.writing() as write:
+        write_book(source.pages, out, settings, out.stem, source=source.file, write=write)
 
 
 def _write_folder(source: Source, out: Path, settings: Settings, progress: Progress, overwrite: bool) -> None:
@@ -140,7 +153,15 @@ def _summary(source: Source, out: Path, *, keeps_loose_text: bool) -> Converted:
         pages=[page.id for page in pages],
         entries=entries,
         drafts=[page.id for page in pages if is_draft(page)],
-        left_out=source.left_out,
+        left_out={page.id: _why_empty(page) for page in source.empty},
         without_fields=[page.id for page in pages if entries and page.entries is None and not page.no_text],
         loose_text=loose,
+        failed=[page.id for page in source.empty if page.stage1 and page.stage1.failure],
+        passed_over=list(map(str, source.passed_over)),
+    )
+
+
+def _why_empty(page: Page) -> str:
+    return (
+        f"failed: {page.stage1.failure}" if page.stage1 and page.stage1.failure else "unreviewed or skipped"
     )

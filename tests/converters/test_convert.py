@@ -110,3 +110,40 @@ def test_a_book_with_no_entries_is_a_valid_empty_file(tmp_path):
     assert (
         json.loads(etree.HTML(text(tmp_path / "a.html")).findtext(".//script[@id='data']"))["entries"] == []
     )
+
+
+@pytest.mark.parametrize("suffix", WRITERS)
+def test_a_file_is_replaced_only_if_we_wrote_it_and_nobody_edited_it(tmp_path, suffix):
+    out = tmp_path / f"mine{suffix}"
+    for _ in ("made elsewhere", "edited"):
+        out.write_text("a year's work", encoding="utf-8")
+        with pytest.raises(HeadwordError, match=r"mine\..*--overwrite"):
+            convert(GOLD, out)
+        assert text(out) == "a year's work"
+        convert(GOLD, out, overwrite=True)
+        convert(GOLD, out)
+
+
+@pytest.mark.parametrize("others", [[], ["appendix1"]])
+def test_files_named_by_letter_are_all_read(tmp_path, others):
+    names = [*"abcdefghijklmnopqrstuvwxyz", *others]
+    for name in names:
+        (tmp_path / f"{name}.mdf").write_text(f"\\lx {name}\n", encoding="utf-8")
+    assert sorted(convert(tmp_path, tmp_path / "out/all.lift").pages) == sorted(names)
+
+
+@pytest.mark.parametrize("copy", ["{} - Copy", "{} (1)", "Copy of {}", "{} - Másolat", "{}_old", "{} copy 2"])
+@pytest.mark.parametrize("suffixes", [[".mdf"], [".mdf", ".txt", ".json"]])
+def test_a_copy_of_a_page_is_no_page_and_is_named(tmp_path, headword, copy, suffixes):
+    convert(GOLD, folder := tmp_path / "pages")
+    for suffix in suffixes:
+        shutil.copy(folder / f"page-0001{suffix}", folder / (copy.format("page-0001") + suffix))
+    (folder / "page-0002-left.txt").write_text("another page\n", encoding="utf-8")
+    (folder / "extra.sfm").write_text("\\lx a\n", encoding="utf-8")
+    result = convert(folder, tmp_path / "a.mdf")
+    assert result.pages == [*PAGES[:2], "page-0002-left", PAGES[2]]
+    assert len(result.passed_over) == len(suffixes) + 1
+    for command in (("convert", folder, "--out", tmp_path / "a.mdf"), ("check", folder)):
+        printed = headword(*command).out
+        assert f"{copy.format('page-0001')}.mdf" in printed
+        assert "extra.sfm" in printed

@@ -137,10 +137,10 @@ def test_any_record_keeps_every_field_in_every_format(record):
     book = Book([Page("p", entries=(Entry(record, place=Place("p")),))], Settings(), "t", None)
     values = [field.value for field in record if field.value]
     assert Counter(field.value for field in hierarchy.standard(record) if field.value) == Counter(values)
-    root = etree.fromstring(lift.write(book).encode())
+    root = etree.fromstring("".join(lift.write(book)).encode())
     assert_schematron_rules_hold(root)
     page = web_page.write(book).replace("\\u003c", "<")
-    for text in (all_text(root), spreadsheet.write(book), toolbox.write(book), page):
+    for text in (all_text(root), "".join(spreadsheet.write(book)), "".join(toolbox.write(book)), page):
         assert [value for value in values if value not in text] == []
 
 
@@ -156,7 +156,8 @@ def test_lift_has_languages_senses_subentries_and_links(tmp_path):
     assert second.xpath("sense/example/translation/form/@lang") == ["fr"]
     assert second.xpath("sense/subsense/definition//span[@lang='nua']/text()") == ["bo"]
     assert subentry.xpath("relation/@ref") == [second.get("id")]
-    assert last.xpath(".//relation/@ref") == [one.get("id") for one in (second, subentry, first)]
+    assert last.xpath("relation/@ref") == [second.get("id"), subentry.get("id")]
+    assert last.xpath("sense/relation/@ref") == first.xpath("sense/@id")
     assert last.xpath(".//field[@type='cross-reference' or @type='zz']//text/text()") == ["a", "own"]
     assert last.xpath(".//note//text/text()") == ["one; two"]
 
