@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-from dictionary.wording import counted
-from dictionary.wording import dollars
+from dictionary.wording import counted, dollars
 
 
 @dataclass(frozen=True)
