@@ -2,9 +2,15 @@
 
 from collections.abc import Iterable
 
+from dictionary.transcript import Transcript
 from ml_backend.learning.fixes.contexts import EDGE, Fix, Side
 from ml_backend.learning.overrides import OwnRule
 from ml_backend.learning.sheet import Edit, Sheet, apart
+
+
+def replaced(rules: Iterable[OwnRule], transcript: Transcript) -> Transcript:
+    """The transcript after the rules, with its lines, columns and markup kept."""
+    return apply(rules, Sheet.of(transcript)).transcript()
 
 
 def apply(rules: Iterable[OwnRule], sheet: Sheet) -> Sheet:
