@@ -1,4 +1,7 @@
-"""Bold and italic within a line. Only `<b>` and `<i>` are markup; any other `<` is text."""
+"""Styles within a line. Only `<b>`, `<i>`, `<smallcaps>` and `<underline>` are markup; any other `<` is text.
+
+The last two have long names because linguists write `<u>` and `<sc>` for letters.
+"""
 
 import re
 import unicodedata
@@ -13,6 +16,8 @@ class Style(IntFlag):
     PLAIN = 0
     BOLD = 1
     ITALIC = 2
+    SMALL_CAPS = 4
+    UNDERLINE = 8
 
 
 class Run(NamedTuple):
@@ -20,19 +25,27 @@ class Run(NamedTuple):
     style: Style
 
 
-TAG = re.compile(r"<(/?)([biBI])>")
+TAG_NAMES = {Style.BOLD: "b", Style.ITALIC: "i", Style.SMALL_CAPS: "smallcaps", Style.UNDERLINE: "underline"}
+STYLES = tuple(map(Style, range(2 ** len(TAG_NAMES))))
+"""Every combination, by its value."""
+TAG = re.compile(r"<(/?)([biBI]|smallcaps|underline)>")
 # Looking a style up is many times quicker than the enum's own operators.
 _AFTER = {
     (style, closer, name): style & ~tagged if closer else style | tagged
-    for style in map(Style, range(4))
+    for style in STYLES
     for closer in ("", "/")
-    for name, tagged in {"b": Style.BOLD, "B": Style.BOLD, "i": Style.ITALIC, "I": Style.ITALIC}.items()
+    for name, tagged in [
+        ("B", Style.BOLD),
+        ("I", Style.ITALIC),
+        *((name, one) for one, name in TAG_NAMES.items()),
+    ]
 }
 _TAGS_OF = {
-    Style.PLAIN: ("", ""),
-    Style.BOLD: ("<b>", "</b>"),
-    Style.ITALIC: ("<i>", "</i>"),
-    Style.BOLD | Style.ITALIC: ("<b><i>", "</i></b>"),
+    style: (
+        "".join(f"<{name}>" for one, name in TAG_NAMES.items() if one in style),
+        "".join(f"</{name}>" for one, name in reversed(TAG_NAMES.items()) if one in style),
+    )
+    for style in STYLES
 }
 # What belongs to the letter before it: marks, and the Hangul vowels and finals that NFC composes.
 _ATTACHED = regex.compile(r"[\p{M}\u1160-\u11ff]+")

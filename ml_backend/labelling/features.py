@@ -14,7 +14,7 @@ from ml_backend.labelling.tokens import Token, line_widths
 _OPENERS, _CLOSERS = ("Ps",), ("Pe",)
 _SPELLING = ("pair=", "has=", "word", "first=", "last=")
 _PLAIN_SIGNS = ",;.-'’" + HYPHENS
-_DIGIT = "0123"
+_DIGIT = "0123456789abcdef"
 """Of each style."""
 
 

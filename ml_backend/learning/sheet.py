@@ -19,8 +19,7 @@ HEADER, FOOTER = 0, 255
 
 WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
 TOKEN = regex.compile(r"\S+")
-_SAME_STYLE = re.compile(rb"\x00+|\x01+|\x02+|\x03+")
-_STYLES = tuple(map(Style, range(4)))
+_SAME_STYLE = re.compile(rb"(.)\1*", re.DOTALL)
 
 
 class Edit(NamedTuple):
@@ -66,7 +65,7 @@ class Sheet:
         parts: dict[int, str] = defaultdict(str)
         for start, end in self.lines:
             spans = (found.span() for found in _SAME_STYLE.finditer(self.styles, start, end))
-            line = markup.write((self.text[a:b], _STYLES[self.styles[a]]) for a, b in spans)
+            line = markup.write((self.text[a:b], markup.STYLES[self.styles[a]]) for a, b in spans)
             parts[self.parts[start]] += line + "\n"
         header, footer = parts.pop(HEADER, ""), parts.pop(FOOTER, "")
         return Transcript.of([parts[part] for part in sorted(parts)], header, footer)

@@ -85,3 +85,10 @@ def test_pages_sort_naturally():
 )
 def test_a_gap_in_the_numbers_is_a_missing_page(before, after, expected):
     assert page_ids.follows(before, after) is expected
+
+
+def test_small_capitals_and_underlining_are_styles_and_other_tags_are_text():
+    line = markup.clean("<b>AKI<smallcaps>new</smallcaps></b> <underline>t<u>")
+    assert line == "<b>AKI</b><b><smallcaps>new</smallcaps></b> <underline>t<u></underline>"
+    assert markup.plain(line) == "AKInew t<u>"
+    assert markup.styled(markup.plain(line), markup.styles(line)) == line

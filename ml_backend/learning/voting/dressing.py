@@ -26,7 +26,7 @@ def dressed(sheet: Sheet, voices: Sequence[Voice]) -> Sheet:
     for place in np.flatnonzero(breaks).tolist():
         text[place] = "\n" if text[place] == " " else text[place]
     styles = np.zeros(len(text), np.uint8)
-    for style in np.array([Style.BOLD, Style.ITALIC], np.uint8):
+    for style in np.array(list(Style), np.uint8):
         styles |= _vote(
             _bytes(sheet.styles) & style,
             [
