@@ -10,7 +10,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationErr
 from dictionary import yaml_text
 from dictionary.errors import HeadwordError
 from dictionary.markers import MARKERS, is_marker
-from dictionary.page import ENTRY
+from dictionary.page import MARKS
 
 HEADWORD = "{headword}"
 """In a value rule, the headword of the entry."""
@@ -35,13 +35,15 @@ def _as_spaces(found: re.Match[str]) -> str:
 
 def _marker(code: str) -> str:
     code = code.strip().removeprefix("\\")
-    if not is_marker(code) or code == ENTRY:
+    if not is_marker(code) or code in MARKS:
         raise ValueError(f"{code!r} cannot be a marker. Use a short code of Latin letters, such as ge")
     return code.lower() if code.lower() in MARKERS else code
 
 
 Code = Annotated[str, AfterValidator(_marker)]
-Text = Annotated[str, AfterValidator(lambda text: unicodedata.normalize("NFC", text).strip())]
+_COMPOSED = AfterValidator(lambda text: unicodedata.normalize("NFC", text).strip())
+Text = Annotated[yaml_text.FreeText, _COMPOSED]
+Exact = Annotated[yaml_text.ExactText, _COMPOSED]
 
 
 class _Model(BaseModel):
@@ -56,8 +58,8 @@ class MarkerRule(_Model):
 class ValueRule(_Model):
     """Wherever a field prints `printed`, its value has `means`."""
 
-    printed: Annotated[Text, Field(pattern=r"\S")]
-    means: Text
+    printed: Annotated[Exact, Field(pattern=r"\S")]
+    means: Exact
     markers: tuple[Code, ...] = ()
     """Empty for every marker."""
     why: str = ""
@@ -69,7 +71,7 @@ class RelabelRule(_Model):
 
     marker: Code
     becomes: Code
-    text: Text = ""
+    text: Exact = ""
     """Only where the field is this text; empty for every field."""
     why: str = ""
     use: bool = True
@@ -108,11 +110,13 @@ class ParseRules(_Model):
     def _sentences(cls, rules: Any) -> Any:
         """YAML reads a sentence with a colon in it as a mapping."""
         if isinstance(rules, str):
-            return rules.splitlines()
+            return yaml_text.whole(rules).splitlines()
         if not isinstance(rules, list):
             return rules
         return [
-            " ".join(f"{key}: {text}" for key, text in rule.items()) if isinstance(rule, dict) else rule
+            " ".join(f"{key}: {yaml_text.whole(text)}" for key, text in rule.items())
+            if isinstance(rule, dict)
+            else rule
             for rule in rules
         ]
 

@@ -9,7 +9,8 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 
 from dictionary.about import About
 from dictionary.errors import HeadwordError
-from dictionary.yaml_text import explain
+from dictionary.markup import TAG_NAMES, Style
+from dictionary.yaml_text import FreeText, explain
 
 
 class Order(StrEnum):
@@ -33,6 +34,7 @@ class Language(BaseModel):
 
 
 Slot = Literal["vernacular", "english", "national", "regional", "modern"]
+RareStyle = Literal["smallcaps", "underline"]
 Effort = Literal["low", "medium", "high"]
 
 
@@ -42,12 +44,16 @@ class Settings(BaseModel):
     languages: dict[Slot, Language] = {}
     """The language in each of MDF's four roles, and under `modern` the headwords' second orthography."""
     about: About = About()
-    alphabet: str = ""
+    alphabet: FreeText = ""
     """Free text. Models get it as it is; the palette offers its special letters."""
     order: Order = Order.COLUMNS
     right_to_left: bool = False
-    guidelines: str = ""
+    guidelines: FreeText = ""
     """Free text for models and annotators."""
+    keep_styles: tuple[RareStyle, ...] = ()
+    """What the transcripts keep besides bold and italic, because the book gives it a meaning."""
+    pdf_text: bool = True
+    """Take a born-digital PDF's own text; otherwise read its pages as images."""
 
     model: str = "local"
     fields_model: str = ""
@@ -75,7 +81,7 @@ class Settings(BaseModel):
     intro_with_fields: bool = False
     """Send the introduction with every page in Stage 2, not only when inferring the parse rules."""
     use_mdf_guidelines: bool = False
-    mdf_guidelines: str = ""
+    mdf_guidelines: FreeText = ""
     """The user's own text, sent in place of ours."""
     learn: bool = True
     """Let corrections improve the drafts of untouched pages."""
@@ -84,6 +90,11 @@ class Settings(BaseModel):
     @classmethod
     def _composed(cls, alphabet: str) -> str:
         return unicodedata.normalize("NFC", alphabet)
+
+    @property
+    def kept_styles(self) -> Style:
+        """All the styles that its transcripts keep."""
+        return Style(sum(style for style, name in TAG_NAMES.items() if name in ("b", "i", *self.keep_styles)))
 
     @property
     def stage2_model(self) -> str:

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
+from dictionary.yaml_text import ExactText
+
 
 @dataclass(frozen=True)
 class Rule:
@@ -20,8 +22,8 @@ class OwnRule(BaseModel):
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
-    read: str = Field(min_length=1)
-    printed: str
+    read: ExactText = Field(min_length=1)
+    printed: ExactText
     whole_word: bool = False
 
     @field_validator("read", "printed")

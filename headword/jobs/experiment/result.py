@@ -1,15 +1,12 @@
 """What `experiment` returns, and writing its recommendations into the dictionaries' settings."""
 
-import re
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
 from converters.text_files import read_text, write_file
 from dictionary import yaml_text
-from dictionary.errors import HeadwordError
 from dictionary.settings import Settings
 from evaluation.experiment.report import ExperimentReport
 from headword.jobs.experiment.costs import Estimate
@@ -49,16 +46,7 @@ class Experiment(ExperimentReport):
 
 
 def _edited(text: str, changes: Mapping[str, Any], source: str) -> str:
-    """People write comments in this file, so only the lines concerned change, if its layout allows."""
+    """The text of a settings file with those of the changes that it does not have yet."""
     before = yaml_text.load(text, Settings, source)
-    wanted = before.changed(dict(changes))
-    edited = text.rstrip("\n") + "\n" * bool(text.strip())
-    for name, value in changes.items():
-        if getattr(before, name) != value:
-            line = yaml_text.dump({name: value}).rstrip("\n")
-            found = re.search(rf"^{name}:.*?(?=[ \t]+#|$)", edited, re.MULTILINE)
-            edited = edited[: found.start()] + line + edited[found.end() :] if found else f"{edited}{line}\n"
-    with suppress(HeadwordError):
-        if yaml_text.load(edited, Settings, source) == wanted:
-            return edited
-    return yaml_text.dump(wanted.model_dump(mode="json", exclude_defaults=True))
+    due = {name: value for name, value in changes.items() if getattr(before, name) != value}
+    return yaml_text.edited(text, due, source)
