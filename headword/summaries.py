@@ -12,7 +12,7 @@ from headword.terminal import print_json, say
 if TYPE_CHECKING:
     from headword.jobs.drafting import Drafted
     from headword.jobs.estimates import Estimate
-    from headword.jobs.stages import StageResult
+    from ml_backend.workflow.folder.results import StageResult
 
 _NOTES_SHOWN = 5
 
@@ -22,9 +22,9 @@ def say_estimate(estimate: "Estimate") -> None:
         say(sentence)
 
 
-def tally(result: "StageResult", done: str, failed: str) -> str:
-    """`done`, and how many pages were not. `failed` describes those that failed."""
-    counts = {"kept as they were": result.kept, failed: result.failed, "left to do": result.left}
+def tally(result: "StageResult", done: str) -> str:
+    """`done`, and how many pages were not."""
+    counts = {"kept as they were": result.kept, "failed": result.failed, "left to do": result.left}
     return "; ".join([done, *(f"{len(ids):,} {what}" for what, ids in counts.items() if ids)]) + "."
 
 

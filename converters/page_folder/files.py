@@ -49,6 +49,11 @@ class PageFiles:
     tsv: Path | None = None
     """A column TSV, which has the lines and their columns."""
 
+    @property
+    def texts(self) -> list[Path]:
+        """All but the image."""
+        return [path for path in (self.txt, self.mdf, self.json, self.tsv) if path]
+
 
 def file_stem(page_id: str) -> str:
     """A page's file name without its suffix. What could leave the folder or upset Windows is %-escaped."""

@@ -58,15 +58,6 @@ def read_page(page_id: str, files: PageFiles, encoding: str = "utf-8") -> Readin
     return Reading(_placed(page), file, bool(page.spans) and page.transcript != stored.transcript)
 
 
-def is_as_written(files: PageFiles) -> bool:
-    """Whether the page has a .json that its .txt and .mdf still agree with."""
-    if not files.json:
-        return False
-    page = page_from_json(read_text(files.json), str(files.json))
-    same_lines = not files.txt or clean_lines(read_text(files.txt)) == page.transcript.lines
-    return same_lines and (not files.mdf or read_text(files.mdf) == mdf.format_entries(page.entries or ()))
-
-
 def _stored(page_id: str, files: PageFiles, encoding: str) -> Page:
     if files.json:
         page = page_from_json(read_text(files.json), str(files.json))

@@ -1,13 +1,19 @@
-"""The files that a command wrote into a folder, by which it later tells them from a person's work."""
+"""The one record of which files in an output folder Headword wrote, and so which are a person's work.
+
+It is a log, `.headword/written.jsonl`. Each line has a file's name and the digests that its content may
+have, each with the command that wrote it. A file's last line counts.
+"""
 
 import codecs
 import hashlib
 import json
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
-from converters.text_files import Content, chunks, read_json, read_text, write_file
+from converters.page_folder.old_records import OldRecords
+from converters.text_files import Content, chunks, read_text, write_file
 from dictionary.errors import HeadwordError
 from dictionary.wording import named
 
@@ -16,68 +22,88 @@ STATE = ".headword"
 
 Write = Callable[[Path, Content], None]
 
+_MOST_LINES_PER_FILE = 6
+"""A log that has grown longer is written anew, with one line for each file."""
+
 
 class Record:
+    """The record as one command sees it: a file is ours if that command wrote it. Threads may share it."""
+
     def __init__(self, folder: Path, command: str) -> None:
-        self._folder, self._path = folder, folder / STATE / f"{command}.json"
-        self._journal = self._path.with_suffix(".journal")
-        self._digests: dict[str, str] = {}
-        if self._path.exists():
-            stored = read_json(self._path)
-            self._digests = stored if isinstance(stored, dict) else {}
-        # What a run that was killed had got to.
-        for line in read_text(self._journal).split("\n") if self._journal.exists() else ():
-            digest, _, name = line.partition(" ")
-            if (path := self._inside(name)) and path.is_file() and _digest(path) == digest:
-                self._digests[name] = digest
+        self._folder, self._command = folder, command
+        self._log = folder / STATE / "written.jsonl"
+        self._old = OldRecords(folder / STATE)
+        self._lock = threading.Lock()
+        self._versions = self._old.digests()
+        """By file name, the command for each digest."""
+        lines = read_text(self._log).split("\n") if self._log.exists() else []
+        for line in lines:
+            with suppress(ValueError, TypeError):  # A power cut can leave half a line.
+                name, versions = json.loads(line)
+                self._versions[str(name)] = dict(versions)
+        self._is_long = len(lines) > _MOST_LINES_PER_FILE * len(self._versions)
+
+    def writer(self, path: Path) -> str | None:
+        """The command that wrote a file. None if it was edited since, or made elsewhere."""
+        versions = self._versions.get(self._name(path))
+        return self._old.writer(path) if versions is None else versions.get(_digest(path))
+
+    def is_ours(self, path: Path) -> bool:
+        return self.writer(path) == self._command
 
     def files(self) -> list[Path]:
-        """Those that are still there."""
-        return [path for path in map(self._inside, self._digests) if path and path.is_file()]
+        """Those that this command wrote and that are still there, edited or not."""
+        names = (
+            Path(name) for name, versions in self._versions.items() if self._command in versions.values()
+        )
+        paths = (self._folder / name for name in names if not name.anchor and ".." not in name.parts)
+        return [path for path in paths if path.is_file()]
 
-    def refuse_edits(self, files: Sequence[Path], also_edited: Sequence[str] = ()) -> None:
-        """A file in the way may be replaced only if it is still as it was written."""
-        if edited := [*also_edited, *sorted({self._name(path) for path in files if self._is_edited(path)})]:
+    def refuse_edits(self, files: Iterable[Path], *, of_any_command: bool = False) -> None:
+        """Raises unless each file in the way is ours or, with `of_any_command`, at least Headword's."""
+        may_replace = self.writer if of_any_command else self.is_ours
+        if edited := sorted({self._name(path) for path in files if path.is_file() and not may_replace(path)}):
             raise HeadwordError(
                 f"{self._folder} holds files that were edited or made elsewhere ({named(edited, 5)}). "
                 "Name another --out, or give --overwrite to replace them."
             )
 
-    @contextmanager
-    def writing(self) -> Iterator[Write]:
-        """Each file is noted before it is written, so that however the run ends, an edit stays one."""
+    def write(self, path: Path, content: Content) -> None:
+        """Write a file as ours. While it is replaced, both versions count, so a crash looks like no edit."""
+        name, digest = self._name(path), _Digest()
+        before = self._versions.get(name)
+        if before is None:
+            before = {_digest(path): writer} if path.is_file() and (writer := self.writer(path)) else {}
 
-        def write(path: Path, content: Content) -> None:
-            digest = _Digest()
+        def noted() -> Iterator[bytes]:
+            yield from map(digest.add, chunks(content))
+            self._note(name, before | {str(digest): self._command})
 
-            def noted() -> Iterator[bytes]:
-                yield from map(digest.add, chunks(content))
-                journal.write(f"\n{digest} {self._name(path)}")
-                journal.flush()
+        write_file(path, noted())
+        self._note(name, {str(digest): self._command})
 
-            write_file(path, noted())
-            self._digests[self._name(path)] = str(digest)
-
-        try:
-            self._journal.parent.mkdir(parents=True, exist_ok=True)
-            with self._journal.open("a", encoding="utf-8") as journal:
-                yield write
-            names = map(self._name, self.files())
-            write_file(self._path, json.dumps({name: self._digests[name] for name in names}))
-            self._journal.unlink(missing_ok=True)
-        except OSError as error:
-            raise HeadwordError(f"Cannot write in {self._folder}: {error.strerror}.") from error
+    def _note(self, name: str, versions: dict[str, str]) -> None:
+        with self._lock:
+            if self._versions.get(name) == versions:
+                return
+            if self._is_long:
+                write_file(self._log, map(_line, Record(self._folder, self._command)._versions.items()))
+                self._is_long = False
+            try:
+                self._log.parent.mkdir(parents=True, exist_ok=True)
+                with self._log.open("a", encoding="utf-8") as log:
+                    log.write(_line((name, versions)))
+            except OSError as error:
+                raise HeadwordError(f"Cannot write in {self._folder}: {error.strerror}.") from error
+            self._versions[name] = versions
 
     def _name(self, path: Path) -> str:
         return path.relative_to(self._folder).as_posix()
 
-    def _inside(self, name: str) -> Path | None:
-        """The file with a recorded name; None for a name that would lead out of the folder."""
-        return None if Path(name).anchor or ".." in Path(name).parts else self._folder / name
 
-    def _is_edited(self, path: Path) -> bool:
-        name = self._name(path)
-        return path.is_file() and (name not in self._digests or self._digests[name] != _digest(path))
+def _line(entry: tuple[str, dict[str, str]]) -> str:
+    """The line break comes first, so that it ends a line that a crash left unfinished."""
+    return "\n" + json.dumps(entry)
 
 
 class _Digest:

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from converters.page_folder.files import PageFiles, file_stem, page_files
+from converters.page_folder.record import Record
 from converters.text_files import require_writable
 from converters.writers import WRITERS
 from dictionary.errors import HeadwordError
@@ -21,9 +22,12 @@ def require_folder(path: Path) -> None:
 
 
 class TargetFolder:
-    def __init__(self, path: Path) -> None:
+    """The base of each stage's store: it finds a page's files, and holds the record of `command`."""
+
+    def __init__(self, path: Path, command: str) -> None:
         require_folder(path)
         self.path = path
+        self._record = Record(path, command)
         self._found = page_files(path) if path.exists() else {}
 
     def _path(self, page_id: str, kind: str) -> Path:

@@ -15,7 +15,19 @@ from dictionary.page import Page
 
 
 def write_page(folder: Path, page: Page, write: Write = write_file) -> None:
-    """Write .txt, .mdf and, last, .json, and remove those of an earlier version that the page now lacks.
+    """Write .txt, .mdf and, last, .json, and remove those of an earlier version that the page now lacks."""
+    for path, content in page_contents(folder, page).items():
+        if content is not None:
+            write(path, content)
+            continue
+        try:
+            path.unlink(missing_ok=True)
+        except OSError as error:
+            raise HeadwordError(f"Cannot write in {folder}: {error.strerror}.") from error
+
+
+def page_contents(folder: Path, page: Page) -> dict[Path, str | None]:
+    """The text of each of a page's three files; None for one that it lacks.
 
     A page has a .txt if it has lines or was read without failing, and an .mdf if it has `entries`.
     """
@@ -26,15 +38,7 @@ def write_page(folder: Path, page: Page, write: Write = write_file) -> None:
         ".mdf": None if page.entries is None else mdf.format_entries(page.entries),
         ".json": page_to_json(_relative(page, folder)),
     }
-    for suffix, content in contents.items():
-        path = folder / (file_stem(page.id) + suffix)
-        if content is not None:
-            write(path, content)
-            continue
-        try:
-            path.unlink(missing_ok=True)
-        except OSError as error:
-            raise HeadwordError(f"Cannot write in {folder}: {error.strerror}.") from error
+    return {folder / (file_stem(page.id) + suffix): content for suffix, content in contents.items()}
 
 
 def _relative(page: Page, folder: Path) -> Page:

@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from dictionary.wording import counted
+from dictionary.wording import counted, named
 from headword import options, summaries
 from headword.terminal import AsJson, progress_bars, say
 
 if TYPE_CHECKING:
-    from headword.jobs.label import Labelled
+    from ml_backend.workflow.folder.labelling import Labelled
 
 
 def run(
@@ -97,7 +97,7 @@ def run(
 
 def _summary(result: "Labelled", rules_only: bool) -> list[str]:
     done = f"Labelled {counted(len(result.drafted), 'page')} ({result.entries:,} entries) into {result.out}"
-    sentences = [] if rules_only else [summaries.tally(result, done, "without fields")]
+    sentences = [] if rules_only else [summaries.tally(result, done)]
     return sentences + ([f"The parse rules are in {result.rules}."] if result.rules.exists() else [])
 
 
@@ -109,5 +109,7 @@ def _say_remarks(result: "Labelled") -> None:
             "labelled by another model and kept (--again labels anew).": result.other_model,
         }
     )
+    if result.left_out:
+        say(f"Not read as pages: {named(result.left_out)}.")
     if result.proposed:
         say(f"The corrections suggest rules. Review {result.proposed}, then give it as --rules.")

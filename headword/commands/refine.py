@@ -10,7 +10,7 @@ from headword import options
 from headword.terminal import AsJson, print_json, print_table, progress_bars, say
 
 if TYPE_CHECKING:
-    from headword.jobs.refine import Refined
+    from ml_backend.workflow.folder.refining import Refined
 
 _RULES_SHOWN = 20
 _PAGES_SHOWN = 5

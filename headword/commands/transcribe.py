@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Option
 
-from dictionary.wording import counted
+from dictionary.wording import counted, named
 from headword import options, summaries
 from headword.terminal import AsJson, progress_bars, say
 
@@ -79,7 +79,9 @@ def run(
             on_estimate=summaries.say_estimate,
         )
     done = f"Drafted {counted(len(result.drafted), 'page')} into {result.out}"
-    summaries.print_result(result, [summaries.tally(result, done, "without a draft")], as_json)
+    summaries.print_result(result, [summaries.tally(result, done)], as_json)
+    if result.left_out:
+        say(f"Not read, since they are no PDF or image: {named(result.left_out)}.")
     if unsaid := summaries.say_notes(result.warnings):
         say(f"The pages' .json files hold {counted(unsaid, 'more note')}.")
     if result.other_model:

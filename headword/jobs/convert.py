@@ -9,7 +9,7 @@ from converters.entry_ids import with_ids
 from converters.outputs import write_book
 from converters.page_folder import file_stem, is_draft, page_files, write_page
 from converters.page_folder.files import converted_books
-from converters.page_folder.reading import Reading, is_as_written
+from converters.page_folder.reading import Reading
 from converters.page_folder.record import Record
 from converters.sources import Source, read_book
 from converters.text_files import require_writable
@@ -111,8 +111,7 @@ def _write_file(source: Source, out: Path, settings: Settings, overwrite: bool) 
     record = Record(out.parent, "convert-files")
     if not overwrite:
         record.refuse_edits([out])
-    with record.writing() as write:
-        write_book(source.pages, out, settings, out.stem, source=source.file, write=write)
+    write_book(source.pages, out, settings, out.stem, source=source.file, write=record.write)
 
 
 def _write_folder(source: Source, out: Path, settings: Settings, progress: Progress, overwrite: bool) -> None:
@@ -126,20 +125,16 @@ def _write_folder(source: Source, out: Path, settings: Settings, progress: Progr
     while name.casefold() in stems or (out / f"{name}.json").exists():
         name += "-book"
     books = [out / f"{name}{suffix}" for suffix in (".mdf", ".txt")]
-    record = converted_books(out)
+    book_record, page_record = converted_books(out), Record(out, "convert-pages")
     if not overwrite:
-        record.refuse_edits(books, _edited_pages(out, {page.id for page in pages}))
-    with record.writing() as write:
-        for done, page in enumerate(pages, 1):
-            write_page(out, page)
-            progress("Writing pages", done, len(pages))
-        for path in books:
-            write_book(pages, path, settings, name, write=write)
-
-
-def _edited_pages(out: Path, pages: set[str]) -> list[str]:
-    present = page_files(out) if out.is_dir() else {}
-    return [page for page, files in present.items() if page in pages and not is_as_written(files)]
+        present = page_files(out) if out.is_dir() else {}
+        in_the_way = [path for page in pages if page.id in present for path in present[page.id].texts]
+        page_record.refuse_edits([*books, *in_the_way], of_any_command=True)
+    for done, page in enumerate(pages, 1):
+        write_page(out, page, page_record.write)
+        progress("Writing pages", done, len(pages))
+    for path in books:
+        write_book(pages, path, settings, name, write=book_record.write)
 
 
 def _summary(source: Source, out: Path, *, keeps_loose_text: bool) -> Converted:

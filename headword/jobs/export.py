@@ -126,7 +126,6 @@ def _replacing_earlier_export(folder: Path, files: Sequence[Path], overwrite: bo
     outdated = set(record.files()) - set(files)
     if not overwrite:
         record.refuse_edits([*files, *outdated])
-    with record.writing() as write:
-        yield write
-        for path in outdated:
-            path.unlink()
+    yield record.write
+    for path in outdated:
+        path.unlink()

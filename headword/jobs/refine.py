@@ -1,38 +1,18 @@
 """One transcript, with flags, from one or several runs of Stage 1. No model is called."""
 
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from converters.inputs import read_pages
 from converters.text_files import read_text
 from dictionary import yaml_text
 from dictionary.errors import HeadwordError
-from dictionary.outcomes import FailureKind, NoteKind
-from dictionary.page import Origin, Page
-from dictionary.page_ids import natural_key, pair_ids
 from dictionary.progress import Progress, silent
 from dictionary.settings import Settings
-from ml_backend.learning import Example, Lessons, Overrides, Rule, confidence, learn
-from ml_backend.learning.corrections import corrected_transcripts
-from ml_backend.transcription.run_folder import RunFolder, State
+from ml_backend.learning import Overrides
+from ml_backend.workflow.folder.refining import Refined, refine_runs
+from ml_backend.workflow.folder.transcripts import TranscriptFolder
 
 MAX_RUNS = 16
-
-
-@dataclass
-class Refined:
-    out: Path
-    confidence: dict[str, float] = field(default_factory=dict)
-    """For each page that was refined, from 0 to 1, the worst first."""
-    flags: int = 0
-    kept: list[str] = field(default_factory=list)
-    """Pages of `out` that are somebody's own work."""
-    failed: dict[str, str] = field(default_factory=dict)
-    """The reason for each page that no run has read."""
-    learned_from: list[str] = field(default_factory=list)
-    rules: list[Rule] = field(default_factory=list)
 
 
 def refine(
@@ -49,21 +29,10 @@ def refine(
     `lessons` is a YAML file of rules to switch off and rules of one's own.
     """
     paths = [Path(run) for run in ([runs] if isinstance(runs, str | Path) else runs)]
-    folder = RunFolder(Path(out))
-    _check(paths, Path(out), Path(learn_from) if learn_from else None)
+    folder, corrected = TranscriptFolder(Path(out)), Path(learn_from) if learn_from else None
+    _check(paths, folder.path, corrected)
     overrides = yaml_text.load(read_text(Path(lessons)), Overrides, str(lessons)) if lessons else None
-    readings = _readings(paths)
-    examples = _examples(Path(learn_from), readings) if learn_from else {}
-    progress("Learning", 0, 1)
-    learned = learn(list(examples.values()), settings or Settings(), overrides)
-    progress("Learning", 1, 1)
-    result = Refined(folder.path, learned_from=[page for page in examples if page in readings])
-    result.rules = list(learned.rules)
-    for done, (page_id, own) in enumerate(readings.items(), 1):
-        _write(folder, _draft(learned, own, page_id in examples), own, result)
-        progress("Refining", done, len(readings))
-    result.confidence = dict(sorted(result.confidence.items(), key=lambda item: item[1]))
-    return result
+    return refine_runs(paths, folder, corrected, settings or Settings(), overrides, progress)
 
 
 def _check(runs: Sequence[Path], out: Path, learn_from: Path | None) -> None:
@@ -76,77 +45,3 @@ def _check(runs: Sequence[Path], out: Path, learn_from: Path | None) -> None:
         raise HeadwordError(f"{learn_from} cannot be both a run and its corrections. Correct a copy of it.")
     if len(set(places)) < len(places):
         raise HeadwordError("A run is named twice, which would give it two votes. Name each once.")
-
-
-def _readings(runs: Sequence[Path]) -> dict[str, list[Page]]:
-    """For each page, one reading per run. A run that lacks the page has a failed one."""
-    pages: dict[str, dict[int, Page]] = {}
-    models = []
-    for position, run in enumerate(runs):
-        own = {page.id: page for page in read_pages(run, drafts=True) if page.transcript.lines or page.stage1}
-        if not own:
-            raise HeadwordError(f"{run} has no transcripts. Name a page folder, as `transcribe` writes.")
-        same = pair_ids(list(own), list(pages))
-        if pages and not same:
-            raise HeadwordError(
-                f"{run} (with pages such as {next(iter(own))}) has no page in common with {runs[0]} (such as "
-                f"{next(iter(pages))}). Refine each by itself, or make the ids agree."
-            )
-        for page_id, page in own.items():
-            pages.setdefault(same.get(page_id, page_id), {})[position] = page
-        named = Counter(page.stage1.model for page in own.values() if page.stage1 and page.stage1.model)
-        models.append(max(named, key=named.__getitem__, default=run.resolve().name))
-    return {
-        page_id: [_reading(page_id, pages[page_id].get(at), model) for at, model in enumerate(models)]
-        for page_id in sorted(pages, key=natural_key)
-    }
-
-
-def _reading(page_id: str, page: Page | None, model: str) -> Page:
-    """Only its Stage 1. Its flags and fields are about a text that may now change."""
-    if page is None:
-        return Page(page_id, stage1=Origin(model, failure=FailureKind.NOT_IN_RUN(model=model)))
-    origin = page.stage1 or Origin()
-    origin = replace(origin, model=origin.model or model)
-    notes = page.without_notes(NoteKind.LEARNED_FROM).notes
-    return Page(page_id, page.transcript, page.no_text, notes=notes, image=page.image, stage1=origin)
-
-
-def _examples(folder: Path, readings: dict[str, list[Page]]) -> dict[str, Example]:
-    """By the id that the runs use. A page that they lack still teaches spelling."""
-    corrected = corrected_transcripts(folder)
-    same = pair_ids(list(corrected), list(readings))
-    if not same:
-        raise HeadwordError(
-            f"No page of {folder} (such as {next(iter(corrected))}) has a draft in the runs (such as "
-            f"{next(iter(readings))}), so their mistakes cannot be learned. Transcribe those pages too."
-        )
-    return {
-        same.get(page_id, page_id): Example(readings[same[page_id]] if page_id in same else (), transcript)
-        for page_id, transcript in sorted(corrected.items(), key=lambda item: item[0] in same)
-    }
-
-
-def _draft(lessons: Lessons, readings: Sequence[Page], was_learned: bool) -> Page:
-    """A page that a person submitted is not a draft, and is passed on as it is."""
-    if corrected := next((page for page in readings if page.stage1 and page.stage1.corrected), None):
-        return corrected
-    draft = lessons.refine(readings)
-    if not draft.stage1 or draft.stage1.failure:
-        return draft
-    models = " + ".join(page.stage1.model for page in readings if page.stage1 and not page.stage1.failure)
-    notes = (*draft.notes, NoteKind.LEARNED_FROM()) if was_learned else draft.notes
-    return replace(draft, notes=notes, stage1=replace(draft.stage1, model=models))
-
-
-def _write(folder: RunFolder, draft: Page, readings: list[Page], result: Refined) -> None:
-    if folder.state(draft.id) is State.TOUCHED:
-        result.kept.append(draft.id)
-        return
-    folder.remember(draft.id, "", [page.stage1.model for page in readings if page.stage1], readings)
-    folder.write(draft)
-    if draft.stage1 and draft.stage1.failure:
-        result.failed[draft.id] = str(draft.stage1.failure)
-    else:
-        result.confidence[draft.id] = round(confidence(draft), 3)
-        result.flags += len(draft.flags)

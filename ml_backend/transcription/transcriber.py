@@ -15,10 +15,10 @@ from dictionary.settings import Order, Settings
 from dictionary.transcript import Transcript
 from ml_backend.calls import Answer, Caller, check_model, failure_of, looping
 from ml_backend.engines.base import Stop
+from ml_backend.engines.hint_folder import HintFolder
 from ml_backend.engines.registry import Spec, names_engine, parse_spec
 from ml_backend.learning import Advice
 from ml_backend.transcription import checks
-from ml_backend.transcription.hints import HintFolder
 from ml_backend.transcription.replies import MAX_REPLY, Parsed, Unreadable, parse_reply
 from ml_backend.transcription.requests import build_request, named_models
 
@@ -93,11 +93,16 @@ class Transcriber:
         return {model: cost for model, cost in costs.items() if cost != 0}
 
     def read(
-        self, scan: Scan, advice: Advice | None = None, *, fresh: bool = False, earlier: Sequence[Page] = ()
+        self,
+        scan: Scan,
+        advice: Advice | None = None,
+        *,
+        fresh: bool = False,
+        earlier: Sequence[Page | None] = (),
     ) -> list[Page]:
         """One raw reading per reader. Raises Halt where no page can be read.
 
-        Of these readers' `earlier` readings, those that succeeded are kept, whatever the prompt is by now.
+        A reader that has a reading in `earlier` is not asked again, whatever the prompt is by now.
         """
         sheet = _Sheet(scan, self._settings, advice, fresh)
         try:
@@ -110,8 +115,8 @@ class Transcriber:
         notes = self._add_hint(sheet)
         pages = []
         for index, spec in enumerate(self.readers):
-            if index < len(earlier) and not (earlier[index].stage1 or Origin()).failure:
-                pages.append(earlier[index])
+            if index < len(earlier) and (kept := earlier[index]):
+                pages.append(kept)
                 continue
             sample = self.readers[:index].count(spec)
             page = self._first_to_succeed([spec] if index else [spec, *self._fallbacks], sheet, sample)

@@ -1,6 +1,5 @@
 import json
 import shutil
-from functools import partial
 from pathlib import Path
 
 import pytest
@@ -8,9 +7,8 @@ import pytest
 import headword.sample as sample
 from benchmarks import fields as measures
 from converters import mdf
-from converters.page_folder import read_folder, write_page
+from converters.page_folder import read_folder, record
 from converters.text_files import write_file
-from ml_backend.labelling import out_folder
 from tests.standin import Fault, StandIn
 
 SAMPLE = Path(sample.__file__).parent
@@ -150,7 +148,7 @@ def test_a_half_written_page_is_not_taken_for_an_edit(label, out, monkeypatch):
         write_file(path, content)
 
     with monkeypatch.context() as patch, pytest.raises(SystemError):
-        patch.setattr(out_folder, "write_page", partial(write_page, write=killed_before_the_json))
+        patch.setattr(record, "write_file", killed_before_the_json)
         label()
     assert label()["drafted"] == IDS
 
@@ -218,3 +216,13 @@ def test_waiting_for_a_person_to_save_the_rules_is_a_stop(label, tmp_path):
     [request] = (tmp_path / "chat").iterdir()
     (request / "reply.txt").write_text(RULES, encoding="utf-8")
     assert list(label(*model, code=1)["failed"]) == IDS
+
+
+def test_asking_again_never_replaces_a_draft_with_a_failure(label, server, out):
+    label("--model", "openai")
+    server.answer = lambda seen: Fault("cut off") if page_of(seen) is GOLD[1] else answer(seen)
+    result = label("--model", "gemini", "--again", code=1)
+    assert (list(result["failed"]), result["kept"]) == ([IDS[1]], [IDS[1]])
+    assert records(out) == records(SAMPLE / "gold")
+    server.answer = answer
+    assert label("--model", "gemini", "--again", "--retry-failed")["calls"] == 1

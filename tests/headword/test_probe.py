@@ -8,8 +8,8 @@ from converters.page_folder import read_folder
 from dictionary.settings import Settings
 from evaluation.probe.drawing.fonts import Fonts
 from headword.jobs.probe import probe
-from headword.jobs.stages import store_path
 from ml_backend.calls import Caller
+from ml_backend.workflow.folder.results import store_path
 from studio.store.database import Database
 from tests.standin import Fault, StandIn
 

@@ -14,7 +14,7 @@ from converters.page_folder import read_folder, write_page
 from dictionary.outcomes import NoteKind
 from dictionary.settings import Settings
 from headword.jobs.transcribe import transcribe
-from ml_backend.transcription import run_folder
+from ml_backend.workflow.folder import transcripts
 from studio.store.replies import totals
 from tests.providers import columns_of, database, faithful, number_in, picture, reading_of, server, unreliable  # noqa: F401
 from tests.standin import Fault, transcript_json
@@ -170,13 +170,13 @@ def test_a_killed_run_repeats_only_the_call_in_flight(run, server, scans, out):
 
 
 def test_a_page_left_half_written_is_finished_without_a_call(run, server, out, monkeypatch):
-    def dies_before_the_json(folder, page):
-        write_page(folder, page)
+    def dies_before_the_json(folder, page, write):
+        write_page(folder, page, write)
         (folder / f"{page.id}.json").unlink()
         raise SystemExit(9)
 
     with monkeypatch.context() as patch:
-        patch.setattr(run_folder, "write_page", dies_before_the_json)
+        patch.setattr(transcripts, "write_page", dies_before_the_json)
         assert run("--pages", "1").code == 9
     assert run("--pages", "1", "--language", "Changed").code == 0
     assert read_folder(out)[0].stage1.reply == reading_of(1) and len(server.seen) == 1
@@ -280,3 +280,20 @@ def test_under_random_faults_every_page_ends_right_or_with_a_reason(run, server,
     assert len(result["drafted"]) + len(result["failed"]) == 25 and result["calls"] == len(server.seen)
     written = {path.stem: path.read_text(encoding="utf-8") for path in out.glob("*.txt")}
     assert written == {page: text_of(int(page[1:])) for page in result["drafted"]}
+
+
+def test_a_voters_draft_does_not_hide_the_main_models_failure(run, server, out):
+    server.answer = lambda seen: Fault("refused") if "gpt" in seen.model else faithful(seen)
+    options = ("--voter", "gemini", "--pages", "1", "--json")
+    for listed in ("drafted", "kept"):
+        done = run(*options)
+        result = json.loads(done.out)
+        assert (done.code, result[listed], result["answered_badly"]) == (1, ["p1"], ["p1"])
+        assert "p1: refused" in done.err and (out / "p1.txt").read_text(encoding="utf-8") == text_of(1)
+    server.answer, _ = faithful, pages_asked(server)
+    assert (run(*options, "--retry-failed", "--language", "Changed").code, pages_asked(server)) == (0, [1])
+
+
+def test_files_that_are_no_scans_are_named(run, scans):
+    (scans / "p5.heic").write_bytes(b"")
+    assert "Not read, since they are no PDF or image: p5.heic." in run("--pages", "1").err

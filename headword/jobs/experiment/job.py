@@ -22,10 +22,10 @@ from headword.jobs.experiment.grids import Runner
 from headword.jobs.experiment.loading import find_dictionaries
 from headword.jobs.experiment.result import Experiment
 from headword.jobs.experiment.study import Study, load_studies
-from headword.jobs.stages import store_path
 from ml_backend.calls import Caller, check_model
+from ml_backend.engines.hint_folder import HintFolder
 from ml_backend.engines.registry import Spec, names_engine
-from ml_backend.transcription.hints import HintFolder
+from ml_backend.workflow.folder.results import store_path
 from studio.store.database import Database
 
 _LONGEST_FOLDER = 60

@@ -14,9 +14,9 @@ from evaluation.probe.samples import SampleSet, save
 from evaluation.probe.text.codes import parse_scripts
 from headword.jobs.probe import texts
 from headword.jobs.probe.reading import Session, cost_of, questions
-from headword.jobs.stages import store_path
 from ml_backend.calls import check_model
 from ml_backend.engines.registry import parse_spec
+from ml_backend.workflow.folder.results import store_path
 from studio.store.database import Database
 from studio.workspace import Workspace
 

@@ -1,10 +1,9 @@
-"""What labelling on files reads: transcripts, their scans, and corrected pages."""
+"""What labelling on files reads: transcripts and their scans."""
 
 from collections.abc import Sequence
 from pathlib import Path
 
-from converters.inputs import read_pages, read_source
-from converters.page_folder.edits import MDF_EDITED
+from converters.inputs import read_pages
 from converters.scans import SourcePage, open_source
 from dictionary.errors import HeadwordError
 from dictionary.page import Page
@@ -16,22 +15,6 @@ def transcripts(folder: Path) -> list[Page]:
     pages = read_pages(folder, drafts=True)
     if not any(page.transcript.body for page in pages):
         raise HeadwordError(f"{folder} has no transcript. Name a folder with a .txt file for each page.")
-    return pages
-
-
-def corrected_fields(folder: Path) -> list[Page]:
-    """The pages whose fields a person gave or submitted. A model's own drafts teach nothing."""
-    pages = [
-        reading.consistent
-        for reading in read_source(folder)
-        if not reading.page.stage2 or reading.page.stage2.corrected or MDF_EDITED in reading.page.notes
-    ]
-    pages = [page for page in pages if page.transcript.body and (page.spans or page.entries is not None)]
-    if not pages:
-        raise HeadwordError(
-            f"{folder} has no corrected fields to learn from. Each page needs its .txt and an .mdf that a "
-            "person wrote or edited."
-        )
     return pages
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from converters.inputs import passed_over
 from converters.scans import SourcePage
 from converters.sources import RULES
 from converters.text_files import read_text
@@ -11,15 +12,15 @@ from dictionary.progress import Progress, silent
 from dictionary.rules import ParseRules
 from dictionary.settings import Settings
 from headword.jobs.estimates import Estimate
-from headword.jobs.label.result import Labelled
-from headword.jobs.label.run import Run
-from headword.jobs.stages import metered_store
 from ml_backend.calls import Caller, check_model
-from ml_backend.labelling import asking, inputs
-from ml_backend.labelling.out_folder import OutFolder
+from ml_backend.labelling import asking
+from ml_backend.workflow.folder import inputs
+from ml_backend.workflow.folder.corrected import corrected_fields
+from ml_backend.workflow.folder.fields import FieldFolder
+from ml_backend.workflow.folder.labelling import Labelled, Labelling
+from ml_backend.workflow.folder.results import metered_store
+from ml_backend.workflow.planner import Retry
 from studio.store.database import Database
-
-__all__ = ["Labelled", "label"]
 
 
 def label(
@@ -50,10 +51,10 @@ def label(
     for model in models:
         if model.is_llm:
             check_model(model, settings)
-    pages, target = inputs.transcripts(Path(folder)), OutFolder(Path(out))
+    pages, target = inputs.transcripts(Path(folder)), FieldFolder(Path(out))
     scans = inputs.Scans(pages, Path(images) if images else None)
     introduction = _introduction(intro, images) if intro else []
-    corrected = inputs.corrected_fields(Path(learn_from)) if learn_from else []
+    corrected = corrected_fields(Path(learn_from)) if learn_from else []
     is_llm = models[0].is_llm
     given = (
         ParseRules.parse(read_text(Path(rules)), str(rules))
@@ -61,17 +62,18 @@ def label(
         else target.rules(inferred_by_llm=is_llm)
     )
     result = Labelled(out=target.path, rules=Path(rules or target.path / RULES))
-    run = Run(target, settings, scans, progress, result)
+    result.left_out = [path.name for path in passed_over(Path(folder))] if Path(folder).is_dir() else []
+    run = Labelling(target, settings, scans, progress, result)
     if not rules_only:
-        run.plan(pages, retry_failed=retry_failed, again=again)
+        run.plan(pages, Retry.FAILED if retry_failed else Retry.UNANSWERED, again=again)
 
     with metered_store(result, database, dictionary) as store:
         caller = Caller(store, dictionary, settings)
-        if on_estimate and models[0].paid and (run.due or given is None):
-            calls = {"fields": len(run.due), "rules": int(given is None)}
+        if on_estimate and models[0].paid and (run.to_ask or given is None):
+            calls = {"fields": len(run.to_ask), "rules": int(given is None)}
             costs = [caller.estimate(settings.stage2_model, task, count) for task, count in calls.items()]
             cost = None if None in costs else sum(filter(None, costs))
-            on_estimate(Estimate(len(run.due), {str(models[0]): cost}, caller.spent(), settings.max_cost))
+            on_estimate(Estimate(len(run.to_ask), {str(models[0]): cost}, caller.spent(), settings.max_cost))
         wanted = is_llm and (given is None or settings.intro_with_fields)
         shown = [page.load() for page in introduction] if wanted else []
         given = given or run.infer(caller, pages, shown, fresh=retry_failed)

@@ -1,7 +1,7 @@
-"""What the two stages share when they run on files: the result, and the store of replies."""
+"""What a run of either stage on a page folder did, and the store of replies that it is counted from."""
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,13 +9,17 @@ from pathlib import Path
 from converters.page_folder.record import STATE
 from dictionary.errors import HeadwordError
 from dictionary.outcomes import FailureKind, Outcome, may_clear
-from ml_backend.transcription.run_folder import RECORDS
+from ml_backend.calls import Denied, Halt
+from ml_backend.workflow.folder.transcripts import READINGS
+from ml_backend.workflow.planner import Draft, PageState, Step
 from studio.store.database import Database
 from studio.store.replies import any_stored, totals
 
 
 @dataclass(kw_only=True)
 class StageResult:
+    """The pages of a run, by what became of each, and its cost."""
+
     out: Path
     drafted: list[str] = field(default_factory=list)
     kept: list[str] = field(default_factory=list)
@@ -23,7 +27,7 @@ class StageResult:
     other_model: list[str] = field(default_factory=list)
     """Those of `kept` that other models than today's drafted."""
     failed: dict[str, str] = field(default_factory=dict)
-    """The reason for each page that has no draft."""
+    """The reason for each page that the main model failed. It may have a voter's draft, or an earlier one."""
     unanswered: list[str] = field(default_factory=list)
     """Those of `failed` that got no final reply. The same command asks for them again."""
     answered_badly: list[str] = field(default_factory=list)
@@ -32,16 +36,40 @@ class StageResult:
     """Not reached, because the run was stopped."""
     stopped: str = ""
     """Why: the budget, a spent quota, an outage, or a reply that a person has yet to save."""
+    left_out: list[str] = field(default_factory=list)
+    """Files and subfolders of the input that were not read as pages."""
     learned_from: list[str] = field(default_factory=list)
     calls: int = 0
     cost: float = 0.0
     """US dollars spent by this run."""
     unpriced_calls: int = 0
 
-    def add_failure(self, page_id: str, failure: Outcome) -> None:
-        self.failed[page_id] = str(failure)
+    def add_failure(self, page_id: str, failure: Outcome, *, has_draft: bool = False) -> None:
+        self.failed[page_id] = (
+            f"{failure} (the page has another model's draft)" if has_draft else str(failure)
+        )
         if failure.kind is not FailureKind.NO_TRANSCRIPT:
             (self.unanswered if may_clear(failure) else self.answered_badly).append(page_id)
+
+    def add_left_alone(self, page_id: str, state: PageState, step: Step) -> None:
+        """Count a page for which nothing is due."""
+        has_draft = state.draft is not Draft.NONE
+        if step.failure:
+            self.add_failure(page_id, step.failure, has_draft=has_draft)
+        if has_draft or not step.failure:
+            self.kept.append(page_id)
+        if step.other_models:
+            self.other_model.append(page_id)
+
+    @contextmanager
+    def until_halted(self, waiting: Iterable[str]) -> Iterator[None]:
+        """Ends the block at a `Halt` other than a refused key, and notes the pages still `waiting`."""
+        try:
+            yield
+        except Denied:
+            raise
+        except Halt as halt:
+            self.stopped, self.left = str(halt), list(waiting)
 
 
 def store_path(out: str | Path) -> Path:
@@ -62,14 +90,14 @@ def metered_store(result: StageResult, shared: Database | None, dictionary: str)
 
 @contextmanager
 def _store(out: Path, shared: Database | None) -> Iterator[Database]:
-    """A run that fails before its first answer leaves nothing behind."""
+    """Opens the store. A run that fails before its first answer leaves nothing behind."""
     made = [folder for folder in (out / STATE, out, *out.parents) if not folder.exists()]
     database = shared or Database(store_path(out))
     is_void = False
     try:
         yield database
     except HeadwordError:
-        answered = (out / RECORDS).exists() or any_stored(database)
+        answered = (out / READINGS).exists() or any_stored(database)
         is_void = bool(made) and not answered
         raise
     finally:

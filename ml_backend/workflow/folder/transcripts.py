@@ -1,0 +1,101 @@
+"""A page folder as the store of Stage 1: its drafts, and the raw readings behind them."""
+
+import json
+from pathlib import Path
+
+from pydantic import BaseModel, ValidationError
+
+from converters.page_folder import PageFiles, file_stem, write_page
+from converters.page_folder.record import STATE
+from converters.page_folder.target import TargetFolder
+from converters.page_folder.writing import page_contents
+from converters.scans import SourcePage
+from converters.text_files import read_text, write_file
+from dictionary.errors import HeadwordError
+from dictionary.outcomes import FailureKind
+from dictionary.page import Page
+from ml_backend.workflow.planner import Draft, PageState, attempts_of, main_failure
+
+READINGS = Path(STATE, "transcribed")
+
+
+class _Stored(BaseModel, extra="allow"):
+    """A page's readings. They are saved before its files, so a crash loses nothing.
+
+    The extra keys are the record of version 0.2.0, which `OldRecords` still reads.
+    """
+
+    fingerprint: str = ""
+    """Of the scan that was read."""
+    readings: list[Page] = []
+    is_written: bool = False
+    """Whether the page's files were made from these readings."""
+
+
+class TranscriptFolder(TargetFolder):
+    """`transcribe` and `refine` may replace each other's drafts, so both write under the first name."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(path, "transcribe")
+
+    def readings(self, page_id: str) -> list[Page]:
+        return self._stored(page_id).readings
+
+    def is_touched(self, page_id: str) -> bool:
+        """Whether any of the page's files was edited, or put there by a person or another command."""
+        return not all(map(self._record.is_ours, self._files(page_id).texts))
+
+    def state(self, page: SourcePage, *, has_lessons: bool) -> PageState:
+        """With `has_lessons` every draft is stale, since a folder does not note what taught its drafts."""
+        stored, files = self._stored(page.id), self._files(page.id)
+        outdated = bool(stored.readings) and stored.fingerprint != page.fingerprint()
+        attempts = tuple(one._replace(outdated=outdated) for one in attempts_of(stored.readings))
+        if not files.json and all(attempt.failure for attempt in attempts):
+            attempts = ()  # Deleting a failed page's file asks for it again.
+        draft = Draft.STALE if has_lessons else Draft.CURRENT
+        is_whole = stored.is_written and files.txt and files.json
+        return PageState(attempts, draft if is_whole else Draft.NONE, self.is_touched(page.id))
+
+    def check_scan(self, page: SourcePage) -> None:
+        """Refuses another image for a known page, unless its files were deleted or its scan was damaged."""
+        stored = self._stored(page.id)
+        failure = main_failure(attempts_of(stored.readings))
+        if not stored.fingerprint or (failure and failure.kind is FailureKind.DAMAGED_SCAN):
+            return
+        if self._files(page.id) != PageFiles() and stored.fingerprint != page.fingerprint():
+            raise HeadwordError(
+                f"{self.path} already has a page {page.id}, made from a different image than the one in "
+                f"{page.file.path}. For another volume, give --prefix or another --out. To replace the scan, "
+                "delete that page's files first."
+            )
+
+    def set_readings(self, page_id: str, readings: list[Page], fingerprint: str = "") -> None:
+        self._update(page_id, fingerprint=fingerprint, readings=readings, is_written=False)
+
+    def write(self, page: Page) -> bool:
+        """False, and nothing written, if a person has touched the page, however lately, or if it is there."""
+        if self.is_touched(page.id):
+            return False
+        contents = page_contents(self.path, page).items()
+        is_there = all(text == (read_text(path) if path.exists() else None) for path, text in contents)
+        if is_there and self._stored(page.id).is_written:
+            return False
+        self._update(page.id, is_written=False)
+        write_page(self.path, page, self._record.write)
+        self._update(page.id, is_written=True)
+        return True
+
+    def _stored(self, page_id: str) -> _Stored:
+        path = self._stored_path(page_id)
+        try:
+            return _Stored.model_validate_json(read_text(path)) if path.exists() else _Stored()
+        except ValidationError:  # As a power cut can leave it.
+            return _Stored()
+
+    def _update(self, page_id: str, **changes: object) -> None:
+        stored = self._stored(page_id)
+        if (changed := stored.model_copy(update=changes)) != stored:
+            write_file(self._stored_path(page_id), json.dumps(changed.model_dump(mode="json")))
+
+    def _stored_path(self, page_id: str) -> Path:
+        return self.path / READINGS / f"{file_stem(page_id)}.json"
