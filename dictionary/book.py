@@ -7,12 +7,13 @@ from dataclasses import dataclass, field, replace
 from itertools import accumulate
 
 from dictionary import page_ids
-from dictionary.entry import Entry, Field, Place
+from dictionary.entry import RESTRICTED_STATUS, Entry, Field, Place
 from dictionary.hyphens import HYPHENS
 from dictionary.numbers import NUMBER_MARKERS
 from dictionary.outcomes import NoteKind
 from dictionary.page import Page, Span
 from dictionary.page_entries import Group, groups
+from dictionary.restriction import restricted_groups
 from dictionary.rules import ParseRules
 from dictionary.settings import Settings
 from dictionary.values import Cutter
@@ -41,6 +42,7 @@ class _Run:
     fields: list[_Printed] = field(default_factory=list)
     draft: bool = False
     incomplete: bool = False
+    restricted: bool = False
     loose_end: str | None = None
     """What follows the last field in its column, if that is nothing or a hyphen."""
 
@@ -63,14 +65,24 @@ def join(
             run.incomplete, run = True, None
         if page.no_text or not page.spans:
             continue
-        found = [group for group in groups(page, settings.order) if group.fields]
+        every = groups(page, settings.order)
+        marked = restricted_groups(page, [group.fields for group in every])
+        if run and 0 in marked:
+            run.restricted = True
+        restricted = {every[at].id for at in marked}
+        found = [group for group in every if group.fields]
         column_starts = _column_starts(page, found) if found else frozenset()
         for group in found:
             if group.id or run is None:
-                run = _Run(page, group.id, group.fields[0].start)
+                run = _Run(page, group.id, group.fields[0].start, restricted=group.id in restricted)
                 started[index].append(run)
             _extend(run, page, group, column_starts)
     return [_finished(page, runs, cutter) for page, runs in zip(ordered, started, strict=True)]
+
+
+def entry_id(page_id: str, span_id: str) -> str:
+    """The UUID of the entry that a page's span starts."""
+    return str(uuid.uuid5(_NAMESPACE, f"{page_id}/{span_id}"))
 
 
 def predecessors(pages: Iterable[Page]) -> dict[str, str]:
@@ -143,8 +155,8 @@ def _entry(run: _Run, printed_page: str | None, cutter: Cutter) -> Entry:
     first = Field("lx", "") if headword is None else fields.pop(headword)
     url = page.stage2.url if page.stage2 else ""
     place = Place(page.id, printed_page, page.transcript.column_at(run.start) + 1, url, page.image)
-    identity = str(uuid.uuid5(_NAMESPACE, f"{page.id}/{run.id}"))
-    return Entry((first, *fields), identity, place, run.incomplete, run.draft)
+    status = [RESTRICTED_STATUS] if run.restricted else []
+    return Entry((first, *status, *fields), entry_id(page.id, run.id), place, run.incomplete, run.draft)
 
 
 def _cut(run: _Run, cutter: Cutter) -> list[Field]:

@@ -66,7 +66,7 @@ def _tidied(page: Page) -> list[Span]:
     """The fields without edge spaces, half graphemes, empty spans and spans drawn twice."""
     text = page.transcript.text
     tidied: dict[tuple[int, int, str], Span] = {}
-    ends = {span.end for span in page.spans or () if span.marker != ENTRY and span.start < span.end}
+    ends = {span.end for span in page.spans or () if span.is_field and span.start < span.end}
     for span in span_checks.fields(page):
         start, end = max(span.start, 0), min(span.end, len(text))
         if start >= end:

@@ -10,7 +10,7 @@ import regex
 from dictionary import markers
 from dictionary.hyphens import Hyphens
 from dictionary.numbers import NUMBER_MARKERS, plain_number
-from dictionary.page import ENTRY, Page
+from dictionary.page import Page
 from dictionary.rules import HEADWORD, ParseRules, ValueRule
 from dictionary.settings import Settings
 
@@ -28,7 +28,7 @@ class Cutter:
         printed = defaultdict(list)
         for page in pages:
             for span in page.spans or ():
-                if span.marker != ENTRY:
+                if span.is_field:
                     printed[span.marker].append(page.transcript.text[span.start : span.end])
         self._by_marker = {marker: "\0".join(texts) for marker, texts in printed.items()}
         ends = [
