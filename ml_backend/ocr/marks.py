@@ -8,6 +8,7 @@ import numpy as np
 
 from ml_backend.ocr.boxes import Array, Boxes
 from ml_backend.ocr.dirt import FAINTEST, without_dirt
+from ml_backend.ocr.texture import find_texture
 
 SMALLEST_LETTER = 1 / 500
 """Of the page's longer side: 0.6 mm on A4."""
@@ -42,6 +43,8 @@ def find_marks(dark: Array) -> Marks:
     likely = boxes[
         (boxes.height >= smallest) & (boxes.height < tallest) & ~_slender(boxes, areas, dark.shape)
     ]
+    texture = find_texture(ink, boxes, areas)
+    likely = texture.strokes_among(likely)
     if not len(likely):
         return Marks(dark, labels, likely, smallest, threshold, likely)
     size = likely.letter_size()
@@ -52,10 +55,12 @@ def find_marks(dark: Array) -> Marks:
         freed = [_clear(ink, labels, large[np.array([index])], size) for index in range(len(large))]
         if any(freed):
             labels, boxes, areas = _components(ink)
+            texture = find_texture(ink, boxes, areas)
         else:
             boxes = boxes[~np.isin(boxes.ids, large.ids)]
     boxes = boxes[(boxes.height < 10 * size) & (areas[boxes.ids - 1] > size * size / 150)]
-    return Marks(dark, labels, without_dirt(boxes, size, dark, labels), size, threshold, rules)
+    boxes = without_dirt(texture.text_among(boxes, size), size, dark, labels)
+    return Marks(dark, labels, boxes, size, threshold, rules)
 
 
 def _components(ink: Array) -> tuple[Array, Boxes, Array]:

@@ -167,3 +167,35 @@ def test_a_ruled_table_and_a_framed_page():
     framed.page.draw_rect((35, 57, 385, 515))
     framed.columns([36, 36])
     assert counts(framed.scan(skew=-1.5)) == [1, 36, 36, 1]
+
+
+def halftone(size, period):
+    """A screen at 45 degrees, from light at the left to dark at the right."""
+    y, x = np.mgrid[: size[1], : size[0]] * 2 * np.pi / (period * 2**0.5)
+    screen = (np.cos(x + y) + np.cos(x - y)) / 4 + 0.5
+    return Image.fromarray(screen > np.linspace(0.05, 0.6, size[0])).convert("L")
+
+
+def speckled(image, count, radius):
+    chance, draw = np.random.default_rng(1), ImageDraw.Draw(image)
+    for x, y, share in chance.random((count, 3)):
+        draw.circle((x * image.width, y * image.height), radius * (0.3 + 0.7 * share), fill=0)
+    return image
+
+
+def test_a_page_of_halftone_or_speckle_has_no_lines():
+    paper = Sheet().image()
+    for image in (halftone(paper.size, 5), halftone(paper.size, 9), speckled(paper, 25_000, 2.5)):
+        assert inked_lines(scanned(image)) == 0
+
+
+def test_text_is_found_beside_a_halftone_and_among_specks():
+    sheet = Sheet()
+    sheet.columns([15, 15])
+    plate = sheet.image()
+    plate.paste(halftone((950, 750), 8), (100, 850))
+    assert 30 <= inked_lines(scanned(plate)) <= 33
+    assert 30 <= inked_lines(scanned(speckled(sheet.image(), 5000, 1.5))) <= 33
+    dusty = scanned(speckled(Sheet().write(60, 90, "<b>zoo</b> the end.").image(), 4000, 1.2))
+    printed = [line for _, line in find_print(dusty, Settings()).unpaired]
+    assert any(line.left < 170 and line.right > 280 and line.top < 245 < line.bottom for line in printed)
