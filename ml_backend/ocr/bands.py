@@ -5,20 +5,28 @@ import numpy as np
 from ml_backend.ocr.boxes import Array, Grid, inked_rows, stretches
 from ml_backend.ocr.gutters import CELLS, NARROWEST, find_gutters
 
+# Lengths are in letter sizes.
+_AS_LONG = 0.98  # of the longest white strip
+_ONE_CROSSING = 3.5  # crossings of a gutter this near each other are one
+_OFF_CENTRE = 0.08  # of the page's width, for both ends of a heading together
+_TWO_LINES = 2.8
+_FILLED_GUTTER = 0.6  # of the ink beside it, where a paragraph runs across
+_DENSE_ROW = 0.6  # the share of a window that a line of text covers
+
 
 def find_band(grid: Grid) -> tuple[int, int]:
     """The first and last row of the grid beside its longest gutter."""
     ink = grid.ink
     flanked = _flanked(ink, grid.widened(2 * grid.cell) == 0)
     best = flanked.max(axis=0)
-    longest = max(stretches(best >= 0.98 * best.max()), key=lambda run: run[1] - run[0])
+    longest = max(stretches(best >= _AS_LONG * best.max()), key=lambda run: run[1] - run[0])
     # Dirt breaks up a narrow gutter, which still shows when the whole page is summed.
     gutters = find_gutters(ink)
     left, right = max(gutters, key=lambda gutter: best[gutter[0] : gutter[1]].max(), default=longest)
     inside = int(flanked[:, left:right].max(axis=1).argmax())
     breaks = _centred_headings(ink)
     for middle in [(start + end) // 2 for start, end in gutters or [longest]]:
-        crossed = stretches(inked_rows(ink[:, max(0, middle - 1) : middle + 2]), 3.5 * CELLS)
+        crossed = stretches(inked_rows(ink[:, max(0, middle - 1) : middle + 2]), _ONE_CROSSING * CELLS)
         breaks += [(start, end) for start, end in crossed if _runs_across(ink, start, end, middle)]
     top = max((end for _, end in breaks if end <= inside), default=0)
     bottom = min((start for start, _ in breaks if start > inside), default=len(ink))
@@ -33,7 +41,7 @@ def _centred_headings(ink: Array) -> list[tuple[int, int]]:
         left, right = np.flatnonzero(ink[start:end].any(axis=0))[[0, -1]]
         room = 2 * CELLS
         spaced = not inked[max(0, start - room) : start].any() or not inked[end : end + room].any()
-        centred = abs(left + right - width) < 0.08 * width and right - left < width / 4
+        centred = abs(left + right - width) < _OFF_CENTRE * width and right - left < width / 4
         if centred and (spaced or right - left < 3 * CELLS):
             found.append((start, end))
     return found
@@ -42,9 +50,9 @@ def _centred_headings(ink: Array) -> list[tuple[int, int]]:
 def _runs_across(ink: Array, start: int, end: int, gutter: int) -> bool:
     """Whether what crosses the gutter here is meant to, unlike a blot, a figure or an overlong line."""
     near = ink[start:end, max(0, gutter - 6 * CELLS) : gutter + 6 * CELLS + 1]
-    if end - start > 2.8 * CELLS and _count_dense(near) >= 2:
+    if end - start > _TWO_LINES * CELLS and _count_dense(near) >= 2:
         cover = near.mean(axis=0)
-        if ink[start:end, max(0, gutter - 2) : gutter + 3].mean() > 0.6 * np.percentile(cover, 60):
+        if ink[start:end, max(0, gutter - 2) : gutter + 3].mean() > _FILLED_GUTTER * np.percentile(cover, 60):
             return True
     edge = ink.shape[1] // 8
     middle = ink[(3 * start + end) // 4 : (start + 3 * end) // 4 + 1]
@@ -56,7 +64,7 @@ def _runs_across(ink: Array, start: int, end: int, gutter: int) -> bool:
 
 def _count_dense(ink: Array) -> float:
     """About how many lines of text run right through this window."""
-    return float((ink.mean(axis=1) > 0.6).sum() / CELLS)
+    return float((ink.mean(axis=1) > _DENSE_ROW).sum() / CELLS)
 
 
 def _flanked(ink: Array, white: Array) -> Array:

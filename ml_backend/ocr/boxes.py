@@ -10,6 +10,11 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 
+# Lengths are in letter sizes.
+SHORTEST_LETTER = 0.55  # lower marks are dots, accents and dashes
+_NARROWEST_LETTER = 0.2
+_SLENDEREST_LETTER = 9  # height to width
+
 
 @dataclass(frozen=True)
 class Boxes:
@@ -57,7 +62,7 @@ class Boxes:
     def letters(self, size: float) -> "Boxes":
         """Without dots, accents, dashes and the slivers of a broken rule."""
         return self[
-            (self.height >= 0.55 * size) & (self.width >= 0.2 * size) & (self.height < 9 * self.width)
+            (self.height >= SHORTEST_LETTER * size) & (self.width >= _NARROWEST_LETTER * size) & (self.height < _SLENDEREST_LETTER * self.width)
         ]
 
     def letter_size(self) -> float:

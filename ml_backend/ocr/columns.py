@@ -10,6 +10,9 @@ from ml_backend.ocr.bands import find_band
 from ml_backend.ocr.boxes import Array, Boxes, Grid
 from ml_backend.ocr.gutters import CELLS, NARROWEST, column_gutters
 
+_CLEAR_OF_A_GUTTER = 0.45  # in letter sizes, from its middle to the nearest letter
+_WHOLE_BODY = 0.9  # a band with a smaller share of the body's height is partial
+
 
 @dataclass(frozen=True)
 class Area:
@@ -42,7 +45,7 @@ def find_columns(
     first, last = find_band(grid)
     start = grid.top + first * grid.cell if first else top
     end = grid.top + last * grid.cell if last < len(grid.ink) else bottom
-    gutters = column_gutters(grid.ink[first:last], partial=last - first < 0.9 * len(grid.ink))
+    gutters = column_gutters(grid.ink[first:last], partial=last - first < _WHOLE_BODY * len(grid.ink))
     cuts = [grid.left + (left + right) / 2 * grid.cell for left, right in gutters]
     if len(known) > len(cuts) and _are_clear(
         known, letters[Area(top=start, bottom=end).holds(letters)], size
@@ -60,4 +63,4 @@ def find_columns(
 def _are_clear(cuts: Sequence[float], letters: Boxes, size: float) -> bool:
     if not len(letters) or letters.left.min() > cuts[0] - NARROWEST * size or letters.right.max() < cuts[0]:
         return False
-    return all((np.abs(letters.x - cut) - letters.width / 2).min() > 0.45 * size for cut in cuts)
+    return all((np.abs(letters.x - cut) - letters.width / 2).min() > _CLEAR_OF_A_GUTTER * size for cut in cuts)

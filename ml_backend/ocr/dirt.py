@@ -10,6 +10,20 @@ from ml_backend.ocr.boxes import Array, Boxes, Grid, groups
 FAINTEST = 42
 """Darkness below this is never ink. Print that shows through from the back is mostly fainter."""
 
+# Lengths are in letter sizes.
+_CLUSTER_ACROSS = 2.5  # marks this near each other stand or fall together
+_CLUSTER_DOWN = 1.5
+_SHORTEST_WORD = 2.5
+_LETTERS_OF_A_PAGE = 100  # with fewer, a streak cannot be told from text
+_LETTERS_IN_A_STREAK = 0.3  # at most this share of its marks
+_SHOW_THROUGH = 1.5  # times `FAINTEST`: print whose darkest point is lighter is on the back
+_CUT_OFF_WIDTH = 5  # of the facing page's print, at the image's side
+_CUT_OFF_HEIGHT = 3
+_SMALLEST_PAGE = 25  # a smaller image is a cutting, whose text may touch its edge
+_THICKEST_STROKE = 0.42  # of a letter's height
+_SOLID = 0.6  # of its width: a thicker mark is one stroke, as I is
+_SHORTEST_STEM = 0.9
+
 
 def without_dirt(boxes: Boxes, size: float, dark: Array, labels: Array) -> Boxes:
     """Whatever lies near a word is kept. The rest must look like letters."""
@@ -20,7 +34,7 @@ def without_dirt(boxes: Boxes, size: float, dark: Array, labels: Array) -> Boxes
     keep = ~_in_streaks(boxes, is_letter, in_word, size)
     clusters = np.zeros(len(boxes), int)
     if keep.any():
-        clusters[keep] = Grid(boxes[keep], size / 2).clusters(2.5 * size, 1.5 * size)
+        clusters[keep] = Grid(boxes[keep], size / 2).clusters(_CLUSTER_ACROSS * size, _CLUSTER_DOWN * size)
     keep &= np.isin(clusters, clusters[is_letter & keep])
     candidates = np.flatnonzero(keep)
     for members in groups(clusters[candidates]):
@@ -38,7 +52,7 @@ def _in_words(boxes: Boxes, is_letter: Array, size: float) -> Array:
     letters = boxes[is_letter]
     if len(letters):
         runs = Grid(replace(letters, height=letters.height / 3), size / 3).clusters(size)
-        enough = (np.bincount(runs) >= 3) & (np.bincount(runs, letters.width) > 2.5 * size)
+        enough = (np.bincount(runs) >= 3) & (np.bincount(runs, letters.width) > _SHORTEST_WORD * size)
         found[is_letter] = enough[runs]
     return found
 
@@ -47,7 +61,7 @@ def _in_streaks(boxes: Boxes, is_letter: Array, in_word: Array, size: float) -> 
     """Upright strips that no word enters, and in which few marks are shaped like letters."""
     found = np.zeros(len(boxes), bool)
     words = boxes[in_word]
-    if len(words) < 100:
+    if len(words) < _LETTERS_OF_A_PAGE:
         return found
     cells = (boxes.x / size).astype(int) + 1
     worded = np.bincount(cells[in_word], minlength=cells.max() + 2) > 0
@@ -56,7 +70,7 @@ def _in_streaks(boxes: Boxes, is_letter: Array, in_word: Array, size: float) -> 
         shapely = is_letter & (boxes.height < 3 * boxes.width) & (boxes.height < 3 * size)
         flat = replace(boxes[outside], y=np.zeros(len(outside)))
         for members in groups(Grid(flat, size / 2).clusters(size)):
-            found[outside[members]] = len(members) > 6 and shapely[outside[members]].mean() < 0.3
+            found[outside[members]] = len(members) > 6 and shapely[outside[members]].mean() < _LETTERS_IN_A_STREAK
     return found
 
 
@@ -65,11 +79,11 @@ def _is_on_the_page(letters: Boxes, size: float, dark: Array) -> bool:
     height, width = dark.shape
     left, right = int(letters.left.min()), int(letters.right.max())
     top, bottom = int(letters.top.min()), int(letters.bottom.max())
-    if dark[top:bottom, left:right].max() < 1.5 * FAINTEST:
+    if dark[top:bottom, left:right].max() < _SHOW_THROUGH * FAINTEST:
         return False
-    at_side = min(left, width - right) < 2 and right - left < 5 * size
-    at_end = min(top, height - bottom) < 2 and bottom - top < 3 * size and len(letters) < 8
-    return min(height, width) < 25 * size or not (at_side or at_end)
+    at_side = min(left, width - right) < 2 and right - left < _CUT_OFF_WIDTH * size
+    at_end = min(top, height - bottom) < 2 and bottom - top < _CUT_OFF_HEIGHT * size and len(letters) < 8
+    return min(height, width) < _SMALLEST_PAGE * size or not (at_side or at_end)
 
 
 def _are_letters(letters: Boxes, size: float, labels: Array) -> bool:
@@ -81,8 +95,8 @@ def _are_letters(letters: Boxes, size: float, labels: Array) -> bool:
         thickness = 2 * float(cv2.distanceTransform(own, cv2.DIST_L2, 3).max()) - 1
         if (
             height > max(labels.shape) / 300
-            and thickness < 0.42 * height
-            and (thickness < 0.6 * width or height > 0.9 * size)
+            and thickness < _THICKEST_STROKE * height
+            and (thickness < _SOLID * width or height > _SHORTEST_STEM * size)
         ):
             return True
     return False

@@ -13,19 +13,31 @@ NARROWEST = 6
 """A column is at least this many letter sizes wide. Sense numbers and bullets are not a column."""
 MOST_GUTTERS = 11
 
+_CLEAR = 0.12  # a gutter has at most this share of the ink on each side of it
+_CLEAR_ON_ONE_SIDE = 0.02  # or this share of the fuller side
+_LEAST_GUTTER_AREA = 7  # its width in letter sizes, times the lines beside it
+_SHORT_BAND = 30  # in letter sizes; a shorter band needs `_LEAST_AREA_IF_SHORT`
+_LEAST_AREA_IF_SHORT = 9
+_USUAL_PITCH = 2.2  # in letter sizes, from line to line
+_EVEN = 1.2  # the widest column against the narrowest
+_EVEN_LAST = 1.3
+_NARROWEST_PROSE = 22  # in letter sizes
+_FULL_LINE = 0.7  # of a column's width
+_FULL_LINES_OF_PROSE = 0.45  # the least share
+
 
 def find_gutters(ink: Array) -> list[tuple[int, int]]:
     """The upright strips of a grid that next to no line crosses."""
     cover = ink.sum(axis=0, dtype=float)
     reach = np.ones((1, 10 * CELLS + 1), np.uint8)
     before, after = (cv2.dilate(cover[None], reach, anchor=(at, 0))[0] for at in (10 * CELLS, 0))
-    clear = (cover <= 0.12 * np.minimum(before, after)) | (cover <= 0.02 * np.maximum(before, after))
+    clear = (cover <= _CLEAR * np.minimum(before, after)) | (cover <= _CLEAR_ON_ONE_SIDE * np.maximum(before, after))
     found: list[tuple[int, int]] = []
     for left, right in stretches(clear, bridge=1):
         lowest = np.flatnonzero(cover[left:right] <= cover[left:right].min() + CELLS / 2)
         lines = [_count_lines(side) for side in (ink[:, :left], ink[:, right:])]
         # Spaces line up by chance over a few lines, so the fewer the lines, the wider a gutter must be.
-        if min(lines) and max(lines) >= 3 and (right - left + 1) / CELLS * max(lines) >= 7:
+        if min(lines) and max(lines) >= 3 and (right - left + 1) / CELLS * max(lines) >= _LEAST_GUTTER_AREA:
             found.append((left + int(lowest[0]), left + int(lowest[-1]) + 1))
     return _without_slivers(found, ink.shape[1])
 
@@ -37,9 +49,9 @@ def column_gutters(ink: Array, *, partial: bool) -> list[tuple[int, int]]:
         return []
     offset, ink = int(inked[0]), ink[:, inked[0] : inked[-1] + 1]
     gutters, lines = find_gutters(ink), _count_lines(ink)
-    if partial and len(ink) < 30 * CELLS:
+    if partial and len(ink) < _SHORT_BAND * CELLS:
         gutters = [
-            (left, right) for left, right in gutters if min(right - left, 3 * CELLS) * lines >= 9 * CELLS
+            (left, right) for left, right in gutters if min(right - left, 3 * CELLS) * lines >= _LEAST_AREA_IF_SHORT * CELLS
         ]
     edges = pairwise([(0, 0), *gutters, (ink.shape[1], 0)])
     running = [_is_running_text(ink[:, start:end]) for (_, start), (end, _) in edges]
@@ -50,7 +62,7 @@ def column_gutters(ink: Array, *, partial: bool) -> list[tuple[int, int]]:
 
 def _count_lines(ink: Array) -> int:
     """Roughly. Tight lines leave no blank row between them."""
-    return sum(max(1, round((end - start) / (2.2 * CELLS))) for start, end in stretches(inked_rows(ink)))
+    return sum(max(1, round((end - start) / (_USUAL_PITCH * CELLS))) for start, end in stretches(inked_rows(ink)))
 
 
 def _without_slivers(gutters: list[tuple[int, int]], width: int) -> list[tuple[int, int]]:
@@ -71,13 +83,13 @@ def _evenly_spaced(gutters: list[tuple[int, int]], width: int, *, tables: bool) 
             continue  # If the columns are tables, each has as many cells as the next.
         for chosen in combinations(gutters, count):
             steps = np.diff([0, *(right for _, right in chosen)])
-            if steps.max() <= 1.2 * steps.min() and width - chosen[-1][1] <= 1.3 * steps.max():
+            if steps.max() <= _EVEN * steps.min() and width - chosen[-1][1] <= _EVEN_LAST * steps.max():
                 return list(chosen)
     return []
 
 
 def _is_running_text(ink: Array) -> bool:
     rows = ink[inked_rows(ink)]
-    if ink.shape[1] < 22 * CELLS or not len(rows):
+    if ink.shape[1] < _NARROWEST_PROSE * CELLS or not len(rows):
         return False
-    return bool(rows[:, int(0.7 * ink.shape[1]) :].any(axis=1).mean() > 0.45)
+    return bool(rows[:, int(_FULL_LINE * ink.shape[1]) :].any(axis=1).mean() > _FULL_LINES_OF_PROSE)

@@ -26,6 +26,13 @@ _SAME_INDENT = 0.7
 _NEARBY_LINES = 30
 """In letter sizes: lines this near that start within `_SAME_INDENT` of each other show how a margin runs."""
 
+_SPREAD_SHAPE = 1.1  # an open book is at least this much wider than high
+_SHORTEST_SPREAD = 40  # in letter sizes
+_FOLD_INK = 0.08  # of the ink of a column
+_FOLD_OFF_CENTRE = 0.06  # of the image's width
+_NARROWEST_FOLD = 4  # in letter sizes
+_LONGEST_HEADING = 3  # lines across the page that still belong to the next column
+
 
 @dataclass(frozen=True)
 class Block:
@@ -139,18 +146,18 @@ def _leaves(
     """Two where the image shows an open book. Each then has a skew and a running head of its own."""
     height, width = shape
     whole = [(-np.inf, np.inf)]
-    if width < 1.1 * height or height < 40 * size or len(letters) < 50:
+    if width < _SPREAD_SHAPE * height or height < _SHORTEST_SPREAD * size or len(letters) < 50:
         return whole
     grid = Grid(letters, size / CELLS)
     cover = grid.ink.sum(axis=0, dtype=float)
     centre = (width / 2 - grid.left) / grid.cell
     gaps = [
         (end - start, start, end)
-        for start, end in stretches(cover < 0.08 * np.percentile(cover, 75), bridge=2 * CELLS)
-        if start - 0.06 * width / grid.cell < centre < end + 0.06 * width / grid.cell
+        for start, end in stretches(cover < _FOLD_INK * np.percentile(cover, 75), bridge=2 * CELLS)
+        if start - _FOLD_OFF_CENTRE * width / grid.cell < centre < end + _FOLD_OFF_CENTRE * width / grid.cell
     ]
     gap, start, end = max(gaps, default=(0, 0, 0))
-    if gap < 4 * CELLS or not start or end == len(cover):
+    if gap < _NARROWEST_FOLD * CELLS or not start or end == len(cover):
         return whole
     if settings.order is Order.ROWS:
         # The two halves of one wide table must stay together.
@@ -169,7 +176,7 @@ def _columns(blocks: list[Block]) -> list[list[Block]]:
     waiting: list[Block] = []
     for block in blocks:
         waiting.append(block)
-        if len(block.lines) > (3 if block.area.spans_page else 0):
+        if len(block.lines) > (_LONGEST_HEADING if block.area.spans_page else 0):
             columns.append(waiting)
             waiting = []
     if columns:

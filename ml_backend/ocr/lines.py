@@ -4,7 +4,28 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ml_backend.ocr.boxes import Array, Boxes, Grid, groups
+from ml_backend.ocr.boxes import SHORTEST_LETTER, Array, Boxes, Grid, groups
+
+# Lengths are in letter sizes.
+_PHRASE_GAP = 4
+_ACCENT_DROP = 0.1  # small marks are taken to lie this much lower
+_PAST_THE_END = 6  # a mark further beyond a line's end counts as `_PAST_THE_END_COST` further from it
+_PAST_THE_END_COST = 0.4
+_FURTHEST_MARK = 1.5  # from the middle of its line
+_TALLEST_ORDINARY = 2.2  # taller letters are initials, and are chained apart
+_SLIGHT_LENGTH = 2.5  # a piece shorter than this and lower than `_SLIGHT_HEIGHT` is slight
+_SLIGHT_HEIGHT = 0.9
+_OWN_LINE_IF_SLIGHT = 1.25
+_OWN_LINE = 0.9  # a piece this far from every track starts a new one
+_SAME_LINE = 0.6  # a piece this near a track extends it
+_OTHER_TYPE_SIZE = 1.7  # a line of larger type has a size of its own
+_MIDDLE_SHARE = 0.3  # of a letter's height: the band by which letters are chained
+_TALLEST_MIDDLE = 0.4
+_LETTERS_TO_A_KNOT = 10  # a track bends at its knots
+_FULL_TRACK = 5  # a track with more ink is surely a line
+_STRAY_IF_SLIGHT = 1.7
+_STRAY_OF_PITCH = 0.7  # of the distance between lines
+_STRAY = 1.45  # a faint track this near a full one is part of it
 
 
 @dataclass(frozen=True)
@@ -23,7 +44,7 @@ class Line:
 
     def phrases(self) -> list["Line"]:
         """Its parts between very wide gaps, such as those of a running head. Stray specks are left out."""
-        parts = [replace(self, boxes=self.boxes[members]) for members in groups(self.parted(4))]
+        parts = [replace(self, boxes=self.boxes[members]) for members in groups(self.parted(_PHRASE_GAP))]
         return [
             part for part in parts if np.maximum(part.boxes.width, part.boxes.height).max() > self.size / 2
         ]
@@ -54,13 +75,13 @@ def find_lines(boxes: Boxes, size: float, *, exact: bool = False) -> list[Line]:
     tracks = tracks if exact else _without_strays(tracks)
     nearest, best = np.zeros(len(boxes), int), np.full(len(boxes), np.inf)
     # Accents lie further above a line than anything lies below it.
-    y = boxes.y + np.where(boxes.height < 0.55 * size, 0.1 * size, 0)
+    y = boxes.y + np.where(boxes.height < SHORTEST_LETTER * size, _ACCENT_DROP * size, 0)
     for index, track in enumerate(tracks):
         distance = track.distance(boxes.x, y) / max(track.size, size)
-        distance[(boxes.x < track.x[0] - 6 * size) | (boxes.x > track.x[-1] + 6 * size)] += 0.4
+        distance[(boxes.x < track.x[0] - _PAST_THE_END * size) | (boxes.x > track.x[-1] + _PAST_THE_END * size)] += _PAST_THE_END_COST
         closer = distance < best
         nearest[closer], best[closer] = index, distance[closer]
-    near = np.flatnonzero((best < 1.5) | exact)
+    near = np.flatnonzero((best < _FURTHEST_MARK) | exact)
     lines = []
     for members in groups(nearest[near]):
         chosen = near[members]
@@ -70,9 +91,9 @@ def find_lines(boxes: Boxes, size: float, *, exact: bool = False) -> list[Line]:
 
 def _tracks(letters: Boxes, size: float) -> list[_Track]:
     """Chain letters into pieces of line by their middles, then join the pieces, longest first."""
-    ordinary = letters.height <= 2.2 * size
+    ordinary = letters.height <= _TALLEST_ORDINARY * size
     pieces = _pieces(letters[ordinary], size) + _pieces(letters[~ordinary], size)
-    pieces.sort(key=lambda piece: (piece.size > 2.2 * size, piece.x[0] - piece.x[-1]))
+    pieces.sort(key=lambda piece: (piece.size > _TALLEST_ORDINARY * size, piece.x[0] - piece.x[-1]))
     tracks: list[_Track] = []
     levels = np.zeros(len(pieces))
     for piece in pieces:
@@ -80,27 +101,27 @@ def _tracks(letters: Boxes, size: float) -> list[_Track]:
         close = np.flatnonzero(np.abs(levels[: len(tracks)] - level) < 2 * max(size, piece.size))
         distances = [(float(tracks[index].distance(piece.x, piece.y).min()), index) for index in close]
         distance, index = min(distances, default=(np.inf, 0))
-        slight = piece.x[-1] - piece.x[0] < 2.5 * size and piece.size < 0.9 * size
-        if distance > max((1.25 if slight else 0.9) * size, 0.6 * piece.size):
+        slight = piece.x[-1] - piece.x[0] < _SLIGHT_LENGTH * size and piece.size < _SLIGHT_HEIGHT * size
+        if distance > max((_OWN_LINE_IF_SLIGHT if slight else _OWN_LINE) * size, _SAME_LINE * piece.size):
             levels[len(tracks)] = level
             tracks.append(piece)
-        elif distance < 0.6 * size:
+        elif distance < _SAME_LINE * size:
             _extend(tracks[index], piece)
     for track in tracks:
-        track.size = track.size if track.size > 1.7 * size else size
+        track.size = track.size if track.size > _OTHER_TYPE_SIZE * size else size
     return tracks
 
 
 def _pieces(letters: Boxes, size: float) -> list[_Track]:
     if not len(letters):
         return []
-    middles = replace(letters, height=np.minimum(0.3 * letters.height, 0.4 * size))
+    middles = replace(letters, height=np.minimum(_MIDDLE_SHARE * letters.height, _TALLEST_MIDDLE * size))
     pieces = []
     for members in groups(Grid(middles, size / 5).clusters(2 * size)):
         members = members[np.argsort(letters.x[members])]
         x, y = letters.x[members], letters.y[members]
         ends = x[0] - letters.width[members[0]] / 2, x[-1] + letters.width[members[-1]] / 2
-        cuts = np.linspace(0, len(x), 1 + max(1, len(x) // 10)).astype(int)
+        cuts = np.linspace(0, len(x), 1 + max(1, len(x) // _LETTERS_TO_A_KNOT)).astype(int)
         knots_x, knots_y = (np.add.reduceat(values, cuts[:-1]) / np.diff(cuts) for values in (x, y))
         knots_x = np.concatenate(([ends[0]], knots_x, [ends[1]]))
         knots_y = np.concatenate((knots_y[:1], knots_y, knots_y[-1:]))
@@ -124,16 +145,16 @@ def _without_strays(tracks: list[_Track]) -> list[_Track]:
     """Large vowel signs above or below a line make a faint track too close to it to be a line of its own."""
     if len(tracks) < 2:
         return tracks
-    steps = np.diff([track.y.mean() for track in tracks if track.ink > 5 * track.size])
+    steps = np.diff([track.y.mean() for track in tracks if track.ink > _FULL_TRACK * track.size])
     pitch = float(np.percentile(steps, 30)) if len(steps) > 4 else 2 * tracks[0].size
     return [
         track
         for index, track in enumerate(tracks)
         if not any(
-            track.ink < min(other.ink / 3, 5 * track.size)
+            track.ink < min(other.ink / 3, _FULL_TRACK * track.size)
             and other.x[0] < track.x.mean() < other.x[-1]
             and other.distance(track.x, track.y).min()
-            < (1.7 * track.size if track.slight else min(0.7 * pitch, 1.45 * track.size))
+            < (_STRAY_IF_SLIGHT * track.size if track.slight else min(_STRAY_OF_PITCH * pitch, _STRAY * track.size))
             for other in tracks[max(0, index - 1) : index + 2]
         )
     ]

@@ -9,10 +9,27 @@ import numpy as np
 from ml_backend.ocr.boxes import Array, Boxes, Grid, inked_rows, stretches
 from ml_backend.ocr.gutters import CELLS
 
+# Lengths are in letter sizes, or where it says so in lines: the distance from one line to the next.
+_SHORTEST_COUNTED = 0.65
+_INKED_ROW = 0.3  # the share of a strip that a line covers
+_TIGHTEST_PITCH = 1.1
+_USUAL_PITCH = 2.5
+_TALLEST_HEAD = 1.1  # lines
+_INITIAL_HEIGHT = 2.5
+_RULED_HEAD_FILL = 0.8  # a head above a rule covers less of the page's width than this share
+_WIDEST_PAGE_NUMBER = 4
+_HEAD_FILL = 0.7  # and one with no rule less than this
+_GAP_IF_OUT_OF_LINE = 1.15  # lines below a head that starts where no body line does
+_GAP_IF_SCATTERED = 0.6  # lines below one of three such pieces, which cover under `_SCATTERED_FILL`
+_SCATTERED_FILL = 0.35
+_GAP_IF_IN_LINE = 1.5  # lines
+_WIDER_THAN_BETWEEN_ENTRIES = 1.25  # times
+_USUAL_START = 0.12  # the least share of lines that start there
+
 
 def body_limits(letters: Boxes, rules: Boxes, size: float) -> tuple[float, float]:
     """Where the body starts and ends. When in doubt a line stays in the body, where it gets its fields."""
-    letters = letters[letters.height > 0.65 * size]
+    letters = letters[letters.height > _SHORTEST_COUNTED * size]
     if not len(letters):
         return -np.inf, np.inf
     pitch = _pitch(_middles(letters, size).ink)
@@ -29,12 +46,12 @@ def _middles(letters: Boxes, size: float) -> Grid:
 def _pitch(ink: Array) -> float:
     """From one line to the next, in cells. It is measured in strips, as columns need not align."""
     steps = [
-        np.diff([(start + end) / 2 for start, end in stretches(strip.mean(axis=1) > 0.3)])
+        np.diff([(start + end) / 2 for start, end in stretches(strip.mean(axis=1) > _INKED_ROW)])
         for strip in np.array_split(ink, max(1, ink.shape[1] // (8 * CELLS)), axis=1)
     ]
     every = np.concatenate(steps)
-    every = every[every > 1.1 * CELLS]
-    return float(np.percentile(every, 40)) if len(every) else 2.5 * CELLS
+    every = every[every > _TIGHTEST_PITCH * CELLS]
+    return float(np.percentile(every, 40)) if len(every) else _USUAL_PITCH * CELLS
 
 
 def _head_end(letters: Boxes, rules: Array, size: float, pitch: float) -> float:
@@ -44,28 +61,28 @@ def _head_end(letters: Boxes, rules: Array, size: float, pitch: float) -> float:
         return end
     for (_, bottom), (following, _) in pairwise(stretches(inked_rows(grid.ink))[:5]):
         row, own = inked_rows(grid.ink[top:bottom].T), letters[(top <= levels) & (levels < bottom)]
-        if bottom - top > 1.1 * pitch or (len(own) < 3 and own.height.max() > 2.5 * size):
+        if bottom - top > _TALLEST_HEAD * pitch or (len(own) < 3 and own.height.max() > _INITIAL_HEIGHT * size):
             break  # Several lines, or a section's initial.
         upper, lower = grid.top + bottom * grid.cell, grid.top + following * grid.cell
-        ruled = ((upper < rules) & (rules < lower)).any() and row.mean() < 0.8
+        ruled = ((upper < rules) & (rules < lower)).any() and row.mean() < _RULED_HEAD_FILL
         if ruled or _stands_apart(row, grid.ink[following:], following - bottom, pitch):
             end, top = (upper + lower) / 2, following
-            if own.span > 4 * size:
+            if own.span > _WIDEST_PAGE_NUMBER * size:
                 break  # Beyond the running head there is at most a page number.
     return end
 
 
 def _stands_apart(row: Array, body: Array, gap: int, pitch: float) -> bool:
     pieces = stretches(row, bridge=3 * CELLS)
-    if sum(end - start for start, end in pieces) > 0.7 * len(row):
+    if sum(end - start for start, end in pieces) > _HEAD_FILL * len(row):
         return False
     lines = (gap + CELLS) / pitch
     usual = _usual_starts(body)
     if unusual := sum(not usual[start] for start, _ in pieces):
-        return lines > 1.15 or (unusual > 2 and lines > 0.6 and row.mean() < 0.35)
+        return lines > _GAP_IF_OUT_OF_LINE or (unusual > 2 and lines > _GAP_IF_SCATTERED and row.mean() < _SCATTERED_FILL)
     # It lies where a body line would, so only a gap wider than those between entries sets it apart.
     gaps = sorted(end - start for start, end in stretches(~inked_rows(body)))
-    return lines > 1.5 and gap > 1.25 * (gaps[-2] if len(gaps) > 1 else 0)
+    return lines > _GAP_IF_IN_LINE and gap > _WIDER_THAN_BETWEEN_ENTRIES * (gaps[-2] if len(gaps) > 1 else 0)
 
 
 def _usual_starts(body: Array) -> Array:
@@ -73,4 +90,4 @@ def _usual_starts(body: Array) -> Array:
     reach = CELLS + 1
     near = cv2.dilate(body, np.ones((1, reach), np.uint8), anchor=(reach - 1, 0))
     starts = (body > np.pad(near, ((0, 0), (1, 0)))[:, :-1]).sum(axis=0)
-    return np.asarray(np.convolve(starts, np.ones(5))[2:-2] > 0.12 * inked_rows(body).sum())
+    return np.asarray(np.convolve(starts, np.ones(5))[2:-2] > _USUAL_START * inked_rows(body).sum())

@@ -13,6 +13,20 @@ from ml_backend.ocr.texture import find_texture
 SMALLEST_LETTER = 1 / 500
 """Of the page's longer side: 0.6 mm on A4."""
 
+# Lengths are in letter sizes.
+_OF_OTSU = 0.9  # a little under Otsu's threshold keeps hairlines whole
+_TALLEST_LETTERS_TO_A_PAGE = 12
+_SHORTEST_RULE = 8
+_THICKEST_RULE = 0.3
+_LARGE_HEIGHT = 5  # a taller or wider mark may be a rule or a figure
+_LARGE_WIDTH = 30
+_TALLEST_INITIAL = 10
+_SPECKS_TO_A_LETTER = 150  # by area; smaller marks are dust
+_FRAME_FILL = 0.08  # a frame inks less of its box than this share
+_BARE_RULE = 0.6  # a mark this thin touches no letter
+_SMALLEST_FIGURE = 8
+_FIGURE_FILL = 0.04  # without its straight lines, a figure still inks this share of its box
+
 
 @dataclass(frozen=True)
 class Marks:
@@ -33,13 +47,13 @@ class Marks:
 
 def find_marks(dark: Array) -> Marks:
     threshold = max(
-        FAINTEST, 0.9 * cv2.threshold(np.ascontiguousarray(dark[::2, ::2]), 0, 1, cv2.THRESH_OTSU)[0]
+        FAINTEST, _OF_OTSU * cv2.threshold(np.ascontiguousarray(dark[::2, ::2]), 0, 1, cv2.THRESH_OTSU)[0]
     )
     ink = (dark > threshold).view(np.uint8)
     labels, boxes, areas = _components(ink)
     smallest = max(3.0, SMALLEST_LETTER * max(dark.shape))
     is_page = min(dark.shape) > max(dark.shape) / 3 and (len(boxes) > 30 or min(dark.shape) > 600)
-    tallest = max(dark.shape) / 12 if is_page else np.inf
+    tallest = max(dark.shape) / _TALLEST_LETTERS_TO_A_PAGE if is_page else np.inf
     likely = boxes[
         (boxes.height >= smallest) & (boxes.height < tallest) & ~_slender(boxes, areas, dark.shape)
     ]
@@ -48,8 +62,8 @@ def find_marks(dark: Array) -> Marks:
     if not len(likely):
         return Marks(dark, labels, likely, smallest, threshold, likely)
     size = likely.letter_size()
-    flat = (boxes.width > 8 * size) & (areas < 0.3 * size * boxes.width) & (boxes.height < boxes.width / 12)
-    large = boxes[flat | (boxes.height > 5 * size) | (boxes.width > 30 * size)]
+    flat = (boxes.width > _SHORTEST_RULE * size) & (areas < _THICKEST_RULE * size * boxes.width) & (boxes.height < boxes.width / 12)
+    large = boxes[flat | (boxes.height > _LARGE_HEIGHT * size) | (boxes.width > _LARGE_WIDTH * size)]
     rules = boxes[flat]
     if len(large):
         freed = [_clear(ink, labels, large[np.array([index])], size) for index in range(len(large))]
@@ -58,7 +72,7 @@ def find_marks(dark: Array) -> Marks:
             texture = find_texture(ink, boxes, areas)
         else:
             boxes = boxes[~np.isin(boxes.ids, large.ids)]
-    boxes = boxes[(boxes.height < 10 * size) & (areas[boxes.ids - 1] > size * size / 150)]
+    boxes = boxes[(boxes.height < _TALLEST_INITIAL * size) & (areas[boxes.ids - 1] > size * size / _SPECKS_TO_A_LETTER)]
     boxes = without_dirt(texture.text_among(boxes, size), size, dark, labels)
     return Marks(dark, labels, boxes, size, threshold, rules)
 
@@ -72,7 +86,7 @@ def _components(ink: Array) -> tuple[Array, Boxes, Array]:
 def _slender(boxes: Boxes, areas: Array, shape: tuple[int, ...]) -> Array:
     """Rules and frames, at any skew."""
     long = np.maximum(boxes.width, boxes.height)
-    frame = (areas < 0.08 * boxes.width * boxes.height) & (long > max(shape) / 8)
+    frame = (areas < _FRAME_FILL * boxes.width * boxes.height) & (long > max(shape) / 8)
     return np.asarray(frame | (boxes.height > 12 * boxes.width) | (boxes.width > 25 * boxes.height))
 
 
@@ -80,16 +94,16 @@ def _clear(ink: Array, labels: Array, mark: Boxes, size: float) -> bool:
     """Take a rule or a figure out of the ink. True if that changed more than this one mark."""
     window = np.s_[int(mark.top[0]) : int(mark.bottom[0]), int(mark.left[0]) : int(mark.right[0])]
     own = (labels[window] == mark.ids[0]).view(np.uint8)
-    if min(own.shape) < 0.6 * size:
+    if min(own.shape) < _BARE_RULE * size:
         ink[window][own.view(bool)] = 0
         return False
     rest = own & ~_straight(own, size)
     left = cv2.countNonZero(rest)
-    if min(own.shape) > 8 * size and left > max(0.04 * own.size, cv2.countNonZero(own) / 2):
+    if min(own.shape) > _SMALLEST_FIGURE * size and left > max(_FIGURE_FILL * own.size, cv2.countNonZero(own) / 2):
         outline = cv2.convexHull(cv2.findNonZero(own))
         ink[window][cv2.fillConvexPoly(own, outline, (1,)).view(bool)] = 0
         return True
-    if max(own.shape) < 10 * size and own.shape[0] < 5 * own.shape[1]:
+    if max(own.shape) < _TALLEST_INITIAL * size and own.shape[0] < 5 * own.shape[1]:
         return True  # A section's initial.
     # Letters that touch the rule stay.
     keep = left > size * size / 4

@@ -10,6 +10,11 @@ from dictionary.errors import HeadwordError
 from dictionary.scan import Scan
 from ml_backend.ocr.boxes import Array
 
+_PAPER_SAMPLES = 350  # along the longer side, in estimating the paper's shade
+_SURROUND = 0.45  # of the paper's brightness: anything darker and wide is off the page
+_DARK_GROUND = 100  # the median grey of a negative is below this
+_NEGATIVE_CONTRAST = 40  # and its print is at least this much brighter
+
 
 def dimensions(scan: Scan) -> tuple[int, int]:
     """Width and height, without decoding."""
@@ -38,7 +43,7 @@ def decode(scan: Scan, most_pixels: float) -> Array:
 
 def darkness(grey: Array) -> Array:
     """A dark surround, a shadow in the fold and a stain all count as paper, since they are wider than ink."""
-    step = max(2, round(max(grey.shape) / 350))
+    step = max(2, round(max(grey.shape) / _PAPER_SAMPLES))
     small = _reduced(grey, step)
     if _is_negative(small):
         grey, small = 255 - grey, 255 - small
@@ -46,7 +51,7 @@ def darkness(grey: Array) -> Array:
     closed = cv2.morphologyEx(small, cv2.MORPH_CLOSE, np.ones((reach, reach), np.uint8))
     paper = cv2.resize(closed, grey.shape[::-1], interpolation=cv2.INTER_LINEAR)
     dark = cv2.divide(cv2.subtract(paper, grey), paper, scale=255)
-    off_the_page = cv2.dilate((closed < 0.45 * np.percentile(closed, 90)).view(np.uint8), np.ones((3, 3)))
+    off_the_page = cv2.dilate((closed < _SURROUND * np.percentile(closed, 90)).view(np.uint8), np.ones((3, 3)))
     if off_the_page.any():
         dark[cv2.resize(off_the_page, grey.shape[::-1], interpolation=cv2.INTER_NEAREST).view(bool)] = 0
     return np.asarray(dark)
@@ -65,7 +70,7 @@ def _is_negative(small: Array) -> bool:
     rows, columns = (slice(side // 4, side - side // 4) for side in small.shape)
     low, middle, high = np.percentile(small[rows, columns], [2, 50, 98]).tolist()
     dark_overall = np.percentile(small, 85) < (middle + high) / 2 + 20
-    return bool(middle < 100 and high - middle > 40 + 2 * (middle - low) and dark_overall)
+    return bool(middle < _DARK_GROUND and high - middle > _NEGATIVE_CONTRAST + 2 * (middle - low) and dark_overall)
 
 
 def _damaged(scan: Scan) -> HeadwordError:

@@ -8,6 +8,10 @@ from ml_backend.ocr.boxes import Boxes, Grid, groups
 from ml_backend.ocr.gutters import CELLS, find_gutters
 from ml_backend.ocr.lines import Line
 
+# Lengths are in letter sizes.
+_NEXT_ROW = 1.6  # from the middle of one line to the next
+_LEAST_INDENT = 0.7
+
 
 def by_rows(lines: list[Line], letters: Boxes, size: float) -> list[Line]:
     if not lines:
@@ -45,7 +49,7 @@ def _starts_row(cells: dict[int, Line], row: dict[int, list[Line]]) -> bool:
     if not cells.keys() & row.keys():
         # Cells that are centred on each other's lines are less than a line apart.
         line, above = next(iter(cells.values())), next(iter(row.values()))[-1]
-        return 0 in cells and bool(np.median(line.boxes.y) - np.median(above.boxes.y) > 1.6 * line.size)
+        return 0 in cells and bool(np.median(line.boxes.y) - np.median(above.boxes.y) > _NEXT_ROW * line.size)
     if 0 not in cells:
         # With every other cell filled anew, it is a row that shares the headword above it.
         return len(cells) > 1 and all(
@@ -55,4 +59,4 @@ def _starts_row(cells: dict[int, Line], row: dict[int, list[Line]]) -> bool:
 
 
 def _is_indented(cell: Line, above: Line) -> bool:
-    return bool(cell.boxes.left.min() > above.boxes.left.min() + 0.7 * cell.size)
+    return bool(cell.boxes.left.min() > above.boxes.left.min() + _LEAST_INDENT * cell.size)

@@ -9,6 +9,14 @@ from ml_backend.ocr.boxes import Array, Boxes
 MAX_SLOPE = 0.14
 """8 degrees."""
 
+_ROUGH_SLOPES = 29  # how many are tried
+_FINE_RANGE = 0.008  # around the best rough slope
+_MOST_SHEAR = 0.024  # between the slope of the lines and the lean of the margins
+_STRIP_WIDTH = 30  # in letter sizes
+_SHORTEST_MARGIN = 25  # in letter sizes; a shorter text shows no lean
+_SAMPLED_LETTERS = 2000
+_FEWEST_LETTERS = 8
+
 
 @dataclass(frozen=True)
 class Frame:
@@ -32,15 +40,15 @@ class Frame:
 
 
 def find_frame(letters: Boxes, size: float, direction: int) -> Frame:
-    if len(letters) < 8:
+    if len(letters) < _FEWEST_LETTERS:
         return Frame(direction=direction)
-    slope = _slope(letters[np.arange(0, len(letters), 1 + len(letters) // 2000)], size)
+    slope = _slope(letters[np.arange(0, len(letters), 1 + len(letters) // _SAMPLED_LETTERS)], size)
     return Frame(slope, _lean(letters, size, slope), direction)
 
 
 def _slope(letters: Boxes, size: float) -> float:
     """At which letters stand most sharply in lines. It is judged in strips, as columns need not align."""
-    strip = ((letters.x - letters.x.min()) / (30 * size)).astype(int)
+    strip = ((letters.x - letters.x.min()) / (_STRIP_WIDTH * size)).astype(int)
     weights = np.minimum(letters.width, 3 * size)
 
     def sharpness(slope: float) -> float:
@@ -49,13 +57,13 @@ def _slope(letters: Boxes, size: float) -> float:
         counts = np.bincount(level.astype(int) + strip * (int(level.max()) + 4), weights)
         return float(np.square(np.convolve(counts, (1, 2, 1))).sum()) * (1 - abs(slope) / 2)
 
-    rough = max(np.linspace(-MAX_SLOPE, MAX_SLOPE, 29), key=sharpness)
-    return float(max(rough + np.linspace(-0.008, 0.008, 9), key=sharpness))
+    rough = max(np.linspace(-MAX_SLOPE, MAX_SLOPE, _ROUGH_SLOPES), key=sharpness)
+    return float(max(rough + np.linspace(-_FINE_RANGE, _FINE_RANGE, 9), key=sharpness))
 
 
 def _lean(letters: Boxes, size: float, slope: float) -> float:
     """At which the margins are sharpest."""
-    if np.ptp(letters.y) < 25 * size:
+    if np.ptp(letters.y) < _SHORTEST_MARGIN * size:
         return slope
     left, right = letters.left, letters.right
 
@@ -67,4 +75,4 @@ def _lean(letters: Boxes, size: float, slope: float) -> float:
         steps = np.convolve(cover, (1, 1, 1, -1, -1, -1))
         return float((np.abs(steps) ** 3.0).sum())
 
-    return float(max(slope + np.linspace(-0.024, 0.024, 17), key=sharpness))
+    return float(max(slope + np.linspace(-_MOST_SHEAR, _MOST_SHEAR, 17), key=sharpness))
