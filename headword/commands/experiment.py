@@ -12,8 +12,8 @@ from headword import options
 from headword.terminal import AsJson, print_json, print_table, progress_bars, say
 
 if TYPE_CHECKING:
-    from headword.jobs.experiment.costs import Estimate
     from headword.jobs.experiment.result import Experiment
+    from ml_backend.workflow.experiment.costs import StudyEstimate
 
 
 def run(
@@ -73,7 +73,7 @@ def run(
     bars = ExitStack()
     progress = bars.enter_context(progress_bars())
 
-    def on_estimate(estimate: "Estimate") -> None:
+    def on_estimate(estimate: "StudyEstimate") -> None:
         nonlocal progress
         bars.close()  # They would draw over the question.
         _say_estimate(estimate)
@@ -107,7 +107,7 @@ def run(
         raise Exit(1)
 
 
-def _say_estimate(estimate: "Estimate") -> None:
+def _say_estimate(estimate: "StudyEstimate") -> None:
     from dictionary.wording import dollars
 
     for model, cost in estimate.costs.items():

@@ -5,7 +5,6 @@ more than a few pages are learned in a process of their own. It is not one of `m
 run a caller's script again.
 """
 
-import gc
 import math
 import pickle
 import subprocess
@@ -17,6 +16,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from converters.bulk import in_bulk
 from converters.native_paths import for_c
 from dictionary import span_checks
 from dictionary.errors import HeadwordError
@@ -52,8 +52,8 @@ def train(corrected: Sequence[Page]) -> tuple[bytes, set[str]]:
 
 
 def main() -> None:
-    gc.disable()
-    pickle.dump(_train(pickle.load(sys.stdin.buffer)), sys.stdout.buffer)
+    with in_bulk():
+        pickle.dump(_train(pickle.load(sys.stdin.buffer)), sys.stdout.buffer)
 
 
 def opened(model: bytes) -> Any:

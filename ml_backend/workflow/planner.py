@@ -13,6 +13,8 @@ from dictionary.outcomes import FailureKind, NoteKind, Outcome, is_waiting, may_
 from dictionary.page import Origin, Page
 from ml_backend.engines.registry import names_engine, parse_spec
 
+_ERRORS = (FailureKind.ERROR, FailureKind.NO_HINT_FILE)
+
 
 class Attempt(NamedTuple):
     """One model's stored answer for a page: a reading in Stage 1, its fields in Stage 2."""
@@ -42,12 +44,14 @@ class PageState:
 
 
 class Retry(IntEnum):
-    """Which failures are asked for again. Each level includes those before it."""
+    """Which failures are asked for again, from the fewest to the most."""
 
     WAITING = auto()
     """Those that wait for a person's reply file, which costs nothing to look for."""
     UNANSWERED = auto()
     """Those that today's models gave no final answer for, so that nothing is paid for twice."""
+    ERRORS = auto()
+    """Also a provider's errors and a missing hint, which say nothing of a model. No reply is paid twice."""
     FAILED = auto()
     """Every failure of the main model, at the price of a new call."""
 
@@ -166,6 +170,8 @@ def _stands(attempt: Attempt, options: Options, retrying: bool) -> bool:
         return not attempt.outdated
     if options.retry is Retry.WAITING:
         return not is_waiting(failure)
+    if options.retry is Retry.ERRORS and any(cause.kind in _ERRORS for cause in failure.causes()):
+        return False
     return not (retrying or may_clear(failure) or failure.kind is FailureKind.DAMAGED_SCAN)
 
 

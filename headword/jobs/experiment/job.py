@@ -1,4 +1,4 @@
-"""Plan an experiment, run it, report it."""
+"""Estimate an experiment, run it, report it."""
 
 import re
 import zlib
@@ -14,17 +14,16 @@ from dictionary.errors import HeadwordError
 from dictionary.progress import Progress, silent
 from dictionary.settings import Settings
 from evaluation.method import Method
-from headword.jobs.experiment.accounts import Accounts
-from headword.jobs.experiment.costs import Call, Estimate, StoredOnly
-from headword.jobs.experiment.dictionaries import Dictionary
-from headword.jobs.experiment.finished import FinishedCell
-from headword.jobs.experiment.grids import Runner
 from headword.jobs.experiment.loading import find_dictionaries
 from headword.jobs.experiment.result import Experiment
-from headword.jobs.experiment.study import Study, load_studies
-from ml_backend.calls import Caller, check_model
-from ml_backend.engines.hint_folder import HintFolder
-from ml_backend.engines.registry import Spec, names_engine
+from headword.jobs.experiment.study import load_studies
+from ml_backend.calls import Caller
+from ml_backend.workflow.experiment.accounts import Accounts
+from ml_backend.workflow.experiment.costs import StudyEstimate
+from ml_backend.workflow.experiment.dictionaries import Dictionary
+from ml_backend.workflow.experiment.estimating import estimate
+from ml_backend.workflow.experiment.finished import FinishedCell
+from ml_backend.workflow.experiment.grids import StudyRun
 from ml_backend.workflow.folder.results import store_path
 from studio.store.database import Database
 
@@ -45,7 +44,7 @@ def experiment(
     paper: bool = False,
     dry_run: bool = False,
     apply: bool = False,
-    on_estimate: Callable[[Estimate], None] | None = None,
+    on_estimate: Callable[[StudyEstimate], None] | None = None,
 ) -> Experiment:
     """Run and score the grid of `file`, which is a path or the name of a shipped study.
 
@@ -65,20 +64,18 @@ def experiment(
         method=Method.of(paper=paper), title=study.title, study=study, folder=Path(out, study.path.stem)
     )
     found = find_dictionaries(study, data, workspace, dictionaries)
-    runners = [Runner(each, studies, result.method) for each in _with_gold(found, result, changes, pages)]
+    runs = [StudyRun(each, studies, result.method) for each in _with_gold(found, result, changes, pages)]
     store = store_path(out)
     with ExitStack() as stack:
         for held in {each.workspace for each in found if each.workspace}:
             stack.enter_context(closing(held.database))
         with closing(Database(store if store.exists() else Path(":memory:"))) as database:
-            result.estimate = _plan(runners, Accounts(database, found, budget), progress, check=not dry_run)
+            result.estimate = estimate(runs, Accounts(database, found, budget), progress, check=not dry_run)
         if on_estimate:
             on_estimate(result.estimate)
         if dry_run:
             return result
-        _run(
-            runners, Accounts(stack.enter_context(closing(Database(store))), found, budget), result, progress
-        )
+        _run(runs, Accounts(stack.enter_context(closing(Database(store))), found, budget), result, progress)
     if apply:
         result.apply(found)
     if result.outcomes:
@@ -100,57 +97,22 @@ def _with_gold(
     return [replace(each, settings=each.settings.changed(changes), most=most) for each in usable]
 
 
-def _plan(runners: Sequence[Runner], accounts: Accounts, progress: Progress, *, check: bool) -> Estimate:
-    """Also refuses a missing key, unless all of that model's replies are stored."""
-    estimate = Estimate(budget=accounts.budget)
-    _check_hint_folders(runners[0].studies)
-    checked: set[tuple[Spec, str, bool]] = set()
-    for done, runner in enumerate(runners, 1):
-        account = accounts.of(runner.dictionary)
-        caller, settings = Caller(*account), account.settings
-
-        def cost(call: Call, caller: Caller = caller) -> float:
-            return caller.estimate(call.spec, call.task, 1) or 0.0
-
-        for call in sorted(runner.plan(StoredOnly(*account) if account.is_used else None, cost), key=str):
-            if check and (key := (call.spec, settings.base_url, settings.max_cost is None)) not in checked:
-                _check(call.spec, settings)
-                checked.add(key)
-            if call.spec.paid:
-                estimate.add(call, caller)
-        progress("Estimating", done, len(runners))
-    return estimate
-
-
-def _check(spec: Spec, settings: Settings) -> None:
-    try:
-        check_model(spec, settings)
-    except HeadwordError as error:
-        raise HeadwordError(f"{error} To try other models than the file's, give --model.") from error
-
-
-def _check_hint_folders(studies: Sequence[Study]) -> None:
-    for hint in (hint for study in studies for hint in study.options.get("hint", ())):
-        if hint and not names_engine(hint):
-            HintFolder.check(hint)
-
-
-def _run(runners: Sequence[Runner], accounts: Accounts, result: Experiment, progress: Progress) -> None:
-    for done, runner in enumerate(runners, 1):
-        name, account = runner.dictionary.name, accounts.of(runner.dictionary)
+def _run(runs: Sequence[StudyRun], accounts: Accounts, result: Experiment, progress: Progress) -> None:
+    for done, run in enumerate(runs, 1):
+        name, account = run.dictionary.name, accounts.of(run.dictionary)
         before = account.totals
-        outcomes = runner.run(Caller(*account), progress)
+        outcomes = run.run(Caller(*account), progress)
         result.calls += account.totals.calls - before.calls
         result.cost = round(result.cost + account.totals.cost - before.cost, 8)
         result.outcomes += outcomes
-        for what in runner.skipped:
+        for what in run.skipped:
             result.skipped.setdefault(what, []).append(name)
-        if runner.unfinished:
-            result.unfinished[name] = runner.unfinished
+        if run.unfinished:
+            result.unfinished[name] = run.unfinished
         for outcome in outcomes:
             for page in outcome.pages:
                 write_page(result.folder / file_stem(name) / _folder_name(outcome), page)
-        progress("Dictionaries", done, len(runners))
+        progress("Dictionaries", done, len(runs))
 
 
 def _folder_name(outcome: FinishedCell) -> str:

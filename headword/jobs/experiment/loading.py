@@ -22,8 +22,8 @@ from dictionary.settings import Settings
 from dictionary.transcript import Transcript
 from evaluation.inputs import read_gold
 from evaluation.sheets import Sheet
-from headword.jobs.experiment.dictionaries import Dictionary
-from headword.jobs.experiment.study import Named, Study
+from ml_backend.workflow.experiment.dictionaries import Dictionary
+from ml_backend.workflow.experiment.study import Named, Study
 from studio.workspace import Workspace
 
 _Load = Callable[[], Dictionary]

@@ -9,16 +9,16 @@ from converters.text_files import read_text, write_file
 from dictionary import yaml_text
 from dictionary.settings import Settings
 from evaluation.experiment.report import ExperimentReport
-from headword.jobs.experiment.costs import Estimate
-from headword.jobs.experiment.dictionaries import Dictionary
-from headword.jobs.experiment.study import Study
+from ml_backend.workflow.experiment.costs import StudyEstimate
+from ml_backend.workflow.experiment.dictionaries import Dictionary
+from ml_backend.workflow.experiment.study import Study
 
 
 @dataclass(kw_only=True)
 class Experiment(ExperimentReport):
     study: Study
     folder: Path
-    estimate: Estimate = field(default_factory=Estimate)
+    estimate: StudyEstimate = field(default_factory=StudyEstimate)
     applied: list[Path] = field(default_factory=list)
     """The settings files that were changed."""
     calls: int = 0

@@ -52,6 +52,7 @@ def test_an_answered_page_is_drafted_from_its_answers(draft, action):
         (WAITING, Retry.WAITING, False),
         (NO_ANSWER, Retry.UNANSWERED, False),
         (DAMAGED, Retry.UNANSWERED, True),
+        (FailureKind.ERROR(detail="HTTP 400"), Retry.ERRORS, True),
         (BLOCKED, Retry.FAILED, True),
     ],
 )

@@ -15,7 +15,7 @@ STAGE_2_ONLY = ("introduction", "mdf_guidelines", "fields_effort", "rules", "tra
 _SAME_AS = {"false": "no", "off": "no", "true": "yes", "on": "yes"}
 
 
-class Options(BaseModel):
+class CellOptions(BaseModel):
     """None leaves an option as the dictionary's settings have it."""
 
     model_config = ConfigDict(extra="forbid", frozen=True)
@@ -57,7 +57,7 @@ class Options(BaseModel):
 class Cell:
     stage: Stage
     model: str
-    options: Options
+    options: CellOptions
     varied: tuple[str, ...] = ()
     """The options that differ between the cells of its grid."""
     inherited: tuple[str, ...] = ()

@@ -11,12 +11,12 @@ from evaluation.experiment.cells import CellScore
 from evaluation.method import Method
 from evaluation.runs import RunScore, score_run
 from evaluation.sheets import Sheet
-from headword.jobs.experiment.cells import Cell
-from headword.jobs.experiment.dictionaries import Dictionary
-from headword.jobs.experiment.trials import failure_of
 from ml_backend.calls.ledger import typical_cost
 from ml_backend.engines.registry import parse_spec
 from ml_backend.labelling.reply import without_thoughts
+from ml_backend.workflow.experiment.cells import Cell
+from ml_backend.workflow.experiment.dictionaries import Dictionary
+from ml_backend.workflow.experiment.trials import failure_of
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class FinishedCell(CellScore):
             dictionary=dictionary.name,
             cell=cell.name,
             runs={kind: _scored(dictionary, own, method) for kind, own in _outputs(cell, pages).items()},
-            failures={page.id: reason for page in pages if (reason := failure_of(page))},
+            failures={page.id: str(reason) for page in pages if (reason := failure_of(page))},
             cost=cost if cost or is_priced else None,
             seconds=fmean(sum(origin.seconds for origin in own) for own in origins),
             settings=None if cell.is_for_research else _recommended_settings(cell, dictionary.settings),

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from dictionary.settings import Settings
-from headword.jobs.experiment.dictionaries import Dictionary
+from ml_backend.workflow.experiment.dictionaries import Dictionary
 from studio.store import replies
 from studio.store.database import Database
 

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from headword.jobs.experiment.cells import Cell
-from headword.jobs.experiment.dictionaries import Dictionary
 from ml_backend.calls import Answer, Caller
 from ml_backend.calls.keys import key_of
 from ml_backend.engines.base import Request
 from ml_backend.engines.registry import Spec, names_engine, parse_spec
+from ml_backend.workflow.experiment.cells import Cell
+from ml_backend.workflow.experiment.dictionaries import Dictionary
 from studio.store import replies
 
 
@@ -18,6 +18,8 @@ class NotStored(Exception):
 
 
 class StoredOnly(Caller):
+    """A caller that gives stored replies, and raises `NotStored` where it would have to call."""
+
     def ask(self, spec: str | Spec, request: Request, *, fresh: bool = False) -> Answer:
         key = key_of(parse_spec(str(spec)).for_task(request.task), request, self._settings)
         if not replies.stored(self._database, key):
@@ -26,7 +28,7 @@ class StoredOnly(Caller):
 
 
 class Call(NamedTuple):
-    """Cells that would send the same request have equal calls."""
+    """One request to a model. Cells that would send the same request have equal calls."""
 
     spec: Spec
     task: str
@@ -34,7 +36,7 @@ class Call(NamedTuple):
 
 
 @dataclass
-class Estimate:
+class StudyEstimate:
     """The paid calls that the pages not yet finished could need."""
 
     calls: dict[str, int] = field(default_factory=dict)
@@ -54,6 +56,7 @@ class Estimate:
 
 
 def calls_of(cell: Cell, dictionary: Dictionary, page_id: str) -> set[Call]:
+    """The calls that one trial makes when no reply is stored and none fails."""
     reading = _reading(cell, dictionary, page_id) if cell.transcribes else ()
     labelling = _labelling(cell, dictionary, page_id) if cell.stage == "fields" and cell.spec.is_llm else ()
     return {*reading, *labelling}
@@ -66,8 +69,8 @@ def _reading(cell: Cell, dictionary: Dictionary, page_id: str) -> Iterator[Call]
         settings.ocr_hint,
         settings.transcript_effort,
     )
-    teachers = [page.id for page in dictionary.teachers(cell, "transcript", page_id)]
-    for page, advised in [(page_id, bool(teachers)), *((teacher, False) for teacher in teachers)]:
+    training = [page.id for page in dictionary.training_pages(cell, "transcript", page_id)]
+    for page, advised in [(page_id, bool(training)), *((other, False) for other in training)]:
         yield Call(cell.reader, "transcript", (page, advised, prompt) if cell.reader.is_llm else (page,))
         if cell.reader.is_llm and names_engine(settings.ocr_hint):
             yield Call(parse_spec(settings.ocr_hint).for_task("transcript"), "transcript", (page,))

@@ -9,7 +9,7 @@ from dictionary.rules import ParseRules
 from dictionary.scan import Scan
 from dictionary.settings import Settings
 from evaluation.sheets import Sheet
-from headword.jobs.experiment.cells import Cell, Stage
+from ml_backend.workflow.experiment.cells import Cell, Stage
 from studio.workspace import Workspace
 
 FOLDS = 5
@@ -48,7 +48,7 @@ class Dictionary:
         count = min(len(usable), self.most or len(usable))
         return [usable[index * len(usable) // count] for index in range(count)]
 
-    def teachers(self, cell: Cell, stage: Stage, page_id: str) -> list[Page]:
+    def training_pages(self, cell: Cell, stage: Stage, page_id: str) -> list[Page]:
         """The pages to learn from before drafting this one, which is never among them."""
         pages = self.scored(stage) if cell.options.learn else []
         folds = {page.id: index % FOLDS for index, page in enumerate(pages)}
