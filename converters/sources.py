@@ -15,6 +15,7 @@ from dictionary.book import join
 from dictionary.errors import HeadwordError
 from dictionary.outcomes import NoteKind
 from dictionary.page import Page
+from dictionary.page_entries import stale_marks
 from dictionary.page_ids import follows, natural_key
 from dictionary.rules import ParseRules
 from dictionary.settings import Settings
@@ -33,6 +34,7 @@ class Source:
     """The MDF file, where that is all the input."""
     passed_over: list[Path]
     """Files in the input folders that could hold text, but are no page."""
+    rules: ParseRules | None = None
 
 
 def read_book(
@@ -53,11 +55,15 @@ def read_book(
         return Source([readings[0].page], [], lone_file, [])
     rules_file = rules or next((path / RULES for path in paths if (path / RULES).is_file()), None)
     parsed = ParseRules.parse(read_text(rules_file), str(rules_file)) if rules_file else None
-    pages = _with_run_ons(readings, _joined(readings, parsed, settings, anew=rules is not None))
+    pages = with_run_ons(readings, _joined(readings, parsed, settings, anew=rules is not None))
     passed_over = [file for path in paths if path.is_dir() for file in inputs.passed_over(path)]
     empty = list(filter(_is_empty, pages))
     return Source(
-        list(filterfalse(_is_empty, pages)), empty, None, [one for one in passed_over if one not in paths]
+        list(filterfalse(_is_empty, pages)),
+        empty,
+        None,
+        [one for one in passed_over if one not in paths],
+        parsed,
     )
 
 
@@ -108,9 +114,11 @@ def _joined(
     stale, runs_into_edit = set(), False
     for reading in reversed(readings):
         page = reading.page
-        if page.spans is not None and (anew or page.entries is None or reading.retyped or runs_into_edit):
+        # Version 0.2.0 cut false entries at these marks.
+        changed = reading.retyped or bool(stale_marks(page))
+        if page.spans is not None and (anew or page.entries is None or changed or runs_into_edit):
             stale.add(page.id)
-        runs_into_edit = reading.retyped or (runs_into_edit and not page.entries)
+        runs_into_edit = changed or (runs_into_edit and not page.entries)
     if not stale:
         return pages
     return [
@@ -119,7 +127,7 @@ def _joined(
     ]
 
 
-def _with_run_ons(readings: list[Reading], pages: list[Page]) -> list[Page]:
+def with_run_ons(readings: list[Reading], pages: list[Page]) -> list[Page]:
     """Fields before the first `\\lx` of a page's MDF end the last entry of the page before."""
     last: int | None = None
     for index, reading in enumerate(readings):

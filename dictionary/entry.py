@@ -1,7 +1,7 @@
 """Entries: MDF records, with where they are printed."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 
@@ -42,10 +42,12 @@ class Entry:
     """It reaches the end of a page whose next page is missing."""
     draft: bool = False
     """Some of it has not been reviewed by a person."""
+    span_ids: tuple[str, ...] = field(default=(), compare=False, repr=False)
+    """For each field, the id of the first span that it was cut from, or "". It is not stored."""
 
     @property
     def headword(self) -> str:
-        return next((field.value for field in self.fields if field.marker == "lx"), "")
+        return next((value for code, value, _ in self.fields if code == "lx"), "")
 
     @property
     def restricted(self) -> bool:

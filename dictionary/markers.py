@@ -64,6 +64,11 @@ def marker(code: str) -> Marker:
     return MARKERS.get(code) or Marker(code, code, "A custom field", trailing=_with_counterparts(",;"))
 
 
+def is_derived(code: str) -> bool:
+    """Whether a field is made by a rule from other fields: a modern spelling, or the link to a root."""
+    return code == "rt" or code.endswith(MODERN)
+
+
 def is_marker(code: str) -> bool:
     """Whether a code, without its backslash, may name a field."""
     return _SYNTAX.fullmatch(code) is not None

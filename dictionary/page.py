@@ -23,7 +23,8 @@ class Span:
     """A field, as code points `start` to `end` of `Transcript.text`, or one of the `MARKS`.
 
     `id` is unique on the page (ASCII letters, digits, `-`, `_`) and outlives edits of the text; an entry's
-    stable id comes from it. `value` replaces the printed text, and only a person sets it.
+    stable id comes from it. `value` replaces the printed text, and only a person sets it. `added` are
+    fields that a person gave and the page does not print; they follow this one.
     """
 
     start: int
@@ -31,6 +32,7 @@ class Span:
     marker: str
     id: str
     value: str | None = None
+    added: tuple[Field, ...] = ()
 
     @property
     def is_field(self) -> bool:
@@ -64,6 +66,10 @@ class Origin:
     seconds: float = 0.0
     reply: str = ""
     """The model's raw reply."""
+    recogniser: str = ""
+    """The version of the book's own recogniser that `local` had when it read the page."""
+    error: float | None = None
+    """The character error rate that the book's own recogniser expects; None where it read nothing."""
 
 
 @dataclass(frozen=True)

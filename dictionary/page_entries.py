@@ -1,6 +1,7 @@
 """One page's spans, as people draw them, sorted into the entries they belong to."""
 
 from bisect import bisect_right
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import accumulate
 
@@ -10,7 +11,7 @@ from dictionary import span_checks
 from dictionary.hyphens import HYPHENS
 from dictionary.page import ENTRY, Page, Span
 from dictionary.settings import Order
-from dictionary.span_ids import numbers_headword
+from dictionary.span_ids import drafted_marker, is_drafted, numbers_headword
 
 _ATTACHED = regex.compile(r"[\p{M}\u200c\u200d\p{Emoji_Modifier}\u1160-\u11ff]+")
 
@@ -34,7 +35,6 @@ def groups(page: Page, order: Order = Order.COLUMNS) -> list[Group]:
     has_headword = False
     for index, span in enumerate(fields):
         last = found[-1]
-        # An entry mark left over a subentry is one whose headword was relabelled.
         if index in marks and span.marker != "se":
             found.append(Group(marks[index]))
             has_headword = False
@@ -51,6 +51,20 @@ def groups(page: Page, order: Order = Order.COLUMNS) -> list[Group]:
         found[-1].fields.append(span)
         has_headword = has_headword or span.marker == "lx"
     return found
+
+
+def stale_marks(page: Page) -> list[Span]:
+    """The entry marks of a draft whose headword label a person took away. They start no entry.
+
+    One on a subentry is left out: that is the usual way to make one, and it never started an entry.
+    """
+    fields = _tidied(page)
+    return [
+        mark
+        for mark, index in _marks(page, fields)
+        if _is_stale(page.transcript.text, mark, fields, index)
+        and not (index < len(fields) and fields[index].marker == "se" and fields[index].start < mark.end)
+    ]
 
 
 def _wraps(text: str, group: Group, span: Span) -> bool:
@@ -79,7 +93,7 @@ def _tidied(page: Page) -> list[Span]:
         printed = text[start:end]
         start, end = end - len(printed.lstrip()), start + len(printed.rstrip())
         key = start, end, span.marker
-        if start < end and (key not in tidied or span.value):
+        if start < end and (key not in tidied or span.value or span.added):
             tidied[key] = (
                 span if (start, end) == (span.start, span.end) else replace(span, start=start, end=end)
             )
@@ -87,10 +101,20 @@ def _tidied(page: Page) -> list[Span]:
 
 
 def _marked(page: Page, fields: list[Span]) -> dict[int, str]:
-    """The id of the entry mark over each field that has one, or else just before it."""
+    """The id of the entry mark that holds for each field that has one."""
+    # The latest mark wins, so that an entry that lost every field does not pass its id on.
+    return {
+        index: mark.id
+        for mark, index in _marks(page, fields)
+        if index < len(fields) and not _is_stale(page.transcript.text, mark, fields, index)
+    }
+
+
+def _marks(page: Page, fields: list[Span]) -> Iterator[tuple[Span, int]]:
+    """Each entry mark in printed order, with the index of the field under it, or else of the next."""
     reach = list(accumulate((span.end for span in fields), max))
-    marks: dict[int, str] = {}
-    for mark in sorted((s for s in page.spans or () if s.marker == ENTRY), key=lambda s: (-s.start, s.id)):
+    marks = sorted((s for s in page.spans or () if s.marker == ENTRY), key=lambda s: (-s.start, s.id))
+    for mark in reversed(marks):
         index = bisect_right(reach, mark.start)
         # A mark drawn a little too wide catches the end of the field before the headword.
         if (
@@ -99,7 +123,18 @@ def _marked(page: Page, fields: list[Span]) -> dict[int, str]:
             and fields[index + 1].start < mark.end
         ):
             index += fields[index + 1].marker == "lx" and fields[index].marker != "hm"
-        # The latest mark wins, so that an entry that lost every field does not pass its id on.
-        if index < len(fields):
-            marks.setdefault(index, mark.id)
-    return marks
+        yield mark, index
+
+
+def _is_stale(text: str, mark: Span, fields: list[Span], index: int) -> bool:
+    """Whether a drafted mark has no headword on its line, after the fields drafted to precede one."""
+    if not is_drafted(mark):
+        return False
+    for span in (fields[at] for at in range(index, len(fields))):
+        if "\n" in text[mark.end : span.start]:
+            break
+        if span.marker == "lx":
+            return False
+        if span.marker != "hm" and drafted_marker(span) in (None, "lx"):
+            break
+    return True

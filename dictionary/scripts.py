@@ -21,6 +21,12 @@ def script_of(grapheme: str) -> str | None:
     return next((code for code in map(tables.script, grapheme) if code not in _NO_SCRIPT), None)
 
 
+def word_script(word: str) -> str | None:
+    """Phonetic spellings borrow Greek letters, so one Latin letter makes a word Latin."""
+    scripts = [script for script in map(script_of, word) if script]
+    return "Latn" if "Latn" in scripts else scripts[0] if scripts else None
+
+
 def script_counts(text: str) -> Counter[str]:
     """Code points by script."""
     return Counter(code for code in map(script_of, text) if code)
@@ -33,6 +39,10 @@ def dominant_script(text: str) -> str | None:
 
 def script_name(code: str) -> str:
     return str(tables.script_name(code, default=code))
+
+
+def is_script_name(name: str) -> bool:
+    return tables.script_code(name, default=None) is not None
 
 
 def has_right_to_left(text: str) -> bool:

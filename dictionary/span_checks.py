@@ -1,5 +1,7 @@
 """What is wrong with a page's spans: fields that overlap, and printed text with no field."""
 
+from itertools import pairwise
+
 import regex
 
 from dictionary.page import Page, Span
@@ -23,6 +25,28 @@ def overlaps(page: Page, ordered: list[Span] | None = None) -> list[tuple[Span, 
         ]
         open_spans.append(span)
     return pairs
+
+
+def doubled_values(page: Page, ordered: list[Span]) -> list[tuple[Span, Span]]:
+    """Spans that kept their value when a piece was cut off them, each with that piece.
+
+    Such a value holds the neighbour's words on the neighbour's side, and its own print does not.
+    """
+    text, found = page.transcript.text, []
+    for first, second in pairwise(ordered):
+        if first.value or second.value:
+            left, right = (
+                " ".join(text[span.start : span.end].split()).strip(",;:. ") for span in (first, second)
+            )
+            if first.value and right not in left and first.value.rstrip(",;:. ").endswith(" " + right):
+                found.append((first, second))
+            if (
+                second.value
+                and left not in right
+                and regex.match(regex.escape(left) + r"[,;:.]? ", second.value)
+            ):
+                found.append((second, first))
+    return [pair for pair in found if "lx" not in (pair[0].marker, pair[1].marker)]
 
 
 def unlabelled(page: Page, ordered: list[Span] | None = None) -> list[tuple[int, int]]:

@@ -12,6 +12,20 @@ from dictionary.page import ENTRY, Page, Span
 Mark = tuple[int, int, str]
 """A field without an id: start, end and marker."""
 
+_DRAFTED_MARK = re.compile(r"e[0-9a-f]{10}(_\d+)*")
+_DRAFTED_FIELD = re.compile(_DRAFTED_MARK.pattern + r"-(?P<marker>\w+)-\d+")
+
+
+def is_drafted(mark: Span) -> bool:
+    """Whether a draft put this entry mark on a headword, or on what is printed just before one."""
+    return _DRAFTED_MARK.fullmatch(mark.id) is not None
+
+
+def drafted_marker(field: Span) -> str | None:
+    """The marker that a draft gave a field, as its id has it; None if a person drew it."""
+    found = _DRAFTED_FIELD.fullmatch(field.id)
+    return found["marker"] if found else None
+
 
 def identify(text: str, leading: Iterable[Mark], entries: Iterable[Iterable[Mark]]) -> tuple[Span, ...]:
     """Spans for the fields before the first entry and for each entry, with its entry mark."""
@@ -24,7 +38,9 @@ def identify(text: str, leading: Iterable[Mark], entries: Iterable[Iterable[Mark
         start, end, _ = group[0]
         # Unnumbered homographs are told apart by the rest of their first line.
         telling = text[start : start + 200].partition("\n")[0] if name in shared else name
-        key = "e" + hashlib.sha256(telling.encode()).hexdigest()[:10]
+        key = ("e" if any(marker == "lx" for _, _, marker in group) else "n") + hashlib.sha256(
+            telling.encode()
+        ).hexdigest()[:10]
         seen[key] += 1
         key += f"_{seen[key]}" if seen[key] > 1 else ""
         spans += [Span(start, end, ENTRY, key), *_numbered(key, group)]

@@ -58,6 +58,11 @@ class Transcript:
         return "\n".join(map(markup.plain, self.body))
 
     @cached_property
+    def styles(self) -> tuple[markup.Style, ...]:
+        """The style of each character of `text`. Line breaks are plain."""
+        return tuple(style for line in self.body for style in (*markup.styles(line), markup.Style.PLAIN))
+
+    @cached_property
     def line_starts(self) -> tuple[int, ...]:
         """Where each body line starts in `text`."""
         return tuple(accumulate((len(line) + 1 for line in self.text.split("\n")[:-1]), initial=0))

@@ -1,36 +1,33 @@
 """Cutting a field's value from the printed text, through a closed list of edits."""
 
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 
 import regex
 
-from dictionary import markers
-from dictionary.hyphens import Hyphens
+from dictionary import markers, span_checks
+from dictionary.hyphens import HYPHENS, Hyphens
 from dictionary.numbers import NUMBER_MARKERS, plain_number
 from dictionary.page import Page
-from dictionary.rules import HEADWORD, ParseRules, ValueRule
+from dictionary.rules import ParseRules
 from dictionary.settings import Settings
 
 _LAST_WORD = regex.compile(r"(?r)[\p{L}\p{M}.]*")
 _STOP_WITHIN_SENTENCE = regex.compile(r"\.[ \n]\p{Ll}")
 _STOP_BEFORE_COMMA = regex.compile(r"\.[,;]")
+_LEFT_AT_START = regex.compile(r"[,;，、；،؛。]\s*|[.:：)\]）】](?:\s+|$|(?=[,;.:]\s))")
+_LEFT_AT_END = regex.compile(r"(?:^|\s+)[(\[（【]$")
+_BROKEN = regex.compile(rf".?[{HYPHENS}]\n")
 _INITIALS = regex.compile(r"(?:.*\.)?\X\.|.+\..+\.")
 
 
 class Cutter:
-    """Cuts values with the evidence of a whole book."""
+    """Cuts values from print. The whole book is its evidence on hyphens and abbreviations."""
 
     def __init__(self, pages: Sequence[Page], rules: ParseRules, settings: Settings) -> None:
-        self._book = "\0".join(page.transcript.text for page in pages)
-        printed = defaultdict(list)
-        for page in pages:
-            for span in page.spans or ():
-                if span.is_field:
-                    printed[span.marker].append(page.transcript.text[span.start : span.end])
-        self._by_marker = {marker: "\0".join(texts) for marker, texts in printed.items()}
+        self._book = _running_text(pages)
+        self._by_marker = _text_by_marker(pages)
         ends = [
             p.transcript.text[s.end - 1 : s.end + 1] for p in pages for s in p.spans or () if s.marker == "lx"
         ]
@@ -38,13 +35,13 @@ class Cutter:
         self._hyphens = Hyphens(self._book, self._by_marker)
         self._listed = {word.lower().rstrip(".") + "." for key in rules.abbreviations for word in key.split()}
         self._letters = _punctuation_letters(settings.alphabet)
-        self._rules = [(rule, _pattern(rule)) for rule in rules.values if rule.use]
 
     def cut(self, printed: str, marker: str) -> str:
-        """The value of a field that is printed so."""
+        """The value of a field that is printed so; empty if it is only a separator."""
         value = self._hyphens.rejoin(printed, marker) if "\n" in printed else printed.strip()
         if marker in NUMBER_MARKERS:
             return plain_number(value)
+        value = self._without_leftovers(value)
         separators = markers.marker(marker).trailing
         if marker == "lx" and not self._stops_follow_headwords:
             separators = separators.replace(".", "")
@@ -54,14 +51,11 @@ class Cutter:
             separators = separators.replace(".", "")
         return value
 
-    def spell_out(self, value: str, marker: str, headword: str) -> str:
-        """Apply the value rules that a person has accepted."""
-        for rule, pattern in self._rules:
-            unknown = HEADWORD in rule.means and (marker == "lx" or not headword)
-            if rule.printed in value and (not rule.markers or marker in rule.markers) and not unknown:
-                meaning = rule.means.replace(HEADWORD, headword)
-                value = unicodedata.normalize("NFC", meaning.join(pattern.split(value))).strip()
-        return value
+    def _without_leftovers(self, value: str) -> str:
+        """Without the separators and half brackets that stay behind when a neighbour is cut off a field."""
+        while (found := _LEFT_AT_START.match(value)) and not value.startswith(self._letters):
+            value = value[found.end() :]
+        return _LEFT_AT_END.sub("", value)
 
     def _keeps_its_end(self, value: str) -> bool:
         if value.endswith(self._letters):
@@ -93,6 +87,34 @@ class Cutter:
         return (found | {word for word in within if words[word] > 3 * words[word[:-1]]}) - {"."}
 
 
+def _running_text(pages: Sequence[Page]) -> str:
+    """The book's text, in which a word broken at a page's end is broken as at any line's end.
+
+    So what stands above a page's first field and below its last, such as a page number, comes at the end.
+    """
+    running, margins = [], []
+    for page in pages:
+        text, fields = page.transcript.text, span_checks.fields(page)
+        start = text.rfind("\n", 0, fields[0].start) + 1 if fields else 0
+        end = (text + "\n").find("\n", min(fields[-1].end, len(text))) if fields else len(text)
+        running += [text[start:end]] if text and not page.no_text else []
+        margins += [text[:start], text[end:]]
+    return "\0".join(["\n".join(running), *margins])
+
+
+def _text_by_marker(pages: Sequence[Page]) -> dict[str, str]:
+    """The text of each marker's fields. A field whose line ends in a hyphen runs on into the next."""
+    pieces = defaultdict(list)
+    for page in pages:
+        text = page.transcript.text + "\n"
+        for span in span_checks.fields(page):
+            broken = _BROKEN.match(text, span.end - 1)
+            pieces[span.marker].append(
+                text[span.start : broken.end()] if broken else text[span.start : span.end] + "\0"
+            )
+    return {marker: "".join(texts) for marker, texts in pieces.items()}
+
+
 def _last_word(text: str, end: int) -> str:
     found = _LAST_WORD.match(text, 0, end)
     return found[0].lower() if found else ""
@@ -102,10 +124,3 @@ def _punctuation_letters(alphabet: str) -> tuple[str, ...]:
     """The alphabet's letters that end in punctuation, such as `a:` for a long vowel."""
     letters = regex.split(r"[\s,;]+", alphabet)
     return tuple(letter for letter in letters if regex.fullmatch(r"\X?[^\P{P}.]|\.", letter))
-
-
-def _pattern(rule: ValueRule) -> "regex.Pattern[str]":
-    """What is printed, but not as part of a longer word."""
-    before = r"(?<![\p{L}\p{M}])" if rule.printed[0].isalpha() else ""
-    after = r"(?![\p{L}\p{M}])" if rule.printed[-1].isalpha() else ""
-    return regex.compile(before + regex.escape(rule.printed) + after)

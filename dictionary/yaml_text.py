@@ -50,21 +50,21 @@ ExactText = Annotated[str, BeforeValidator(_unambiguous)]
 """Text that must be right to the letter, so a `#` that may be either is refused."""
 
 
-def load(text: str, model: type[Model], source: str) -> Model:
+def load(text: str, model: type[Model], source: str, context: Any = None) -> Model:
     """Parse and validate; a key with nothing after it takes its default. Errors name `source` and a line."""
     root, data = _parsed(text, source)
     if isinstance(data, dict):
         free = {name for name, field in model.model_fields.items() if _KEEP_HASH in field.metadata}
         data = {key: value for key, value in data.items() if (whole(value) if key in free else value) != ""}
     try:
-        return model.model_validate(data)
+        return model.model_validate(data, context=context)
     except ValidationError as error:
         line = f", line {_line_of(root, error.errors()[0]['loc'])}" if root else ""
         raise HeadwordError(f"{source}{line}: {explain(error)}") from error
 
 
 def dump(data: Any) -> str:
-    return yaml.dump(data, Dumper=_Dumper, **_LAYOUT)
+    return str(yaml.dump(data, Dumper=_Dumper, **_LAYOUT))
 
 
 def edited(text: str, changes: Mapping[str, Any], source: str) -> str:

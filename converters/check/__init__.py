@@ -12,19 +12,27 @@ from converters.check.finding import KINDS, Finding, excerpt
 from converters.mdf import MdfFile
 from converters.writers.toolbox import written
 from dictionary import span_checks
-from dictionary.captions import CAPTIONS
+from dictionary.captions import CAPTIONS, is_ruled_out
 from dictionary.entry import Entry
 from dictionary.outcomes.notes import OUTSIDE_ENTRIES
 from dictionary.page import Page
+from dictionary.page_entries import stale_marks
+from dictionary.rules import ParseRules
 from dictionary.settings import Settings
 
 __all__ = ["KINDS", "Finding", "check_pages"]
 
 
-def check_pages(pages: Sequence[Page], settings: Settings, *, source: MdfFile | None = None) -> list[Finding]:
+def check_pages(
+    pages: Sequence[Page],
+    settings: Settings,
+    *,
+    source: MdfFile | None = None,
+    rules: ParseRules | None = None,
+) -> list[Finding]:
     """The findings of joined pages, by kind. Entries are checked as the whole-book MDF has them.
 
-    `source` is the MDF file that the pages came from, if any.
+    `source` is the MDF file that the pages came from, if any. The captions of `rules` need no field.
     """
     with in_bulk():
         entries = [
@@ -40,7 +48,7 @@ def check_pages(pages: Sequence[Page], settings: Settings, *, source: MdfFile | 
             book.parts_of_speech(entries),
         )
         findings = [_about(entries[index], problem) for index, problem in found]
-        findings += [finding for page in pages for finding in _page_findings(page)]
+        findings += [finding for page in pages for finding in _page_findings(page, rules or ParseRules())]
         findings += _before_entries(source) if source else ()
     rank = {kind: position for position, kind in enumerate(KINDS)}
     return sorted(findings, key=lambda finding: rank[finding.kind])
@@ -59,7 +67,7 @@ def _before_entries(file: MdfFile) -> Iterator[Finding]:
         yield Finding("outside-entry", shown(field), line=field.line)
 
 
-def _page_findings(page: Page) -> Iterator[Finding]:
+def _page_findings(page: Page, rules: ParseRules) -> Iterator[Finding]:
     url = next((stage.url for stage in (page.stage2, page.stage1) if stage and stage.url), "")
     transcript = page.transcript
 
@@ -80,8 +88,14 @@ def _page_findings(page: Page) -> Iterator[Finding]:
     for first, second in span_checks.overlaps(page, fields):
         shared = excerpt(transcript.text[second.start : min(first.end, second.end)])
         yield at("overlap", f"\\{first.marker} and \\{second.marker} share “{shared}”", second.start)
+    for mark in stale_marks(page):
+        yield at("entry-mark", f"“{excerpt(transcript.text[mark.start : mark.end])}”", mark.start)
+    for span, neighbour in span_checks.doubled_values(page, fields):
+        word = excerpt(transcript.text[neighbour.start : neighbour.end])
+        yield at("doubled-value", f"\\{span.marker} {excerpt(span.value or '')} holds “{word}”", span.start)
     for start, end in span_checks.unlabelled(page, fields):
         text, following = transcript.text[start:end], bisect_left(fields, end, key=lambda span: span.start)
         # The marker of the field that it announces says all that a caption does.
-        if following == len(fields) or CAPTIONS.get(text.lower()) != fields[following].marker:
+        announces = following < len(fields) and CAPTIONS.get(text.lower()) == fields[following].marker
+        if not announces and not is_ruled_out(text, rules):
             yield at("unlabelled", f"“{excerpt(text)}”", start)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 KINDS = {
     "outside-entry": "FLEx drops what stands before the first \\lx. Move it into an entry.",
     "no-headword": "An entry needs a headword.",
+    "entry-mark": "These lost their headword label, so they start no entry. Label one, or delete the mark.",
     "no-parent": "FLEx makes an empty example, variant or etymology for these. Put each after its parent.",
     "hierarchy": "FLEx would give these fields to the wrong sense or entry. Follow lx, se, ps, sn.",
     "repeated-field": "FLEx keeps only the first of these in an entry.",
@@ -22,6 +23,7 @@ KINDS = {
     "part-of-speech": "Each spelling becomes a category of its own in FLEx. Choose one.",
     "incomplete": "The next page is missing, so these entries may be cut short.",
     "overlap": "The same text is in two fields. Shorten one of them.",
+    "doubled-value": "A value holds a word that has a field of its own, so it is exported twice. Edit it.",
     "unlabelled": "This printed text is in no field, so it is in no export.",
 }
 """Each kind with its advice, in the order of a report."""

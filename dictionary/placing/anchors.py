@@ -10,8 +10,10 @@ from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Levenshtein
 
 from dictionary.entry import Entry
+from dictionary.letters import fold
+from dictionary.markers import is_derived
 from dictionary.markup import Style
-from dictionary.placing.letters import Letters, fold
+from dictionary.placing.letters import Letters
 
 _OPENING = 48
 _TELLING = 16
@@ -62,7 +64,9 @@ def _wording(entry: Entry) -> tuple[str, ...]:
 
 def _candidates(letters: Letters, openings: list[str], entry: Entry, index: int) -> list[Anchor]:
     headword = fold(entry.headword)
-    values = [fold(field.value) for field in entry.fields if field.marker != "lx"]
+    values = [
+        fold(field.value) for field in entry.fields if field.marker != "lx" and not is_derived(field.marker)
+    ]
     exact = _occurrences(letters, headword)
     # Most entries are printed letter for letter, at one line's start.
     every = headword + "".join(values)

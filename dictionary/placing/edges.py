@@ -7,8 +7,8 @@ import regex
 from dictionary import markers
 from dictionary.entry import Field
 from dictionary.hyphens import HYPHENS
+from dictionary.letters import fold
 from dictionary.numbers import NUMBER_MARKERS
-from dictionary.placing.letters import fold
 
 _APOSTROPHES = "'’‘`´"
 _ALIKE = str.maketrans(

@@ -2,32 +2,15 @@
 
 import unicodedata
 from bisect import bisect_left, bisect_right
-from functools import cache, lru_cache
+from functools import cache
 
 import regex
 
-from dictionary import markup
 from dictionary.hyphens import UNSPACED
-from dictionary.numbers import digits
-from dictionary.scripts import script_of
+from dictionary.letters import folded_character
 from dictionary.transcript import Transcript
 
 _UNSPACED = regex.compile(UNSPACED)
-
-
-@cache
-def _folded(character: str) -> str:
-    """Empty for what is not compared: spaces, punctuation and diacritics."""
-    category = unicodedata.category(character)
-    if category[0] == "N":
-        return digits(character) if category != "Nl" else unicodedata.normalize("NFKD", character).lower()
-    # A vowel sign is a letter of its script, not an accent.
-    if category == "Mc" or (category == "Mn" and not unicodedata.combining(character)):
-        return character
-    if category[0] != "L" and category != "Co" and not (category == "So" and script_of(character)):
-        return ""
-    parts = unicodedata.normalize("NFKD", character).casefold()
-    return "".join(part for part in parts if part.isalnum()) or character
 
 
 @cache
@@ -40,23 +23,13 @@ def _kind(character: str) -> str | None:
     return None if unicodedata.category(character) in ("Lm", "Mn", "Mc") else "letter"
 
 
-@lru_cache(maxsize=4096)
-def fold(text: str) -> str:
-    return "".join(map(_folded, unicodedata.normalize("NFC", text)))
-
-
-def text_styles(transcript: Transcript) -> list[markup.Style]:
-    """The style of each character of `Transcript.text`. Line breaks are plain."""
-    return [style for line in transcript.body for style in (*markup.styles(line), markup.Style.PLAIN)]
-
-
 class Letters:
     """Positions count the characters of `key`, not of the text."""
 
     def __init__(self, transcript: Transcript) -> None:
         self.text = transcript.text
-        self.styles = text_styles(transcript)
-        pieces = list(map(_folded, self.text))
+        self.styles = transcript.styles
+        pieces = list(map(folded_character, self.text))
         self.key = "".join(pieces)
         self.offsets = [offset for offset, piece in enumerate(pieces) for _ in piece]
         """Where each position lies in the text."""

@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate
 
-from dictionary import page_ids
+from dictionary import markers, page_ids
 from dictionary.book import predecessors
 from dictionary.entry import Entry, Field
+from dictionary.letters import fold
 from dictionary.outcomes import NoteKind, Outcome
 from dictionary.page import Page
 from dictionary.placing import edges
 from dictionary.placing.anchors import Anchor, anchors
-from dictionary.placing.letters import Letters, fold
+from dictionary.placing.letters import Letters
 from dictionary.placing.search import Search, Sought, Stretch
 from dictionary.progress import Progress, silent
 from dictionary.span_ids import Mark, identify
@@ -79,7 +80,7 @@ def place_entries(pages: Sequence[Page], progress: Progress = silent) -> list[Pa
 
 
 def _entry(letters: Letters, entry: Entry, anchor: Anchor, window: Stretch) -> list[Sought]:
-    sought = list(map(Sought.of, entry.fields))
+    sought = [Sought.of(item) for item in entry.fields if not markers.is_derived(item.marker)]
     headword = next((item for item in sought if item.field.marker == "lx"), None)
     others = [item for item in sought if item is not headword]
     if headword is None:

@@ -9,9 +9,10 @@ from rapidfuzz.distance import Levenshtein
 
 from dictionary.entry import Field
 from dictionary.hyphens import HYPHENS
+from dictionary.letters import fold
 from dictionary.numbers import NUMBER_MARKERS, ROMAN
 from dictionary.placing.edges import PLACEHOLDERS
-from dictionary.placing.letters import Letters, fold
+from dictionary.placing.letters import Letters
 
 Stretch = tuple[int, int]
 

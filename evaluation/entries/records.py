@@ -7,6 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from converters import mdf
+from dictionary.markers import is_derived
 from evaluation.method import Method, Rule
 
 _PUBLISHED_FIELD = re.compile(r"\\([A-Za-z0-9_-]+)\s+(.+)")
@@ -52,10 +53,14 @@ def records(text: str, method: Method) -> list[Record]:
 
 
 def _by_syntax(text: str) -> list[Fields]:
-    """What comes before the first `\\lx` is an entry without a headword. Empty fields say nothing."""
+    """What comes before the first `\\lx` is an entry without a headword. Empty fields say nothing, nor do
+    those that rules derive from others."""
     file = mdf.parse(_INDENT.sub("\n", "\n" + text))
     entries = [file.leading, *(entry.fields for entry in file.entries)]
-    filled = ([(marker, value) for marker, value, _ in fields if value] for fields in entries)
+    filled = (
+        [(marker, value) for marker, value, _ in fields if value and not is_derived(marker)]
+        for fields in entries
+    )
     return [fields for fields in filled if fields]
 
 

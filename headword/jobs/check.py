@@ -28,5 +28,5 @@ def check(file: str | Path, settings: Settings | None = None, *, encoding: str =
             raise HeadwordError(
                 f"{file} has no entries. An entry starts with \\lx, in lower case, at a line's start."
             )
-        findings = check_pages(source.pages, settings, source=source.file)
+        findings = check_pages(source.pages, settings, source=source.file, rules=source.rules)
         return Checked(entries, findings, list(map(str, source.passed_over)))

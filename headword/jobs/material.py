@@ -4,15 +4,16 @@ import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from converters.inputs import read_pages
+from converters.inputs import read_source
 from converters.mudidi import dictionary_at
 from converters.scans import SourcePage, open_source
+from converters.sources import with_run_ons
 from converters.text_files import read_text
 from dictionary.book import predecessors
 from dictionary.errors import HeadwordError
 from dictionary.page import Page
 from dictionary.page_ids import pair_ids
-from dictionary.placing import place_entries
+from dictionary.placing import place_entries, with_corrections
 from dictionary.progress import Progress
 from dictionary.rules import ParseRules
 from dictionary.settings import Settings
@@ -58,7 +59,11 @@ def gather(
     if not chosen:
         raise HeadwordError(f"Every page of {source} is in the introduction. Check --intro.")
     parsed = ParseRules.parse(read_text(Path(rules)), str(rules)) if rules else None
-    existing = _existing(Path(work), chosen, progress, required=bool(drafts or corrected)) if work else {}
+    existing = (
+        _existing(Path(work), chosen, progress, required=bool(drafts or corrected), corrected=bool(corrected))
+        if work
+        else {}
+    )
     return Material(chosen, introduction, settings, existing, bool(corrected), parsed, checked)
 
 
@@ -69,8 +74,12 @@ def open_introduction(intro: str | Path, source: Path, prefix: str | None) -> li
     return [replace(page, id=f"introduction-{page.id}") for page in found]
 
 
-def _existing(path: Path, scans: list[SourcePage], progress: Progress, *, required: bool) -> dict[str, Page]:
-    pages = {page.id: page for page in read_pages(path, drafts=True)}
+def _existing(
+    path: Path, scans: list[SourcePage], progress: Progress, *, required: bool, corrected: bool
+) -> dict[str, Page]:
+    """The transcripts and fields in `path`, by the id of their scan."""
+    readings = read_source(path, drafts=True)
+    pages = {page.id: page for page in with_run_ons(readings, [reading.consistent for reading in readings])}
     pairs = pair_ids([scan.id for scan in scans], list(pages))
     if required and not pairs:
         raise HeadwordError(
@@ -80,5 +89,13 @@ def _existing(path: Path, scans: list[SourcePage], progress: Progress, *, requir
     # The last entry of the page before may run on into a chosen one.
     previous = predecessors(pages.values())
     needed = {*pairs.values(), *(previous[page] for page in pairs.values() if page in previous)}
-    placed = {page.id: page for page in place_entries([pages[page] for page in needed], progress)}
+    by_person = {page for page in needed if _has_mdf_of_a_person(pages[page], corrected=corrected)}
+    with_spans = with_corrections(place_entries([pages[page] for page in needed], progress), by_person)
+    placed = {page.id: page for page in with_spans}
     return {scan: replace(placed[page], id=scan) for scan, page in pairs.items()}
+
+
+def _has_mdf_of_a_person(page: Page, *, corrected: bool) -> bool:
+    """Entries with ids and no spans are ours, edited by hand. Of any others the admin has to say so."""
+    edited = any(entry.id for entry in page.entries or ())
+    return page.spans is None and (edited or (corrected and (page.stage2 is None or page.stage2.corrected)))

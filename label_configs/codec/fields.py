@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 
 from dictionary import markup
+from dictionary.entry import Field
 from dictionary.errors import HeadwordError
 from dictionary.markers import is_marker
 from dictionary.page import Page, Span
@@ -48,17 +49,16 @@ def encode(page: Page) -> list[Json]:
         result.append(
             item | {"from_name": "field", "type": "labels", "value": place | {"labels": [span.marker]}}
         )
-        if span.value is not None:
-            result.append(
-                item | {"from_name": "value", "type": "textarea", "value": place | {"text": [span.value]}}
-            )
+        if span.value is not None or span.added:
+            texts = [span.value or "", *(f"\\{one.marker} {one.value}" for one in span.added)]
+            result.append(item | {"from_name": "value", "type": "textarea", "value": place | {"text": texts}})
     return result + notes_box("text", notes_on(page, page.stage2.failure if page.stage2 else None))
 
 
 def decode(page_id: str, transcript: Transcript, result: Sequence[Json]) -> Page:
     """Only the offsets are read: the editor's copy of a span's text is unreliable."""
     values = {
-        item["id"]: _value(item["value"].get("text", ()))
+        item["id"]: _value_and_added(item["value"].get("text", ()))
         for item in result
         if item.get("from_name") == "value"
     }
@@ -75,9 +75,18 @@ def decode(page_id: str, transcript: Transcript, result: Sequence[Json]) -> Page
         covered = text[start:end]
         start, end = end - len(covered.lstrip()), start + len(covered.rstrip())
         if start < end:
-            spans.append(Span(start, end, marker, item["id"], values.get(item["id"]) or None))
+            spans.append(Span(start, end, marker, item["id"], *values.get(item["id"], (None, ()))))
     return Page(page_id, transcript, spans=tuple(sorted(spans)), comments=comments_of(result))
 
 
-def _value(typed: Sequence[str]) -> str:
-    return unicodedata.normalize("NFC", " ".join(printable(" ".join(typed)).split()))
+def _value_and_added(typed: Sequence[str]) -> tuple[str | None, tuple[Field, ...]]:
+    """A span's box holds its value, and then any fields that are not printed, each as `\\nt text`."""
+    texts = [unicodedata.normalize("NFC", " ".join(printable(text).split())) for text in typed]
+    value, added = texts[:1], []
+    for text in texts[1:]:
+        code, _, rest = text.partition(" ")
+        if code.startswith("\\") and is_marker(code[1:]):
+            added.append(Field(code[1:], rest))
+        else:
+            value.append(text)
+    return " ".join(value).strip() or None, tuple(added)

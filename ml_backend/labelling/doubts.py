@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from dictionary import markers, span_checks
 from dictionary.captions import CAPTIONS
+from dictionary.letters import fold
 from dictionary.outcomes import FlagKind, NoteKind, Outcome
 from dictionary.page import Flag, Page
-from dictionary.placing.letters import fold
 from dictionary.rules import ParseRules
 from ml_backend.labelling.tagger import Tagger
 

@@ -12,7 +12,6 @@ from dictionary.hyphens import Hyphens
 from dictionary.numbers import NUMBER_MARKERS, plain_number
 from dictionary.page import Page
 from dictionary.page_entries import groups
-from dictionary.placing.letters import text_styles
 from dictionary.transcript import Transcript
 from ml_backend.labelling.tokens import tokens
 
@@ -55,7 +54,7 @@ class Examples:
 
 def _entries(page: Page, hyphens: Hyphens) -> Iterator[Example]:
     """The last entry may run on to the next page, so it serves only where it is alone."""
-    text, styles, entries = page.transcript.text, text_styles(page.transcript), groups(page)[1:]
+    text, styles, entries = page.transcript.text, page.transcript.styles, groups(page)[1:]
     ends = [*(entry.fields[0].start for entry in entries[1:]), len(text)]
     for entry, end in zip(entries[:-1] or entries, ends, strict=False):
         start = entry.fields[0].start

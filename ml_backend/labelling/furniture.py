@@ -3,8 +3,8 @@
 from itertools import groupby
 
 from dictionary.hyphens import HYPHENS
+from dictionary.letters import fold
 from dictionary.page import Page
-from dictionary.placing.letters import fold
 from ml_backend.labelling.tokens import Token, tokens
 
 

@@ -8,11 +8,11 @@ from itertools import takewhile
 
 from converters.mdf import MdfFile
 from dictionary import span_checks
+from dictionary.letters import fold
 from dictionary.outcomes import Failed, FailureKind, NoteKind, is_waiting
 from dictionary.page import Origin, Page
 from dictionary.page_entries import groups
 from dictionary.placing import place, place_entries
-from dictionary.placing.letters import fold
 from dictionary.rules import ParseRules
 from dictionary.scan import Scan
 from dictionary.settings import Settings

@@ -6,9 +6,9 @@ from rapidfuzz import fuzz
 
 from converters import mdf
 from dictionary import markup
+from dictionary.letters import fold
 from dictionary.markers import MARKERS, is_marker
 from dictionary.page import MARKS
-from dictionary.placing.letters import fold
 
 _THOUGHTS = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
 _FIELD = re.compile(r"[\s>*`-]*\\+([A-Za-z0-9][\w.+-]*)[*`:]*(?:\s+(.*))?")

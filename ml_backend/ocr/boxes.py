@@ -62,7 +62,9 @@ class Boxes:
     def letters(self, size: float) -> "Boxes":
         """Without dots, accents, dashes and the slivers of a broken rule."""
         return self[
-            (self.height >= SHORTEST_LETTER * size) & (self.width >= _NARROWEST_LETTER * size) & (self.height < _SLENDEREST_LETTER * self.width)
+            (self.height >= SHORTEST_LETTER * size)
+            & (self.width >= _NARROWEST_LETTER * size)
+            & (self.height < _SLENDEREST_LETTER * self.width)
         ]
 
     def letter_size(self) -> float:

@@ -63,4 +63,6 @@ def find_columns(
 def _are_clear(cuts: Sequence[float], letters: Boxes, size: float) -> bool:
     if not len(letters) or letters.left.min() > cuts[0] - NARROWEST * size or letters.right.max() < cuts[0]:
         return False
-    return all((np.abs(letters.x - cut) - letters.width / 2).min() > _CLEAR_OF_A_GUTTER * size for cut in cuts)
+    return all(
+        (np.abs(letters.x - cut) - letters.width / 2).min() > _CLEAR_OF_A_GUTTER * size for cut in cuts
+    )

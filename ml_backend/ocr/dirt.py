@@ -70,7 +70,9 @@ def _in_streaks(boxes: Boxes, is_letter: Array, in_word: Array, size: float) -> 
         shapely = is_letter & (boxes.height < 3 * boxes.width) & (boxes.height < 3 * size)
         flat = replace(boxes[outside], y=np.zeros(len(outside)))
         for members in groups(Grid(flat, size / 2).clusters(size)):
-            found[outside[members]] = len(members) > 6 and shapely[outside[members]].mean() < _LETTERS_IN_A_STREAK
+            found[outside[members]] = (
+                len(members) > 6 and shapely[outside[members]].mean() < _LETTERS_IN_A_STREAK
+            )
     return found
 
 

@@ -31,7 +31,9 @@ def find_gutters(ink: Array) -> list[tuple[int, int]]:
     cover = ink.sum(axis=0, dtype=float)
     reach = np.ones((1, 10 * CELLS + 1), np.uint8)
     before, after = (cv2.dilate(cover[None], reach, anchor=(at, 0))[0] for at in (10 * CELLS, 0))
-    clear = (cover <= _CLEAR * np.minimum(before, after)) | (cover <= _CLEAR_ON_ONE_SIDE * np.maximum(before, after))
+    clear = (cover <= _CLEAR * np.minimum(before, after)) | (
+        cover <= _CLEAR_ON_ONE_SIDE * np.maximum(before, after)
+    )
     found: list[tuple[int, int]] = []
     for left, right in stretches(clear, bridge=1):
         lowest = np.flatnonzero(cover[left:right] <= cover[left:right].min() + CELLS / 2)
@@ -51,7 +53,9 @@ def column_gutters(ink: Array, *, partial: bool) -> list[tuple[int, int]]:
     gutters, lines = find_gutters(ink), _count_lines(ink)
     if partial and len(ink) < _SHORT_BAND * CELLS:
         gutters = [
-            (left, right) for left, right in gutters if min(right - left, 3 * CELLS) * lines >= _LEAST_AREA_IF_SHORT * CELLS
+            (left, right)
+            for left, right in gutters
+            if min(right - left, 3 * CELLS) * lines >= _LEAST_AREA_IF_SHORT * CELLS
         ]
     edges = pairwise([(0, 0), *gutters, (ink.shape[1], 0)])
     running = [_is_running_text(ink[:, start:end]) for (_, start), (end, _) in edges]
@@ -62,7 +66,9 @@ def column_gutters(ink: Array, *, partial: bool) -> list[tuple[int, int]]:
 
 def _count_lines(ink: Array) -> int:
     """Roughly. Tight lines leave no blank row between them."""
-    return sum(max(1, round((end - start) / (_USUAL_PITCH * CELLS))) for start, end in stretches(inked_rows(ink)))
+    return sum(
+        max(1, round((end - start) / (_USUAL_PITCH * CELLS))) for start, end in stretches(inked_rows(ink))
+    )
 
 
 def _without_slivers(gutters: list[tuple[int, int]], width: int) -> list[tuple[int, int]]:

@@ -78,7 +78,9 @@ def find_lines(boxes: Boxes, size: float, *, exact: bool = False) -> list[Line]:
     y = boxes.y + np.where(boxes.height < SHORTEST_LETTER * size, _ACCENT_DROP * size, 0)
     for index, track in enumerate(tracks):
         distance = track.distance(boxes.x, y) / max(track.size, size)
-        distance[(boxes.x < track.x[0] - _PAST_THE_END * size) | (boxes.x > track.x[-1] + _PAST_THE_END * size)] += _PAST_THE_END_COST
+        distance[
+            (boxes.x < track.x[0] - _PAST_THE_END * size) | (boxes.x > track.x[-1] + _PAST_THE_END * size)
+        ] += _PAST_THE_END_COST
         closer = distance < best
         nearest[closer], best[closer] = index, distance[closer]
     near = np.flatnonzero((best < _FURTHEST_MARK) | exact)
@@ -154,7 +156,11 @@ def _without_strays(tracks: list[_Track]) -> list[_Track]:
             track.ink < min(other.ink / 3, _FULL_TRACK * track.size)
             and other.x[0] < track.x.mean() < other.x[-1]
             and other.distance(track.x, track.y).min()
-            < (_STRAY_IF_SLIGHT * track.size if track.slight else min(_STRAY_OF_PITCH * pitch, _STRAY * track.size))
+            < (
+                _STRAY_IF_SLIGHT * track.size
+                if track.slight
+                else min(_STRAY_OF_PITCH * pitch, _STRAY * track.size)
+            )
             for other in tracks[max(0, index - 1) : index + 2]
         )
     ]

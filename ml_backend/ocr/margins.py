@@ -61,7 +61,9 @@ def _head_end(letters: Boxes, rules: Array, size: float, pitch: float) -> float:
         return end
     for (_, bottom), (following, _) in pairwise(stretches(inked_rows(grid.ink))[:5]):
         row, own = inked_rows(grid.ink[top:bottom].T), letters[(top <= levels) & (levels < bottom)]
-        if bottom - top > _TALLEST_HEAD * pitch or (len(own) < 3 and own.height.max() > _INITIAL_HEIGHT * size):
+        if bottom - top > _TALLEST_HEAD * pitch or (
+            len(own) < 3 and own.height.max() > _INITIAL_HEIGHT * size
+        ):
             break  # Several lines, or a section's initial.
         upper, lower = grid.top + bottom * grid.cell, grid.top + following * grid.cell
         ruled = ((upper < rules) & (rules < lower)).any() and row.mean() < _RULED_HEAD_FILL
@@ -79,7 +81,9 @@ def _stands_apart(row: Array, body: Array, gap: int, pitch: float) -> bool:
     lines = (gap + CELLS) / pitch
     usual = _usual_starts(body)
     if unusual := sum(not usual[start] for start, _ in pieces):
-        return lines > _GAP_IF_OUT_OF_LINE or (unusual > 2 and lines > _GAP_IF_SCATTERED and row.mean() < _SCATTERED_FILL)
+        return lines > _GAP_IF_OUT_OF_LINE or (
+            unusual > 2 and lines > _GAP_IF_SCATTERED and row.mean() < _SCATTERED_FILL
+        )
     # It lies where a body line would, so only a gap wider than those between entries sets it apart.
     gaps = sorted(end - start for start, end in stretches(~inked_rows(body)))
     return lines > _GAP_IF_IN_LINE and gap > _WIDER_THAN_BETWEEN_ENTRIES * (gaps[-2] if len(gaps) > 1 else 0)

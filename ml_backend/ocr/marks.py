@@ -62,7 +62,11 @@ def find_marks(dark: Array) -> Marks:
     if not len(likely):
         return Marks(dark, labels, likely, smallest, threshold, likely)
     size = likely.letter_size()
-    flat = (boxes.width > _SHORTEST_RULE * size) & (areas < _THICKEST_RULE * size * boxes.width) & (boxes.height < boxes.width / 12)
+    flat = (
+        (boxes.width > _SHORTEST_RULE * size)
+        & (areas < _THICKEST_RULE * size * boxes.width)
+        & (boxes.height < boxes.width / 12)
+    )
     large = boxes[flat | (boxes.height > _LARGE_HEIGHT * size) | (boxes.width > _LARGE_WIDTH * size)]
     rules = boxes[flat]
     if len(large):
@@ -72,7 +76,9 @@ def find_marks(dark: Array) -> Marks:
             texture = find_texture(ink, boxes, areas)
         else:
             boxes = boxes[~np.isin(boxes.ids, large.ids)]
-    boxes = boxes[(boxes.height < _TALLEST_INITIAL * size) & (areas[boxes.ids - 1] > size * size / _SPECKS_TO_A_LETTER)]
+    boxes = boxes[
+        (boxes.height < _TALLEST_INITIAL * size) & (areas[boxes.ids - 1] > size * size / _SPECKS_TO_A_LETTER)
+    ]
     boxes = without_dirt(texture.text_among(boxes, size), size, dark, labels)
     return Marks(dark, labels, boxes, size, threshold, rules)
 
@@ -99,7 +105,9 @@ def _clear(ink: Array, labels: Array, mark: Boxes, size: float) -> bool:
         return False
     rest = own & ~_straight(own, size)
     left = cv2.countNonZero(rest)
-    if min(own.shape) > _SMALLEST_FIGURE * size and left > max(_FIGURE_FILL * own.size, cv2.countNonZero(own) / 2):
+    if min(own.shape) > _SMALLEST_FIGURE * size and left > max(
+        _FIGURE_FILL * own.size, cv2.countNonZero(own) / 2
+    ):
         outline = cv2.convexHull(cv2.findNonZero(own))
         ink[window][cv2.fillConvexPoly(own, outline, (1,)).view(bool)] = 0
         return True

@@ -51,7 +51,9 @@ def darkness(grey: Array) -> Array:
     closed = cv2.morphologyEx(small, cv2.MORPH_CLOSE, np.ones((reach, reach), np.uint8))
     paper = cv2.resize(closed, grey.shape[::-1], interpolation=cv2.INTER_LINEAR)
     dark = cv2.divide(cv2.subtract(paper, grey), paper, scale=255)
-    off_the_page = cv2.dilate((closed < _SURROUND * np.percentile(closed, 90)).view(np.uint8), np.ones((3, 3)))
+    off_the_page = cv2.dilate(
+        (closed < _SURROUND * np.percentile(closed, 90)).view(np.uint8), np.ones((3, 3))
+    )
     if off_the_page.any():
         dark[cv2.resize(off_the_page, grey.shape[::-1], interpolation=cv2.INTER_NEAREST).view(bool)] = 0
     return np.asarray(dark)
@@ -70,7 +72,9 @@ def _is_negative(small: Array) -> bool:
     rows, columns = (slice(side // 4, side - side // 4) for side in small.shape)
     low, middle, high = np.percentile(small[rows, columns], [2, 50, 98]).tolist()
     dark_overall = np.percentile(small, 85) < (middle + high) / 2 + 20
-    return bool(middle < _DARK_GROUND and high - middle > _NEGATIVE_CONTRAST + 2 * (middle - low) and dark_overall)
+    return bool(
+        middle < _DARK_GROUND and high - middle > _NEGATIVE_CONTRAST + 2 * (middle - low) and dark_overall
+    )
 
 
 def _damaged(scan: Scan) -> HeadwordError:

@@ -1,35 +1,19 @@
-import re
 from dataclasses import replace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from converters.check import check_pages
 from dictionary import span_checks
 from dictionary.book import join
 from dictionary.outcomes import NoteKind
 from dictionary.page import ENTRY, Origin, Page, Span
 from dictionary.rules import ParseRules, ValueRule
 from dictionary.settings import Settings
+from dictionary.span_ids import by_headword
 from dictionary.transcript import Transcript
-
-
-def page(page_id, *columns, **others):
-    """`{ge:text}` is a field, and `{LX:text}` a field under an entry mark."""
-    source, spans, removed = "\n".join(columns), [], 0
-    for number, found in enumerate(re.finditer(r"\{(\w+):([^}]*)\}", source)):
-        start = found.start() - removed
-        removed += len(found[1]) + 3
-        spans.append(Span(start, start + len(found[2]), found[1].lower(), f"f{number}"))
-        if found[1].isupper():
-            spans.append(Span(start, start + len(found[2]), ENTRY, f"e{number}"))
-    texts = [re.sub(r"\{\w+:([^}]*)\}", r"\1", column) for column in columns]
-    return Page(page_id, Transcript.of(texts), spans=tuple(spans), **others)
-
-
-def entries(*pages, **options):
-    joined = join(pages, **options)
-    return [" ".join(f"\\{f.marker} {f.value}" for f in e.fields) for p in joined for e in p.entries or ()]
+from tests.labelled import entries, page
 
 
 def value(marker, printed, context="", **options):
@@ -51,6 +35,12 @@ def value(marker, printed, context="", **options):
         ("sn", "㉑", "21"),
         ("hm", "²", "2"),
         ("ge", "water;", "water"),
+        ("ge", ", idée", "idée"),
+        ("ge", "), idée (", "idée"),
+        ("ge", ". idée", "idée"),
+        ("gn", "；水", "水"),
+        ("ge", "...and so", "...and so"),
+        ("se", ":aba", ":aba"),
         ("ge", "water .", "water"),
         ("ge", "水。", "水"),
         ("ge", "yams, taro, etc.", "yams, taro, etc."),
@@ -220,3 +210,50 @@ def test_any_spans_give_entries_with_one_headword_and_their_own_ids(drawn):
     assert all(entry.fields[0].marker == "lx" for entry in found)
     assert not any("\n" in item.value for entry in found for item in entry.fields)
     assert len({entry.id for entry in found}) == len(found)
+
+
+@pytest.mark.parametrize(
+    "pages",
+    [
+        [("{LX:abu} {ge:a large bas-}",), ("{ge:ket of reeds}",)],
+        [("{LX:abu} {ge:a large bas}-\n7",), ("8\n{ge:ket of reeds}",)],
+        [("{LX:abu} {ge:a large bas-}", "{ge:ket of reeds}")],
+    ],
+)
+def test_a_hyphen_at_the_end_of_a_page_or_column_is_judged_like_any_other(pages):
+    book = [page(f"p{number}", *columns) for number, columns in enumerate(pages)]
+    assert entries(*book) == ["\\lx abu \\ge a large basket of reeds"]
+
+
+def test_a_separator_alone_is_no_field():
+    assert entries(page("p1", "{LX:aba} {xv:ke}{ge:,} {ge:go}")) == ["\\lx aba \\xv ke \\ge go"]
+
+
+@pytest.mark.parametrize(
+    ("relabelled", "unmarked", "middle"),
+    [("xv", False, "\\xv be \\ge y"), (None, False, "\\ge y"), (None, True, "\\ge y")],
+)
+def test_a_drafted_entry_mark_goes_with_its_headword_label(relabelled, unmarked, middle):
+    transcript = Transcript.of(["aba x\n¹be y\nco z"])
+    marks = [(0, 3, "lx"), (4, 5, "ge"), (7, 9, "lx"), (10, 11, "ge"), (15, 16, "ge")]
+    spans = by_headword(transcript.text, marks if unmarked else [*marks, (12, 14, "lx")])
+    spans = [replace(s, marker=relabelled) if (s.start, s.marker) == (7, "lx") else s for s in spans]
+    spans = (*(s for s in spans if s.marker), *[Span(12, 14, "lx", "drawn")] * unmarked)
+    corrected = Page("p1", transcript, spans=spans)
+    assert entries(corrected) == [f"\\lx aba \\ge x {middle}", "\\lx co \\ge z"]
+    findings = check_pages(join([corrected]), Settings())
+    assert [(one.message, one.line) for one in findings if one.kind == "entry-mark"] == [("“be”", 2)]
+
+
+def test_a_drafted_entry_mark_before_its_headword_stands():
+    spans = by_headword("水 aba x", [(0, 1, "gn"), (2, 5, "lx"), (6, 7, "ge")], {"gn"})
+    assert entries(Page("p1", Transcript.of(["水 aba x"]), spans=spans)) == ["\\lx aba \\gn 水 \\ge x"]
+
+
+def test_check_names_a_value_that_a_split_left_behind():
+    split = page("p1", "{LX:aba} {xv:~ ke}, {xe:go home}")
+    split = replace(
+        split,
+        spans=tuple(replace(s, value="aba ke, go home") if s.marker == "xv" else s for s in split.spans),
+    )
+    assert [one.kind for one in check_pages(join([split]), Settings())] == ["doubled-value"]

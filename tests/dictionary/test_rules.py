@@ -45,11 +45,22 @@ def test_reads_the_json_of_the_mudidi_dataset():
         ('{"rules": [', "not valid JSON"),
         ("values:\n- {printed: '', means: x}", "printed"),
         ("relabel:\n- {marker: de, becomes: ge, use: perhaps}", "use"),
+        ("values:\n- {printed: '~', means: '{headwrod}'}", r"line 2.*\{headwrod\}.*Did you mean \{headword"),
+        ("markers:\n  dialx:\nrelabel:\n- marker: ph\n  becomes: dailx", "line 5.*no marker dailx"),
+        ("looks:\n- {look: italik, marker: gn}", "line 2.*is no look"),
+        ("entries:\n- {starts: root}", "Give a sign or a look"),
     ],
 )
 def test_mistakes_name_the_file(text, message):
     with pytest.raises(HeadwordError, match=f"(?s)rules.yaml.*{message}"):
         ParseRules.parse(text, "rules.yaml")
+
+
+def test_rules_submitted_with_0_2_0_keep_their_unlisted_markers():
+    rules = ParseRules.parse("relabel:\n- {marker: ge, becomes: sge}", submitted=True)
+    assert rules.relabel[0].becomes == "sge"
+    with pytest.raises(HeadwordError, match="no marker sge"):
+        ParseRules.parse(rules.to_yaml(), submitted=True)
 
 
 def test_a_proposal_is_accepted_by_changing_one_word():

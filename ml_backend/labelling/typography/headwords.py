@@ -10,8 +10,8 @@ from rapidfuzz.distance import Prefix
 
 from dictionary.captions import CAPTIONS
 from dictionary.hyphens import HYPHENS
+from dictionary.letters import fold
 from dictionary.markup import Style
-from dictionary.placing.letters import fold
 from ml_backend.labelling.tokens import Token, line_widths
 from ml_backend.labelling.typography.words import PARTS_OF_SPEECH
 
