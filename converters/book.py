@@ -30,6 +30,12 @@ class Book:
     def title(self) -> str:
         return self.settings.about.title or self.name
 
+    @property
+    def facts(self) -> list[str]:
+        """What is known about the book, as lines such as `Author: ...`."""
+        facts = {"title": self.title} | self.settings.about.facts()
+        return [f"{key.capitalize()}: {value}" for key, value in facts.items()]
+
     @cached_property
     def entries(self) -> list[Entry]:
         """Each with an id, and marked as a draft if its page is one."""

@@ -9,6 +9,8 @@ from dictionary.markers import marker
 
 _WORD_CODES = "fv|fe|fn|fr|fs|fb|fi|uc|ub|ui|sc"
 _HINT = re.compile(rf"\|\w{{1,20}}\{{|\b(?:{_WORD_CODES}):\S")
+KEPT_FROM_PRINT = ("|sm{", "|u{")
+"""Small capitals and underlining: the only codes that a value cut from a page can have."""
 _TOKEN = regex.compile(
     rf"\|(?P<brace>\w{{1,20}})\{{|(?P<close>\}})|(?<!\w)(?P<code>{_WORD_CODES}):(?P<word>[^\s.,;:!?()\[\]{{}}|/]+)"
 )
@@ -17,16 +19,16 @@ _TOKEN = regex.compile(
 def runs(field: Field) -> list[tuple[str, str]] | None:
     """The value as (text, style code) pairs; None if it is plain.
 
-    Only a value read from an MDF file has codes. One cut from a page is exactly what is printed.
+    Only a value read from an MDF file has every code. In one cut from a page, `fv:` is what is printed.
     """
     code, value, line = field
-    spaced = "_" in value and marker(code).lift == "gloss"
-    if not line or not (spaced or (("|" in value or ":" in value) and _HINT.search(value))):
+    spaced = line and "_" in value and marker(code).lift == "gloss"
+    if not (spaced or (("|" in value or ":" in value) and _has_codes(value, from_file=bool(line)))):
         return None
     found: list[tuple[str, str]] = []
     open_codes, reached = [""], 0
     for token in _TOKEN.finditer(value):
-        if token["close"] and len(open_codes) == 1:
+        if (token["close"] and len(open_codes) == 1) or (token["word"] and not line):
             continue
         found.append((value[reached : token.start()], open_codes[-1]))
         reached = token.end()
@@ -40,6 +42,11 @@ def runs(field: Field) -> list[tuple[str, str]] | None:
     return [(text.replace("_", " ") if spaced else text, style) for text, style in found if text]
 
 
+def _has_codes(value: str, *, from_file: bool) -> bool:
+    return bool(_HINT.search(value)) if from_file else any(code in value for code in KEPT_FROM_PRINT)
+
+
 def plain(field: Field) -> str:
+    """The value without its style codes."""
     styled = runs(field)
     return field.value if styled is None else "".join(text for text, _ in styled)

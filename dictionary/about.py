@@ -17,6 +17,9 @@ class Credit(BaseModel):
     agreed: bool = False
     """They agreed to be named. Without this, no export holds their name or role."""
 
+    def __str__(self) -> str:
+        return f"{self.name} ({self.role})" if self.role else self.name
+
 
 class About(BaseModel):
     model_config = _CONFIG
@@ -39,7 +42,7 @@ class About(BaseModel):
 
     def facts(self) -> dict[str, str]:
         """All that may be published, by key, each on one line. What is not given is left out."""
-        people = [f"{one.name} ({one.role})" if one.role else one.name for one in self.named]
+        people = list(map(str, self.named))
         if unnamed := len(self.credits) - len(people):
             people.append(f"{counted(unnamed, 'contributor')} not named here")
         facts = self.model_dump() | {"credits": "; ".join(people)}

@@ -18,7 +18,7 @@ _SINGLE = frozenset(code for code, row in MARKERS.items() if row.single)
 _WATCHED = _SINGLE | {"se", "lc"}
 _ILLEGAL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffd-\uffff]")
 _HIDDEN = re.compile(rf"(?:^|\s)\\(?:{'|'.join(MARKERS)})(?=\s|$)")
-_MARKUP = re.compile(r"</?[bi]>|\|\w{1,20}\{|\b(?:f[venrsbi]|u[cbi]|sc):[^\s\d]")
+_MARKUP = re.compile(r"</?[bi]>|\|(?!sm\{|u\{)\w{1,20}\{|\b(?:f[venrsbi]|u[cbi]|sc):[^\s\d]")
 _SUSPECT = re.compile(_ILLEGAL.pattern[:-1] + r"\\<|:]")
 # The marks before and after a form in FLEx's morpheme types: affixes, clitics, bound roots, suprafixes.
 _MORPHEME_TYPES = {

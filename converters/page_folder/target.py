@@ -5,7 +5,7 @@ from pathlib import Path
 from converters.page_folder.files import PageFiles, file_stem, page_files
 from converters.page_folder.record import Record
 from converters.text_files import require_writable
-from converters.writers import WRITERS
+from converters.writers import format_of
 from dictionary.errors import HeadwordError
 
 KINDS = ("txt", "mdf", "json")
@@ -13,7 +13,7 @@ KINDS = ("txt", "mdf", "json")
 
 def require_folder(path: Path) -> None:
     """Refuses, before any work, a folder that can be neither written to nor made."""
-    if path.suffix.lower() in WRITERS and not path.is_dir():
+    if format_of(path.name) and not path.is_dir():
         raise HeadwordError(
             f"{path} looks like a file, but a folder is written here. Name a folder; "
             f"`headword convert` makes one {path.suffix} file of a page folder."

@@ -2,7 +2,6 @@
 
 import os
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 
 from converters import mdf
@@ -43,17 +42,19 @@ def page_contents(folder: Path, page: Page) -> dict[Path, str | None]:
 
 def _relative(page: Page, folder: Path) -> Page:
     """With a scan inside the folder named relative to it, so that the folder can be moved."""
-    root = os.path.abspath(folder)  # noqa: PTH100 - unlike resolve, it keeps links as they are
+    # Unlike resolve, abspath keeps links as they are.
+    root, scan = (Path(os.path.abspath(path)) for path in (folder, page.image))  # noqa: PTH100
+    return (
+        with_image(page, scan.relative_to(root).as_posix())
+        if page.image and scan.is_relative_to(root)
+        else page
+    )
 
-    @cache
-    def inside(image: str) -> str:
-        path = Path(os.path.abspath(image))  # noqa: PTH100
-        return path.relative_to(root).as_posix() if image and path.is_relative_to(root) else image
 
-    if inside(page.image) == page.image:
-        return page
+def with_image(page: Page, image: str) -> Page:
+    """The page, and its entries' places, with another path for the scan."""
     entries = page.entries and tuple(
-        replace(entry, place=replace(entry.place, image=inside(entry.place.image))) if entry.place else entry
+        replace(entry, place=replace(entry.place, image=image)) if entry.place else entry
         for entry in page.entries
     )
-    return replace(page, image=inside(page.image), entries=entries)
+    return replace(page, image=image, entries=entries)

@@ -38,8 +38,7 @@ def write(book: Book) -> Iterator[str]:
 
 def _comment(book: Book) -> str:
     """What is known about the book. The schema allows a `<description>`, but FLEx's parser aborts on it."""
-    facts = {"title": book.title} | book.settings.about.facts()
-    lines = [f"{key.capitalize()}: {value}" for key, value in facts.items()]
+    lines = book.facts
     if book.source:
         lines += [*book.source.preamble.splitlines(), *(field.value for field in book.source.leading)]
     text = "\n".join(" ".join(printable(line).split()) for line in lines)

@@ -8,7 +8,7 @@ from dictionary.entry import Field
 from dictionary.markers import marker
 
 _LANGUAGE_STYLES = {"fv": "vernacular", "fe": "english", "fn": "national", "fr": "regional", "sc": "latin"}
-_NAMED_STYLES = {"fb": "Strong", "fi": "Emphasis"}
+_NAMED_STYLES = {"fb": "Strong", "fi": "Emphasis", "sm": "Small Capitals", "u": "Underline"}
 
 
 class Text(NamedTuple):

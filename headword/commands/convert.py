@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
-from converters.writers import WRITERS
+from converters.writers import FORMATS, SUFFIXES
 from headword import options
 from headword.commands.check import Encoding, print_passed_over
 from headword.terminal import AsJson, print_json, progress_bars, say
 
 if TYPE_CHECKING:
+    from converters.outputs import Withheld
     from headword.jobs.convert import Converted
 
 _NOTE_CHARACTERS = 120
@@ -28,8 +29,16 @@ def run(
     ],
     out: Annotated[
         Path,
-        Option(metavar="PATH", help=f"A folder, or a file ending in {', '.join(WRITERS)}."),
+        Option(metavar="PATH", help=f"A folder, or a file ending in {', '.join(SUFFIXES)}."),
     ],
+    formats: Annotated[
+        list[str] | None,
+        Option(
+            "--format",
+            metavar="NAME",
+            help=f"For a folder, a further one of {', '.join(FORMATS)}. Repeatable.",
+        ),
+    ] = None,
     rules: Annotated[
         Path | None, Option(metavar="FILE", help="Parse rules, for cutting values from spans.")
     ] = None,
@@ -61,6 +70,7 @@ def run(
             out,
             settings,
             progress,
+            formats=formats or (),
             rules=rules,
             encoding=encoding,
             drafts=drafts,
@@ -71,7 +81,9 @@ def run(
         print_json(asdict(result))
     else:
         _print(result)
-    if out.suffix.lower() == ".lift" and not any(one.tag for one in settings.languages.values()):
+    if out.name.lower().endswith((".lift", ".tei.xml")) and not any(
+        one.tag for one in settings.languages.values()
+    ):
         say("The headwords have the placeholder language tag qaa. Give theirs with --language NAME:TAG.")
     raise Exit(1 if result.failed else 0)
 
@@ -81,6 +93,8 @@ def _print(result: "Converted") -> None:
 
     written = f"the page folder {result.out}" if result.out.is_dir() else result.out
     print(f"Wrote {written}. Pages: {len(result.pages):,}. Entries: {result.entries:,}.")
+    if result.out.is_dir():
+        print(f"The whole book: {', '.join(result.files)}")
     lists = {"Unreviewed, marked as drafts": result.drafts, "With no fields yet": result.without_fields}
     for page, reason in result.left_out.items():
         lists.setdefault(f"Left out, {excerpt(reason)}", []).append(page)
@@ -90,3 +104,19 @@ def _print(result: "Converted") -> None:
     for page, note in result.loose_text.items():
         print(f"{excerpt(page)}: {excerpt(note, _NOTE_CHARACTERS)}")
     print_passed_over(result.passed_over)
+    print_withheld(result.withheld)
+
+
+def print_withheld(withheld: "Withheld") -> None:
+    from converters.check.finding import excerpt
+
+    if withheld.entries:
+        print(
+            f"Restricted entries, left out of the public formats but not of the others: {withheld.entries:,}"
+        )
+    for label, pages in (
+        ("Not published, since a restricted entry may be anywhere on the scan", withheld.scans),
+        ("With lines that have no known place on a scan, and are not in ALTO or PAGE", withheld.lines),
+    ):
+        if pages:
+            print(f"{label}: {', '.join(map(excerpt, pages))}")

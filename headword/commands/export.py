@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Exit, Option
 
-from converters.writers import WRITERS
+from converters.writers import FORMATS
 from dictionary.wording import counted
 from headword import options
 from headword.terminal import AsJson, print_json, progress_bars
@@ -18,7 +18,7 @@ def run(
     drafts: Annotated[bool, Option("--drafts", help="Add the unreviewed pages, marked as drafts.")] = False,
     formats: Annotated[
         list[str] | None,
-        Option("--format", metavar="SUFFIX", help=f"A further one of {', '.join(WRITERS)}. Repeatable."),
+        Option("--format", metavar="NAME", help=f"A further one of {', '.join(FORMATS)}. Repeatable."),
     ] = None,
     offline: Annotated[
         bool, Option("--offline", help="Use the workspace's copy, without Label Studio.")
@@ -36,6 +36,7 @@ def run(
       headword export Yuanga --out yuanga --format html
     """
     from headword.commands.check import print_findings
+    from headword.commands.convert import print_withheld
     from headword.jobs.export import export
 
     with progress_bars() as progress:
@@ -65,5 +66,6 @@ def run(
             print(f"Labels carried over and not yet rechecked: {', '.join(result.to_recheck)}")
         if result.disagreements:
             print(f'Readers disagree in {len(result.disagreements)} places: see headword review "{name}"')
+        print_withheld(result.withheld)
         print_findings(result.findings)
     raise Exit(1 if result.findings else 0)

@@ -4,29 +4,34 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from converters import outputs
+from converters.book import Book
 from converters.bulk import in_bulk
 from converters.entry_ids import with_ids
-from converters.outputs import write_book
+from converters.outputs import Outputs
 from converters.page_folder import file_stem, is_draft, page_files, write_page
 from converters.page_folder.files import converted_books
 from converters.page_folder.reading import Reading
 from converters.page_folder.record import Record
 from converters.sources import Source, read_book
 from converters.text_files import require_writable
-from converters.writers import WRITERS
+from converters.writers import FORMATS, SUFFIXES, Format, format_of
 from dictionary.errors import HeadwordError
 from dictionary.outcomes.notes import OUTSIDE_ENTRIES
 from dictionary.page import Page
 from dictionary.progress import Progress, silent
 from dictionary.settings import Settings
+from headword.jobs.scan_geometry import with_scan_geometry
 
 # Suffixes that are surely meant as a format, and so do not name a folder.
-_NOT_WRITTEN = (".json", ".xml", ".tsv", ".xlsx", ".docx", ".pdf", ".md", ".htm", ".tei", ".lex", ".zip")
+_NOT_WRITTEN = (".json", ".xml", ".tsv", ".xlsx", ".docx", ".md", ".htm", ".tei", ".lex", ".zip")
 
 
 @dataclass(frozen=True)
 class Converted:
     out: Path
+    files: list[str]
+    """The file or folder of each format."""
     pages: list[str]
     entries: int
     drafts: list[str]
@@ -41,6 +46,7 @@ class Converted:
     """Those of the pages left out that a model could not read."""
     passed_over: list[str]
     """Files in the input folders that were not read as pages."""
+    withheld: outputs.Withheld
 
 
 def convert(
@@ -49,32 +55,40 @@ def convert(
     settings: Settings | None = None,
     progress: Progress = silent,
     *,
+    formats: Sequence[str] = (),
     rules: str | Path | None = None,
     encoding: str = "utf-8",
     drafts: bool = False,
     title: str | None = None,
     overwrite: bool = False,
 ) -> Converted:
-    """Write a file in the format of `out`'s suffix, or else a page folder with the book's .txt and .mdf."""
+    """Write a file in the format of `out`'s suffix, or else a page folder with the whole book.
+
+    A folder has the book as .mdf and .txt, and in any further `formats`.
+    """
     paths = [Path(inputs)] if isinstance(inputs, str | Path) else [Path(path) for path in inputs]
     out, settings = Path(out), settings or Settings()
     if title:
         settings = settings.changed({"about": settings.about.model_copy(update={"title": title})})
-    to_file = out.suffix.lower() in WRITERS and not out.is_dir()
-    _check_target(paths, out, to_file)
+    file_format = None if out.is_dir() else format_of(out.name)
+    if file_format and formats:
+        raise HeadwordError(f"--format is for a folder, but {out} is one file. Name a folder.")
+    wanted = [file_format] if file_format else outputs.formats_named(["mdf", "txt", *formats])
+    _check_target(paths, out, to_file=bool(file_format))
     with in_bulk():
         source = read_book(paths, settings, Path(rules) if rules else None, encoding=encoding, drafts=drafts)
-        _check_content(source, paths, out if to_file else None)
-        if to_file:
-            _write_file(source, out, settings, overwrite)
+        _check_content(source, paths, file_format)
+        source = replace(source, pages=with_scan_geometry(source.pages, wanted, settings, progress))
+        if file_format:
+            made = _write_file(source, out, settings, progress, overwrite)
         else:
-            _write_folder(source, out, settings, progress, overwrite)
-    return _summary(source, out, keeps_loose_text=to_file and WRITERS[out.suffix.lower()] == "toolbox")
+            made = _write_folder(source, out, wanted, settings, progress, overwrite)
+    return _summary(source, out, made, keeps_loose_text=bool(file_format and file_format.module == "toolbox"))
 
 
-def _check_target(paths: list[Path], out: Path, to_file: bool) -> None:
+def _check_target(paths: list[Path], out: Path, *, to_file: bool) -> None:
     if not to_file and not out.is_dir() and (out.exists() or out.suffix.lower() in _NOT_WRITTEN):
-        raise HeadwordError(f"Cannot write {out}. Name a folder, or a file ending in {', '.join(WRITERS)}.")
+        raise HeadwordError(f"Cannot write {out}. Name a folder, or a file ending in {', '.join(SUFFIXES)}.")
     require_writable(out.parent if to_file else out)
     for path in paths if out.exists() else ():
         found = page_files(path).values() if path.is_dir() else ()
@@ -89,14 +103,16 @@ def _check_target(paths: list[Path], out: Path, to_file: bool) -> None:
                 raise HeadwordError(f"{out} holds the input, which is never overwritten. Name another --out.")
 
 
-def _check_content(source: Source, paths: list[Path], file: Path | None) -> None:
+def _check_content(source: Source, paths: list[Path], file: Format | None) -> None:
     names = ", ".join(map(str, paths))
     if not source.pages:
         reasons = "; ".join(f"{page.id}: {_why_empty(page)}" for page in source.empty[:5])
         raise HeadwordError(
             f"{names} has no finished page ({reasons}). Submit pages first, or give --drafts."
         )
-    if file and file.suffix.lower() == ".txt":
+    if file and file.needs_boxes:
+        return
+    if file is FORMATS["txt"]:
         if not any(page.transcript.lines or page.no_text for page in source.pages):
             raise HeadwordError(f"{names} has no transcript to write as .txt. For MDF, end --out in .mdf.")
     elif (file or source.file) and not any(page.entries for page in source.pages):
@@ -106,15 +122,25 @@ def _check_content(source: Source, paths: list[Path], file: Path | None) -> None
         )
 
 
-def _write_file(source: Source, out: Path, settings: Settings, overwrite: bool) -> None:
+def _write_file(
+    source: Source, out: Path, settings: Settings, progress: Progress, overwrite: bool
+) -> Outputs:
+    name = out.name[: -len(".tei.xml")] if format_of(out.name) is FORMATS["tei"] else out.stem
+    made = outputs.in_file(Book(source.pages, settings, name, out.parent, source.file), out.name)
     # Apart from a page folder's own book files: a file written here may be meant as a page.
-    record = Record(out.parent, "convert-files")
+    record, images = Record(out.parent, "convert-files"), out.parent / outputs.images_of(out.name)
+    is_web_page = format_of(out.name) is FORMATS["html"]
+    outdated = {path for path in record.files() if is_web_page and path.parent == images} - made.files.keys()
     if not overwrite:
-        record.refuse_edits([out])
-    write_book(source.pages, out, settings, out.stem, source=source.file, write=record.write)
+        record.refuse_edits([*made.in_the_way(), *outdated])
+    made.write(record.write, progress)
+    outputs.remove_files(outdated, out.parent)
+    return made
 
 
-def _write_folder(source: Source, out: Path, settings: Settings, progress: Progress, overwrite: bool) -> None:
+def _write_folder(
+    source: Source, out: Path, formats: list[Format], settings: Settings, progress: Progress, overwrite: bool
+) -> Outputs:
     pages = with_ids(source.pages)
     stems = {file_stem(page.id).casefold() for page in pages}
     if len(stems) < len(pages):
@@ -124,20 +150,26 @@ def _write_folder(source: Source, out: Path, settings: Settings, progress: Progr
     name = out.resolve().name
     while name.casefold() in stems or (out / f"{name}.json").exists():
         name += "-book"
-    books = [out / f"{name}{suffix}" for suffix in (".mdf", ".txt")]
+    made = outputs.in_folder(Book(pages, settings, name, out), formats)
     book_record, page_record = converted_books(out), Record(out, "convert-pages")
+    # An earlier public file may hold an entry that has been restricted since.
+    outdated = {
+        path for path in book_record.files() if path.parent != out or path.suffix not in (".mdf", ".txt")
+    }
+    outdated -= made.files.keys()
     if not overwrite:
         present = page_files(out) if out.is_dir() else {}
         in_the_way = [path for page in pages if page.id in present for path in present[page.id].texts]
-        page_record.refuse_edits([*books, *in_the_way], of_any_command=True)
-    for done, page in enumerate(pages, 1):
+        page_record.refuse_edits([*made.in_the_way(), *in_the_way, *outdated], of_any_command=True)
+    for done, page in enumerate(made.book.pages, 1):
         write_page(out, page, page_record.write)
         progress("Writing pages", done, len(pages))
-    for path in books:
-        write_book(pages, path, settings, name, write=book_record.write)
+    made.write(book_record.write, progress)
+    outputs.remove_files(outdated, out)
+    return made
 
 
-def _summary(source: Source, out: Path, *, keeps_loose_text: bool) -> Converted:
+def _summary(source: Source, out: Path, made: Outputs, *, keeps_loose_text: bool) -> Converted:
     pages = source.pages
     entries = sum(len(page.entries or ()) for page in pages)
     loose = {page.id: str(note) for page in pages for note in page.notes_of(*OUTSIDE_ENTRIES)}
@@ -145,6 +177,7 @@ def _summary(source: Source, out: Path, *, keeps_loose_text: bool) -> Converted:
         loose[pages[0].id] = str(note)
     return Converted(
         out=out,
+        files=made.names,
         pages=[page.id for page in pages],
         entries=entries,
         drafts=[page.id for page in pages if is_draft(page)],
@@ -153,6 +186,7 @@ def _summary(source: Source, out: Path, *, keeps_loose_text: bool) -> Converted:
         loose_text=loose,
         failed=[page.id for page in source.empty if page.stage1 and page.stage1.failure],
         passed_over=list(map(str, source.passed_over)),
+        withheld=made.withheld,
     )
 
 

@@ -2,23 +2,23 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
+from converters import outputs
+from converters.book import Book
 from converters.bulk import in_bulk
 from converters.check import Finding, check_pages
-from converters.outputs import write_book
 from converters.page_folder import file_stem, is_draft, write_page
 from converters.page_folder.record import Record, Write
 from converters.page_folder.target import require_folder
 from converters.sources import RULES
-from converters.text_files import write_file
-from converters.writers import WRITERS
 from dictionary.errors import HeadwordError
 from dictionary.page import Page
 from dictionary.progress import Progress, silent
 from headword.jobs.corrections import current_book, joined, stored_pages
 from headword.jobs.review import Disagreement, find_disagreements
+from headword.jobs.scan_geometry import with_scan_geometry
 from headword.jobs.status import PageState, page_states
 from ml_backend.workflow import rules
 
@@ -29,7 +29,7 @@ FORMATS = ("txt", "mdf", "lift")
 class Exported:
     out: Path
     files: list[str]
-    """The whole-book files."""
+    """The file or folder of each format."""
     pages: list[str]
     entries: int
     drafts: list[str]
@@ -42,6 +42,7 @@ class Exported:
     """Pages whose labels were carried onto a changed transcript, and not yet looked at again."""
     disagreements: list[Disagreement]
     findings: list[Finding]
+    withheld: outputs.Withheld
 
 
 @in_bulk()
@@ -56,42 +57,31 @@ def export(
     offline: bool = False,
     overwrite: bool = False,
 ) -> Exported:
-    """`formats` are further suffixes for the whole book. With `html`, the scans are copied too."""
-    folder = Path(out)
-    suffixes = list(dict.fromkeys([*FORMATS, *(one.lower().lstrip(".") for one in formats)]))
-    if unknown := [suffix for suffix in suffixes if f".{suffix}" not in WRITERS]:
-        raise HeadwordError(f"There is no format {unknown[0]!r}. Choose from {', '.join(WRITERS)}.")
+    """Write a page folder, and the whole book as text, MDF, LIFT and any further `formats`."""
+    folder, wanted = Path(out), outputs.formats_named([*FORMATS, *formats])
     book = current_book(workspace, name, offline=offline)
     settings, states = book.settings, page_states(book)
     if name.casefold() in map(str.casefold, states):
         raise HeadwordError(
             f"{name} has a page of the same name, whose files the whole book's would replace."
         )
-    every = list(stored_pages(book, drafts=drafts))
-    scans = {
-        folder / "images" / Path(page.image).name: Path(page.image) for page in every if _has_content(page)
-    }
-    if "html" in suffixes:
-        every = [
-            replace(page, image=str(folder.absolute() / "images" / Path(page.image).name)) for page in every
-        ]
-    pages = [page for page in joined(book, every) if _has_content(page)]
-    book_files = [folder / f"{name}.{suffix}" for suffix in suffixes]
+    pages = [page for page in joined(book, list(stored_pages(book, drafts=drafts))) if _has_content(page)]
+    made = outputs.in_folder(
+        Book(with_scan_geometry(pages, wanted, settings, progress), settings, name, folder), wanted
+    )
     page_files = [
         folder / (file_stem(page.id) + suffix) for page in pages for suffix in (".txt", ".mdf", ".json")
     ]
-    with _replacing_earlier_export(folder, [*book_files, *page_files, folder / RULES], overwrite) as write:
+    with _replacing_earlier_export(folder, made, [*page_files, folder / RULES], overwrite) as write:
         write(folder / RULES, rules.standing(book.store).rules.in_force().to_yaml())
-        for path in book_files:
-            write_book(pages, path, settings, name, write=write)
-        for done, page in enumerate(pages, 1):
+        made.write(write, progress)
+        for done, page in enumerate(made.book.pages, 1):
             write_page(folder, page, write)
             progress("Writing pages", done, len(pages))
-        _copy_scans(scans if "html" in suffixes else {})
     written = {page.id for page in pages}
     return Exported(
         out=folder,
-        files=[path.name for path in book_files],
+        files=made.names,
         pages=[page.id for page in pages],
         entries=sum(len(page.entries or ()) for page in pages),
         drafts=[page.id for page in pages if is_draft(page)],
@@ -102,6 +92,7 @@ def export(
         to_recheck=[page for page, state in states.items() if state is PageState.RECHECK],
         disagreements=find_disagreements(book),
         findings=check_pages(pages, settings),
+        withheld=made.withheld,
     )
 
 
@@ -109,23 +100,15 @@ def _has_content(page: Page) -> bool:
     return bool(page.transcript.lines or page.no_text)
 
 
-def _copy_scans(scans: dict[Path, Path]) -> None:
-    for copy, scan in scans.items():
-        try:
-            if not copy.exists():
-                write_file(copy, scan.read_bytes())
-        except OSError as error:
-            raise HeadwordError(f"Cannot read {scan}: {error.strerror}.") from error
-
-
 @contextmanager
-def _replacing_earlier_export(folder: Path, files: Sequence[Path], overwrite: bool) -> Iterator[Write]:
+def _replacing_earlier_export(
+    folder: Path, made: outputs.Outputs, files: Sequence[Path], overwrite: bool
+) -> Iterator[Write]:
     """Files of an earlier export that are no longer due are removed. One that a person changed is not."""
     require_folder(folder)
     record = Record(folder, "export")
-    outdated = set(record.files()) - set(files)
+    outdated = set(record.files()) - {*made.files, *files}
     if not overwrite:
-        record.refuse_edits([*files, *outdated])
+        record.refuse_edits([*made.in_the_way(), *files, *outdated])
     yield record.write
-    for path in outdated:
-        path.unlink()
+    outputs.remove_files(outdated, folder)

@@ -7,7 +7,7 @@ from lxml import etree
 from converters import mdf
 from converters.outputs import write_book
 from converters.page_folder import page_files, write_page
-from converters.writers import WRITERS
+from converters.writers import SUFFIXES
 from dictionary.errors import HeadwordError
 from dictionary.outcomes import FailureKind
 from dictionary.page import Origin, Page, Span
@@ -17,6 +17,7 @@ from headword import sample
 from headword.jobs.convert import convert
 from label_configs.codec import fields, transcript
 
+WRITERS = [suffix for suffix in SUFFIXES if suffix != ".pdf"]
 GOLD = sample.FOLDER / "gold"
 PAGES = ["page-0001", "page-0002", "page-0003"]
 

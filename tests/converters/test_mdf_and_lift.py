@@ -11,7 +11,8 @@ from nltk.toolbox import StandardFormat
 
 from converters import mdf
 from converters.book import Book
-from converters.writers import lift, spreadsheet, toolbox, web_page
+from converters.public.publication import publish
+from converters.writers import lift, spreadsheet, tei, toolbox, web_page
 from dictionary import hierarchy
 from dictionary.entry import Entry, Field, Place
 from dictionary.markers import MARKERS
@@ -85,7 +86,7 @@ def test_no_value_forges_a_field(code, value):
 
 
 @pytest.mark.parametrize("name", UTF8_FILES.split())
-def test_real_files_lose_nothing_as_mdf_or_lift(data, tmp_path, name):
+def test_real_files_lose_nothing_as_mdf_or_lift(data, tmp_path, tei_schema, name):
     source = data / "mdf" / name
     convert(source, tmp_path / "out.mdf")
     assert by_nltk(tmp_path / "out.mdf") == by_nltk(source)
@@ -93,6 +94,8 @@ def test_real_files_lose_nothing_as_mdf_or_lift(data, tmp_path, name):
     root = etree.parse(tmp_path / "out.lift")
     etree.RelaxNG(etree.parse(data / "schemas/lift-0.13.rng")).assertValid(root)
     assert_schematron_rules_hold(root)
+    convert(source, tmp_path / "out.tei.xml")
+    tei_schema.assertValid(etree.parse(tmp_path / "out.tei.xml"))
     text = all_text(root)
     whole = set(text.split("\n"))
     entries = mdf.parse(source.read_text(encoding="utf-8-sig")).entries
@@ -139,8 +142,15 @@ def test_any_record_keeps_every_field_in_every_format(record):
     assert Counter(field.value for field in hierarchy.standard(record) if field.value) == Counter(values)
     root = etree.fromstring("".join(lift.write(book)).encode())
     assert_schematron_rules_hold(root)
-    page = web_page.write(book).replace("\\u003c", "<")
-    for text in (all_text(root), "".join(spreadsheet.write(book)), "".join(toolbox.write(book)), page):
+    page = "".join(web_page.write(publish(book), {})).replace("\\u003c", "<")
+    in_tei = etree.fromstring("".join(tei.write(publish(book))).encode())
+    for text in (
+        all_text(root),
+        "\n".join([*in_tei.itertext(), *in_tei.xpath("//@n")]),
+        "".join(spreadsheet.write(book)),
+        "".join(toolbox.write(book)),
+        page,
+    ):
         assert [value for value in values if value not in text] == []
 
 
@@ -183,7 +193,7 @@ def test_the_spreadsheet_has_a_row_per_sense_and_no_formula(tmp_path):
     assert (rows[0]["example"], rows[0]["example translation"]) == ("e1\ne2", "\nt2")
 
 
-@pytest.mark.parametrize("suffix", [".mdf", ".lift", ".csv", ".jsonl", ".html"])
+@pytest.mark.parametrize("suffix", [".mdf", ".lift", ".csv", ".jsonl", ".html", ".tei.xml"])
 def test_drafts_and_incomplete_entries_are_marked(tmp_path, suffix):
     from converters.outputs import write_book
 
