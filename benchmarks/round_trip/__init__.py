@@ -1,0 +1,1 @@
+"""Seeded dictionaries, typeset by four programs and read back."""
