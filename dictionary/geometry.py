@@ -14,6 +14,8 @@ class TypeRun:
     """In points; 0 where it is not known."""
     colour: str = ""
     """As `#rrggbb`; empty for black, or where it is not known."""
+    glyphs: tuple[tuple[str, str], ...] = ()
+    """Those that a PDF's font does not name rightly: each one's id, and the text that it was read as."""
 
 
 @dataclass(frozen=True)

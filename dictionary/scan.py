@@ -1,6 +1,10 @@
 """The image of a page."""
 
 from dataclasses import dataclass
+from enum import IntEnum
+from typing import NamedTuple
+
+from pydantic import TypeAdapter
 
 from dictionary.markup import Style
 
@@ -11,9 +15,25 @@ IMAGE_SUFFIXES = (
 SCAN_SUFFIXES = (".pdf", *IMAGE_SUFFIXES)
 
 
-@dataclass(frozen=True)
-class TextBox:
-    """A piece of a line and where it lies, in pixels of the scan."""
+class Doubt(IntEnum):
+    """Why a PDF's own text may not be what is printed, from the least grave up."""
+
+    NONE = 0
+    MISNAMED = 1
+    """Its font calls it something else or nothing, so it was read from the image."""
+    OFF_THE_LINE = 2
+    """It is raised or lowered, and Unicode has no such form of it."""
+    OVERPRINTED = 3
+    UNKNOWN = 4
+    """It looks like nothing that is known."""
+
+
+class TextBox(NamedTuple):
+    """A piece of a word and where it lies, in pixels of the scan.
+
+    A word's boxes follow one another from left to right, and the last one's text ends in a space. A box
+    without text lies around drawings, which may hold letters.
+    """
 
     text: str
     left: float
@@ -21,6 +41,15 @@ class TextBox:
     right: float
     bottom: float
     style: Style = Style.PLAIN
+    font: str = ""
+    size: float = 0.0
+    colour: str = ""
+    """These three and `glyphs` are as in `TypeRun`."""
+    doubt: Doubt = Doubt.NONE
+    glyphs: tuple[tuple[str, str], ...] = ()
+
+
+TEXT_LAYER_JSON = TypeAdapter(tuple[TextBox, ...])
 
 
 @dataclass(frozen=True)

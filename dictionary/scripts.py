@@ -10,6 +10,9 @@ _GRAPHEME = regex.compile(r"\X")
 _RIGHT_TO_LEFT = regex.compile(r"(?=\p{L})[\p{Bidi_Class=R}\p{Bidi_Class=AL}]")
 _NO_SCRIPT = frozenset({"Zyyy", "Zinh", "Zzzz"})
 
+MIRRORED = dict(zip("()[]{}<>«»‹›⟨⟩", ")(][}{><»«›‹⟩⟨", strict=True))
+"""The signs that face the other way in right-to-left text."""
+
 
 def graphemes(text: str) -> list[str]:
     return _GRAPHEME.findall(text)

@@ -15,7 +15,7 @@ from PIL import Image
 
 from converters.scans.encoding import encode
 from converters.scans.limits import check_pixels
-from converters.scans.text_layer import text_layer
+from converters.scans.pdf_text import Fonts, Painting, record, text_layer
 from dictionary.errors import HeadwordError
 from dictionary.scan import Scan
 
@@ -54,13 +54,15 @@ class PdfFile:
     def load(self, index: int, page_id: str) -> Scan:
         with self._page(index) as page:
             self._check_images(page)
-            images = page.get_image_info()
             pymupdf.TOOLS.reset_mupdf_warnings()
-            scale = _scale(page, images)
-            layer = text_layer(page, scale)
-            if not layer and (whole := _whole_page_jpeg(page, images)):
+            drawing = page.get_displaylist()
+            painting, turn = _upright_painting(drawing, _fonts(page.parent))
+            images = page.get_image_info() if painting.may_be_a_scan(abs(page.rect)) else []
+            if not painting.glyphs and (whole := _whole_page_jpeg(page, images)):
                 return Scan(page_id, whole)
-            picture = _render(page, scale, images)
+            scale = _scale(page, images)
+            picture = _render(drawing, turn * pymupdf.Matrix(scale, scale), _is_grey(painting, images))
+            layer = text_layer(painting, picture, scale)
             if images and not layer and (lost := _LOST_CONTENT.search(pymupdf.TOOLS.mupdf_warnings())):
                 raise ValueError(f"its image does not decode: {lost[0]}")
         return Scan(page_id, encode(picture), layer)
@@ -89,7 +91,8 @@ class PdfFile:
                 yield document[index]
             finally:
                 # MuPDF would keep every decoded image, and PyMuPDF every warning.
-                pymupdf.TOOLS.store_shrink(100)
+                if document.get_page_images(index):
+                    pymupdf.TOOLS.store_shrink(100)
                 pymupdf.TOOLS.reset_mupdf_warnings()
 
     @contextmanager
@@ -113,6 +116,23 @@ def _document(path: Path, size: int, modified: int) -> pymupdf.Document:
     pymupdf.TOOLS.mupdf_display_errors(False)
     with path.open("rb"):  # For the system's own reason, where it cannot be read.
         return pymupdf.open(path, filetype="pdf")
+
+
+@lru_cache(maxsize=1)
+def _fonts(document: pymupdf.Document) -> Fonts:
+    return Fonts()
+
+
+def _upright_painting(drawing: pymupdf.DisplayList, fonts: Fonts) -> tuple[Painting, pymupdf.Matrix]:
+    """With the matrix that turns the page so that most of its text stands upright."""
+    painting = record(drawing, pymupdf.Identity, fonts)
+    turned = max(painting.turns, key=painting.turns.__getitem__, default=0)
+    if not turned or painting.may_be_a_scan(abs(drawing.rect)):
+        return painting, pymupdf.Matrix(pymupdf.Identity)
+    turn = pymupdf.Matrix(-turned)
+    corner = (drawing.rect * turn).top_left
+    turn *= pymupdf.Matrix(1, 0, 0, 1, -corner.x, -corner.y)
+    return record(drawing, turn, fonts), turn
 
 
 def _is_whole(path: Path) -> bool:
@@ -164,12 +184,12 @@ def _whole_page_jpeg(page: pymupdf.Page, images: list[dict[str, Any]]) -> bytes 
     return data if whole and b"Exif\0\0" not in data[:65536] else None
 
 
-def _render(page: pymupdf.Page, scale: float, images: list[dict[str, Any]]) -> Image.Image:
-    grey = bool(images) and all(image["colorspace"] <= 1 for image in images) and _only_images(page)
-    space = pymupdf.csGRAY if grey else pymupdf.csRGB
-    pixmap = page.get_pixmap(matrix=pymupdf.Matrix(scale, scale), colorspace=space)
+def _is_grey(painting: Painting, images: list[dict[str, Any]]) -> bool:
+    if images:
+        return not painting.glyphs and all(image["colorspace"] <= 1 for image in images)
+    return not painting.has_colour
+
+
+def _render(drawing: pymupdf.DisplayList, matrix: pymupdf.Matrix, grey: bool) -> Image.Image:
+    pixmap = drawing.get_pixmap(matrix, pymupdf.csGRAY if grey else pymupdf.csRGB, alpha=False)
     return Image.frombytes("L" if grey else "RGB", (pixmap.width, pixmap.height), pixmap.samples_mv)
-
-
-def _only_images(page: pymupdf.Page) -> bool:
-    return not any(kind in ("fill-text", "stroke-text") for kind, _ in page.get_bboxlog())

@@ -14,6 +14,7 @@ class FlagKind(OutcomeKind):
     MORE_IN_A_READING = N_("One reading has more here: “{text}”")
     NOT_IN_EVERY_READING = N_("Not in every reading")
     SPACE_DISPUTED = N_("The readings differ on the space after it")
+    RESPELLED_FROM = N_("Read as “{reading}”, and respelled as on the corrected pages")
     RESPELLED = N_("Respelled as on the corrected pages")
     OFTEN_CORRECTED = N_("Words like this often needed correcting")
 
@@ -22,6 +23,14 @@ class FlagKind(OutcomeKind):
     UNKNOWN_SCRIPT = N_("In {script} script, which this book is not known to use")
     NOT_IN_ALPHABET = N_("“{letter}” is not in the alphabet")
     NEW_LETTER = N_("“{letter}” is on no corrected page")
+
+    # The print.
+    UNSURE = N_("Hard to read")
+    READ_FROM_IMAGE = N_("Read from the image, because the PDF's font does not name these letters rightly")
+    UNKNOWN_GLYPH = N_("The PDF does not say reliably which letters these are")
+    OFF_THE_LINE = N_("Printed above or below the line")
+    OVERPRINTED = N_("Letters are printed over each other")
+    DAMAGED = N_("The print is blotted or torn here")
 
     # Alphabetical order.
     TOO_EARLY = N_("Out of order: it stands before “{word}”")

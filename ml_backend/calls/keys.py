@@ -9,7 +9,7 @@ from dictionary.settings import Settings
 from ml_backend.engines.base import Part, Request
 from ml_backend.engines.registry import Spec
 
-_OCR_SETTINGS = {"order", "right_to_left", "alphabet", "languages"}
+_OCR_SETTINGS = {"order", "right_to_left", "alphabet", "languages", "pdf_text", "keep_styles"}
 
 
 def key_of(spec: Spec, request: Request, settings: Settings) -> str:

@@ -1,37 +1,84 @@
 """A born-digital page's own words, put in lines and columns."""
 
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import accumulate
+
 import numpy as np
 
 from dictionary import markup
-from dictionary.geometry import Geometry
-from dictionary.markup import Run, Style
-from dictionary.scan import Scan, TextBox
+from dictionary.geometry import Geometry, TypeRun
+from dictionary.markup import Style
+from dictionary.outcomes import FlagKind, NoteKind, Outcome
+from dictionary.page import Flag
+from dictionary.scan import Doubt, Scan, TextBox
 from dictionary.settings import Settings
 from ml_backend.ocr.boxes import Boxes
+from ml_backend.ocr.direction import in_typed_order
+from ml_backend.ocr.gaps import with_gaps_read
 from ml_backend.ocr.layout import find_layout, written_lines
-from ml_backend.ocr.line_boxes import geometry_of
+from ml_backend.ocr.line_boxes import find_print, geometry_of
 from ml_backend.ocr.lines import Line
 from ml_backend.ocr.pixels import dimensions
-from ml_backend.ocr.words import reading_order
+from ml_backend.ocr.words import Recogniser
+
+LEAST_SHARE = 0.6
+"""Of a page's printed lines that its own text must hold. Other letters may be drawn as outlines."""
+
+_REASONS = {
+    Doubt.MISNAMED: FlagKind.READ_FROM_IMAGE,
+    Doubt.OFF_THE_LINE: FlagKind.OFF_THE_LINE,
+    Doubt.OVERPRINTED: FlagKind.OVERPRINTED,
+    Doubt.UNKNOWN: FlagKind.UNKNOWN_GLYPH,
+}
+_SPACE = TextBox(" ", 0, 0, 0, 0)
 
 
-def read_text_layer(scan: Scan, settings: Settings) -> tuple[list[list[str]], Geometry]:
-    """The lines of the header, each column and the footer, and where they are printed."""
-    words = _whole_words(scan.text_layer)
+@dataclass(frozen=True)
+class PrintedPage:
+    parts: list[list[str]]
+    """The lines of the header, each column and the footer."""
+    geometry: Geometry
+    flags: list[Flag]
+    notes: list[Outcome]
+
+
+def read_text_layer(scan: Scan, settings: Settings, recogniser: Recogniser) -> PrintedPage | None:
+    """None where the page is to be read as an image. The recogniser reads the letters that the PDF lacks."""
+    if not scan.text_layer or not settings.pdf_text:
+        return None
+    words = with_gaps_read(_whole_words(scan.text_layer), scan, recogniser)
     left, top, right, bottom = np.array([_corners(word) for word in words]).T
     boxes = Boxes.of(left, top, np.maximum(right - left, 1), np.maximum(bottom - top, 1))
     layout = find_layout(
         boxes, boxes[boxes.ids[:0]], boxes.letter_size(), dimensions(scan)[::-1], settings, exact=True
     )
-
-    def text(line: Line) -> str:
-        on_page = sorted((words[index] for index in line.boxes.ids), key=lambda word: word[0].left)
-        texts = ["".join(box.text for box in word) for word in on_page]
-        return _written(reading_order(on_page, texts, settings.right_to_left))
-
     parts = [written_lines(part) for part in layout.parts]
-    texts = [[" ".join(text(piece) for piece, _ in line) for line in part] for part in parts]
-    return texts, geometry_of(scan, [line for part in parts for line in part])
+    printed = [line for part in parts for line in part]
+    inked = len(find_print(scan, settings).unpaired) if not all(box.text for box in scan.text_layer) else 0
+    if len(printed) < LEAST_SHARE * inked:
+        return None
+    lines = [_typed([piece for piece, _ in line], words, settings) for line in printed]
+    geometry = geometry_of(scan, printed)
+    typed = (replace(own, runs=_runs(line)) for own, line in zip(geometry.lines, lines, strict=True) if own)
+    texts = iter(markup.write((box.text, box.style) for box in line) for line in lines)
+    return PrintedPage(
+        [[next(texts) for _ in part] for part in parts],
+        replace(geometry, lines=tuple(typed)),
+        [flag for index, line in enumerate(lines) for flag in _flags(index, line)],
+        [NoteKind.TOO_FEW_LINES(written=len(lines), printed=inked)] * (inked > len(lines)),
+    )
+
+
+def _whole_words(layer: tuple[TextBox, ...]) -> list[list[TextBox]]:
+    words: list[list[TextBox]] = [[]]
+    for box in layer:
+        if text := box.text.strip():
+            words[-1].append(box._replace(text=text))
+        if box.text.endswith(" "):
+            words.append([])
+    return [word for word in words if word]
 
 
 def _corners(word: list[TextBox]) -> tuple[float, float, float, float]:
@@ -40,28 +87,56 @@ def _corners(word: list[TextBox]) -> tuple[float, float, float, float]:
     return min(box.left for box in word), largest.top, max(box.right for box in word), largest.bottom
 
 
-def _whole_words(layer: tuple[TextBox, ...]) -> list[list[TextBox]]:
-    words: list[list[TextBox]] = []
-    for box in layer:
-        last = words[-1][-1] if words else None
-        touches = last and max(box.left - last.right, last.left - box.right) < (box.bottom - box.top) / 4
-        if (
-            last
-            and touches
-            and not last.text.endswith(" ")
-            and box.top < last.bottom
-            and last.top < box.bottom
-        ):
-            words[-1].append(box)
-        else:
-            words.append([box])
-    return words
+def _typed(pieces: list[Line], words: list[list[TextBox]], settings: Settings) -> list[TextBox]:
+    """A line's boxes and spaces in the order of its text, in NFC and in the styles that the book keeps."""
+    boxes: list[TextBox] = []
+    for piece in pieces:
+        on_page = sorted((words[index] for index in piece.boxes.ids), key=lambda word: word[0].left)
+        spaced = [box for word in on_page for box in (_SPACE, *word)][1:]
+        boxes += [_SPACE, *in_typed_order(spaced, settings.right_to_left)]
+    line: list[TextBox] = []
+    kept = settings.kept_styles
+    for box in boxes[1:]:
+        text, style = box.text, box.style & kept if box.style else Style.PLAIN
+        text = unicodedata.normalize("NFC", text.lower() if style and Style.SMALL_CAPS in style else text)
+        if line and line[-1] is _SPACE:
+            line[-1] = _space_between(line[-2], box._replace(style=style))
+        line.append(box if (text, style) == (box.text, box.style) else box._replace(text=text, style=style))
+    return line
 
 
-def _written(words: list[list[TextBox]]) -> str:
-    runs: list[Run] = []
-    for word in words:
-        if runs:
-            runs.append(Run(" ", word[0].style if word[0].style == runs[-1].style else Style.PLAIN))
-        runs += [Run(box.text.strip(), box.style) for box in word]
-    return markup.write(runs)
+def _space_between(before: TextBox, after: TextBox) -> TextBox:
+    """It has the type of the word before it, and a style only where both words have it."""
+    style = before.style if before.style == after.style else Style.PLAIN
+    return TextBox(" ", 0, 0, 0, 0, style, before.font, before.size, before.colour)
+
+
+def _offsets(line: Sequence[TextBox]) -> list[int]:
+    """Where each box starts, and where the last one ends."""
+    texts = [box.text for box in line]
+    if unicodedata.is_normalized("NFC", "".join(texts)):
+        return [0, *accumulate(map(len, texts))]
+    return [0, *(len(unicodedata.normalize("NFC", start)) for start in accumulate(texts))]
+
+
+def _runs(line: list[TextBox]) -> tuple[TypeRun, ...]:
+    """Empty for a page from version 0.2.0, which kept no type."""
+    runs: list[tuple[int, tuple[str, float, str, tuple[tuple[str, str], ...]]]] = []
+    offsets = _offsets(line)
+    for start, box in zip(offsets, line, strict=False):
+        if not runs or box.glyphs or runs[-1][1] != (box.font, box.size, box.colour, ()):
+            runs.append((start, (box.font, box.size, box.colour, box.glyphs)))
+    ends = [start for start, _ in runs[1:]] + offsets[-1:]
+    return tuple(TypeRun(start, end, *kind) for (start, kind), end in zip(runs, ends, strict=True) if kind[1])
+
+
+def _flags(index: int, line: list[TextBox]) -> list[Flag]:
+    """One for each word with a doubt, for its gravest."""
+    if not any(box.doubt for box in line):
+        return []
+    offsets, flags, start = _offsets(line), [], 0
+    for end in [*(at for at, box in enumerate(line) if box.text == " "), len(line)]:
+        if doubt := max((box.doubt for box in line[start:end]), default=Doubt.NONE):
+            flags.append(Flag(index, offsets[start], offsets[end], _REASONS[doubt]()))
+        start = end + 1
+    return flags

@@ -1,6 +1,7 @@
 """A whole page, read with either recogniser, as the reply of an engine."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import asdict
 from itertools import islice
 from typing import Any
@@ -8,12 +9,13 @@ from typing import Any
 from dictionary.errors import HeadwordError
 from dictionary.geometry import Geometry
 from dictionary.outcomes import NoteKind, Outcome
+from dictionary.page import Flag
 from dictionary.scan import Scan
 from dictionary.settings import Settings
 from ml_backend.engines.base import Reply, Request
 from ml_backend.ocr.faces import default_styles, tagged, weigh
 from ml_backend.ocr.layout import Block, find_layout, written_lines
-from ml_backend.ocr.line_boxes import find_print, geometry_of
+from ml_backend.ocr.line_boxes import geometry_of
 from ml_backend.ocr.lines import Line
 from ml_backend.ocr.marks import Marks, find_marks
 from ml_backend.ocr.measures import Strokes
@@ -38,15 +40,11 @@ def answer(
     scans = [part for part in request.parts if isinstance(part, Scan)]
     if request.task != "transcript" or not scans:
         raise HeadwordError("An OCR engine only transcribes page images. Name an LLM for this step.")
-    page = _from_text_layer(scans[-1], settings) if text_layer and scans[-1].text_layer else None
-    page = page or _from_ink(scans[-1], recogniser, settings)
+    if text_layer and (own := read_text_layer(scans[-1], settings, recogniser)):
+        page = _page(own.parts, own.geometry, own.notes, own.flags)
+    else:
+        page = _from_ink(scans[-1], recogniser, settings)
     return Reply(json.dumps(page, ensure_ascii=False, separators=(",", ":")))
-
-
-def _from_text_layer(scan: Scan, settings: Settings) -> dict[str, Any] | None:
-    """None where much of the page is not in the layer, as when its letters are drawn as outlines."""
-    (parts, geometry), inked = read_text_layer(scan, settings), len(find_print(scan, settings).unpaired)
-    return _page(parts, geometry, []) if sum(map(len, parts)) >= 0.6 * inked else None
 
 
 def _from_ink(scan: Scan, recogniser: Recogniser, settings: Settings) -> dict[str, Any]:
@@ -69,7 +67,9 @@ def _from_ink(scan: Scan, recogniser: Recogniser, settings: Settings) -> dict[st
     return page | {"words": [[[word.text, *strokes] for word, strokes in line] for line in lines]}
 
 
-def _page(parts: list[list[str]], geometry: Geometry, notes: list[Outcome]) -> dict[str, Any]:
+def _page(
+    parts: list[list[str]], geometry: Geometry, notes: list[Outcome], flags: Sequence[Flag] = ()
+) -> dict[str, Any]:
     header, *columns, footer = parts
     columns = [column for column in columns if column]
     said = [note.to_data() for note in notes]
@@ -78,6 +78,7 @@ def _page(parts: list[list[str]], geometry: Geometry, notes: list[Outcome]) -> d
         "columns": columns,
         "footer": footer,
         "notes": said,
+        "flags": [vars(flag) | {"reason": flag.reason.to_data()} for flag in flags],
         "geometry": asdict(geometry),
     }
 

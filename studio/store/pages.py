@@ -3,7 +3,6 @@
 import json
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import astuple
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,9 +11,8 @@ from converters.page_folder import page_to_json, stored_page
 from converters.text_files import write_file
 from dictionary import page_ids
 from dictionary.errors import HeadwordError
-from dictionary.markup import Style
 from dictionary.page import Page
-from dictionary.scan import Scan, TextBox
+from dictionary.scan import TEXT_LAYER_JSON, Scan
 from label_configs.kinds import Kind
 from studio.store.database import Database
 
@@ -75,7 +73,7 @@ class Pages:
             "INSERT OR IGNORE INTO pages (dictionary, id, introduction, fingerprint, file, text_layer) "
             "VALUES (?, ?, ?, ?, ?, ?)",
             *(self._dictionary, scan.id, introduction, fingerprint, file),
-            json.dumps([astuple(box) for box in scan.text_layer]),
+            TEXT_LAYER_JSON.dump_json(scan.text_layer).decode(),
         )
 
     def update(self, page_id: str, **columns: Any) -> None:
@@ -99,8 +97,7 @@ class Pages:
             raise HeadwordError(
                 f"Cannot read {error.filename}: {error.strerror}. Import it again."
             ) from error
-        boxes = json.loads(self._value(page_id, "text_layer"))
-        return Scan(page_id, data, tuple(TextBox(*box[:-1], style=Style(box[-1])) for box in boxes))  # type: ignore[misc]
+        return Scan(page_id, data, TEXT_LAYER_JSON.validate_json(self._value(page_id, "text_layer")))
 
     def readings(self, page_id: str) -> list[Page]:
         return [stored_page(text) for text in json.loads(self._value(page_id, "readings") or "[]")]

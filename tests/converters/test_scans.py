@@ -297,4 +297,6 @@ def test_a_font_that_does_not_name_its_letters_is_not_trusted(tmp_path):
     sheet.page.insert_text((20, 50), "river mouth", fontname="own")
     assert text(only(sheet.save(tmp_path / "named.pdf"))) == "river mouth"
     sheet.document.xref_set_key(xref, "ToUnicode", "null")
-    assert only(sheet.save(tmp_path / "unnamed.pdf")).text_layer == ()
+    unnamed = only(sheet.save(tmp_path / "unnamed.pdf"))
+    assert text(unnamed) == "river mouth"
+    assert all(box.doubt for box in unnamed.text_layer)

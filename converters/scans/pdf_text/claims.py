@@ -1,0 +1,217 @@
+"""Checking what a font calls its glyphs against what they draw.
+
+Fonts from before Unicode put `ŋ` in the place of `N`, and some PDFs give a glyph no letter at all.
+"""
+
+import unicodedata
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+from statistics import fmean
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+from converters.scans.pdf_text.fonts import Font
+from converters.scans.pdf_text.ink import Ink
+from converters.scans.pdf_text.painting import UNNAMED, Glyph
+from converters.scans.pdf_text.raising import LOWERED, RAISED
+from converters.scans.pdf_text.shapes.likeness import FAR, INDEX, Likeness, Match, likenesses
+from converters.scans.pdf_text.shapes.repertoire import ALPHABETS, MARKS, SMALL_CAPITAL
+from converters.scans.pdf_text.spelling import SPACING_ACCENTS, characters
+from dictionary.markup import Style
+from dictionary.scan import Doubt
+from dictionary.scripts import MIRRORED, script_of
+
+# Distances between shapes, as `likeness.py` measures them.
+CLOSE = 1.6
+"""Within this a glyph is surely the character."""
+KNOWN = 3.0
+"""Within this it probably is."""
+STRANGE = 5.0
+"""Beyond this it is surely not, unless the typeface is a fancy one."""
+LIE = 2.0
+"""A font lies where another character is this much nearer than the one that it names."""
+FURTHER_LIE = 0.9
+"""The same, in a font that has been caught once."""
+OTHER_ALPHABET = 1.0
+"""Added to a font's distance from Greek or Cyrillic, since most are Latin."""
+
+BOLD = 0.4
+ITALIC = 0.6
+"""From these on, by `Bank.bold_and_italic`, a font is that."""
+
+NO_WIDTH = 0.03
+"""In ems: a glyph that advances less is a mark."""
+SMALL = 0.86
+"""A small capital is less than this share of a tall letter's height."""
+SMALL_ALONE = 0.58
+"""In ems, where the font shows no tall letter."""
+
+_ALSO_DRAWN_AS = {"1": "ɪı", "0": "o", "f": "ƒ", "v": "ʋ", "-": "–", "'": "’", '"': "”", "^": "ˆ", "~": "˜"}
+_LIGATURES = {"ff": "ﬀ", "fi": "ﬁ", "fl": "ﬂ", "ffi": "ﬃ", "ffl": "ﬄ"}
+_IN_IPA = dict(zip("BGHILNRY", "ʙɢʜɪʟɴʀʏ", strict=True))
+_EIGHT_BIT = frozenset(
+    bytes(range(32, 256)).decode("cp1252", "ignore") + bytes(range(128, 256)).decode("mac_roman")
+)
+_KNOWN_SCRIPTS = (None, "Latn", "Grek", "Cyrl")
+
+_likeness_of: WeakKeyDictionary[Ink, Likeness] = WeakKeyDictionary()
+
+
+class Verdict(NamedTuple):
+    text: str
+    doubt: Doubt = Doubt.NONE
+    style: Style = Style.PLAIN
+
+
+@dataclass(frozen=True)
+class _Claim:
+    """One glyph of a font, and what the font calls it."""
+
+    text: str
+    ink: Ink
+    has_width: bool
+
+    @cached_property
+    def is_missing(self) -> bool:
+        return not self.text.strip() or self.text == UNNAMED or unicodedata.category(self.text[0]) == "Co"
+
+    @cached_property
+    def can_be_checked(self) -> bool:
+        """A letter with an accent that no old font could name is taken on trust, as are other scripts."""
+        is_known = self.text in _EIGHT_BIT or _LIGATURES.get(self.text, self.text) in INDEX
+        return self.is_missing or (is_known and self.text not in MARKS)
+
+    @property
+    def likeness(self) -> Likeness:
+        return _likeness_of[self.ink]
+
+    @cached_property
+    def distance(self) -> float:
+        """To the nearest of the forms in which a sound font may draw it."""
+        if self.is_missing:
+            return FAR
+        text = self.text
+        if self.is_mark:
+            return 0 if text in SPACING_ACCENTS and self.nearest(0).text in SPACING_ACCENTS[text] else FAR
+        forms = [_LIGATURES.get(text, text), *_ALSO_DRAWN_AS.get(text, "")]
+        forms += [table[text] for table in (RAISED, LOWERED, MIRRORED) if text in table]
+        forms += [text.upper(), self._small_capital] if text.isalpha() else []
+        distances = (self.likeness.distance_to(form) for form in forms)
+        return min((distance for distance in distances if distance is not None), default=0)
+
+    @cached_property
+    def is_mark(self) -> bool:
+        return not self.has_width and self.likeness.alone is not None
+
+    def nearest(self, alphabet: int) -> Match:
+        alone = self.likeness.alone
+        return alone.nearest if alone and self.is_mark else self.likeness.nearest(alphabet)
+
+    def is_false(self, margin: float) -> bool:
+        if self.distance < margin:
+            return False
+        nearest = min(self.nearest(alphabet).distance for alphabet in range(len(ALPHABETS)))
+        if self.distance == FAR and not (self.is_missing or self.is_mark or self.likeness.marks):
+            return nearest < CLOSE  # Its accent may only touch it.
+        return nearest < KNOWN and self.distance - nearest > margin * max(1, nearest / CLOSE * 1.5)
+
+    def is_small_capital(self, tallest: float) -> bool:
+        if not (self.text.isascii() and self.text.isalpha() and len(self.text) == 1):
+            return False
+        if self.text.isupper():
+            return self.ink.top < (SMALL * tallest if tallest > SMALL_ALONE else SMALL_ALONE - 0.05)
+        distances = self.likeness.whole
+        return bool(distances[INDEX[self._small_capital]] + FURTHER_LIE < distances[INDEX[self.text]])
+
+    def as_drawn(self) -> str:
+        """Right-to-left text may name a bracket by its mirror image."""
+        pair = [each for each in (self.text, MIRRORED.get(self.text, "")) if each in INDEX]
+        return min(pair, key=lambda each: self.likeness.whole[INDEX[each]]) if len(pair) == 2 else self.text
+
+    @property
+    def _small_capital(self) -> str:
+        return unicodedata.normalize("NFD", self.text)[0].lower() + SMALL_CAPITAL
+
+
+def check_claims(glyphs: list[Glyph]) -> None:
+    """Put right the text and the style of each glyph. A shape is looked at once for the book."""
+    uses: dict[Font, dict[tuple[str, Ink, bool], list[Glyph]]] = defaultdict(lambda: defaultdict(list))
+    for glyph in glyphs:
+        if glyph.ink and not glyph.actual:
+            uses[glyph.pen.font][glyph.text, glyph.ink, glyph.advance > NO_WIDTH * glyph.pen.size].append(
+                glyph
+            )
+    claims = {font: [_Claim(*key) for key in own] for font, own in uses.items()}
+    new = {c.ink for own in claims.values() for c in own if c.can_be_checked and c.ink not in _likeness_of}
+    _likeness_of.update(zip(new, likenesses(list(new)), strict=True))
+    faces = {font: _face(font, own) for font, own in claims.items()}
+    for font, own in claims.items():
+        for verdict, alike in zip(_verdicts(own), uses[font].values(), strict=True):
+            for glyph in alike if verdict != (alike[0].text, Doubt.NONE, Style.PLAIN) else ():
+                glyph.text, glyph.doubt, glyph.style = (
+                    verdict.text,
+                    verdict.doubt,
+                    glyph.style | verdict.style,
+                )
+    for glyph in glyphs:
+        if face := faces.get(glyph.pen.font):
+            glyph.style |= face
+
+
+def _face(font: Font, claims: list[_Claim]) -> Style:
+    """Bold and italic as the letters show them, where the font's name may not."""
+    letters = [claim.likeness for claim in claims if claim.text.isascii() and claim.text.isalpha()
+               and claim.can_be_checked and claim.distance < KNOWN]  # fmt: skip
+    if len(letters) < (1 if font.is_nameless else 4):
+        return Style.PLAIN
+    bold = font.is_nameless and fmean(letter.bold for letter in letters) > BOLD
+    italic = fmean(letter.italic for letter in letters) > ITALIC
+    return (Style.BOLD if bold else Style.PLAIN) | (Style.ITALIC if italic else Style.PLAIN)
+
+
+def _verdicts(claims: list[_Claim]) -> list[Verdict]:
+    """For the glyphs of one font on one page."""
+    checked = [claim for claim in claims if claim.can_be_checked]
+    if any(script_of(claim.text) not in _KNOWN_SCRIPTS for claim in claims):
+        # Its unnamed glyphs are forms of that script's letters.
+        checked = [claim for claim in checked if not claim.is_missing]
+    named = [claim for claim in checked if not claim.is_missing]
+    lies = any(claim.is_false(LIE) for claim in named)
+    false = [claim for claim in checked if claim.is_false(FURTHER_LIE if lies else LIE)]
+    strange = [claim for claim in named if claim not in false and claim.distance > STRANGE]
+    if not lies and len(strange) < len(named) / 3:
+        strange = []
+    alphabet = min(
+        range(len(ALPHABETS)),
+        key=lambda each: OTHER_ALPHABET * bool(each) + sum(claim.nearest(each).distance for claim in false),
+    )
+    verdicts = _sound(named, lies)
+    verdicts |= {claim: Verdict(claim.text, Doubt.UNKNOWN) for claim in strange}
+    for claim in false:
+        distance, text = claim.nearest(alphabet)
+        verdicts[claim] = Verdict(characters(text), Doubt.MISNAMED if distance < KNOWN else Doubt.UNKNOWN)
+    return [verdicts.get(claim) or _unread(claim) for claim in claims]
+
+
+def _sound(claims: list[_Claim], lies: bool) -> dict[_Claim, Verdict]:
+    """A capital that is drawn small is a small capital, but in a phonetic font it is a letter of its own."""
+    tallest = max(
+        (claim.ink.top for claim in claims if claim.text.isalnum() and claim.text.isascii()), default=0
+    )
+    small = [claim for claim in claims if claim.is_small_capital(tallest) and claim.distance < KNOWN]
+    is_phonetic = lies or all(claim.text in _IN_IPA for claim in small)
+    verdicts = {claim: Verdict(claim.as_drawn()) for claim in claims}
+    for claim in small:
+        if is_phonetic and claim.text in _IN_IPA:
+            verdicts[claim] = Verdict(_IN_IPA[claim.text], Doubt.MISNAMED)
+        else:
+            verdicts[claim] = Verdict(claim.text, style=Style.SMALL_CAPS)
+    return verdicts
+
+
+def _unread(claim: _Claim) -> Verdict:
+    """A private character is kept, since a community may have given it a meaning."""
+    if claim.is_missing or UNNAMED in claim.text:
+        return Verdict(claim.text.strip() or UNNAMED, Doubt.UNKNOWN)
+    return Verdict(claim.text)

@@ -1,0 +1,233 @@
+"""Glyphs that are one letter together: a base and its marks, or whatever a PDF gives one text for."""
+
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import groupby
+from operator import attrgetter
+
+import regex
+
+from converters.scans.pdf_text.claims import NO_WIDTH
+from converters.scans.pdf_text.painting import UNNAMED, ActualText, Glyph, Pen
+from converters.scans.pdf_text.spelling import SPACING_ACCENTS, characters, marked_for_reordering
+from dictionary.markup import Style
+from dictionary.scan import Doubt
+from dictionary.scripts import has_right_to_left
+
+REACH = 1.2
+"""In ems: how far from its letter's origin a mark's may be."""
+NEIGHBOURS = 3
+"""How many glyphs may be painted between an accent and its letter."""
+
+_JOINERS = "\u200c\u200d"
+_INDIC = regex.compile(r"\P{InSC=Other}")
+_CIRCLES = ("\u20dd", "○", "◯")
+_CIRCLED = {
+    unicodedata.normalize("NFKC", sign): sign
+    for sign in map(chr, [*range(0x2460, 0x2469), *range(0x24B6, 0x24EA)])
+}
+_STROKES = {"-": "\u0335", "–": "\u0335", "/": "\u0338", "~": "\u0334"}
+_STRUCK = {
+    **{f"{letter}\u0335": struck for letter, struck in zip("bdghiluoDI", "ƀđǥħɨƚʉɵĐƗ", strict=True)},
+    **{"l\u0338": "ł", "L\u0338": "Ł", "o\u0338": "ø", "O\u0338": "Ø", "l\u0334": "ɫ"},
+}
+"""Unicode does not compose these."""
+
+
+@dataclass(slots=True, eq=False)
+class Cluster:
+    text: str
+    """A space for one that is painted as such."""
+    left: float
+    right: float
+    y: float
+    pen: Pen
+    style: Style
+    base: Glyph
+    doubts: list[Glyph] = field(default_factory=list)
+    """Its glyphs that are in doubt."""
+    doubt: Doubt = Doubt.NONE
+    """About the cluster as a whole."""
+    line_size: float = 0.0
+    """Where it is raised or lowered, the size of the type that it stands beside."""
+
+    @classmethod
+    def of(cls, glyph: Glyph) -> "Cluster":
+        doubts = [glyph] if glyph.doubt else []
+        return cls(
+            glyph.text, glyph.x, glyph.x + glyph.advance, glyph.y, glyph.pen, glyph.style, glyph, doubts
+        )
+
+    def add(self, mark: Glyph, text: str, at: int | None = None) -> None:
+        before, after = self.text[:at], self.text[at:] if at else ""
+        if before in ("ı", "ȷ") and unicodedata.combining(text[0]) == 230:
+            before = "i" if before == "ı" else "j"
+        self.text = _STRUCK.get(before + text, before + text) + after
+        if mark.doubt:
+            mark.text = text
+            self.doubts.append(mark)
+        if mark.advance and _INDIC.match(text):
+            self.right = max(self.right, mark.x + mark.advance)
+
+
+def name_glyphs(glyphs: list[Glyph]) -> list[Glyph]:
+    """Give each its characters, and keep an ActualText only where it says more than the glyphs do."""
+    for glyph in glyphs:
+        text = characters(glyph.text)
+        # A soft hyphen that is drawn is a printed hyphen.
+        glyph.text = text.replace("\xad", "-") if glyph.ink else text if text in _JOINERS else " "
+    for actual, members in groupby(glyphs, attrgetter("actual")):
+        if actual and not _says_more(actual, own := list(members)):
+            for glyph in own:
+                glyph.actual = None
+    return [glyph for glyph in glyphs if glyph.ink or (glyph.text and (glyph.advance or glyph.text != " "))]
+
+
+def _says_more(actual: ActualText, glyphs: list[Glyph]) -> bool:
+    text, claimed = characters(actual.text).strip(), "".join(glyph.text for glyph in glyphs).strip()
+    first = glyphs[0]
+    if not claimed or any(abs(glyph.y - first.y) > first.pen.size for glyph in glyphs):
+        return False
+    if not any(unicodedata.category(each)[0] in "LM" for each in text):
+        return bool(text and UNNAMED in claimed) or (not text and claimed not in "-‐")
+    is_simple = not has_right_to_left(text) and not any(unicodedata.category(each)[0] == "M" for each in text)
+    return not (is_simple and text.casefold() == claimed.casefold())
+
+
+def clusters_of(glyphs: list[Glyph]) -> list[Cluster]:
+    """In the order in which they are painted."""
+    painted = list(_painted(glyphs))
+    marks = {at for at, cluster in enumerate(painted) if not cluster.text.isascii() and _is_mark(cluster)}
+    overprints = {at for at, cluster in enumerate(painted) if cluster.text in _OVERPRINTS} - marks
+    overprints |= {at for at in marks if painted[at].base.doubt is Doubt.MISNAMED}
+    joined = _join_marks(painted, marks - overprints) | _join_overprints(painted, overprints, marks)
+    return [cluster for at, cluster in enumerate(painted) if at not in joined]
+
+
+def _painted(glyphs: list[Glyph]) -> Iterator[Cluster]:
+    for actual, members in groupby(glyphs, attrgetter("actual")):
+        if not actual:
+            for glyph in members:
+                cluster = Cluster.of(glyph)
+                if not glyph.text.isascii():
+                    cluster.text = marked_for_reordering(glyph.text, _has_width(glyph))
+                yield cluster
+        elif text := characters(actual.text).strip():
+            own = list(members)
+            wide = [glyph for glyph in own if _has_width(glyph)] or own
+            base = max(wide, key=attrgetter("advance"))
+            left, right = min(glyph.x for glyph in wide), max(glyph.x + glyph.advance for glyph in wide)
+            yield Cluster(text, left, right, base.y, base.pen, base.style, base)
+
+
+def _has_width(glyph: Glyph) -> bool:
+    return glyph.advance > NO_WIDTH * glyph.pen.size
+
+
+def _is_mark(cluster: Cluster) -> bool:
+    is_combining = unicodedata.category(cluster.text[0]) in ("Mn", "Cf")
+    if cluster.base.actual:
+        return is_combining and not _has_width(cluster.base)
+    return cluster.text not in _CIRCLES and (is_combining or not _has_width(cluster.base))
+
+
+def _join_marks(painted: list[Cluster], marks: set[int]) -> set[int]:
+    """A mark is painted after its letter. Most programs paint right-to-left text backwards."""
+    runs = []
+    for _, members in groupby(enumerate(sorted(marks)), lambda pair: pair[1] - pair[0]):
+        own = [at for _, at in members]
+        before, after = (_base_at(painted, at, painted[own[0]]) for at in (own[0] - 1, own[-1] + 1))
+        runs.append((own, before, after, _is_right_to_left(painted[own[0]], before, after)))
+    votes = sum(
+        1 if _away(painted[own[0]], after) < _away(painted[own[0]], before) else -1
+        for own, before, after, is_turned in runs
+        if is_turned
+    )
+    joined = set()
+    for own, before, after, is_turned in runs:
+        backwards = is_turned and votes > 0
+        if base := (after if backwards else before):
+            for at in own[::-1] if backwards else own:
+                base.add(
+                    painted[at].base,
+                    painted[at].text,
+                    _within_ligature(painted[at], base) if is_turned else None,
+                )
+            joined.update(own)
+    return joined
+
+
+def _base_at(painted: list[Cluster], at: int, mark: Cluster) -> Cluster | None:
+    if not 0 <= at < len(painted) or (base := painted[at]).text == " ":
+        return None
+    reach = REACH * base.pen.size
+    return (
+        base if abs(base.y - mark.y) < reach and base.left - reach < mark.left < base.right + reach else None
+    )
+
+
+def _is_right_to_left(mark: Cluster, before: Cluster | None, after: Cluster | None) -> bool:
+    if "\u0590" <= mark.text[0] <= "\u08ff":
+        return True
+    nearer = min(before, after, key=lambda base: _away(mark, base))
+    return nearer is not None and has_right_to_left(nearer.text)
+
+
+def _middle(cluster: Cluster) -> float:
+    bounds = cluster.base.bounds
+    return (bounds.left + bounds.right) / 2
+
+
+def _away(mark: Cluster, base: Cluster | None) -> float:
+    return max(base.left - _middle(mark), _middle(mark) - base.right) if base else float("inf")
+
+
+def _within_ligature(mark: Cluster, base: Cluster) -> int | None:
+    """Where in a right-to-left ligature, such as lam and alef, the mark is typed."""
+    letters = [at for at, letter in enumerate(base.text) if letter.isalpha()]
+    return letters[1] if len(letters) == 2 and _middle(mark) > (base.left + base.right) / 2 else None
+
+
+_OVERPRINTS = {*SPACING_ACCENTS, *_CIRCLES, *_STROKES, UNNAMED}
+
+
+def _join_overprints(painted: list[Cluster], signs: set[int], marks: set[int]) -> set[int]:
+    """TeX and typewriters make an accented letter from two characters, one over the other."""
+    pairs = []
+    for at in signs:
+        sign, middle = painted[at], _middle(painted[at])
+        for near in range(max(0, at - NEIGHBOURS), min(len(painted), at + NEIGHBOURS + 1)):
+            base = painted[near]
+            if base.left < middle < base.right and near not in signs and near not in marks and base.base.ink:
+                pairs.append((abs(sign.base.bounds.top - base.y + base.pen.size / 4), at, base))
+                break
+    joined = {at for _, at, base in sorted(pairs, key=lambda pair: pair[:2]) if _overprint(painted[at], base)}
+    # An old font's mark that lies over no letter's middle follows its letter.
+    return joined | _join_marks(painted, (signs & marks) - joined)
+
+
+def _overprint(sign: Cluster, base: Cluster) -> bool:
+    own, other, size = sign.base.bounds, base.base.bounds, base.pen.size
+    if (
+        own.bottom < other.top - (0.2 if sign.text in ".,_-" else 0.5) * size
+        or own.top > other.bottom + 0.4 * size
+    ):
+        return False  # On another line.
+    if sign.text in _CIRCLES:
+        if base.text not in _CIRCLED:
+            return False
+        base.text, base.left, base.right = _CIRCLED[base.text], own.left, own.right
+        return True
+    if not base.text[0].isalpha():
+        return False
+    middle = (own.top + own.bottom) / 2
+    if sign.text in SPACING_ACCENTS and not other.top + 0.05 * size < middle < base.y + 0.02 * size:
+        base.add(sign.base, SPACING_ACCENTS[sign.text][middle > base.y - 0.1 * size])
+    elif sign.text in _STROKES and abs(_middle(sign) - _middle(base)) < 0.1 * size:
+        base.add(sign.base, _STROKES[sign.text])
+    elif sign.text == UNNAMED or unicodedata.category(sign.text[0]) == "Mn":
+        base.add(sign.base, sign.text)
+    else:
+        return False
+    return True

@@ -1,0 +1,81 @@
+"""The fonts of a PDF. Each glyph is drawn once for the book."""
+
+import re
+from collections import OrderedDict
+from dataclasses import dataclass
+from statistics import median
+from typing import Any
+
+from pymupdf import mupdf
+
+from converters.scans.pdf_text.ink import Ink, draw_glyph
+from dictionary.markup import Style
+
+MOST_FONTS = 200
+"""Kept at a time. Some files embed every font anew for each page."""
+USUAL_ADVANCE = 0.52
+"""In ems: that of a font's median glyph."""
+
+_SUBSET = re.compile(r"^[A-Z]{6}\+|-Identity-H$")
+_BOLD = re.compile(
+    r"bold|black(?!letter)|heavy|demi|^(CM|SF|EC)(BX|B\d|SSBX|BI)|-Medi(Ital)?$|tipa(b|sb)", re.I
+)
+_ITALIC = re.compile(r"ital|obli|slant|kursiv|-(Bold)?It$|^(CM|SF|EC)(BX|SS)?(TI|SL|BI)|tipa(sl|it|bs)", re.I)
+_NUMBERED = re.compile(r"(CIDFont\+)?[A-Z]{0,2}\d*|(TT|MSTT)\w*\d\w*|Type3.*|Unnamed.*")
+_TRACED = re.compile(r"Fd\d+|GlyphLessFont")
+
+
+@dataclass(frozen=True, eq=False)
+class Outline:
+    ink: Ink | None
+    """None for a space."""
+    advance: float
+    """In ems."""
+
+
+class Font:
+    def __init__(self, font: Any) -> None:
+        self._font = font
+        self._outlines: dict[tuple[int, bool], Outline] = {}
+        self.name: str = _SUBSET.sub("", mupdf.fz_font_name(font))
+        self.is_type3 = bool(font.m_internal.t3procs)
+        self.is_nameless = _NUMBERED.fullmatch(self.name) is not None
+        """Its name is a serial number, which does not tell whether it is bold."""
+        self.is_traced = _TRACED.match(self.name) is not None
+        """Acrobat's ClearScan shows its OCR in fonts traced from the scan."""
+        bold = mupdf.fz_font_is_bold(font) or _BOLD.search(self.name)
+        italic = mupdf.fz_font_is_italic(font) or _ITALIC.search(self.name)
+        self.style = (Style.BOLD if bold else Style.PLAIN) | (Style.ITALIC if italic else Style.PLAIN)
+        self.em = self._guessed_em() if self.is_type3 else 1.0
+        """How many of its own units make an em."""
+
+    def outline(self, glyph: int, flipped: bool) -> Outline:
+        """A Type 3 font may be upside down, and be `flipped` back by the page."""
+        if not (known := self._outlines.get((glyph, flipped))):
+            ink = draw_glyph(self._font, glyph, 1 / self.em, (-1 if flipped else 1) / self.em)
+            known = self._outlines[glyph, flipped] = Outline(ink, self._advance(glyph) / self.em)
+        return known
+
+    def _advance(self, glyph: int) -> float:
+        return float(mupdf.fz_advance_glyph(self._font, glyph, 0))
+
+    def _guessed_em(self) -> float:
+        """Bitmap fonts from dvips count in printer's dots."""
+        usual = median([abs(width) for glyph in range(256) if (width := self._advance(glyph))] or [1])
+        return 1.0 if 0.15 < usual < 1.5 else usual / USUAL_ADVANCE
+
+
+class Fonts:
+    """Those of one document."""
+
+    def __init__(self) -> None:
+        self._known: OrderedDict[int, Font] = OrderedDict()
+
+    def get(self, pointer: Any) -> Font:
+        """For one of MuPDF's. Each is held on to, so that no other font can take its address."""
+        address = int(pointer.this)
+        if address not in self._known:
+            self._known[address] = Font(mupdf.FzFont(mupdf.ll_fz_keep_font(pointer)))
+            if len(self._known) > MOST_FONTS:
+                self._known.popitem(last=False)
+        return self._known[address]

@@ -1,0 +1,1 @@
+"""Which character a glyph looks like, whatever its font calls it."""

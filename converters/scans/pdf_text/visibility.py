@@ -1,0 +1,128 @@
+"""Which of a page's glyphs a reader sees as its text."""
+
+from itertools import compress, groupby
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from converters.scans.pdf_text.painting import Glyph, Kind, Painting, Patch
+from dictionary.markup import Style
+
+Array = NDArray[Any]
+
+WHITE = 0.94
+"""From this paleness on, type does not show on white paper."""
+CONTRAST = 20
+"""Of 255: the least difference within a glyph's box at which the glyph shows."""
+REPEAT = 0.09
+"""In ems. A glyph this near to its like is that glyph struck again."""
+PALER = 0.25
+"""A watermark is at least this much paler than the text over or under it."""
+LARGER = 2.5
+"""Or else this many times larger."""
+BANNER = 36
+"""In points: a size that is large even on a page with no other text."""
+
+
+def visible_glyphs(painting: Painting, picture: Image.Image, scale: float) -> list[Glyph]:
+    """Without those that are hidden, repeated, or part of a watermark. `picture` is the drawn page."""
+    glyphs = painting.glyphs
+    if not glyphs:
+        return []
+    boxes = np.array([glyph.bounds for glyph in glyphs])
+    shown = ~_hidden(painting, boxes, picture, scale)
+    shown[shown] = ~_repeated(list(compress(glyphs, shown)))
+    if shown.any():
+        shown[shown] = ~_watermark(list(compress(glyphs, shown)), boxes[shown])
+    return list(compress(glyphs, shown))
+
+
+def is_scan(painting: Painting, visible: list[Glyph], page_area: float) -> bool:
+    """Whether the text is traced, is mostly invisible, lies under an image, or is a mere stamp on one."""
+    if painting.passed_over > len(visible) / 10:
+        return True
+    if not painting.may_be_a_scan(page_area):
+        return False
+    hidden = painting.unpainted + len(painting.glyphs) - len(visible)
+    written = sum(glyph.advance * glyph.pen.size for glyph in visible)
+    return hidden > len(visible) or written < painting.pictured / 10
+
+
+def _hidden(painting: Painting, boxes: Array, picture: Image.Image, scale: float) -> Array:
+    glyphs = painting.glyphs
+    x, y = (boxes[:, 0] + boxes[:, 2]) / 2, (boxes[:, 1] + boxes[:, 3]) / 2
+    hidden = ~_inside(x, y, np.array([glyph.clip for glyph in glyphs]).T)
+    touched, on_colour = np.zeros((2, len(glyphs)), bool)
+    for patch in painting.patches:
+        if patch.kind is not Kind.STROKE and (inside := _under(patch, x, y)).any():
+            touched |= inside
+            hidden[: patch.after] |= inside[: patch.after] & patch.is_opaque
+            on_colour[patch.after :][inside[patch.after :]] = not patch.is_white
+    hidden |= (np.array([glyph.pen.paleness for glyph in glyphs]) > WHITE) & ~on_colour
+    for index in np.flatnonzero(touched & ~hidden):
+        if glyphs[index].ink:
+            edges = (boxes[index] * scale + (-1, -1, 2, 2)).clip(0, picture.size * 2).astype(int)
+            bands = picture.crop(tuple(edges)).convert("RGB").split()
+            hidden[index] = max(int(np.ptp(np.asarray(band))) for band in bands) < CONTRAST
+    return hidden
+
+
+def _inside(x: Array, y: Array, box: Any) -> Array:
+    return np.asarray((box[0] <= x) & (x <= box[2]) & (box[1] <= y) & (y <= box[3]))
+
+
+def _under(patch: Patch, x: Array, y: Array) -> Array:
+    box, mask = patch.box, patch.mask
+    inside = _inside(x, y, box)
+    if mask is not None:
+        rows = ((y[inside] - box.top) / box.height * (len(mask) - 1)).astype(int)
+        columns = ((x[inside] - box.left) / box.width * (len(mask) - 1)).astype(int)
+        inside[inside] = mask[rows, columns] > 127
+    return inside
+
+
+def _repeated(glyphs: list[Glyph]) -> Array:
+    """A font without a bold gets one by stroking its glyphs, or by striking them twice. The first is kept."""
+    repeated = np.zeros(len(glyphs), bool)
+    places = np.array([(id(glyph.ink), glyph.x, glyph.y, glyph.pen.size) for glyph in glyphs]).reshape(-1, 4)
+    order = np.lexsort((places[:, 1], places[:, 0]))
+    for step in range(1, len(order)):
+        ones, others = order[:-step], order[step:]
+        apart = np.abs(places[ones] - places[others])
+        level = (apart[:, 0] == 0) & (apart[:, 1] < REPEAT * places[ones, 3])
+        if not level.any():
+            break
+        same = level & (apart[:, 2:].max(axis=1) < REPEAT * places[ones, 3])
+        for first, again in np.sort([ones[same], others[same]], axis=0).T:
+            repeated[again] = True
+            if _thickens(glyphs[first], glyphs[again]):
+                glyphs[first].style |= Style.BOLD
+    return repeated
+
+
+def _thickens(first: Glyph, again: Glyph) -> bool:
+    """A copy in another colour is a shadow."""
+    is_shifted = abs(first.x - again.x) + abs(first.y - again.y) > 0.004 * first.pen.size
+    return first.pen.colour == again.pen.colour and (is_shifted or again.pen.stroked)
+
+
+def _watermark(glyphs: list[Glyph], boxes: Array) -> Array:
+    """Words that are much paler or larger than the text and lie across it, or that are both."""
+    sizes, paleness = np.array([(glyph.pen.size, glyph.pen.paleness) for glyph in glyphs]).T
+    is_large = sizes > min(LARGER * np.median(sizes), BANNER)
+    is_pale = paleness > np.median(paleness) + PALER
+    inked = np.array([glyph.ink is not None for glyph in glyphs])
+    x, y = (boxes[:, 0] + boxes[:, 2]) / 2, (boxes[:, 1] + boxes[:, 3]) / 2
+    found, odd = np.zeros(len(glyphs), bool), is_large | is_pale
+    for _, run in groupby(np.flatnonzero(odd).tolist(), key=lambda at: (glyphs[at].pen, round(glyphs[at].y))):
+        own = np.array([at for at in run if inked[at]], int)
+        if len(own) < 3:
+            continue  # A section's letter, or a drop capital.
+        weaker = inked & ((paleness < paleness[own[0]] - PALER) | (sizes * LARGER < sizes[own[0]]))
+        crossed = _inside(x[weaker, None], y[weaker, None], boxes[own].T).any(axis=0).sum()
+        letters = {glyphs[at].text.casefold() for at in own}
+        is_banner = is_large[own[0]] and paleness[own[0]] > 0.5 and len(letters) > 3
+        found[own] = is_banner or crossed >= max(2, len(own) / 4)
+    return found

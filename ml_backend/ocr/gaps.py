@@ -1,0 +1,45 @@
+"""Reading from the image the letters that a PDF's own text lacks."""
+
+import re
+
+import numpy as np
+
+from dictionary.scan import Doubt, Scan, TextBox
+from ml_backend.ocr.lines import Line
+from ml_backend.ocr.marks import find_marks
+from ml_backend.ocr.pixels import darkness, decode
+from ml_backend.ocr.skew import Frame
+from ml_backend.ocr.strips import cut_strip
+from ml_backend.ocr.words import UNREAD, Recogniser, Word
+
+
+def with_gaps_read(words: list[list[TextBox]], scan: Scan, recogniser: Recogniser) -> list[list[TextBox]]:
+    """A reading counts only where the recogniser is sure, and agrees with the letters around the gap."""
+    lacking = [at for at, word in enumerate(words) if any(box.text == UNREAD for box in word)]
+    if not lacking:
+        return words
+    marks, words = find_marks(darkness(decode(scan, np.inf))), list(words)
+    for at in lacking:
+        word, boxes = words[at], marks.boxes
+        height = max(box.bottom - box.top for box in word)
+        across = (word[0].left < boxes.x) & (boxes.x < word[-1].right)
+        own = boxes[across & (np.abs(boxes.y - word[0].bottom + 0.45 * height) < 0.8 * height)]
+        if len(own):
+            read = recogniser.read(cut_strip(marks, Line(own[np.argsort(own.x)], marks.size), Frame()))
+            if all(each.confidence > recogniser.doubtful for each in read):
+                words[at] = _filled(word, read)
+    return words
+
+
+def _filled(word: list[TextBox], read: list[Word]) -> list[TextBox]:
+    pattern = " ?".join(
+        f"([^{UNREAD}]+?)" if box.text == UNREAD else f"({re.escape(box.text)})" for box in word
+    )
+    if not (match := re.fullmatch(pattern, " ".join(each.text for each in read))):
+        return word
+    return [
+        box._replace(text=text, doubt=Doubt.MISNAMED, glyphs=tuple((glyph, text) for glyph, _ in box.glyphs))
+        if box.text == UNREAD
+        else box
+        for box, text in zip(word, match.groups(), strict=True)
+    ]
