@@ -136,9 +136,7 @@ def _outputs(
     for one, place in places.items():
         writer, given = import_module(f"converters.writers.{one.module}"), publication if one.public else book
         if one.needs_boxes and one is not FORMATS["deposit"] and not (publication and publication.has_scans):
-            raise HeadwordError(
-                f"No page has a scan, which {place.name} is made of. Put them in the input's {IMAGES}/."
-            )
+            raise HeadwordError(f"No page has a scan, which {place.name} is made of. Give them with --scans.")
         if one is FORMATS["html"]:
             files |= writer.files(given, place, images)
         else:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from dictionary.geometry import Geometry, PrintedLine
 from dictionary.transcript import Transcript
 
-_PADDING_LINES = 0.15
+_PADDING_LINES = 0.25
 """Around an entry's print, in line heights."""
 _COVER_MARGIN_LINES = 0.5
 """How far a cover reaches beyond its column on each side, in line heights."""

@@ -39,6 +39,11 @@ def run(
             help=f"For a folder, a further one of {', '.join(FORMATS)}. Repeatable.",
         ),
     ] = None,
+    scans: Annotated[
+        Path | None, Option(metavar="SOURCE", help="The PDF or images, if the input has no scans.")
+    ] = None,
+    pages: options.Pages = None,
+    first_number: options.FirstNumber = None,
     rules: Annotated[
         Path | None, Option(metavar="FILE", help="Parse rules, for cutting values from spans.")
     ] = None,
@@ -71,6 +76,9 @@ def run(
             settings,
             progress,
             formats=formats or (),
+            scans=scans,
+            pages=pages,
+            first_number=first_number,
             rules=rules,
             encoding=encoding,
             drafts=drafts,

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from converters import outputs
 from converters.book import Book
@@ -21,7 +22,7 @@ from dictionary.outcomes.notes import OUTSIDE_ENTRIES
 from dictionary.page import Page
 from dictionary.progress import Progress, silent
 from dictionary.settings import Settings
-from headword.jobs.scan_geometry import with_scan_geometry
+from headword.jobs.scan_geometry import with_scan_geometry, with_scans
 
 # Suffixes that are surely meant as a format, and so do not name a folder.
 _NOT_WRITTEN = (".json", ".xml", ".tsv", ".xlsx", ".docx", ".md", ".htm", ".tei", ".lex", ".zip")
@@ -56,6 +57,9 @@ def convert(
     progress: Progress = silent,
     *,
     formats: Sequence[str] = (),
+    scans: str | Path | None = None,
+    pages: str | None = None,
+    first_number: int | None = None,
     rules: str | Path | None = None,
     encoding: str = "utf-8",
     drafts: bool = False,
@@ -64,7 +68,8 @@ def convert(
 ) -> Converted:
     """Write a file in the format of `out`'s suffix, or else a page folder with the whole book.
 
-    A folder has the book as .mdf and .txt, and in any further `formats`.
+    A folder has the book as .mdf and .txt, and in any further `formats`. `scans` are for the public
+    formats, with `pages` and `first_number` as they were given to `transcribe`.
     """
     paths = [Path(inputs)] if isinstance(inputs, str | Path) else [Path(path) for path in inputs]
     out, settings = Path(out), settings or Settings()
@@ -75,14 +80,21 @@ def convert(
         raise HeadwordError(f"--format is for a folder, but {out} is one file. Name a folder.")
     wanted = [file_format] if file_format else outputs.formats_named(["mdf", "txt", *formats])
     _check_target(paths, out, to_file=bool(file_format))
-    with in_bulk():
+    if not scans and (pages or first_number is not None):
+        raise HeadwordError("--pages and --first-number choose from --scans, which is not given.")
+    with in_bulk(), TemporaryDirectory() as rendered:
         source = read_book(paths, settings, Path(rules) if rules else None, encoding=encoding, drafts=drafts)
         _check_content(source, paths, file_format)
+        if scans:
+            from converters.scans import open_source
+
+            chosen = open_source(Path(scans), pages, None, first_number)
+            source = replace(source, pages=with_scans(source.pages, chosen, Path(rendered), progress))
         source = replace(source, pages=with_scan_geometry(source.pages, wanted, settings, progress))
         if file_format:
             made = _write_file(source, out, settings, progress, overwrite)
         else:
-            made = _write_folder(source, out, wanted, settings, progress, overwrite)
+            made = _write_folder(source, out, wanted, settings, progress, overwrite, Path(rendered))
     return _summary(source, out, made, keeps_loose_text=bool(file_format and file_format.module == "toolbox"))
 
 
@@ -139,8 +151,15 @@ def _write_file(
 
 
 def _write_folder(
-    source: Source, out: Path, formats: list[Format], settings: Settings, progress: Progress, overwrite: bool
+    source: Source,
+    out: Path,
+    formats: list[Format],
+    settings: Settings,
+    progress: Progress,
+    overwrite: bool,
+    rendered: Path,
 ) -> Outputs:
+    """`rendered` is a temporary folder of scans, which no page may name."""
     pages = with_ids(source.pages)
     stems = {file_stem(page.id).casefold() for page in pages}
     if len(stems) < len(pages):
@@ -162,7 +181,9 @@ def _write_folder(
         in_the_way = [path for page in pages if page.id in present for path in present[page.id].texts]
         page_record.refuse_edits([*made.in_the_way(), *in_the_way, *outdated], of_any_command=True)
     for done, page in enumerate(made.book.pages, 1):
-        write_page(out, page, page_record.write)
+        write_page(
+            out, replace(page, image="") if Path(page.image).parent == rendered else page, page_record.write
+        )
         progress("Writing pages", done, len(pages))
     made.write(book_record.write, progress)
     outputs.remove_files(outdated, out)

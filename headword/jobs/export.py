@@ -72,8 +72,9 @@ def export(
     page_files = [
         folder / (file_stem(page.id) + suffix) for page in pages for suffix in (".txt", ".mdf", ".json")
     ]
+    in_force = rules.standing(book.store).rules.in_force()
     with _replacing_earlier_export(folder, made, [*page_files, folder / RULES], overwrite) as write:
-        write(folder / RULES, rules.standing(book.store).rules.in_force().to_yaml())
+        write(folder / RULES, in_force.to_yaml())
         made.write(write, progress)
         for done, page in enumerate(made.book.pages, 1):
             write_page(folder, page, write)
@@ -91,7 +92,7 @@ def export(
         },
         to_recheck=[page for page, state in states.items() if state is PageState.RECHECK],
         disagreements=find_disagreements(book),
-        findings=check_pages(pages, settings),
+        findings=check_pages(pages, settings, rules=in_force),
         withheld=made.withheld,
     )
 

@@ -1,13 +1,41 @@
-"""Finding the printed lines of pages that have a scan but no geometry, for the formats that use them."""
+"""Giving pages their scans and the places of their lines, for the formats that use them."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from converters.page_folder import file_stem
+from converters.text_files import write_file
 from converters.writers import FORMATS, Format
+from dictionary.errors import HeadwordError
 from dictionary.page import Page
+from dictionary.page_ids import pair_ids
 from dictionary.progress import Progress
 from dictionary.settings import Settings
+
+if TYPE_CHECKING:
+    from converters.scans import SourcePage
+
+
+def with_scans(
+    pages: Sequence[Page], scans: "Sequence[SourcePage]", folder: Path, progress: Progress
+) -> list[Page]:
+    """The pages, each with the scan that has its id or number. The scans are rendered into `folder`."""
+    by_id = {scan.id: scan for scan in scans}
+    pairs = pair_ids([page.id for page in pages], list(by_id))
+    if not pairs:
+        raise HeadwordError(
+            f"No scan has a page's number: the scans start with {scans[0].id}, and the pages with "
+            f"{pages[0].id}. Give --pages and --first-number as you did to transcribe them."
+        )
+    images = {}
+    for done, (page, scan_id) in enumerate(pairs.items(), 1):
+        scan = by_id[scan_id].load()
+        write_file(image := folder / (file_stem(page) + scan.suffix), scan.data)
+        images[page] = str(image)
+        progress("Reading the scans", done, len(pairs))
+    return [replace(page, image=images.get(page.id, page.image)) for page in pages]
 
 
 def with_scan_geometry(

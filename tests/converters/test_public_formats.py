@@ -256,11 +256,10 @@ def test_lines_with_no_box_are_named_and_a_book_with_no_scan_is_refused(tmp_path
 
 
 def test_the_lines_of_a_typed_page_are_found_on_its_scan(tmp_path):
-    (tmp_path / "in").mkdir()
-    for name in ("gold/page-0003.txt", "pages/page-0003.png"):
-        (tmp_path / "in" / name.split("/")[1]).write_bytes((sample.FOLDER / name).read_bytes())
-    result = convert(tmp_path / "in", tmp_path / "out", formats=["alto"])
+    page = sample.FOLDER / "gold/page-0003.txt"
+    result = convert(page, tmp_path / "out", formats=["alto"], scans=sample.FOLDER / "pages")
     assert result.withheld.lines == []
-    assert (
-        read_pages(result.out / "alto")[0].transcript.lines == read_pages(tmp_path / "in")[0].transcript.lines
-    )
+    assert read_pages(result.out / "alto")[0].transcript.lines == read_pages(page)[0].transcript.lines
+    assert read_folder(result.out)[0].image == ""
+    with pytest.raises(HeadwordError, match="No scan has a page's number"):
+        convert(page, tmp_path / "a.pdf", scans=sample.FOLDER / "pages", first_number=20)
