@@ -128,12 +128,12 @@ def main_failure(attempts: Sequence[Attempt]) -> Outcome | None:
 
 
 def is_setback(state: PageState, new: Sequence[Attempt]) -> bool:
-    """Whether new answers would make a worse draft than the page has. It then keeps its draft and answers."""
+    """Whether new answers would make a worse draft than the stored ones, which the page then keeps."""
 
     def worth(attempts: Sequence[Attempt]) -> tuple[bool, bool]:
         return main_failure(attempts) is None, any(attempt.failure is None for attempt in attempts)
 
-    return state.draft is not Draft.NONE and worth(new) < worth(state.attempts)
+    return bool(state.attempts) and worth(new) < worth(state.attempts)
 
 
 def attempts_of(readings: Sequence[Page]) -> tuple[Attempt, ...]:

@@ -55,7 +55,7 @@ class Transcribing:
         self._to_read: dict[str, Step] = {}
         self._to_draft: list[SourcePage] = []
         self._setbacks: dict[str, Outcome | None] = {}
-        """The failures of this run that were not stored, since the page has a better draft."""
+        """The failures of this run that were not stored, since the page has better readings."""
 
     @property
     def paid_pages(self) -> int:
@@ -130,15 +130,13 @@ class Transcribing:
             self._read(page, lessons.advice)
         readings = self._folder.readings(page.id)
         draft = lessons.refine(readings)
-        if page.id in self._setbacks:
-            return draft, False, self._setbacks[page.id]
         if page.id in self._result.learned_from:
             draft = replace(draft, notes=(*draft.notes, NoteKind.LEARNED_FROM()))
         is_picture = page.file.count == 1 and page.file.path.suffix.lower() != ".pdf"
         draft = replace(draft, image=str(page.file.path.absolute()) if is_picture else "")
-        if self._folder.write(draft):
-            return draft, True, main_failure(attempts_of(readings))
-        return draft, False, None if self._folder.is_touched(page.id) else main_failure(attempts_of(readings))
+        failure = self._setbacks.get(page.id) or main_failure(attempts_of(readings))
+        written = self._folder.write(draft)
+        return draft, written, failure if written or not self._folder.is_touched(page.id) else None
 
     def _count(self, draft: Page, written: bool, failure: Outcome | None) -> None:
         result, has_draft = self._result, not (draft.stage1 and draft.stage1.failure)

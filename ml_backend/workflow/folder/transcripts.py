@@ -50,8 +50,8 @@ class TranscriptFolder(TargetFolder):
         stored, files = self._stored(page.id), self._files(page.id)
         outdated = bool(stored.readings) and stored.fingerprint != page.fingerprint()
         attempts = tuple(one._replace(outdated=outdated) for one in attempts_of(stored.readings))
-        if not files.json and all(attempt.failure for attempt in attempts):
-            attempts = ()  # Deleting a failed page's file asks for it again.
+        if not files.json and (outdated or all(attempt.failure for attempt in attempts)):
+            attempts = ()  # Deleting its files frees a page from its failure, or from its old scan.
         draft = Draft.STALE if has_lessons else Draft.CURRENT
         is_whole = stored.is_written and files.txt and files.json
         return PageState(attempts, draft if is_whole else Draft.NONE, self.is_touched(page.id))

@@ -103,6 +103,8 @@ def test_a_failure_never_replaces_a_draft():
     assert is_setback(drafted(GPT), [Attempt(GEMINI, BLOCKED)])
     assert is_setback(drafted(GPT), by_voter)
     assert is_setback(drafted(*by_voter), [Attempt(GPT, BLOCKED)])
+    assert is_setback(drafted(GPT, draft=Draft.NONE), [Attempt(GEMINI, BLOCKED)])
+    assert not is_setback(PageState(), [Attempt(GPT, BLOCKED)])
     assert not is_setback(drafted(GPT), [Attempt(GEMINI)])
     assert not is_setback(failed(BLOCKED), [Attempt(GPT, NO_ANSWER)])
 
