@@ -9,24 +9,25 @@ from dictionary.settings import Settings
 from dictionary.transcript import Transcript
 from ml_backend.learning.advice import Advice
 from ml_backend.learning.fixes.evidence import Pair
-from ml_backend.learning.flags.letters import Inventory
+from ml_backend.learning.flags.letters import LetterInventory
 from ml_backend.learning.rulebook import Rulebook
-from ml_backend.learning.sheet import is_mark
+from ml_backend.learning.styled_text import is_mark
 
 EXAMPLE_LINES = 15
 MOST_CONFUSIONS = 12
 MOST_LETTERS = 300
 _INVALID_LETTERS = 2
+"""The alphabet is sent once readers have written so many letters that the book lacks."""
 
 
 def advise(
     corrected: Sequence[Transcript],
     pairs: Sequence[Pair],
-    inventory: Inventory,
+    inventory: LetterInventory,
     rulebook: Rulebook,
     settings: Settings,
 ) -> Advice:
-    """`pairs` hold raw readings."""
+    """The advice for the next pages. `pairs` hold readings before any learned fix."""
     is_due = settings.use_alphabet == "always" or (
         settings.use_alphabet == "auto" and _invalid_letters(pairs, inventory) >= _INVALID_LETTERS
     )
@@ -53,7 +54,7 @@ def _confusions(pairs: Sequence[Pair]) -> list[tuple[str, str]]:
     pages: dict[tuple[str, str], Counter[int]] = defaultdict(Counter)
     for pair in pairs:
         text = pair.draft.text
-        for start, end, printed in pair.slips:
+        for start, end, printed in pair.misreadings:
             base = text[start - 1] if is_mark(printed[:1] or " ") or is_mark(text[start]) else ""
             read = base + text[start:end]
             if (read + printed).strip():
@@ -61,10 +62,10 @@ def _confusions(pairs: Sequence[Pair]) -> list[tuple[str, str]]:
     return sorted((key for key in pages if len(pages[key]) > 1), key=lambda key: -pages[key].total())
 
 
-def _invalid_letters(pairs: Sequence[Pair], inventory: Inventory) -> int:
+def _invalid_letters(pairs: Sequence[Pair], inventory: LetterInventory) -> int:
     """Letters that a reader wrote and that no corrected page has."""
     letters = Counter(
-        "".join(pair.draft.text[start:end] for pair in pairs for start, end, _ in pair.slips).lower()
+        "".join(pair.draft.text[start:end] for pair in pairs for start, end, _ in pair.misreadings).lower()
     )
     return sum(
         count
@@ -73,7 +74,7 @@ def _invalid_letters(pairs: Sequence[Pair], inventory: Inventory) -> int:
     )
 
 
-def _alphabet(inventory: Inventory) -> str:
+def _alphabet(inventory: LetterInventory) -> str:
     """One line for each script. One with thousands of characters has no alphabet to give."""
     scripts: dict[str, list[str]] = defaultdict(list)
     for letter in sorted(inventory.counts, key=lambda letter: unicodedata.normalize("NFD", letter)):

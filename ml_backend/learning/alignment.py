@@ -7,7 +7,7 @@ from itertools import accumulate
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Levenshtein, Postfix, Prefix
 
-from ml_backend.learning.sheet import Edit, Sheet
+from ml_backend.learning.styled_text import Edit, StyledText
 
 LONG = 5
 """An edit of this many characters is a dropped or invented stretch, not a misread letter."""
@@ -41,11 +41,11 @@ def letter_edits(edit: Edit, text: str) -> list[Edit]:
     return [Edit(at, at + 1, new) for at, new in enumerate(edit.text, edit.start) if text[at] != new]
 
 
-def in_order_of(sheet: Sheet, model: Sheet) -> Sheet:
-    """The sheet with its lines in the model's order. A line with no clear match follows the one before it."""
-    if not sheet.lines or not model.lines:
-        return sheet
-    lines = [sheet.text[start:end] for start, end in sheet.lines]
+def in_order_of(styled: StyledText, model: StyledText) -> StyledText:
+    """The text with its lines in the model's order. A line with no clear match follows the one before it."""
+    if not styled.lines or not model.lines:
+        return styled
+    lines = [styled.text[start:end] for start, end in styled.lines]
     similarity = process.cdist(lines, [model.text[a:b] for a, b in model.lines], scorer=fuzz.ratio)
     matches, matched_by = similarity.argmax(axis=1).tolist(), similarity.argmax(axis=0).tolist()
     places, place = [], -1
@@ -54,10 +54,10 @@ def in_order_of(sheet: Sheet, model: Sheet) -> Sheet:
         place = match if clear and matched_by[match] == index else place
         places.append(place)
     if places == sorted(places):
-        return sheet
-    ordered = sorted(zip(places, sheet.lines, strict=True))
-    moved = sheet.rearranged((start, end, sheet.parts[start]) for _, (start, end) in ordered)
-    return min(sheet, moved, key=lambda option: distance(option.flat, model.flat))
+        return styled
+    ordered = sorted(zip(places, styled.lines, strict=True))
+    moved = styled.rearranged((start, end, styled.parts[start]) for _, (start, end) in ordered)
+    return min(styled, moved, key=lambda option: distance(option.flat, model.flat))
 
 
 class Offsets:

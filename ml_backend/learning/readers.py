@@ -1,28 +1,31 @@
 """What is known of one reader on this book: its record, and the fixes that its readings need."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from math import log
 from statistics import median
 
 from dictionary.page import Page
 from ml_backend.learning.alignment import distance
-from ml_backend.learning.fixes import contexts, margins, misfits
+from ml_backend.learning.fixes import contexts, margins, stray_letters
 from ml_backend.learning.fixes.contexts import Fix
 from ml_backend.learning.fixes.evidence import Pair, Tally, latest
 from ml_backend.learning.fixes.margins import Move
-from ml_backend.learning.sheet import Sheet
-from ml_backend.learning.voting.ballots import Voice
+from ml_backend.learning.hypothesis import Hypothesis
+from ml_backend.learning.styled_text import StyledText
 
 USUAL_ERROR = 0.05
-"""Of a reader with no record."""
+"""The character error rate of a reader with no record."""
 LETTER_CHARACTERS = 60_000
 """Letter fixes are learned from the latest pages of this length; whole words from all that are given."""
 MARGIN_PAGES = 20
+"""Fixes of running heads and page numbers are learned from so many of the latest pages."""
 
 
 @dataclass(frozen=True)
-class Reader:
+class ReaderModel:
+    """One reader's fixes, and its character error rate after them."""
+
     moves: dict[Move, Tally] = field(default_factory=dict)
     letters: dict[Fix, Tally] = field(default_factory=dict)
     words: dict[Fix, Tally] = field(default_factory=dict)
@@ -30,17 +33,18 @@ class Reader:
 
     @property
     def weight(self) -> float:
-        """Its say in a vote: the log odds that it has a character right."""
+        """Its weight in a vote: the log odds that it has a character right."""
         error = min(max(self.error, 0.001), 0.45)
         return log((1 - error) / error)
 
-    def voice(self, name: str, reading: Sheet) -> tuple[Voice, list[str]]:
-        """A reading with the fixes made, and the margin lines of which words were left out."""
-        sheet, cut = margins.apply(self.moves, reading)
-        sheet = contexts.apply(self.words, contexts.apply(self.letters, sheet))
-        return Voice(name, sheet, self.weight, reading.text), cut
+    def hypothesis(self, name: str, reading: StyledText) -> Hypothesis:
+        """The reading with this reader's fixes made."""
+        trimmed, left_out = margins.apply(self.moves, reading)
+        fixed, withheld = contexts.apply(self.letters, trimmed)
+        fixed = contexts.apply(self.words, fixed)[0]
+        return Hypothesis(name, fixed, self.weight, trimmed, withheld, left_out)
 
-    def without(self, off: Collection[Move | Fix]) -> "Reader":
+    def without(self, off: Collection[Move | Fix]) -> "ReaderModel":
         return replace(
             self,
             moves={move: tally for move, tally in self.moves.items() if move not in off},
@@ -50,28 +54,31 @@ class Reader:
 
 
 def name_of(position: int, reading: Page) -> str:
-    """Readers are told apart by position and model."""
+    """The name of a reading's reader: its model, and its position if it is not the first."""
     model = reading.stage1.model if reading.stage1 else ""
     if not model:
         return f"reader {position + 1}"
     return f"{model} (reader {position + 1})" if position else model
 
 
-def learn(pairs: Sequence[Pair], share: float) -> Reader:
-    """Each step learns from what the one before leaves. `share` is this reader's part of the work allowed."""
+def learn(pairs: Sequence[Pair], share: float) -> ReaderModel:
+    """Learns one reader's fixes, each kind from what the one before leaves.
+
+    `share` is this reader's part of LETTER_CHARACTERS.
+    """
     moves = margins.learn(pairs[-MARGIN_PAGES:])
     pairs = [pair.with_draft(margins.apply(moves, pair.draft)[0]) for pair in pairs]
     recent = latest(pairs, lambda pair: len(pair.draft.text), share * LETTER_CHARACTERS)
     letters = contexts.learn_letters(recent)
     pairs = _fixed(letters, pairs)
-    if rest := misfits.learn(recent, pairs[-len(recent) :]):
+    if rest := stray_letters.learn(recent, pairs[-len(recent) :]):
         letters |= rest
         pairs = _fixed(rest, pairs)
     # The median, so that one page that went astray does not cost a reader its say.
     errors = [distance(pair.draft.flat, pair.truth) / len(pair.truth) for pair in pairs]
     error = (len(errors) * median(errors) + USUAL_ERROR / 2) / (len(errors) + 1 / 2)
-    return Reader(moves, letters, contexts.learn_words(pairs), error)
+    return ReaderModel(moves, letters, contexts.learn_words(pairs), error)
 
 
-def _fixed(fixes: Collection[Fix], pairs: Sequence[Pair]) -> list[Pair]:
-    return [pair.with_draft(contexts.apply(fixes, pair.draft)) for pair in pairs]
+def _fixed(fixes: Mapping[Fix, Tally], pairs: Sequence[Pair]) -> list[Pair]:
+    return [pair.with_draft(contexts.apply(fixes, pair.draft)[0]) for pair in pairs]

@@ -3,6 +3,7 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from dictionary.scripts import script_name
@@ -10,10 +11,10 @@ from ml_backend.learning.alignment import differences, letter_edits
 from ml_backend.learning.fixes.contexts import DIGIT, EDGE, MARK, SMALL, Fix, Side
 from ml_backend.learning.fixes.evidence import Tally
 from ml_backend.learning.fixes.margins import Move
-from ml_backend.learning.fixes.spelling import Confusion
+from ml_backend.learning.fixes.spelling import Confusion, Speller
 from ml_backend.learning.overrides import Overrides, OwnRule, Rule
-from ml_backend.learning.readers import Reader
-from ml_backend.learning.sheet import in_word, is_mark
+from ml_backend.learning.readers import ReaderModel
+from ml_backend.learning.styled_text import in_word, is_mark
 
 _WHOLE_WORD = "as a whole word"
 _RARE = "rare"
@@ -31,7 +32,10 @@ class _Part(NamedTuple):
 
 
 class Rulebook:
-    """All fixes of one confusion share an id, so that it stays off as its surroundings are learned anew."""
+    """Describes the learned rules, and applies the admin's overrides to them.
+
+    All fixes of one confusion share an id, so that it stays off as its surroundings are learned anew.
+    """
 
     def __init__(self, overrides: Overrides) -> None:
         self._overrides = overrides
@@ -42,25 +46,26 @@ class Rulebook:
     def allows(self, confusion: Sequence[object]) -> bool:
         return _id(*confusion[:2]) not in self._off
 
-    def switched_off(self, reader: Reader) -> list[Move | Fix]:
+    def switched_off(self, reader: ReaderModel) -> list[Move | Fix]:
         return [
             *(move for move in reader.moves if not self.allows(move)),
             *(fix for fix in reader.letters if not self.allows(fix)),
             *(fix for fix in reader.words if not self._allows_word(fix)),
         ]
 
-    def spelling(self, winners: Mapping[Confusion, Tally]) -> dict[Confusion, Tally]:
-        """The confusions that the speller may put right."""
-        return {
+    def restricted(self, speller: Speller) -> Speller:
+        """The speller, no longer trusted with the confusions that are switched off."""
+        trusted = {
             confusion: tally
-            for confusion, tally in winners.items()
+            for confusion, tally in speller.trusted.items()
             if self.allows(confusion) and (tally.wins or _RARE not in self._off)
         }
+        return replace(speller, trusted=trusted)
 
     def rules(
-        self, readers: Mapping[str, Reader], spelling: Sequence[Mapping[Confusion, Tally]]
+        self, readers: Mapping[str, ReaderModel], spelling: Sequence[Mapping[Confusion, Tally]]
     ) -> list[Rule]:
-        """The admin's own first, then the learned ones by how much they mend."""
+        """All rules: the admin's own first, then the learned ones by how much they mend."""
         found: dict[tuple[str, str, bool], list[_Part]] = defaultdict(list)
         for key, part in self._parts(readers, spelling):
             found[key].append(part)
@@ -80,7 +85,7 @@ class Rulebook:
         return own + learned
 
     def _parts(
-        self, readers: Mapping[str, Reader], spelling: Sequence[Mapping[Confusion, Tally]]
+        self, readers: Mapping[str, ReaderModel], spelling: Sequence[Mapping[Confusion, Tally]]
     ) -> Iterator[tuple[tuple[str, str, bool], _Part]]:
         for name, reader in readers.items():
             for move, tally in reader.moves.items():
@@ -90,21 +95,27 @@ class Rulebook:
             for fix, tally in reader.words.items():
                 key = _id(*fix[:2]), _change(*fix[:2]), self._allows_word(fix)
                 yield key, _Part(name, _WHOLE_WORD, tally)
-        for winners in spelling:
-            for confusion, tally in winners.items():
+        for trusted in spelling:
+            for confusion, tally in trusted.items():
                 if tally.wins:
                     key = _id(*confusion), _change(*confusion), self.allows(confusion)
                     yield key, _Part("", _BY_SPELLING, tally)
-            if not all(tally.wins for tally in winners.values()):
+            if not all(tally.wins for tally in trusted.values()):
                 key = _RARE, "Rarer confusions", _RARE not in self._off
-                yield key, _Part("", _BY_SPELLING, Tally.pooled(winners.values()))
+                yield key, _Part("", _BY_SPELLING, Tally.pooled(trusted.values()))
 
     def _allows_word(self, fix: Fix) -> bool:
-        """A confusion that is off must not come back word by word."""
+        """False if a whole-word fix holds a confusion that is off, which must not come back word by word."""
         if not self._off:
             return True
-        slips = (slip for edit in differences(fix.read, fix.printed) for slip in letter_edits(edit, fix.read))
-        return self.allows(fix) and all(self.allows((fix.read[start:end], new)) for start, end, new in slips)
+        misreadings = (
+            misreading
+            for edit in differences(fix.read, fix.printed)
+            for misreading in letter_edits(edit, fix.read)
+        )
+        return self.allows(fix) and all(
+            self.allows((fix.read[start:end], new)) for start, end, new in misreadings
+        )
 
 
 def _id(*parts: object) -> str:

@@ -8,36 +8,43 @@ from typing import NamedTuple
 from dictionary.page import Page
 from dictionary.settings import Settings
 from dictionary.transcript import Transcript
-from ml_backend.learning import readers, teams, typefaces
+from ml_backend.learning import ensemble, readers, second_reader
 from ml_backend.learning.advising import advise
-from ml_backend.learning.drafting import MAX_CHARACTERS, Drafter, team_of, usable
+from ml_backend.learning.drafting import MAX_CHARACTERS, Drafter, reader_names, usable
+from ml_backend.learning.ensemble import Ensemble
+from ml_backend.learning.fixes import own
 from ml_backend.learning.fixes.evidence import Pair, latest
-from ml_backend.learning.flags.letters import Inventory
-from ml_backend.learning.flags.order import Order
-from ml_backend.learning.language import languages
+from ml_backend.learning.flags.letters import LetterInventory
+from ml_backend.learning.flags.order import HeadwordOrder
+from ml_backend.learning.language_model import language_models
 from ml_backend.learning.lessons import Example, Lessons
-from ml_backend.learning.overrides import Overrides
-from ml_backend.learning.readers import Reader
+from ml_backend.learning.overrides import Overrides, OwnRule
+from ml_backend.learning.readers import ReaderModel
 from ml_backend.learning.rulebook import Rulebook
-from ml_backend.learning.sheet import Sheet
-from ml_backend.learning.teams import Team
+from ml_backend.learning.styled_text import StyledText
 
 BOOK_CHARACTERS = 600_000
 """Of the latest corrected text, for the vocabulary, the alphabet and the order."""
 READING_CHARACTERS = 300_000
 """Of the latest readings, for each reader's fixes."""
-TEAM_CHARACTERS = 70_000
-"""Of the latest readings, for the vote, the spelling and the doubts."""
-TYPEFACE_PAGES = 12
+ENSEMBLE_CHARACTERS = 70_000
+"""Of the latest readings, for the vote, the spelling and the word error model."""
+ADVICE_PAGES = 20
+"""Of each reader, for the confusions that an LLM is warned of."""
 
 
-class _Lesson(NamedTuple):
-    """A corrected page."""
-
+class _CorrectedPage(NamedTuple):
     corrected: Transcript
-    truth: Sheet
-    team: tuple[str, ...]
+    truth: StyledText
+    """The same text."""
+    reader_names: tuple[str, ...]
+    """Of all its readers, whether or not they gave a usable reading."""
     readings: dict[str, Page]
+    own_rules: Sequence[OwnRule]
+
+    def text(self, reader: str) -> StyledText:
+        """A reading after the admin's rules. `replace` has applied them to the correction too."""
+        return own.apply(self.own_rules, StyledText.of(self.readings[reader].transcript))
 
     @property
     def size(self) -> int:
@@ -45,65 +52,62 @@ class _Lesson(NamedTuple):
 
 
 def train(examples: Sequence[Example], settings: Settings, overrides: Overrides) -> Lessons:
-    sized = [(example, sum(map(len, example.corrected.lines))) for example in examples]
-    chosen = latest(
-        [one for one in sized if 0 < one[1] <= MAX_CHARACTERS], lambda one: one[1], BOOK_CHARACTERS
-    )
-    book = [
-        _Lesson(
-            example.corrected,
-            Sheet.of(example.corrected),
-            team_of(example.readings),
-            usable(example.readings),
-        )
-        for example, _ in chosen
-    ]
+    """Learns each reader's fixes, then the models of the readers together, then what to flag."""
+    rulebook = Rulebook(overrides)
+    book = _latest_pages(examples, rulebook.own)
     pages = latest([page for page in book if page.readings], lambda page: page.size, READING_CHARACTERS)
-    by_reader: dict[str, list[_Lesson]] = defaultdict(list)
+    by_reader: dict[str, list[_CorrectedPage]] = defaultdict(list)
     for page in pages:
         for name in page.readings:
             by_reader[name].append(page)
-    faces = {
-        name: typefaces.fit([(page.readings[name], page.corrected) for page in own[-TYPEFACE_PAGES:]])
-        for name, own in by_reader.items()
-    }
-    pairs = {
-        name: [Pair(Sheet.of(page.readings[name].transcript), page.truth) for page in own]
-        for name, own in by_reader.items()
-    }
-    known = {name: readers.learn(own, min(1, 2 / len(pairs))) for name, own in pairs.items()}
-    learned = _teams(book, known)
-    inventory = Inventory(settings.alphabet, "".join(page.truth.text for page in book))
-    rulebook = Rulebook(overrides)
+    pairs = {name: [Pair(page.text(name), page.truth) for page in read] for name, read in by_reader.items()}
+    known = {name: readers.learn(read, min(1, 2 / len(pairs))) for name, read in pairs.items()}
+    ensembles = _ensembles(book, known)
+    letters = LetterInventory(settings, "".join(page.truth.text for page in book))
     drafter = Drafter(
-        faces,
         {name: reader.without(set(rulebook.switched_off(reader))) for name, reader in known.items()},
-        {key: replace(team, winners=rulebook.spelling(team.winners)) for key, team in learned.items()},
+        {names: replace(one, speller=rulebook.restricted(one.speller)) for names, one in ensembles.items()},
         rulebook.own,
-        inventory,
-        Order(settings.alphabet, [page.truth for page in book]),
+        letters,
+        HeadwordOrder(settings.alphabet, [page.truth for page in book]),
     )
-    raw = [pair for own in pairs.values() for pair in own[-readers.MARGIN_PAGES :]]
+    recent = [pair for read in pairs.values() for pair in read[-ADVICE_PAGES:]]
     return Lessons(
-        advise([page.corrected for page in book], raw, inventory, rulebook, settings),
-        rulebook.rules(known, [team.winners for team in learned.values()]),
+        advise([page.corrected for page in book], recent, letters, rulebook, settings),
+        rulebook.rules(known, [one.speller.trusted for one in ensembles.values()]),
         drafter,
     )
 
 
-def _teams(book: Sequence[_Lesson], known: Mapping[str, Reader]) -> dict[tuple[str, ...], Team]:
-    """What each set of readers teaches. There are several where a page fell back to another model."""
+def _latest_pages(examples: Sequence[Example], rules: Sequence[OwnRule]) -> list[_CorrectedPage]:
+    def size(example: Example) -> int:
+        return sum(map(len, example.corrected.lines))
+
+    chosen = latest([one for one in examples if 0 < size(one) <= MAX_CHARACTERS], size, BOOK_CHARACTERS)
+    pages = []
+    for one in chosen:
+        readings, _ = second_reader.split(one.readings)
+        truth = StyledText.of(one.corrected)
+        pages.append(_CorrectedPage(one.corrected, truth, reader_names(readings), usable(readings), rules))
+    return pages
+
+
+def _ensembles(
+    book: Sequence[_CorrectedPage], known: Mapping[str, ReaderModel]
+) -> dict[tuple[str, ...], Ensemble]:
+    """An ensemble for each set of readers. There are several where a page fell back to another model."""
     read = [index for index, page in enumerate(book) if page.readings]
-    tested = latest(read, lambda index: book[index].size, TEAM_CHARACTERS)
+    tested = latest(read, lambda index: book[index].size, ENSEMBLE_CHARACTERS)
     if not tested:
         return {}
-    language, unseen = languages([page.truth.flat for page in book], tested)
+    language, held_out = language_models([page.truth.flat for page in book], tested)
     learned = {}
-    for team in dict.fromkeys(book[index].team for index in tested):
-        own = [index for index in tested if book[index].team == team]
-        voices = [
-            [known[name].voice(name, Sheet.of(page.transcript))[0] for name, page in book[i].readings.items()]
-            for i in own
+    for names in dict.fromkeys(book[index].reader_names for index in tested):
+        pages = {index: book[index] for index in tested if book[index].reader_names == names}
+        hypotheses = [
+            [known[name].hypothesis(name, page.text(name)) for name in page.readings]
+            for page in pages.values()
         ]
-        learned[team] = teams.learn(voices, [book[i].truth for i in own], language, [unseen[i] for i in own])
+        truths = [page.truth for page in pages.values()]
+        learned[names] = ensemble.learn(hypotheses, truths, language, [held_out[index] for index in pages])
     return learned

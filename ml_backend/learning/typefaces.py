@@ -20,7 +20,7 @@ from dictionary import markup
 from dictionary.markup import Style
 from dictionary.page import Page
 from dictionary.transcript import Transcript
-from ml_backend.learning.regression import fit_yes_or_no
+from ml_backend.learning.regression import fit_logistic
 from ml_backend.ocr.boxes import Array
 from ml_backend.ocr.faces import default_styles, styles_of, tagged, weigh
 from ml_backend.ocr.measures import Strokes
@@ -110,7 +110,7 @@ def _fit_face(rows: Array, true: Array, guessed: Array) -> Array | None:
         return None
 
     def learned(chosen: Array) -> Array:
-        return fit_yes_or_no(rows[chosen], true[chosen].tolist(), np.zeros(rows.shape[1]), _PULL)
+        return fit_logistic(rows[chosen], true[chosen].tolist(), np.zeros(rows.shape[1]), _PULL)
 
     fold = np.arange(len(rows)) * FOLDS // len(rows)
     wrong = sum(

@@ -1,20 +1,26 @@
 """Letters and words that a reader always gets wrong in the same surroundings."""
 
 from bisect import bisect_right
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 from itertools import accumulate, product
 from typing import NamedTuple
 
 from dictionary.scripts import script_of
-from ml_backend.learning.fixes.evidence import HARM, Pair, Tally
-from ml_backend.learning.sheet import Edit, Sheet, apart, in_word, is_mark, rewritten, word_around
+from ml_backend.learning.fixes.evidence import LOSS_WEIGHT, Pair, Tally, most_on_a_page
+from ml_backend.learning.styled_text import Edit, StyledText, disjoint, in_word, is_mark, widened, word_around
 
 MARK, DIGIT, EDGE, SMALL = "mark", "digit", "edge", "small"
+"""Kinds of character that a fix can ask for beside it. The code of a script stands for its letters."""
+_LETTER = "letter"
+MOST_WITHHELD = 5
+"""So many of the places at which one fix was withheld are reported, to be flagged."""
 MAX_CONTEXTS = 6000
 """The most that are tried for one reader."""
 MAX_WORDS = 1000
+"""The most whole-word fixes that are tried for one reader."""
 _LONGEST_WORD = 60
 
 
@@ -30,13 +36,15 @@ class Side(NamedTuple):
 
 
 class Fix(NamedTuple):
+    """Write `printed` in place of `read`, where these stand on each side of it."""
+
     read: str
     printed: str
     before: Side = Side()
     after: Side = Side()
 
     def places(self, text: str) -> Iterator[int]:
-        """Where it applies in a sheet's text. A letter that carries a further mark is another letter."""
+        """Where it applies in the text. A letter that carries a further mark is another letter."""
         wanted = self.before.text + self.read + self.after.text
         at = text.find(wanted)
         while at >= 0:
@@ -51,10 +59,46 @@ class Fix(NamedTuple):
             at = text.find(wanted, at + 1)
 
 
-def apply(fixes: Iterable[Fix], sheet: Sheet) -> Sheet:
-    """All at once, so that no fix acts on another's result. Of two that overlap, the earlier wins."""
-    edits = (Edit(at, at + len(fix.read), fix.printed) for fix in fixes for at in fix.places(sheet.text))
-    return sheet.edited(apart(edits))
+def apply(fixes: Mapping[Fix, Tally], styled: StyledText) -> tuple[StyledText, list[Edit]]:
+    """The text after the fixes, and the edits that were withheld because no corrected page backs them.
+
+    All are made at once, so that no fix acts on another's result. Of two that overlap, the earlier wins.
+    """
+    made: list[Edit] = []
+    withheld: list[Edit] = []
+    for fix, tally in fixes.items():
+        edits = [Edit(at, at + len(fix.read), fix.printed) for at in fix.places(styled.text)]
+        backed = [edit for edit in edits if _has_known_neighbours(styled.text, edit, tally)]
+        if len(backed) > most_on_a_page(tally.wins.total() + tally.related_wins):
+            backed = []
+        made += backed
+        withheld += sorted({*edits} - {*backed})[:MOST_WITHHELD]
+    return styled.edited(disjoint(made)), withheld
+
+
+def _has_known_neighbours(text: str, edit: Edit, tally: Tally) -> bool:
+    if tally.neighbours is None:
+        return True
+    before, after = tally.neighbours
+    return _class_of(text[edit.start - 1]) in before and _class_of(text[edit.end]) in after
+
+
+def _neighbours(text: str, fix: Fix, places: Collection[int]) -> tuple[set[str], set[str]] | None:
+    """The classes of character on each side of these places, for a fix of a space, punctuation or a digit.
+
+    A letter is misread by its own shape, wherever it stands. Whether a space or a sign belongs depends on
+    what stands beside it: a space that was wrong within words says nothing of one after a quotation mark.
+    """
+    if all(_class_of(character) == _LETTER for character in fix.read or fix.printed):
+        return None
+    return {_class_of(text[at - 1]) for at in places}, {_class_of(text[at + len(fix.read)]) for at in places}
+
+
+def _class_of(character: str) -> str:
+    """A letter, a digit, white space, or the punctuation mark itself."""
+    if in_word(character):
+        return DIGIT if character.isdigit() else _LETTER
+    return " " if character.isspace() else character
 
 
 @cache
@@ -88,17 +132,17 @@ class _Corpus:
                 won.add(at)
             elif len(fix.read) != len(fix.printed) or not all(self.wrong[at : at + len(fix.read)]):
                 losses += 1
-                if HARM * losses >= len(corrected_at):
+                if LOSS_WEIGHT * losses >= len(corrected_at):
                     break
-        return Tally.of(self.pages(won), losses), won
+        return Tally(Counter(self.pages(won)), losses, _neighbours(self.text, fix, won)), won
 
 
 def learn_letters(pairs: Sequence[Pair]) -> dict[Fix, Tally]:
-    """For each confusion, the widest surroundings in which it wins; then the same for what they leave."""
+    """Fixes of letters: for each confusion, the widest surroundings in which changing it wins."""
     corpus = _Corpus(pairs)
     confusions: dict[tuple[str, str], list[int]] = defaultdict(list)
     for pair, offset in zip(pairs, corpus.starts, strict=False):
-        for start, end, printed in pair.slips:
+        for start, end, printed in pair.misreadings:
             confusions[pair.draft.text[start:end], printed].append(offset + start)
     letters = set().union(*(pair.corrected.text for pair in pairs))
     repeated = {key: places for key, places in confusions.items() if len(set(corpus.pages(places))) > 1}
@@ -111,7 +155,7 @@ def learn_letters(pairs: Sequence[Pair]) -> dict[Fix, Tally]:
 
 
 def learn_words(pairs: Sequence[Pair]) -> dict[Fix, Tally]:
-    """Whole words that were corrected in the same way on several pages, the latest first."""
+    """Fixes of whole words that were corrected in the same way on several pages, the latest first."""
     corpus = _Corpus(pairs)
     found: dict[Fix, set[int]] = defaultdict(set)
     for pair, offset in zip(pairs, corpus.starts, strict=False):
@@ -126,16 +170,9 @@ def learn_words(pairs: Sequence[Pair]) -> dict[Fix, Tally]:
 
 def _word_edits(pair: Pair) -> Iterator[Edit]:
     text = pair.draft.text
-    words: list[tuple[int, int, list[Edit]]] = []
-    for edit in pair.edits:
-        start, end = word_around(text, edit.start, edit.end)
-        if words and start <= words[-1][1]:
-            words[-1] = words[-1][0], end, [*words[-1][2], edit]
-        else:
-            words.append((start, end, [edit]))
-    for start, end, edits in words:
-        if 0 < end - start <= _LONGEST_WORD and "\n" not in text[start:end]:
-            yield Edit(start, end, rewritten(text, start, end, edits))
+    for edit in widened(text, pair.edits, word_around):
+        if 0 < edit.end - edit.start <= _LONGEST_WORD and "\n" not in text[edit.start : edit.end]:
+            yield edit
 
 
 def _options(
@@ -165,6 +202,7 @@ def _options(
 
 @cache
 def _sides(outwards: str) -> list[Side]:
+    """All conditions that these characters meet. They are given from the fix outwards."""
     sides = [Side()]
     for length, character in enumerate(outwards):
         if length == 0 or (kind_of(character) == EDGE and in_word(outwards[length - 1])):
@@ -181,11 +219,12 @@ def _narrowness(fix: Fix) -> int:
 
 
 def _cover(corpus: _Corpus, options: list[tuple[Fix, set[int]]]) -> dict[Fix, Tally]:
+    """Chooses the option that wins most, then each that still wins on the places that are left."""
     tried = [(fix, *corpus.tally(fix, places)) for fix, places in options]
     chosen: dict[Fix, Tally] = {}
     covered: set[int] = set()
     for fix, tally, won in sorted(tried, key=lambda item: (-item[1].margin, _narrowness(item[0]))):
-        added = Tally.of(corpus.pages(won - covered), tally.losses)
+        added = replace(tally, wins=Counter(corpus.pages(won - covered)))
         if added.margin > 0:
             chosen[fix] = added
             covered |= won

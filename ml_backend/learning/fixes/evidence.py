@@ -1,17 +1,18 @@
-"""How a change fares on corrected pages."""
+"""Drafts paired with their corrections, and how a change fares on them."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TypeVar
 
 from ml_backend.learning.alignment import LONG, differences, in_order_of, letter_edits
-from ml_backend.learning.sheet import Edit, Sheet
+from ml_backend.learning.styled_text import Edit, StyledText
 
-HARM = 1.5
+LOSS_WEIGHT = 1.5
 """Spoiling a right letter counts for more than mending a wrong one."""
 FEWEST_PAGES = 4
+"""So many corrected pages are always learned from, however long they are."""
 
 Item = TypeVar("Item")
 
@@ -20,10 +21,10 @@ Item = TypeVar("Item")
 class Pair:
     """A draft and its correction."""
 
-    draft: Sheet
-    corrected: Sheet
+    draft: StyledText
+    corrected: StyledText
 
-    def with_draft(self, draft: Sheet) -> "Pair":
+    def with_draft(self, draft: StyledText) -> "Pair":
         """An unchanged draft keeps its alignment."""
         return self if draft is self.draft else Pair(draft, self.corrected)
 
@@ -37,16 +38,16 @@ class Pair:
         return differences(self.draft.flat, self.truth)
 
     @cached_property
-    def slips(self) -> list[Edit]:
+    def misreadings(self) -> list[Edit]:
         """The misread letters: edits that are short and keep within a line."""
         text = self.draft.text
         return [
-            slip
+            misreading
             for edit in self.edits
-            for slip in letter_edits(edit, self.draft.flat)
-            if max(slip.end - slip.start, len(slip.text)) < LONG
-            and "\n" not in text[slip.start : slip.end]
-            and 0 < slip.start < len(text)
+            for misreading in letter_edits(edit, self.draft.flat)
+            if max(misreading.end - misreading.start, len(misreading.text)) < LONG
+            and "\n" not in text[misreading.start : misreading.end]
+            and 0 < misreading.start < len(text)
         ]
 
     @cached_property
@@ -60,13 +61,15 @@ class Pair:
 
 @dataclass
 class Tally:
+    """How often a change was right and wrong on the corrected pages."""
+
     wins: Counter[int] = field(default_factory=Counter)
     """By page."""
     losses: int = 0
-
-    @classmethod
-    def of(cls, winning_pages: Iterable[int], losses: int = 0) -> "Tally":
-        return cls(Counter(winning_pages), losses)
+    neighbours: tuple[set[str], set[str]] | None = None
+    """The classes of character before and after it where it was right. None if they do not matter."""
+    related_wins: int = 0
+    """The wins of the other changes that it was tested together with."""
 
     @classmethod
     def pooled(cls, tallies: Collection["Tally"]) -> "Tally":
@@ -75,7 +78,16 @@ class Tally:
     @property
     def margin(self) -> float:
         """What the change gains if the page that favours it most is the one it was learned from."""
-        return self.wins.total() - max(self.wins.values(), default=0) - HARM * self.losses
+        return self.wins.total() - max(self.wins.values(), default=0) - LOSS_WEIGHT * self.losses
+
+
+def most_on_a_page(times_seen: int) -> int:
+    """How often a change that people made so many times may be made on one page without them.
+
+    A book is in alphabetical order, so a later page can be full of what the corrected ones hardly had. There
+    the change would do its harm many times over, on evidence about another part of the book.
+    """
+    return 3 + 2 * times_seen
 
 
 def latest(pages: Sequence[Item], size: Callable[[Item], int], room: float) -> Sequence[Item]:

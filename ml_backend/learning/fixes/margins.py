@@ -9,7 +9,7 @@ import regex
 
 from ml_backend.learning.alignment import distance
 from ml_backend.learning.fixes.evidence import Pair, Tally
-from ml_backend.learning.sheet import FOOTER, HEADER, Sheet
+from ml_backend.learning.styled_text import FOOTER, HEADER, StyledText
 
 _DEPTH = 2
 """Lines at each end of a page that may be margin."""
@@ -32,17 +32,17 @@ class Move(NamedTuple):
     action: Action
 
 
-def apply(moves: Iterable[Move], sheet: Sheet) -> tuple[Sheet, list[str]]:
-    """The sheet with its margins put right, and the lines that lost more than ornament."""
+def apply(moves: Iterable[Move], styled: StyledText) -> tuple[StyledText, list[str]]:
+    """The text with its margins put right, and the lines that lost more than ornament."""
     actions = {}
-    kinds = list(_kinds(sheet))
+    kinds = list(_kinds(styled))
     for move in moves:
         for index, kind in kinds:
             if kind == move.kind and index not in actions:
                 actions[index] = move.action
-    lines = {index: sheet.text[slice(*sheet.lines[index])] for index in sorted(actions)}
+    lines = {index: styled.text[slice(*styled.lines[index])] for index in sorted(actions)}
     cut = [line for index, line in lines.items() if _loses_text(line, actions[index])]
-    return _moved(sheet, actions) if actions else sheet, cut
+    return _moved(styled, actions) if actions else styled, cut
 
 
 def learn(pairs: Sequence[Pair]) -> dict[Move, Tally]:
@@ -70,10 +70,10 @@ def _loses_text(line: str, action: Action) -> bool:
     return any(map(str.isalnum if action is Action.DROP else str.isalpha, line))
 
 
-def _kinds(sheet: Sheet) -> Iterator[tuple[int, str]]:
-    last = len(sheet.lines) - 1
-    for index, (start, end) in enumerate(sheet.lines):
-        line, part = sheet.text[start:end], sheet.parts[start]
+def _kinds(styled: StyledText) -> Iterator[tuple[int, str]]:
+    last = len(styled.lines) - 1
+    for index, (start, end) in enumerate(styled.lines):
+        line, part = styled.text[start:end], styled.parts[start]
         if part in (HEADER, FOOTER) and min(index, last - index) <= _DEPTH:
             yield index, "A line of the header" if part == HEADER else "A line of the footer"
         if min(index, last - index) >= _DEPTH or len(line) > _SHORT:
@@ -87,12 +87,12 @@ def _kinds(sheet: Sheet) -> Iterator[tuple[int, str]]:
             yield index, f"A line at the {where} with neither a page number nor a word"
 
 
-def _moved(sheet: Sheet, actions: dict[int, Action]) -> Sheet:
+def _moved(styled: StyledText, actions: dict[int, Action]) -> StyledText:
     lines = []
-    for index, (start, end) in enumerate(sheet.lines):
-        action, part = actions.get(index), sheet.parts[start]
+    for index, (start, end) in enumerate(styled.lines):
+        action, part = actions.get(index), styled.parts[start]
         if action in (Action.NUMBER_TO_HEADER, Action.NUMBER_TO_FOOTER):
-            numbers = list(_NUMBER.finditer(sheet.text, start, end))
+            numbers = list(_NUMBER.finditer(styled.text, start, end))
             start, end = numbers[0].span() if len(numbers) == 1 else (start, end)
         if action in (Action.TO_HEADER, Action.NUMBER_TO_HEADER):
             part = HEADER
@@ -100,7 +100,7 @@ def _moved(sheet: Sheet, actions: dict[int, Action]) -> Sheet:
             part = FOOTER
         if action is not Action.DROP:
             lines.append((start, end, part))
-    return sheet.rearranged(sorted(lines, key=lambda line: line[2]))
+    return styled.rearranged(sorted(lines, key=lambda line: line[2]))
 
 
 def _gains(pair: Pair, index: int) -> dict[Action, int]:
@@ -108,12 +108,12 @@ def _gains(pair: Pair, index: int) -> dict[Action, int]:
     # A correction from a plain text file has no header or footer, and says nothing about them.
     parted = any(pair.corrected.parts[start] in (HEADER, FOOTER) for start, _ in pair.corrected.lines)
 
-    def written(sheet: Sheet) -> str:
+    def written(styled: StyledText) -> str:
         if not parted:
-            return sheet.flat
-        body = len(sheet.parts) - len(sheet.parts.lstrip(bytes([HEADER])))
-        foot = len(sheet.parts.rstrip(bytes([FOOTER])))
-        return f"{sheet.flat[:body]}\n{sheet.flat[body:foot]}\n{sheet.flat[foot:]}"
+            return styled.flat
+        body = len(styled.parts) - len(styled.parts.lstrip(bytes([HEADER])))
+        foot = len(styled.parts.rstrip(bytes([FOOTER])))
+        return f"{styled.flat[:body]}\n{styled.flat[body:foot]}\n{styled.flat[foot:]}"
 
     truth = written(pair.corrected)
     before = distance(written(pair.draft), truth)

@@ -1,7 +1,7 @@
 """Confusions that hold only sometimes: a noisy channel, decided by the book's own spelling."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from math import log, log1p
 from typing import NamedTuple
@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ml_backend.learning.fixes.contexts import Fix
-from ml_backend.learning.fixes.evidence import HARM, Pair, Tally
-from ml_backend.learning.language import Floats, Language, snippet, words_of
-from ml_backend.learning.regression import chance_of_yes, fit_yes_or_no
-from ml_backend.learning.sheet import Edit, apart, word_around
+from ml_backend.learning.fixes.evidence import LOSS_WEIGHT, Pair, Tally, most_on_a_page
+from ml_backend.learning.language_model import LanguageModel, snippet, words_of
+from ml_backend.learning.regression import Floats, fit_logistic, probabilities
+from ml_backend.learning.styled_text import Edit, StyledText, disjoint, word_around
 
 Confusion = tuple[str, str]
 """What was read, and what is printed."""
@@ -20,9 +20,10 @@ Confusion = tuple[str, str]
 RAREST = 0.01
 """A confusion is considered only if at least this share of what was read so is wrong."""
 TRIALS_PER_CHARACTER = 0.5
-"""Bounds the work on a page."""
+"""The most places tried for each character of a page, which bounds the work."""
 SURE = 0.5
-_SIGNS = {
+"""A suggestion is taken above this probability."""
+_FEATURES = {
     "constant": -1.0,
     "log odds of the confusion": 0.8,
     "likelier after this character": 0.7,
@@ -37,14 +38,16 @@ _SIGNS = {
     "length of the new word, if known": 0.5,
 }
 """The columns of `_features`, each with the weight that learning starts from."""
-_PRIOR = np.array(list(_SIGNS.values()))
-_PULL = 20.0
+_PRIOR = np.array(list(_FEATURES.values()))
+_REGULARISATION = 20.0
 
 
-class Guess(NamedTuple):
+class Suggestion(NamedTuple):
+    """A place where a known confusion may have happened."""
+
     edit: Edit
     confusion: Confusion
-    chance: float
+    probability: float
 
 
 @dataclass(frozen=True)
@@ -63,31 +66,36 @@ class Speller:
     confusions: Sequence[Confusion] = ()
     record: _Record = _NO_RECORD
     weights: Floats = field(default_factory=lambda: _PRIOR)
+    trusted: Mapping[Confusion, Tally] = field(default_factory=dict)
+    """The confusions that it may put right. For the others it only suggests."""
 
-    def guesses(self, text: str, language: Language) -> list[Guess]:
+    def respelled(self, styled: StyledText, suggestions: Sequence[Suggestion]) -> StyledText:
+        """The text with those suggestions taken that are sure, trusted, and not too many of a kind."""
+        sure = [one for one in suggestions if one.probability > SURE and one.confusion in self.trusted]
+        times = Counter(one.confusion for one in sure)
+        backed = {key for key in times if times[key] <= most_on_a_page(self.record.wrong[key])}
+        return styled.edited(disjoint((one.edit for one in sure if one.confusion in backed), gap=1))
+
+    def suggestions(self, text: str, language: LanguageModel) -> list[Suggestion]:
         """Every place where a known confusion may have happened, the likeliest first."""
         trials = [trial for trial in _trials(text, self.confusions) if _may_change(text, trial[0], language)]
-        return _guesses(trials, _features(text, trials, language, self.record, _NO_RECORD), self.weights)
+        return _suggestions(trials, _features(text, trials, language, self.record, _NO_RECORD), self.weights)
 
 
-def sure_edits(guesses: Sequence[Guess], allowed: Collection[Confusion]) -> list[Edit]:
-    return apart((edit for edit, confusion, chance in guesses if chance > SURE and confusion in allowed), 1)
+def learn(pairs: Sequence[Pair], unseen: Sequence[LanguageModel]) -> tuple[Speller, list[list[Suggestion]]]:
+    """Learns a speller, and gives its suggestions for each page.
 
-
-def learn(
-    pairs: Sequence[Pair], unseen: Sequence[Language]
-) -> tuple[Speller, dict[Confusion, Tally], list[list[Guess]]]:
-    """The speller, the confusions with which it wins, and its guesses for each page.
-
-    Each page is judged with the counts of the other pages and a language that has not seen it.
+    Those are made with the counts of the other pages, and with a language model that has not seen the page.
     """
-    slips = [{_anchored(slip, pair.draft.text) for slip in pair.slips} for pair in pairs]
-    confusions = _frequent(pairs, slips)
+    misreadings = [
+        {_anchored(misreading, pair.draft.text) for misreading in pair.misreadings} for pair in pairs
+    ]
+    confusions = _frequent(pairs, misreadings)
     if not confusions:
-        return Speller(), {}, [[] for _ in pairs]
+        return Speller(), [[] for _ in pairs]
     texts = [pair.draft.text for pair in pairs]
     trials = [_trials(text, confusions) for text in texts]
-    records = list(map(_record, texts, trials, slips))
+    records = list(map(_record, texts, trials, misreadings))
     whole = _Record(Counter(), Counter())
     for record in records:
         whole.read.update(record.read)
@@ -104,25 +112,26 @@ def learn(
         _features(text, page, other, whole, own)
         for text, page, other, own in zip(texts, trials, unseen, records, strict=True)
     ]
-    right = [edit in made for page, made in zip(trials, slips, strict=True) for edit, _ in page]
-    weights = fit_yes_or_no(np.concatenate(rows), right, _PRIOR, _PULL)
-    guesses = [_guesses(*page, weights) for page in zip(trials, rows, strict=True)]
-    return Speller(confusions, whole, weights), _winners(pairs, slips, guesses, confusions), guesses
+    right = [edit in made for page, made in zip(trials, misreadings, strict=True) for edit, _ in page]
+    weights = fit_logistic(np.concatenate(rows), right, _PRIOR, _REGULARISATION)
+    suggestions = [_suggestions(*page, weights) for page in zip(trials, rows, strict=True)]
+    trusted = _trusted(pairs, misreadings, suggestions, confusions)
+    return Speller(confusions, whole, weights, trusted), suggestions
 
 
-def _winners(
+def _trusted(
     pairs: Sequence[Pair],
-    slips: Sequence[set[Edit]],
-    guesses: Sequence[Sequence[Guess]],
+    misreadings: Sequence[set[Edit]],
+    suggestions: Sequence[Sequence[Suggestion]],
     confusions: Sequence[Confusion],
 ) -> dict[Confusion, Tally]:
-    """Those that win. If the speller wins as a whole, also those too rare to have won or lost."""
+    """The confusions that win. If the speller wins as a whole, also those too rare to have won or lost."""
     tallies: dict[Confusion, Tally] = defaultdict(Tally)
     for page, pair in enumerate(pairs):
-        for edit, confusion, chance in guesses[page]:
+        for edit, confusion, chance in suggestions[page]:
             if chance <= SURE:
                 break
-            if edit in slips[page]:
+            if edit in misreadings[page]:
                 tallies[confusion].wins[page] += 1
             elif not all(pair.wrong[edit.start : edit.end]):
                 tallies[confusion].losses += 1
@@ -130,21 +139,21 @@ def _winners(
     return {
         confusion: tally
         for confusion in confusions
-        if (tally := tallies[confusion]).wins.total() > HARM * tally.losses
+        if (tally := tallies[confusion]).wins.total() > LOSS_WEIGHT * tally.losses
         or (is_trusted and not tally.losses)
     }
 
 
-def _anchored(slip: Edit, text: str) -> Edit:
-    """A missing letter counts as a misreading of the one before it."""
-    start, end, new = slip
-    return slip if start < end else Edit(start - 1, end, text[start - 1] + new)
+def _anchored(misreading: Edit, text: str) -> Edit:
+    """The edit, with an insertion made a replacement of the character before it."""
+    start, end, new = misreading
+    return misreading if start < end else Edit(start - 1, end, text[start - 1] + new)
 
 
-def _frequent(pairs: Sequence[Pair], slips: Sequence[set[Edit]]) -> list[Confusion]:
+def _frequent(pairs: Sequence[Pair], misreadings: Sequence[set[Edit]]) -> list[Confusion]:
     made = Counter(
         (pair.draft.text[start:end], printed)
-        for pair, own in zip(pairs, slips, strict=True)
+        for pair, own in zip(pairs, misreadings, strict=True)
         for start, end, printed in own
     )
     text = "".join(pair.draft.text for pair in pairs)
@@ -172,8 +181,8 @@ def _words(text: str, edit: Edit) -> tuple[str, str]:
     return text[start:end].lower(), (text[start : edit.start] + edit.text + text[edit.end : end]).lower()
 
 
-def _may_change(text: str, edit: Edit, language: Language) -> bool:
-    """A word that people have let stand several times is never made into a rarer one."""
+def _may_change(text: str, edit: Edit, language: LanguageModel) -> bool:
+    """False for an edit that makes a rarer word of one that people have let stand several times."""
     old, new = (language.words.get(word, 0) for word in _words(text, edit))
     return old < 2 or new >= old
 
@@ -182,17 +191,21 @@ def _keys(text: str, edit: Edit, confusion: Confusion) -> tuple[tuple[str, ...],
     return confusion, (*confusion, text[edit.start - 1], ""), (*confusion, "", text[edit.end])
 
 
-def _record(text: str, trials: Sequence[tuple[Edit, Confusion]], slips: set[Edit]) -> _Record:
+def _record(text: str, trials: Sequence[tuple[Edit, Confusion]], misreadings: set[Edit]) -> _Record:
     return _Record(
         Counter(key for trial in trials for key in _keys(text, *trial)),
-        Counter(key for trial in trials if trial[0] in slips for key in _keys(text, *trial)),
+        Counter(key for trial in trials if trial[0] in misreadings for key in _keys(text, *trial)),
     )
 
 
 def _features(
-    text: str, trials: Sequence[tuple[Edit, Confusion]], language: Language, record: _Record, own: _Record
+    text: str,
+    trials: Sequence[tuple[Edit, Confusion]],
+    language: LanguageModel,
+    record: _Record,
+    own: _Record,
 ) -> Floats:
-    """`own` is the part of the record that comes from this page, and is left out."""
+    """A row of `_FEATURES` for each trial. `own` is this page's part of the record, and is left out."""
     flat, on_page, rows = text.replace("\n", " "), words_of(text), []
 
     def rate(key: tuple[str, ...], usual: float, weight: float) -> float:
@@ -222,7 +235,7 @@ def _features(
     return np.column_stack([np.ones(len(trials)), table[:, :3], gain, gain.clip(min=0), table[:, 3:]])
 
 
-def _guesses(trials: Sequence[tuple[Edit, Confusion]], rows: Floats, weights: Floats) -> list[Guess]:
-    chances = chance_of_yes(rows, weights)
+def _suggestions(trials: Sequence[tuple[Edit, Confusion]], rows: Floats, weights: Floats) -> list[Suggestion]:
+    chances = probabilities(rows, weights)
     order = np.argsort(-chances, kind="stable")[: int((chances > RAREST).sum())].tolist()
-    return [Guess(trials[index][0], trials[index][1], float(chances[index])) for index in order]
+    return [Suggestion(trials[index][0], trials[index][1], float(chances[index])) for index in order]

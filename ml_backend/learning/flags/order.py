@@ -1,4 +1,4 @@
-"""Headwords out of the book's order. Both what a headword looks like and the order come from the book."""
+"""Flags headwords that are out of order. Both their appearance and the order are learned from the book."""
 
 import unicodedata
 from collections import Counter, defaultdict
@@ -11,40 +11,47 @@ import regex
 from dictionary.markup import Style
 from dictionary.outcomes import FlagKind
 from dictionary.scripts import graphemes, script_of
-from ml_backend.learning.flags.marks import Mark, shortened
-from ml_backend.learning.sheet import FOOTER, HEADER, Sheet
+from ml_backend.learning.flags.spans import FlagSpan, shortened
+from ml_backend.learning.styled_text import FOOTER, HEADER, StyledText
 
-Look = tuple[int, str | None, bool, str, str]
+Appearance = tuple[int, str | None, bool, str, str]
 """Of a line's first word: style, script, capital, how the line before ends, and any sign before it."""
 
 _FIRST_WORD = regex.compile(r"[^\p{L}\s(\[]{0,3}(\p{L}[\p{L}\p{M}'’-]*)")
 _NOT_SORTED = regex.compile(r"[-'’]")
 _ALPHABET_ITEM = regex.compile(r"[\p{L}\p{M}'’]+")
 _FEWEST = 4
+"""So many words of one appearance must follow another before it can be a headword's."""
 _SAME_INITIAL = 0.7
+"""And this share of them must begin with the same letter as the one before."""
 _MOST_PAIRS = 800
-"""Bounds the work in a script with thousands of characters."""
+"""Pairs of letters whose order is learned. It bounds the work in a script with thousands of characters."""
 _USUAL_ORDER = 0.8
+"""A book keeps Unicode's order if this share of its neighbouring headwords do."""
 _FEW_STRAYS = 0.02
+"""If a larger share of the headwords begin like neither neighbour, such words are cross-references."""
 _MOST_OUT_OF_ORDER = 0.2
+"""A page with a larger share of its headwords out of order is sorted in some other way, and gets no flag."""
 
 
 class _Word(NamedTuple):
     start: int
     end: int
     text: str
-    look: Look
+    appearance: Appearance
 
 
-class Order:
-    def __init__(self, alphabet: str, corrected: Sequence[Sheet]) -> None:
-        pages = [list(_first_words(sheet)) for sheet in corrected]
-        self._looks = _headword_looks(pages)
+class HeadwordOrder:
+    """The order of the letters, from the alphabet and from the headwords of the corrected pages."""
+
+    def __init__(self, alphabet: str, corrected: Sequence[StyledText]) -> None:
+        pages = [list(_first_words(styled)) for styled in corrected]
+        self._appearances = _headword_appearances(pages)
         self._is_learned = sum(map(len, pages)) >= 10 * _FEWEST
         letters = _letters_of(alphabet)
         longer = sorted((letter for letter in letters if len(graphemes(letter)) > 1), key=len, reverse=True)
         self._letter = regex.compile("|".join([*map(regex.escape, longer), r"\X"]))
-        headwords = [[word for word in page if word.look in self._looks] for page in pages]
+        headwords = [[word for word in page if word.appearance in self._appearances] for page in pages]
         pairs = [(a.text, b.text) for page in headwords for a, b in pairwise(page)]
         # In some books a cross-reference at the start of a line looks just like a headword.
         strays = sum(len(page) - len(_without_strays(page)) for page in headwords)
@@ -58,37 +65,42 @@ class Order:
             for bare in (False, True)
         }
 
-    def marks(self, sheet: Sheet) -> list[Mark]:
-        words = list(_first_words(sheet))
-        looks = self._looks
+    def flags(self, styled: StyledText) -> list[FlagSpan]:
+        words = list(_first_words(styled))
+        appearances = self._appearances
         if not self._is_learned:
-            looks = looks | _headword_looks([words]) | {one.look for one in words if _is_bold_start(one.look)}
-        words = [word for word in words if word.look in looks]
+            appearances = (
+                appearances
+                | _headword_appearances([words])
+                | {one.appearance for one in words if _is_bold_start(one.appearance)}
+            )
+        words = [word for word in words if word.appearance in appearances]
         words = _without_strays(words) if self._has_strays else words
-        marks = []
+        spans = []
         for index, (word, following) in enumerate(pairwise(words)):
             if not self._descends(word, following):
                 continue
             if any(self._descends(word, next_one) for next_one in words[index + 2 : index + 3]) and not (
                 index and self._descends(words[index - 1], following)
             ):
-                marks.append(Mark(word.start, word.end, FlagKind.TOO_EARLY(word=shortened(following.text))))
-            else:
-                marks.append(
-                    Mark(following.start, following.end, FlagKind.TOO_LATE(word=shortened(word.text)))
+                spans.append(
+                    FlagSpan(word.start, word.end, FlagKind.TOO_EARLY(word=shortened(following.text)))
                 )
-        # A page with so many is sorted in some other way.
-        return marks if len(marks) <= max(1, _MOST_OUT_OF_ORDER * len(words)) else []
+            else:
+                spans.append(
+                    FlagSpan(following.start, following.end, FlagKind.TOO_LATE(word=shortened(word.text)))
+                )
+        return spans if len(spans) <= max(1, _MOST_OUT_OF_ORDER * len(words)) else []
 
     def _descends(self, one: _Word, other: _Word) -> bool:
-        verdicts = []
+        descents = []
         for bare, later in self._later.items():
             first, second = self._difference(one.text, other.text, bare)
-            verdicts.append(first in later.get(second, ()))
+            descents.append(first in later.get(second, ()))
             # Where two words first differ in an accent, only knowing its place settles their order.
-            if second in later.get(first, ()) or (_bare(first) == _bare(second) and not verdicts[-1]):
+            if second in later.get(first, ()) or (_bare(first) == _bare(second) and not descents[-1]):
                 return False
-        return any(verdicts)
+        return any(descents)
 
     def _difference(self, one: str, other: str, bare: bool) -> tuple[str, str]:
         """The first letters in which two words differ; empty if one is the start of the other."""
@@ -111,34 +123,36 @@ def _without_strays(words: Sequence[_Word]) -> list[_Word]:
     return [word for at, word in enumerate(words) if initials[at + 1] in (initials[at], initials[at + 2])]
 
 
-def _is_bold_start(look: Look) -> bool:
-    return bool(look[0] & Style.BOLD) and look[3] != "open" and not look[4]
+def _is_bold_start(appearance: Appearance) -> bool:
+    return bool(appearance[0] & Style.BOLD) and appearance[3] != "open" and not appearance[4]
 
 
-def _first_words(sheet: Sheet) -> Iterator[_Word]:
-    for start, end in sheet.lines:
-        found = _FIRST_WORD.match(sheet.text, start, end)
-        if found and sheet.parts[start] not in (HEADER, FOOTER) and sheet.text[start] not in "-–—~":
+def _first_words(styled: StyledText) -> Iterator[_Word]:
+    for start, end in styled.lines:
+        found = _FIRST_WORD.match(styled.text, start, end)
+        if found and styled.parts[start] not in (HEADER, FOOTER) and styled.text[start] not in "-–—~":
             first = found.start(1)
-            last = sheet.text[start - 2] if start > 1 else "."
+            last = styled.text[start - 2] if start > 1 else "."
             ending = "open" if last in "-,;:(+=" else "word" if last.isalnum() else "closed"
-            sign = regex.sub(r"[\s\p{N}]", "", sheet.text[start:first])
-            look = sheet.styles[first], script_of(found[1]), found[1][0].isupper(), ending, sign
-            yield _Word(first, found.end(1), found[1], look)
+            sign = regex.sub(r"[\s\p{N}]", "", styled.text[start:first])
+            appearance = styled.styles[first], script_of(found[1]), found[1][0].isupper(), ending, sign
+            yield _Word(first, found.end(1), found[1], appearance)
 
 
-def _headword_looks(pages: Iterable[Sequence[_Word]]) -> set[Look]:
-    """Headwords are the words that begin like the one before them, whatever the order of the letters."""
-    same: dict[Look, list[bool]] = defaultdict(list)
+def _headword_appearances(pages: Iterable[Sequence[_Word]]) -> set[Appearance]:
+    """The appearances of headwords: those whose words mostly begin like the one before them."""
+    same: dict[Appearance, list[bool]] = defaultdict(list)
     for page in pages:
-        initials: dict[Look, str] = {}
+        initials: dict[Appearance, str] = {}
         for word in page:
             initial = _initial(word)
-            if word.look in initials:
-                same[word.look].append(initials[word.look] == initial)
-            initials[word.look] = initial
+            if word.appearance in initials:
+                same[word.appearance].append(initials[word.appearance] == initial)
+            initials[word.appearance] = initial
     return {
-        look for look, seen in same.items() if len(seen) >= _FEWEST and sum(seen) >= _SAME_INITIAL * len(seen)
+        appearance
+        for appearance, seen in same.items()
+        if len(seen) >= _FEWEST and sum(seen) >= _SAME_INITIAL * len(seen)
     }
 
 

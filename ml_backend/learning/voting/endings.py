@@ -10,10 +10,11 @@ from ml_backend.learning.alignment import distance
 TAIL = 100
 """A reading that lacks fewer characters at its end may have meant to leave them out."""
 _SAME_ENDING = 70
+"""Two endings agree from this similarity, in percent."""
 
 
 def cut_short(texts: Sequence[str]) -> set[int]:
-    """Those that are only the start of a text on whose ending two readings agree."""
+    """The indices of the texts that are only the start of one on whose ending two readings agree."""
     whole = {
         one for one, other in permutations(texts, 2) if fuzz.ratio(one[-TAIL:], other[-TAIL:]) >= _SAME_ENDING
     }

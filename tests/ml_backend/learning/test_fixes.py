@@ -154,7 +154,7 @@ def test_an_own_rule_is_not_applied_on_top_of_the_same_learned_one_and_can_be_sw
 
 @pytest.mark.parametrize("rule", ["{read: '', printed: a}", '{read: "a\\nb", printed: a}', "{read: a}"])
 def test_a_bad_own_rule_is_refused(rule):
-    with pytest.raises(HeadwordError, match=r"lessons\.yaml: rules\.0"):
+    with pytest.raises(HeadwordError, match=r"lessons\.yaml, line 2: rules\.0"):
         yaml_text.load(f"rules:\n- {rule}", Overrides, "lessons.yaml")
 
 

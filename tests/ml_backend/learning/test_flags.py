@@ -1,5 +1,6 @@
 import pytest
 
+from dictionary import markup
 from dictionary.outcomes import FailureKind
 from dictionary.page import Origin, Page
 from dictionary.settings import Settings
@@ -108,3 +109,38 @@ def test_the_worst_page_has_the_lowest_confidence():
     scores = [confidence(page) for page in pages]
     assert scores == sorted(set(scores))
     assert (scores[0], scores[-1]) == (0, 1)
+
+
+@pytest.mark.parametrize(
+    ("language", "gloss"),
+    [
+        ({"name": "French"}, "œuf, où"),
+        ({"name": "français"}, "Élève"),
+        ({"name": "Ours", "tag": "fra"}, "garçon"),
+        ({"tag": "pt-BR"}, "pão"),
+        ({"name": "Russian"}, "вода"),
+        ({"tag": "sr-Latn"}, "čaša"),
+        ({"name": "Chinese"}, "鸕鶿"),
+        ({"name": "Hindi"}, "पानी"),
+    ],
+)
+def test_the_letters_of_a_declared_gloss_language_are_not_flagged(language, gloss):
+    def flags(languages):
+        settings = Settings(alphabet=" ".join(LETTERS), languages=languages)
+        corrected = [example(lines(seed), lines(seed)) for seed in range(2)]
+        page = learn(corrected, settings).refine([reading(with_word(1, f"{gloss} baŋa"))])
+        return {word for word, reason in flagged(page).items() if "alphabet" in reason or "script" in reason}
+
+    assert flags({"national": language}) == {"baŋa"} < flags({"national": {"name": "Unheard of"}})
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [("ka to", "kato"), ("kato", "ka to"), ("ba ba", "da da"), ("ko mi ta", "kxyz"), ("bаna", "bana")],
+)
+def test_accepting_each_flags_reading_gives_the_other_readers_text(first, second):
+    page = learn([], Settings()).refine([reading(with_word(1, first)), reading(with_word(1, second))])
+    line = markup.plain(page.transcript.lines[1])
+    for flag in reversed(page.flags):
+        line = line[: flag.start] + flag.reason.arguments["reading"] + line[flag.end :]
+    assert line == markup.plain(with_word(1, second)[1])

@@ -12,7 +12,7 @@ from dictionary.settings import Settings
 from dictionary.transcript import Transcript
 from ml_backend.learning import Example, learn
 from ml_backend.learning.alignment import Offsets, differences
-from ml_backend.learning.sheet import Sheet, rewritten
+from ml_backend.learning.styled_text import StyledText, rewritten
 from tests.wordlist import flagged, lines, reading, transcript, with_word
 
 UNTAUGHT = learn([], Settings())
@@ -153,8 +153,8 @@ TRANSCRIPTS = st.builds(Transcript.of, st.lists(TEXTS, max_size=3), TEXTS, TEXTS
 
 
 @given(TRANSCRIPTS)
-def test_a_sheet_holds_the_whole_transcript(one):
-    assert Sheet.of(one).transcript() == one
+def test_a_styled_text_holds_the_whole_transcript(one):
+    assert StyledText.of(one).transcript() == one
     assert UNTAUGHT.refine([Page("p", one)] * 3).transcript == one
 
 

@@ -7,38 +7,44 @@ from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein
 
 from dictionary.markup import Style
-from ml_backend.learning.sheet import FOOTER, HEADER, Sheet
-from ml_backend.learning.voting.ballots import Voice
+from ml_backend.learning.hypothesis import Hypothesis
+from ml_backend.learning.styled_text import FOOTER, HEADER, StyledText
 
 Bytes = NDArray[np.uint8]
 Places = NDArray[np.int64]
 
 
-def dressed(sheet: Sheet, voices: Sequence[Voice]) -> Sheet:
-    """A reader that marks no bold or italic, or finds other columns than most do, has no say in those."""
-    aligned = [(voice, _partners(sheet.flat, voice.sheet.flat)) for voice in voices]
+def with_voted_formatting(styled: StyledText, hypotheses: Sequence[Hypothesis]) -> StyledText:
+    """The text with the line breaks, styles and columns that most hypotheses give each character.
+
+    A reader that marks no bold or italic, or finds other columns than most do, has no vote on those.
+    """
+    aligned = [(hypothesis, _partners(styled.flat, hypothesis.styled.flat)) for hypothesis in hypotheses]
     breaks = _vote(
-        _breaks(sheet),
-        [(_breaks(voice.sheet), _on_spaces(at, voice.sheet), voice.weight) for voice, at in aligned],
+        _breaks(styled),
+        [
+            (_breaks(hypothesis.styled), _on_spaces(at, hypothesis.styled), hypothesis.weight)
+            for hypothesis, at in aligned
+        ],
     )
     breaks[[0, -1]] = 1
-    text = list(sheet.flat)
+    text = list(styled.flat)
     for place in np.flatnonzero(breaks).tolist():
         text[place] = "\n" if text[place] == " " else text[place]
     styles = np.zeros(len(text), np.uint8)
     for style in np.array(list(Style), np.uint8):
         styles |= _vote(
-            _bytes(sheet.styles) & style,
+            _bytes(styled.styles) & style,
             [
-                (own, at, voice.weight)
-                for voice, at in aligned
-                if (own := _bytes(voice.sheet.styles) & style).any()
+                (own, at, hypothesis.weight)
+                for hypothesis, at in aligned
+                if (own := _bytes(hypothesis.styled.styles) & style).any()
             ],
         )
-    layout = _usual_layout(voices)
-    laid_out = [(_bytes(v.sheet.parts), at, v.weight) for v, at in aligned if _layout(v.sheet) == layout]
-    parts = _vote(_bytes(sheet.parts), laid_out, fill=True)
-    return Sheet("".join(text), styles.tobytes(), parts.tobytes())
+    layout = _usual_layout(hypotheses)
+    laid_out = [(_bytes(v.styled.parts), at, v.weight) for v, at in aligned if _layout(v.styled) == layout]
+    parts = _vote(_bytes(styled.parts), laid_out, fill=True)
+    return StyledText("".join(text), styles.tobytes(), parts.tobytes())
 
 
 def _bytes(values: bytes) -> Bytes:
@@ -49,12 +55,12 @@ def _codes(text: str) -> NDArray[np.uint32]:
     return np.frombuffer(text.encode("utf-32-le"), np.uint32)
 
 
-def _breaks(sheet: Sheet) -> Bytes:
-    return np.asarray(_codes(sheet.text) == ord("\n"), np.uint8)
+def _breaks(styled: StyledText) -> Bytes:
+    return np.asarray(_codes(styled.text) == ord("\n"), np.uint8)
 
 
-def _on_spaces(partners: Places, sheet: Sheet) -> Places:
-    return np.where(_codes(sheet.flat)[partners] == ord(" "), partners, -1)
+def _on_spaces(partners: Places, styled: StyledText) -> Places:
+    return np.where(_codes(styled.flat)[partners] == ord(" "), partners, -1)
 
 
 def _partners(text: str, other: str) -> Places:
@@ -79,16 +85,16 @@ def _vote(own: Bytes, votes: Sequence[tuple[Bytes, Places, float]], *, fill: boo
     return result
 
 
-def _layout(sheet: Sheet) -> tuple[int, bool]:
+def _layout(styled: StyledText) -> tuple[int, bool]:
     """The number of columns, and whether it knows of headers and footers."""
-    parts = {sheet.parts[start] for start, _ in sheet.lines}
+    parts = {styled.parts[start] for start, _ in styled.lines}
     return len(parts - {HEADER, FOOTER}), not parts.isdisjoint({HEADER, FOOTER})
 
 
-def _usual_layout(voices: Sequence[Voice]) -> tuple[int, bool]:
-    """Plain text has one column and no header, whatever the page is like, so it decides only if all do."""
+def _usual_layout(hypotheses: Sequence[Hypothesis]) -> tuple[int, bool]:
+    """The layout with the most weight. Plain text has one column on any page, so it weighs nothing."""
     weights: dict[tuple[int, bool], float] = {}
-    for voice in voices:
-        layout = _layout(voice.sheet)
-        weights[layout] = weights.get(layout, 0) + voice.weight * (layout != (1, False))
+    for hypothesis in hypotheses:
+        layout = _layout(hypothesis.styled)
+        weights[layout] = weights.get(layout, 0) + hypothesis.weight * (layout != (1, False))
     return max(weights, key=weights.__getitem__)

@@ -21,27 +21,27 @@ def gives(lessons, read, printed):
     ("read", "printed"),
     [("muTe", "mute"), ("d\u043eri", "dori"), ("Tame", "Tame"), ("kiSwahili", "kiSwahili"), ("дом", "дом")],
 )
-def test_misfits_of_different_pages_vouch_for_each_other_but_only_for_the_letters_seen(read, printed):
+def test_stray_letters_of_different_pages_vouch_for_each_other_but_only_for_the_letters_seen(read, printed):
     assert gives(taught(CAPITALS, CYRILLIC), read, printed)
 
 
-def test_the_misfits_of_one_page_teach_nothing():
+def test_the_stray_letters_of_one_page_teach_nothing():
     lessons = taught(CAPITALS, ("same", "same"))
     assert not lessons.rules
     assert gives(lessons, "muTe", "muTe")
 
 
-def test_a_misfit_that_a_corrected_page_holds_is_let_stand():
+def test_a_stray_letter_that_a_corrected_page_holds_is_let_stand():
     lessons = taught(CAPITALS, CYRILLIC, ("saKo miKa", "sako mika"), ("doMe", "dome"), ("keTa", "keTa"))
     assert gives(lessons, "muTe d\u043eri", "muTe dori")
 
 
-def test_no_misfit_is_changed_in_a_book_that_has_capitals_within_words():
+def test_no_stray_letter_is_changed_in_a_book_that_has_capitals_within_words():
     lessons = taught(CAPITALS, CYRILLIC, *[(word, word) for word in ("isiZulu", "kiSwahili")])
     assert gives(lessons, "muTe", "muTe")
 
 
-def test_a_misfits_rule_can_be_read_and_switched_off():
+def test_a_stray_letters_rule_can_be_read_and_switched_off():
     [rule] = [rule for rule in taught(CAPITALS, CYRILLIC).rules if "“T”" in rule.description]
     assert rule.description == "“T” → “t” after a small letter"
     assert gives(taught(CAPITALS, CYRILLIC, overrides=Overrides(off=[rule.id])), "muTe", "muTe")

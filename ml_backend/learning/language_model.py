@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ml_backend.learning.sheet import WORD
+from ml_backend.learning.regression import Floats
+from ml_backend.learning.styled_text import WORD
 
 ORDER = 5
 """Characters in an n-gram."""
@@ -18,7 +19,6 @@ _UNSEEN = 1 / 500
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 Hashes = NDArray[np.uint64]
-Floats = NDArray[np.float64]
 
 
 class _Table(NamedTuple):
@@ -30,7 +30,7 @@ class _Table(NamedTuple):
         return np.where(self.keys[at] == keys, self.values[at], default)
 
 
-class Language:
+class LanguageModel:
     """Interpolated Kneser-Ney over characters, and the count of each word in lower case."""
 
     def __init__(self, text: str, words: Counter[str]) -> None:
@@ -76,15 +76,19 @@ def words_of(text: str) -> Counter[str]:
     return Counter(WORD.findall(text.lower()))
 
 
-def languages(texts: Sequence[str], tested: Sequence[int]) -> tuple[Language, dict[int, Language]]:
-    """The language of all texts, and for each of the tested ones a language that has not seen it."""
+def language_models(
+    texts: Sequence[str], tested: Sequence[int]
+) -> tuple[LanguageModel, dict[int, LanguageModel]]:
+    """A model of all texts, and for each of the tested ones a model that has not seen it."""
     words = words_of(" ".join(texts))
-    unseen: dict[int, Language] = {}
+    unseen: dict[int, LanguageModel] = {}
     for fold in range(min(FOLDS, len(tested))):
         held = tested[fold::FOLDS]
         rest = "".join(text for index, text in enumerate(texts) if index not in held)
-        unseen |= dict.fromkeys(held, Language(rest, words - words_of(" ".join(texts[at] for at in held))))
-    return Language("".join(texts), words), unseen
+        unseen |= dict.fromkeys(
+            held, LanguageModel(rest, words - words_of(" ".join(texts[at] for at in held)))
+        )
+    return LanguageModel("".join(texts), words), unseen
 
 
 def _grams(text: str) -> list[Hashes]:
