@@ -17,7 +17,7 @@ def gloss_letters(settings: Settings) -> set[str]:
 
 @cache
 def _letters(language: Language) -> set[str]:
-    import gflanguages  # type: ignore[import-untyped]
+    import gflanguages
     from babel.core import get_global
 
     code, *subtags = (language.tag.lower() or _code_of(language.name)).split("-")

@@ -165,6 +165,7 @@ def test_differences_lead_from_one_text_to_the_other(one, other):
     assert Offsets(edits).span(0, len(one)) == (0, len(other))
 
 
+@pytest.mark.slow
 @settings(max_examples=60)
 @given(st.lists(st.lists(TRANSCRIPTS, min_size=4, max_size=4), min_size=1, max_size=3), st.integers(1, 3))
 def test_any_readings_give_a_canonical_draft_with_flags_on_its_text(pages, readers):
