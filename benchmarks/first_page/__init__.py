@@ -1,0 +1,1 @@
+"""Stage 2 on a book that has few or no corrected pages."""
