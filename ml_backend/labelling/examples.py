@@ -16,7 +16,7 @@ from dictionary.transcript import Transcript
 from ml_backend.labelling.tokens import tokens
 
 MOST_EXAMPLES = 5
-_LONGEST = 700
+_MOST_CHARACTERS = 700
 
 
 @dataclass(frozen=True)
@@ -36,8 +36,8 @@ class Examples:
         self._weights = {trait: math.log(1 + len(self._known) / count) for trait, count in counts.items()}
 
     def like(self, page: Page) -> list[Example]:
-        """Each adds the most that the page has and those before it lack. None comes from the page itself."""
-        wanted = set(_traits(page.transcript))
+        """Examples from other pages. Each adds the most traits that this page has and those before lack."""
+        wanted = set(_traits(page))
         others = [example for example in self._known if example.page != page.id]
 
         def worth(example: Example) -> float:
@@ -53,24 +53,29 @@ class Examples:
 
 
 def _entries(page: Page, hyphens: Hyphens) -> Iterator[Example]:
-    """The last entry may run on to the next page, so it serves only where it is alone."""
+    """The page's entries as examples. The last may run on to the next page, so it serves only if alone."""
     text, styles, entries = page.transcript.text, page.transcript.styles, groups(page)[1:]
     ends = [*(entry.fields[0].start for entry in entries[1:]), len(text)]
     for entry, end in zip(entries[:-1] or entries, ends, strict=False):
         start = entry.fields[0].start
-        if end - start <= _LONGEST:
+        if end - start <= _MOST_CHARACTERS:
             printed = Transcript.of([markup.styled(text[start:end], styles[start:end])])
             values = [(span.marker, hyphens.rejoin(text[span.start : span.end])) for span in entry.fields]
             fields = (
                 Field(code, plain_number(value) if code in NUMBER_MARKERS else value)
                 for code, value in values
             )
-            yield Example(page.id, "\n".join(printed.body), format_fields(fields).rstrip(), _traits(printed))
+            yield Example(
+                page.id,
+                "\n".join(printed.body),
+                format_fields(fields).rstrip(),
+                _traits(Page(page.id, printed)),
+            )
 
 
-def _traits(transcript: Transcript) -> frozenset[str]:
+def _traits(page: Page) -> frozenset[str]:
     """Its words, and the runs of typefaces, scripts and signs that make up its structure."""
-    words = tokens(transcript)
+    words = tokens(page)
     shapes: list[str] = []
     for token in words:
         shape = token.text if token.is_sign else f"{token.style.value}{token.script or 'number'}"

@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import groupby
 
+from dictionary import looks
 from dictionary.hyphens import HYPHENS
 from dictionary.markup import Style
-from ml_backend.labelling import typography
+from dictionary.span_ids import Mark
 from ml_backend.labelling.tokens import Token, line_widths
 
 _OPENERS, _CLOSERS = ("Ps",), ("Pe",)
@@ -40,35 +41,39 @@ def _spelling(word: str) -> tuple[str, ...]:
     return *sorted(pairs), *sorted({f"has={letter}" for letter in word if not letter.isascii()})
 
 
-def features(page: Sequence[Token]) -> list[list[str]]:
+def features(page: Sequence[Token], guesses: Sequence[Mark]) -> list[list[str]]:
+    """A row of features for each token. `guesses` are the fields of an earlier draft."""
     kinds = [_kind(token.style, token.text, token.script) for token in page]
     words = [token.text.lower() if len(token.text) < 16 else "" for token in page]
     parts = _own(page, kinds, words), _behind(page, kinds, words), _ahead(page, kinds), _runs(page, words)
     rows = [[*own, *behind, *ahead, *run] for own, behind, ahead, run in zip(*parts, strict=True)]
-    _add_guesses(page, rows)
+    _add_guesses(page, rows, guesses)
     return rows
 
 
 def without_spelling(rows: list[list[str]]) -> list[list[str]]:
-    """A few pages share their first letters and little else with the rest of the book. Learning each page
-    a second time without its words keeps the tagger from leaning on them."""
+    """The rows without the features of words and letters.
+
+    A few pages share their words with little of the rest of the book. Learning each page a second time
+    like this keeps the tagger from leaning on them.
+    """
     return [[name for name in row if not name.startswith(_SPELLING)] for row in rows]
 
 
-def _add_guesses(page: Sequence[Token], rows: list[list[str]]) -> None:
-    """What typography alone makes of the page."""
+def _add_guesses(page: Sequence[Token], rows: list[list[str]], guesses: Sequence[Mark]) -> None:
     starts = [token.start for token in page]
-    guesses = [""] * len(page)
-    for start, end, marker in typography.label(page):
+    markers = [""] * len(page)
+    for start, end, marker in guesses:
         first, last = bisect_left(starts, start), bisect_left(starts, end)
-        guesses[first:last] = [marker] * (last - first)
-        rows[first].append(f"guess starts={marker}")
-    for row, marker in zip(rows, guesses, strict=True):
+        if first < last and marker:
+            markers[first:last] = [marker] * (last - first)
+            rows[first].append(f"guess starts={marker}")
+    for row, marker in zip(rows, markers, strict=True):
         row.append(f"guess={marker}")
 
 
 def guess(row: list[str]) -> str:
-    """The marker that typography gave a token, if any."""
+    """The marker that the earlier draft gave a token, if any."""
     return row[-1].removeprefix("guess=")
 
 
@@ -95,7 +100,10 @@ def _own(page: Sequence[Token], kinds: list[str], words: list[str]) -> Iterator[
             f"word+1={words[index + 3]}",
             f"word-2={words[index]}",
         ]
+        if token.type.font:
+            row += _type(page, index)
         if token.opens_line:
+            row += [f"indent={indent}" for indent in looks.line_look(token.printed_line)]
             row += [f"opens={style}", f"opens={kind}", f"opens after={style}|{before}"]
         # The words set in bold on a few pages all start alike.
         if token.is_word and not token.bold:
@@ -103,8 +111,14 @@ def _own(page: Sequence[Token], kinds: list[str], words: list[str]) -> Iterator[
         yield row
 
 
+def _type(page: Sequence[Token], index: int) -> list[str]:
+    """A PDF's font, size and colour of a token, and how they differ from those before it."""
+    own, before = (f"{t.type.font}|{t.type.size:.0f}|{t.type.colour}" for t in (page[index], page[index - 1]))
+    return [f"type={own}", f"colour={page[index].type.colour}", f"types={before}>{own}"]
+
+
 def _behind(page: Sequence[Token], kinds: list[str], words: list[str]) -> list[list[str]]:
-    """What a reader remembers: the last signs and typefaces, the open brackets, how the line began."""
+    """Features of what came before: the last signs and typefaces, the open brackets, how the line began."""
     rows = []
     signs, faces, brackets = ["", ""], ["", ""], [""]
     symbol = opening = caption = ""

@@ -14,8 +14,8 @@ from dictionary.rules import MarkerRule, ParseRules
 from dictionary.scan import Scan
 from dictionary.settings import Settings
 from ml_backend.calls import Caller
-from ml_backend.labelling import asking, requests
-from ml_backend.labelling.local import from_typography
+from ml_backend.labelling import asking, requests, typography
+from ml_backend.labelling.margins import body_tokens
 from ml_backend.labelling.reply import without_thoughts
 from ml_backend.labelling.typography.words import PARTS_OF_SPEECH
 
@@ -88,7 +88,10 @@ def _is_usable(item: Any) -> bool:
 
 
 def _starter(settings: Settings, sample: Page) -> ParseRules:
-    text, marks = sample.transcript.text, from_typography(sample, settings, ParseRules())
+    text, marks = (
+        sample.transcript.text,
+        [one[:3] for one in typography.draft(body_tokens(sample), settings, ParseRules())],
+    )
     seen = {"lx"} | {marker for _, _, marker in marks}
     rows = [row for row in markers.MARKERS.values() if row.common or row.marker in seen]
     names: dict[str, str] = {role: language.name for role, language in settings.languages.items()}

@@ -4,30 +4,25 @@ import math
 import time
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import takewhile
 
 from converters.mdf import MdfFile
 from dictionary import span_checks
 from dictionary.letters import fold
 from dictionary.outcomes import Failed, FailureKind, NoteKind, is_waiting
 from dictionary.page import Origin, Page
-from dictionary.page_entries import groups
 from dictionary.placing import place, place_entries
 from dictionary.rules import ParseRules
 from dictionary.scan import Scan
 from dictionary.settings import Settings
-from dictionary.span_ids import Mark, by_headword
 from ml_backend.calls import Caller, looping
-from ml_backend.labelling import asking, doubts, reply, requests
+from ml_backend.labelling import asking, flags, reply, requests
 from ml_backend.labelling.asking import LOCAL
 from ml_backend.labelling.examples import Examples
-from ml_backend.labelling.local import from_typography
-from ml_backend.labelling.relabelling import relabelled
-from ml_backend.labelling.tagger import Tagger
+from ml_backend.labelling.local import LocalLabeller
 
 _MOST_PAGES = 80
-_LEAST_ENTRIES = 3
-"""With fewer corrected entries than this, typography does better than the tagger."""
+_LEAST_FOUND_SHARE = 0.2
+"""Of a reply's letters. With fewer on the page, the reply is invented."""
 
 
 class Labeller:
@@ -43,26 +38,17 @@ class Labeller:
     ) -> None:
         self._settings, self._caller, self._rules = settings, caller, rules.in_force()
         self._models = asking.models(settings)
-        lessons = _lessons(corrected) if settings.learn else []
-        entries = sum(span.marker == "lx" for page in lessons for span in page.spans or ())
-        self._tagger = Tagger(lessons) if entries >= _LEAST_ENTRIES else None
-        self._openers = {
-            span.marker
-            for page in lessons
-            for group in groups(page)[1:]
-            if any(span.marker == "lx" for span in group.fields)
-            for span in takewhile(lambda span: span.marker != "lx", group.fields)
-        }
-        """What this book prints before its headwords."""
-        self._captions = doubts.captions(lessons)
-        self._examples = Examples(lessons if self._models[0].is_llm else ())
+        pages = _training_pages(corrected) if settings.learn else []
+        self._local = LocalLabeller(settings, self._rules, pages)
+        self._captions = flags.learned_captions(pages)
+        self._examples = Examples(pages if self._models[0].is_llm else ())
         self._shared = requests.shared_by_pages(settings, rules, introduction)
 
     def draft(
         self, page: Page, scan: Scan | None = None, previous: Page | None = None, *, fresh: bool = False
     ) -> Page:
         """The page with spans or, if every model fails, with `stage2.failure` and none. Raises only Halt."""
-        page = doubts.cleared(page)
+        page = flags.cleared(page)
         if page.no_text or not page.transcript.body or not self._models[0].is_llm:
             return self._locally(page)
         request = requests.for_fields(
@@ -82,11 +68,11 @@ class Labeller:
         )
 
     def redraft(self, draft: Page, previous: Page | None = None) -> Page:
-        """An earlier draft under today's rules and lessons, with no model call.
+        """An earlier draft under today's rules and corrections, with no model call.
 
         A corrected page, and one that a model failed, come back as they are.
         """
-        origin, page = draft.stage2, doubts.cleared(draft)
+        origin, page = draft.stage2, flags.cleared(draft)
         if origin and (origin.corrected or origin.failure):
             return draft
         if origin and origin.reply and not page.no_text:
@@ -96,28 +82,33 @@ class Labeller:
             return draft
         local = self._locally(page)
         return replace(
-            local, stage2=origin or local.stage2, notes=(*local.notes, *doubts.fallback_notes(draft))
+            local, stage2=origin or local.stage2, notes=(*local.notes, *flags.fallback_notes(draft))
         )
+
+    def draft_rest(self, page: Page, start: int) -> Page:
+        """The page with its spans before offset `start`, a person's, and the rest drafted again from them.
+
+        No model is called. If one drafted the page, `page.stage2` should hold its reply.
+        """
+        answer = page.stage2 and page.stage2.reply
+        first = self.redraft(replace(page, stage2=Origin(reply=answer) if answer else None))
+        drafted = replace(flags.cleared(page), spans=self._local.rest(page, start, first), stage2=page.stage2)
+        return flags.flagged(drafted, self._rules, self._captions, ())
 
     def _locally(self, page: Page) -> Page:
         started = time.monotonic()
-        marks: list[Mark] = []
-        if not page.no_text:
-            marks = (
-                self._tagger.label(page)
-                if self._tagger
-                else from_typography(page, self._settings, self._rules)
-            )
-        page = replace(page, spans=by_headword(page.transcript.text, marks, self._openers))
-        return self._finished(page, Origin(LOCAL, seconds=time.monotonic() - started))
+        page = replace(page, spans=()) if page.no_text else self._local.label(page)
+        origin = Origin(LOCAL, seconds=time.monotonic() - started)
+        return flags.flagged(replace(page, stage2=origin), self._rules, self._captions, ())
 
-    def _finished(self, page: Page, origin: Origin) -> Page:
-        page = replace(relabelled(page, self._rules), stage2=origin)
-        return doubts.with_doubts(page, self._rules, self._captions, self._tagger if origin.reply else None)
+    def _finished(self, placed: Page, origin: Origin) -> Page:
+        """A model's draft under the rules, with flags where the tagger would label it otherwise."""
+        page = replace(self._local.under_rules(placed), stage2=origin)
+        return flags.flagged(page, self._rules, self._captions, self._local.scores(page))
 
 
-def _lessons(corrected: Sequence[Page]) -> list[Page]:
-    """With spans, in the order given. Of very many, the last ones and a sample of the others."""
+def _training_pages(corrected: Sequence[Page]) -> list[Page]:
+    """The corrected pages with spans, in the order given. Of very many, the last and a sample of the rest."""
     pages = [page for page in corrected if page.transcript.body and not page.no_text]
     if len(pages) > _MOST_PAGES:
         half = _MOST_PAGES // 2
@@ -131,6 +122,7 @@ def _placed(page: Page, file: MdfFile, previous: Page | None) -> Page:
 
 
 def _checked(page: Page, text: str, previous: Page | None) -> Page:
+    """The page with a reply placed on it. Raises `Failed` if the reply is no answer."""
     answer = reply.without_thoughts(text)
     if looping(answer) and not looping(page.transcript.text):
         raise Failed(FailureKind.LOOPING())
@@ -143,6 +135,6 @@ def _checked(page: Page, text: str, previous: Page | None) -> Page:
         len(fold(f.value)) for fields in (file.leading, *(e.fields for e in file.entries)) for f in fields
     )
     found = sum(len(fold(page.transcript.text[s.start : s.end])) for s in span_checks.fields(placed))
-    if found * 5 < min(given, len(fold(page.transcript.text))):
+    if found < _LEAST_FOUND_SHARE * min(given, len(fold(page.transcript.text))):
         raise Failed(FailureKind.INVENTED())
     return placed

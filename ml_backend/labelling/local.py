@@ -1,35 +1,103 @@
-"""Typography's guesses, in the markers that this dictionary uses."""
+"""Labelling on this machine: typography and the rules, and a tagger once people have corrected entries."""
 
-from dictionary.page import Page
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import takewhile
+
+from dictionary import span_checks
+from dictionary.page import RESTRICTED, Page, Span
+from dictionary.page_entries import groups
 from dictionary.rules import ParseRules
 from dictionary.settings import Settings
-from dictionary.span_ids import Mark
-from ml_backend.labelling import typography
-from ml_backend.labelling.furniture import body_tokens
+from dictionary.span_ids import Mark, by_headword
+from ml_backend.labelling import enforcing, typography
+from ml_backend.labelling.margins import body_tokens
+from ml_backend.labelling.relabelling import relabelled
+from ml_backend.labelling.tagger import FieldScore, Tagger
+from ml_backend.labelling.training import TrainingPage
 
-_STAND_INS = {
-    "ge": ("de", "gn", "dn", "gr", "dr", "gv", "dv"),
-    "gn": ("dn", "gr", "dr", "ge", "de", "gv", "dv"),
-    "xe": ("xn", "xr"),
-    "xn": ("xr", "xe"),
-    "ps": ("pn",),
-    "sy": ("cf",),
-    "an": ("cf",),
-}
+_LEAST_ENTRIES = 3
+"""With fewer corrected entries than this, typography does better than the tagger."""
+_MOST_REMINDER_CHARACTERS = 3_000
+"""Of the corrected pages, beside a page's own first entries. It bounds the time that they take to learn."""
 
 
-def from_typography(page: Page, settings: Settings, rules: ParseRules) -> list[Mark]:
-    """A marker that the rules lack gives way to its nearest kin that they have, or else to a note."""
-    marks = typography.label(body_tokens(page))
-    listed = {rule.marker for rule in rules.markers}
-    glossed_in_one_script = not any(marker == "gn" for _, _, marker in marks)
-    only_national = set(settings.languages) - {"vernacular"} == {"national"}
+class LocalLabeller:
+    """Learns from the corrected pages when it is built. `rules` are those in force."""
 
-    def fitted(marker: str) -> str:
-        if marker in ("ge", "xe") and only_national and glossed_in_one_script:
-            marker = marker[0] + "n"
-        if not listed or marker == "lx":
-            return marker
-        return next((code for code in (marker, *_STAND_INS.get(marker, ()), "nt") if code in listed), marker)
+    def __init__(self, settings: Settings, rules: ParseRules, corrected: Sequence[Page] = ()) -> None:
+        self._settings, self._rules, self._corrected = settings, rules, corrected
+        guesses = [self._guesses(page) for page in corrected]
+        self._contradicted = enforcing.contradicted(zip(corrected, guesses, strict=True), rules)
+        self._openers = _openers(corrected)
+        entries = sum(span.marker == "lx" for page in corrected for span in page.spans or ())
+        pages = [TrainingPage(page, _marks(own)) for page, own in zip(corrected, guesses, strict=True)]
+        self._tagger = Tagger(pages) if entries >= _LEAST_ENTRIES else None
 
-    return [(start, end, fitted(marker)) for start, end, marker in marks]
+    def label(self, page: Page) -> Page:
+        guesses = self._guesses(page)
+        marks = _marks(guesses)
+        if self._tagger:
+            marks = self._enforced(page, self._tagger.label(page, marks), guesses)
+        return relabelled(
+            replace(page, spans=by_headword(page.transcript.text, marks, self._openers)), self._rules
+        )
+
+    def under_rules(self, draft: Page) -> Page:
+        """A model's draft, changed where it goes against a rule that people have not contradicted."""
+        if self._rules.entries or self._rules.looks or self._rules.captions:
+            marks = _marks_of(draft)
+            if (enforced := self._enforced(draft, marks, self._guesses(draft))) != marks:
+                draft = replace(draft, spans=by_headword(draft.transcript.text, enforced, _openers([draft])))
+        return relabelled(draft, self._rules)
+
+    def scores(self, draft: Page) -> list[FieldScore]:
+        """What the tagger makes of a model's fields; nothing before there is a tagger."""
+        return self._tagger.scores(draft, _marks(self._guesses(draft))) if self._tagger else []
+
+    def rest(self, page: Page, start: int, draft: Page) -> tuple[Span, ...]:
+        """The page's spans before `start`, and those of `draft` from there on, corrected in the same way."""
+        kept = [span for span in page.spans or () if span.start < start or span.marker == RESTRICTED]
+        start = max([start, *(span.end for span in kept if span.is_field)])
+        done, marks = replace(page, spans=tuple(kept)), _marks_of(draft)
+        if _marks_of(done) != [mark for mark in marks if mark[0] < start] and span_checks.fields(done):
+            tagger = Tagger([*self._reminders(page), TrainingPage(done, marks, start)])
+            marks = tagger.label(page, marks)
+        later = [mark for mark in marks if mark[0] >= start]
+        spans = by_headword(page.transcript.text, later, self._openers | _openers([done]))
+        taken = {span.id for span in kept}
+        return *kept, *(replace(s, id=f"{s.id}_{s.start}") if s.id in taken else s for s in spans)
+
+    def _reminders(self, page: Page) -> list[TrainingPage]:
+        """Some corrected text with its own fields as the guesses. It teaches to leave a good draft alone."""
+        reminders, room = [], _MOST_REMINDER_CHARACTERS
+        for other in reversed(self._corrected):
+            if room > 0 and other.id != page.id:
+                reminders.append(TrainingPage(other, _marks_of(other), room))
+                room -= len(other.transcript.text)
+        return reminders
+
+    def _guesses(self, page: Page) -> list[typography.Guess]:
+        return typography.draft(body_tokens(page), self._settings, self._rules)
+
+    def _enforced(self, page: Page, marks: list[Mark], guesses: list[typography.Guess]) -> list[Mark]:
+        return enforcing.enforced(page, marks, guesses, self._rules, self._contradicted)
+
+
+def _marks(guesses: Iterable[typography.Guess]) -> list[Mark]:
+    return [(guess.start, guess.end, guess.marker) for guess in guesses if guess.marker]
+
+
+def _marks_of(page: Page) -> list[Mark]:
+    return [(span.start, span.end, span.marker) for span in span_checks.fields(page)]
+
+
+def _openers(pages: Iterable[Page]) -> set[str]:
+    """The markers of what these pages print before their headwords."""
+    return {
+        span.marker
+        for page in pages
+        for group in groups(page)[1:]
+        if any(span.marker == "lx" for span in group.fields)
+        for span in takewhile(lambda span: span.marker != "lx", group.fields)
+    }

@@ -13,36 +13,40 @@ from dictionary.page import Page, Span
 from dictionary.placing.edges import balanced
 from dictionary.span_ids import Mark
 from ml_backend.labelling.features import features, guess
-from ml_backend.labelling.furniture import body_tokens
+from ml_backend.labelling.margins import body_tokens
 from ml_backend.labelling.tokens import Token
-from ml_backend.labelling.training import BEGIN, INSIDE, marker_of, opened, train
+from ml_backend.labelling.training import BEGIN, INSIDE, TrainingPage, marker_of, opened, train
+
+_LEAST_SEEN = 5
 
 
-class Opinion(NamedTuple):
+class FieldScore(NamedTuple):
+    """How likely the tagger finds a field that something else drafted."""
+
     span: Span
-    belief: float
+    probability: float
     """The mean probability of the span's marker over its words."""
-    rival: str
+    best: str
     """The marker that the tagger finds most likely for them; empty for no field."""
-    rival_belief: float
+    best_probability: float
 
 
 class Tagger:
-    """Safe to use from several threads."""
+    """Improves on an earlier draft's guesses, as people did. Safe to use from several threads."""
 
-    def __init__(self, corrected: Sequence[Page]) -> None:
-        self.counts = Counter(span.marker for page in corrected for span in span_checks.fields(page))
+    def __init__(self, corrected: Sequence[TrainingPage]) -> None:
+        self._counts = Counter(span.marker for one in corrected for span in span_checks.fields(one.page))
         """The fields it has learned from, by marker."""
         self._lock = threading.Lock()
         self._model, self._guessed = train(corrected)
         self._tagger = opened(self._model)
 
-    def label(self, page: Page) -> list[Mark]:
+    def label(self, page: Page, guesses: Sequence[Mark]) -> list[Mark]:
         words, text = body_tokens(page), page.transcript.text
-        rows = features(words)
+        rows = features(words, guesses)
         with self._lock:
             labels = self._tagger.tag(rows)
-        # Typography keeps its say about kinds of field that no corrected page has shown yet.
+        # A kind of field that was never guessed on a corrected page stays as it is guessed.
         for index, row in enumerate(rows):
             if guess(row) not in self._guessed:
                 labels[index] = INSIDE + guess(row)
@@ -64,24 +68,24 @@ class Tagger:
             marks.append((*balanced(text, start, end, (marks[-1][1] if marks else 0, limit)), marker))
         return marks
 
-    def opinions(self, page: Page) -> list[Opinion]:
-        """What it makes of each field that someone else drafted."""
+    def scores(self, page: Page, guesses: Sequence[Mark]) -> list[FieldScore]:
+        """The score of each field of the page whose likeliest marker it has seen often enough."""
         words = body_tokens(page)
-        rows, starts = features(words), [word.start for word in words]
+        rows, starts = features(words, guesses), [word.start for word in words]
         found = []
         with self._lock:
             self._tagger.set(rows)
             labels = self._tagger.labels()
             for span in span_checks.fields(page):
                 within = range(bisect_left(starts, span.start), bisect_left(starts, span.end))
-                beliefs: dict[str, float] = dict.fromkeys([span.marker, *map(marker_of, labels)], 0.0)
+                means: dict[str, float] = dict.fromkeys([span.marker, *map(marker_of, labels)], 0.0)
                 for index in within:
                     for label in labels:
-                        beliefs[marker_of(label)] += self._tagger.marginal(label, index) / len(within)
+                        means[marker_of(label)] += self._tagger.marginal(label, index) / len(within)
                 if within:
-                    rival = max(beliefs, key=beliefs.__getitem__)
-                    found.append(Opinion(span, beliefs[span.marker], rival, beliefs[rival]))
-        return found
+                    best = max(means, key=means.__getitem__)
+                    found.append(FieldScore(span, means[span.marker], best, means[best]))
+        return [score for score in found if self._counts[score.best] >= _LEAST_SEEN]
 
 
 def _mend_headwords(words: Sequence[Token], labels: list[str]) -> None:

@@ -8,24 +8,25 @@ from typing import NamedTuple
 
 import regex
 
-from dictionary import markup
+from dictionary import looks, markup
+from dictionary.geometry import PrintedLine, TypeRun
 from dictionary.hyphens import UNSPACED
 from dictionary.markup import Style
-from dictionary.scripts import script_of
-from dictionary.transcript import Transcript
+from dictionary.page import Page
+from dictionary.scripts import word_script
 
 _UNSPACED_RUN = rf"(?:(?=[\p{{L}}\p{{M}}]){UNSPACED})+"
 _LETTERS = rf"(?:(?!{UNSPACED})[\p{{L}}\p{{M}}\p{{Co}}\u200c\u200d])+"
 _TOKEN = regex.compile(rf"{_UNSPACED_RUN}|{_LETTERS}(?:[-'’]{_LETTERS})*|\p{{Nd}}+|\p{{No}}+|(?=\S)\X")
+_FULL_SHARE, _SHORT_SHARE = 0.87, 0.7
+"""Of the characters in a full line of the page."""
 
 
 @lru_cache(maxsize=50_000)
-def _nature(text: str) -> tuple[str | None, bool, bool, bool]:
-    """The last four fields of a token. Phonetic spellings borrow Greek letters, so one Latin letter makes
-    a word Latin."""
-    scripts = [script for script in map(script_of, text) if script]
-    script = "Latn" if "Latn" in scripts else scripts[0] if scripts else None
-    is_word = text[0].isalpha() or (script is not None and not text[0].isnumeric())
+def _category(text: str) -> tuple[str | None, bool, bool, bool]:
+    """A token's script, and whether it is a word, a number or a sign. What OCR could not read is a word."""
+    script = word_script(text)
+    is_word = text[0].isalpha() or text == "\ufffd" or (script is not None and not text[0].isnumeric())
     is_number = not is_word and text[0].isnumeric()
     return script, is_word, is_number, not is_word and not is_number
 
@@ -36,6 +37,9 @@ class Token(NamedTuple):
     end: int
     style: Style
     bold: bool
+    type: TypeRun
+    """Its font, size and colour, as far as the source shows them."""
+    printed_line: PrintedLine | None
     line: int
     opens_line: bool
     spaced: bool
@@ -45,26 +49,50 @@ class Token(NamedTuple):
     is_number: bool
     is_sign: bool
 
+    @property
+    def look(self) -> looks.Look:
+        return looks.word_look(self.text, self.style, self.type.font, self.type.colour)
 
-def tokens(transcript: Transcript) -> list[Token]:
+
+def tokens(page: Page) -> list[Token]:
+    """The words, numbers and signs of the page's body."""
+    transcript = page.transcript
     found: list[Token] = []
     end = -1
-    for number, (line, offset) in enumerate(zip(transcript.body, transcript.line_starts, strict=False)):
-        first = len(found)
+    for number, (line, line_start) in enumerate(zip(transcript.body, transcript.line_starts, strict=False)):
+        first, printed, offset = len(found), looks.printed_line(page, number), line_start
         for text, style in markup.runs(line):
             bold = Style.BOLD in style
             for match in _TOKEN.finditer(text):
                 word, start = match[0], offset + match.start()
                 spaced, end = end < start, start + len(word)
+                type_ = looks.type_at(printed, start - line_start)
                 found.append(
-                    Token(word, start, end, style, bold, number, len(found) == first, spaced, *_nature(word))
+                    Token(
+                        word,
+                        start,
+                        end,
+                        style,
+                        bold,
+                        type_,
+                        printed,
+                        number,
+                        len(found) == first,
+                        spaced,
+                        *_category(word),
+                    )
                 )
             offset += len(text)
     return found
 
 
+def split(text: str) -> list[str]:
+    """The texts of the tokens of plain text."""
+    return _TOKEN.findall(text)
+
+
 def line_widths(page: Sequence[Token]) -> dict[int, str]:
-    """Whether each line fills the column. A short one ends a paragraph."""
+    """For each line, whether it is `full`, `near` that or `short`. A short one ends a paragraph."""
     widths = {}
     for line, group in groupby(page, key=lambda token: token.line):
         widths[line] = sum(
@@ -73,6 +101,6 @@ def line_widths(page: Sequence[Token]) -> dict[int, str]:
         )
     full = sorted(widths.values())[len(widths) * 3 // 4] if widths else 0
     return {
-        line: "full" if width > 0.87 * full else "short" if width < 0.7 * full else "near"
+        line: "full" if width > _FULL_SHARE * full else "short" if width < _SHORT_SHARE * full else "near"
         for line, width in widths.items()
     }

@@ -21,8 +21,9 @@ from converters.native_paths import for_c
 from dictionary import span_checks
 from dictionary.errors import HeadwordError
 from dictionary.page import Page
+from dictionary.span_ids import Mark
 from ml_backend.labelling.features import features, guess, without_spelling
-from ml_backend.labelling.furniture import body_tokens
+from ml_backend.labelling.margins import body_tokens
 from ml_backend.labelling.tokens import Token
 
 OUTSIDE, BEGIN, INSIDE = "O", "B", "I"
@@ -32,14 +33,22 @@ MOST_CHARACTERS_IN_PROCESS = 15_000
 _PARAMETERS = {"c1": 0.02, "c2": 0.02, "max_iterations": 60, "feature.possible_transitions": True}
 
 
-class _Lesson(NamedTuple):
+class TrainingPage(NamedTuple):
+    page: Page
+    guesses: Sequence[Mark]
+    """The fields of the draft that the tagger is to improve on."""
+    end: int | None = None
+    """The offset up to which a person has corrected it, if not to its end."""
+
+
+class _Sequence(NamedTuple):
     rows: list[list[str]]
     labels: list[str]
 
 
-def train(corrected: Sequence[Page]) -> tuple[bytes, set[str]]:
-    """The model, and the markers that typography guessed on these pages."""
-    if sum(len(page.transcript.text) for page in corrected) <= MOST_CHARACTERS_IN_PROCESS:
+def train(corrected: Sequence[TrainingPage]) -> tuple[bytes, set[str]]:
+    """The model, and the markers that were guessed on these pages."""
+    if sum(len(one.page.transcript.text[: one.end]) for one in corrected) <= MOST_CHARACTERS_IN_PROCESS:
         return _train(corrected)
     program = f"import sys; sys.path[:] = sys.argv[1:]; import {__name__} as training; training.main()"
     command = [sys.executable, "-c", program, *sys.path]
@@ -57,7 +66,7 @@ def main() -> None:
 
 
 def opened(model: bytes) -> Any:
-    """The caller keeps `model` alive: the tagger reads it in place."""
+    """A CRFsuite tagger. It reads `model` in place, so the caller keeps that alive."""
     import pycrfsuite
 
     tagger = pycrfsuite.Tagger()
@@ -69,27 +78,27 @@ def marker_of(label: str) -> str:
     return "" if label[0] == OUTSIDE else label[1:]
 
 
-def _train(corrected: Sequence[Page]) -> tuple[bytes, set[str]]:
-    lessons = [lesson for lesson in map(_lesson, corrected) if lesson.rows]
-    guessed = {guess(row) for lesson in lessons for row in lesson.rows} | {""}
-    size = sum(len(lesson.rows) for lesson in lessons)
+def _train(corrected: Sequence[TrainingPage]) -> tuple[bytes, set[str]]:
+    sequences = [sequence for sequence in map(_sequence, corrected) if sequence.rows]
+    guessed = {guess(row) for sequence in sequences for row in sequence.rows} | {""}
+    size = sum(len(sequence.rows) for sequence in sequences)
     if size > MOST_TOKENS:
-        # A sample of the book teaches the usual. The rest of the room goes to what that gets wrong.
-        entries = [entry for lesson in reversed(lessons) for entry in _entries(lesson)]
-        usual = _within(entries[:: math.ceil(2 * size / MOST_TOKENS)], MOST_TOKENS // 2)
-        first = opened(model := _fitted(usual))
+        # A sample of the book teaches what is usual. The rest of the room goes to what that gets wrong.
+        entries = [entry for sequence in reversed(sequences) for entry in _entries(sequence)]
+        sample = _within(entries[:: math.ceil(2 * size / MOST_TOKENS)], MOST_TOKENS // 2)
+        first = opened(model := _fitted(sample))
         wrong = (entry for entry in entries if first.tag(entry.rows) != entry.labels)
-        lessons = usual + _within(wrong, MOST_TOKENS // 2)
-        if len(lessons) == len(usual):
+        sequences = sample + _within(wrong, MOST_TOKENS // 2)
+        if len(sequences) == len(sample):
             return model, guessed
-    return _fitted(lessons), guessed
+    return _fitted(sequences), guessed
 
 
-def _fitted(lessons: Sequence[_Lesson]) -> bytes:
+def _fitted(sequences: Sequence[_Sequence]) -> bytes:
     import pycrfsuite
 
     trainer = pycrfsuite.Trainer("lbfgs", _PARAMETERS, verbose=False)
-    for rows, labels in lessons:
+    for rows, labels in sequences:
         trainer.append(rows, labels)
         trainer.append(without_spelling(rows), labels)
     with tempfile.TemporaryDirectory() as folder:
@@ -110,27 +119,29 @@ def _labels(words: Sequence[Token], page: Page) -> list[str]:
     return labels
 
 
-def _lesson(page: Page) -> _Lesson:
-    """From the first field on: MDF files say nothing of the text that continues the page before."""
+def _sequence(corrected: TrainingPage) -> _Sequence:
+    """A page's features and labels from its first field on: MDF says nothing of text above that."""
+    page, guesses, end = corrected
     words = body_tokens(page)
+    last = len(words) if end is None else bisect_left(words, end, key=lambda word: word.start)
     labels = _labels(words, page)
     first = next((index for index, label in enumerate(labels) if label != OUTSIDE), len(labels))
     first = first if first == len(labels) or words[first].line > words[0].line else 0
-    rows = [list(map(sys.intern, row)) for row in features(words)[first:]]
-    return _Lesson(rows, labels[first:])
+    rows = [list(map(sys.intern, row)) for row in features(words, guesses)[first:last]]
+    return _Sequence(rows, labels[first:last])
 
 
-def _entries(lesson: _Lesson) -> Iterator[_Lesson]:
-    """Each with the first word of the next, so that its end is learned too."""
-    starts = [index for index, label in enumerate(lesson.labels) if label == BEGIN + "lx" and index]
-    for start, end in pairwise([0, *starts, len(lesson.labels)]):
-        yield _Lesson(lesson.rows[start : end + 1], lesson.labels[start : end + 1])
+def _entries(sequence: _Sequence) -> Iterator[_Sequence]:
+    """A page's entries, each with the first word of the next, so that its end is learned too."""
+    starts = [index for index, label in enumerate(sequence.labels) if label == BEGIN + "lx" and index]
+    for start, end in pairwise([0, *starts, len(sequence.labels)]):
+        yield _Sequence(sequence.rows[start : end + 1], sequence.labels[start : end + 1])
 
 
-def _within(lessons: Iterable[_Lesson], room: int) -> list[_Lesson]:
+def _within(sequences: Iterable[_Sequence], room: int) -> list[_Sequence]:
     chosen = []
-    for rows, labels in lessons:
-        chosen.append(_Lesson(rows[:room], labels[:room]))
+    for rows, labels in sequences:
+        chosen.append(_Sequence(rows[:room], labels[:room]))
         room -= len(rows)
         if room <= 0:
             break

@@ -166,7 +166,7 @@ def test_rules_are_inferred_from_the_reply(model):
     assert infer_rules(model.settings, model.caller, [], PAGE, None) == expected
     model.answer = lambda seen: "Sorry."
     with pytest.raises(HeadwordError, match="malformed"):
-        infer_rules(model.settings, model.caller, [], PAGE, None, fresh=True)
+        infer_rules(model.settings, model.caller, [], GOLD[0], None)
 
 
 def test_local_rules_are_a_starter_from_the_sample():
@@ -200,7 +200,7 @@ def test_corrections_teach_the_local_labeller(room, monkeypatch):
 
 
 def test_many_pages_are_learned_in_another_process_with_the_same_result(monkeypatch):
-    pages = place_entries(GOLD)
+    pages = [training.TrainingPage(page, []) for page in place_entries(GOLD)]
     here = training.train(pages)
     monkeypatch.setattr(training, "MOST_CHARACTERS_IN_PROCESS", 0)
     monkeypatch.setattr(training, "_train", None)

@@ -1,5 +1,6 @@
-"""A first draft from typography alone, for a book with no corrected pages yet."""
+"""A draft from typography and the parse rules, with no model and no corrected page."""
 
-from ml_backend.labelling.typography.fields import label
+from ml_backend.labelling.typography.cursor import Guess
+from ml_backend.labelling.typography.draft import draft
 
-__all__ = ["label"]
+__all__ = ["Guess", "draft"]

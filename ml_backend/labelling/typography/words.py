@@ -1,4 +1,6 @@
-"""Labels that dictionaries in many languages share, in lower case and without their full stops."""
+"""Labels and signs that dictionaries in many languages share. Labels are lower case, with no stops."""
+
+from dictionary.hyphens import HYPHENS
 
 PARTS_OF_SPEECH = {
     "n": "noun",
@@ -37,3 +39,14 @@ MIXED_WITH: dict[str, tuple[str, ...]] = {
     "Grek": ("Latn",),
 }
 """Scripts that one field may hold together."""
+
+BEFORE_HEADWORD = "*†√°=’'‘ˈ" + HYPHENS
+"""Signs that are part of the headword that they stand before."""
+
+EXAMPLE_BULLETS = "¶§•·|‖"
+SUBENTRY_BULLETS = "■▪●►▶"
+
+
+def is_bullet(text: str) -> bool:
+    """Whether a token is a sign that sets fields apart. A white circle stands for an unknown character."""
+    return text in EXAMPLE_BULLETS or ("\u25a0" <= text <= "\u27bf" and text != "○" and not text.isnumeric())

@@ -16,7 +16,7 @@ from dictionary.scan import Scan
 from dictionary.settings import Settings
 from dictionary.span_ids import inheriting
 from ml_backend.calls import Caller, Halt, run_all
-from ml_backend.labelling import Labeller, asking, doubts, infer_rules, propose, sample_page
+from ml_backend.labelling import Labeller, asking, flags, infer_rules, propose, sample_page
 from ml_backend.labelling.inference import RulesAwaited
 from ml_backend.workflow.folder.fields import FieldFolder
 from ml_backend.workflow.folder.inputs import Scans
@@ -61,7 +61,7 @@ class Labelling:
         """Decide which pages to ask for, and which to draft from an earlier answer."""
         models = [str(model) for model in self._models]
         options = Options((models[0],), retry, again, redraft_other_models=False)
-        for page in map(doubts.cleared, pages):
+        for page in map(flags.cleared, pages):
             if not page.transcript.lines and not page.no_text:
                 self._book.setdefault(page.id, page)
                 self.result.add_failure(page.id, FailureKind.NO_TRANSCRIPT())
@@ -75,7 +75,7 @@ class Labelling:
                 self.to_ask[page.id] = state, step
             else:  # A page that is left failed is written too, as its transcript may have changed.
                 earlier = self._earlier[page.id]
-                notes = (*page.notes, *doubts.fallback_notes(earlier))
+                notes = (*page.notes, *flags.fallback_notes(earlier))
                 page = replace(page, stage2=earlier.stage2, notes=notes)
             self._book[page.id] = page
             self._to_write.add(page.id)
