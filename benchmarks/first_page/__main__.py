@@ -43,7 +43,9 @@ def entries(data: Path, cache: Path) -> None:
         for pages in (drafted, paired, [replace(page, geometry=None) for page in true]):
             counts: Counter[str] = Counter()
             for page, gold, lines in zip(labelled(pages, ParseRules()), paired, starts, strict=False):
-                found = {page.transcript.line_at(span.start) for span in page.spans or () if span.marker == ENTRY}
+                found = {
+                    page.transcript.line_at(span.start) for span in page.spans or () if span.marker == ENTRY
+                }
                 wanted = lines
                 if pages is drafted:
                     found, wanted = _heights(page, found), _heights(gold, lines)
@@ -65,7 +67,11 @@ def rules(data: Path, cache: Path) -> None:
         given = ParseRules.parse(read_text(Path(__file__).with_name(f"{name}.yaml")))
         count = len(given.entries) + len(given.looks) + len(given.captions) + len(given.relabel)
         true, drafted = books.with_fields(data, name), books.drafts(data, cache, name)
-        texts = {"from the scans": drafted[: len(true)], "corrected": books.with_print(true, drafted), "text alone": true}
+        texts = {
+            "from the scans": drafted[: len(true)],
+            "corrected": books.with_print(true, drafted),
+            "text alone": true,
+        }
         for kind, pages in texts.items():
             scores = [*f1(true, labelled(pages, ParseRules())), count, *f1(true, labelled(pages, given))]
             print(f"  {name:8} {kind:15}", "{:.3f} / {:.3f}; with {} rules {:.3f} / {:.3f}".format(*scores))
@@ -80,7 +86,9 @@ def first_entries(data: Path, cache: Path) -> None:
         for page in true:
             start = sorted(span.start for span in page.spans or () if span.marker == ENTRY)[FIRST_ENTRIES]
             draft = labeller.draft(bare(page))
-            spans = [s for s in page.spans or () if s.start < start] + [s for s in draft.spans or () if s.start >= start]
+            spans = [s for s in page.spans or () if s.start < start] + [
+                s for s in draft.spans or () if s.start >= start
+            ]
             started = time.process_time()
             again = labeller.draft_rest(replace(draft, spans=tuple(spans)), start)
             seconds.append(time.process_time() - started)
@@ -97,7 +105,10 @@ def first_pages(data: Path, cache: Path) -> None:
     print("Field F1 / entry F1 after the first corrected pages, with no rules")
     for name, learned in (("lacombe", 1), ("yuanga", 3), ("japhug", 3)):
         true = books.with_fields(data, name)
-        for kind, pages in (("corrected", books.with_print(true, books.drafts(data, cache, name))), ("text alone", true)):
+        for kind, pages in (
+            ("corrected", books.with_print(true, books.drafts(data, cache, name))),
+            ("text alone", true),
+        ):
             scores = f1(pages[learned:], labelled(pages[learned:], ParseRules(), pages[:learned]))
             print(f"  {name:8} {kind:10} after {learned}, on the others:", "{:.3f} / {:.3f}".format(*scores))
 
@@ -105,7 +116,12 @@ def first_pages(data: Path, cache: Path) -> None:
 def main() -> None:
     parts = {part.__name__: part for part in (entries, rules, first_entries, first_pages)}
     parser = parser_with_data(__doc__)
-    parser.add_argument("--cache", type=Path, default=Path("headword-experiments/first-page"), help="For the readings of the scans.")
+    parser.add_argument(
+        "--cache",
+        type=Path,
+        default=Path("headword-experiments/first-page"),
+        help="For the readings of the scans.",
+    )
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"{', '.join(parts)}. All by default.")
     arguments = parser.parse_args()
     for name in arguments.parts or parts:

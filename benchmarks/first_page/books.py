@@ -53,13 +53,17 @@ def with_fields(data: Path, name: str) -> list[Page]:
     if name != "lacombe":
         return place_entries(gold(data, name))
     pages = []
-    for page_id, labels in json.loads(read_text(Path(__file__).with_name("lacombe.model-labelled.json"))).items():
+    for page_id, labels in json.loads(
+        read_text(Path(__file__).with_name("lacombe.model-labelled.json"))
+    ).items():
         text = _transcript(data / f"books/lacombe/gold/{page_id}.txt").text
         styles = [markup.Style.PLAIN] * len(text)
         for start, end in regex.findall(r"(\d+)-(\d+)", labels["italic"]):
             styles[int(start) : int(end)] = [markup.Style.ITALIC] * (int(end) - int(start))
         lines = (markup.styled(line[0], styles[slice(*line.span())]) for line in regex.finditer(r".+", text))
-        marks = [(int(s), int(e), code) for s, e, code in regex.findall(r"(\d+)-(\d+) (\w+)", labels["fields"])]
+        marks = [
+            (int(s), int(e), code) for s, e, code in regex.findall(r"(\d+)-(\d+) (\w+)", labels["fields"])
+        ]
         pages.append(Page(page_id, Transcript.of(["\n".join(lines)]), spans=by_headword(text, marks)))
     return join(pages)
 
@@ -72,11 +76,18 @@ def with_print(pages: list[Page], drafted: list[Page]) -> list[Page]:
 def entry_lines(data: Path, name: str, drafted: list[Page]) -> list[tuple[Page, set[int]]]:
     """Each true transcript, and the lines of it on which an entry starts."""
     if name == "lacombe":
-        pages = [Page(path.stem, _transcript(path)) for path in sorted((data / "books/lacombe/gold").iterdir())]
+        pages = [
+            Page(path.stem, _transcript(path)) for path in sorted((data / "books/lacombe/gold").iterdir())
+        ]
         # Its few entries with no sign are in capitals after the end of a sentence.
-        opening = regex.compile(r"^[«x] |(?<=\A|[.!]\n)(?<!\n[^\n]*\([^)\n]*\n)\p{Lu}{3,}[,! ](?! ?\p{Lu}{3})", regex.MULTILINE)
+        opening = regex.compile(
+            r"^[«x] |(?<=\A|[.!]\n)(?<!\n[^\n]*\([^)\n]*\n)\p{Lu}{3,}[,! ](?! ?\p{Lu}{3})", regex.MULTILINE
+        )
         return [
-            (page, {page.transcript.line_at(found.start()) for found in opening.finditer(page.transcript.text)})
+            (
+                page,
+                {page.transcript.line_at(found.start()) for found in opening.finditer(page.transcript.text)},
+            )
             for page in pages
         ]
     if name in (*BORN_DIGITAL, "foochow"):
@@ -96,7 +107,11 @@ def _transcript(path: Path) -> Transcript:
 def _cologne_page(source: Path) -> tuple[Page, set[int]]:
     """In Cologne's files a record starts with `<L>`, and other lines that start with a tag are not print."""
     transcript = _transcript(source.with_name(source.name.replace("source", "gold")))
-    lines = [line for line in read_text(source).splitlines() if line and not line.startswith(("<LEND", "[Page", "<H>"))]
+    lines = [
+        line
+        for line in read_text(source).splitlines()
+        if line and not line.startswith(("<LEND", "[Page", "<H>"))
+    ]
     records = [number for number, line in enumerate(lines) if line.startswith("<L>")]
     printed, starts = transcript.text.split("\n"), set()
     for before, number in enumerate(records):
@@ -108,11 +123,17 @@ def _cologne_page(source: Path) -> tuple[Page, set[int]]:
 
 
 def _tei_entries(tei: Path, drafted: list[Page]) -> list[tuple[Page, set[int]]]:
-    """The PDFs were set from these paragraphs, so an entry starts on the line that opens as one of them does."""
-    paragraphs = [fold("".join(map(str, one.itertext()))) for one in etree.parse(tei).iterfind(".//{*}body//{*}p")]
+    """The PDFs were set from these paragraphs: an entry starts on a line that opens as one of them does."""
+    paragraphs = [
+        fold("".join(map(str, one.itertext()))) for one in etree.parse(tei).iterfind(".//{*}body//{*}p")
+    ]
     found = []
     for page in drafted:
         lines = [fold(line)[:25] for line in page.transcript.text.split("\n")]
-        starts = {at for at, line in enumerate(lines) if len(line) > 8 and any(p.startswith(line) for p in paragraphs)}
+        starts = {
+            at
+            for at, line in enumerate(lines)
+            if len(line) > 8 and any(p.startswith(line) for p in paragraphs)
+        }
         found.append((replace(page, spans=None), starts))
     return found

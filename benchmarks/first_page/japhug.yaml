@@ -1,0 +1,2 @@
+captions:
+- {caption: "dir :", marker: pdv}
