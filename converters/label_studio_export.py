@@ -24,6 +24,8 @@ from label_configs.kinds import Json, Kind
 _PAPER_COLUMNS = ("body_text", "left_text", "middle_text", "right_text")
 _PAPER_BOXES = {"header_text", "footer_text", *_PAPER_COLUMNS}
 _FLAT_KEYS = {"annotation_id", "annotator", "lead_time"}
+ACCEPTED = "accepted"
+"""The `last_action` of an annotation that is a draft, accepted unread."""
 MALFORMED = (KeyError, IndexError, TypeError, AttributeError, ValueError)
 
 
@@ -33,14 +35,20 @@ class Submission:
     annotation: Json
 
     @property
-    def saved(self) -> datetime:
-        saved = datetime.fromisoformat(self.annotation.get("updated_at") or "1970-01-01")
-        return saved.replace(tzinfo=saved.tzinfo or UTC)
+    def origin(self) -> Origin:
+        """Label Studio keeps `last_action` when a person edits an annotation, but times their work."""
+        accepted = self.annotation.get("last_action") == ACCEPTED and not self.annotation.get("lead_time")
+        return Origin(corrected=not accepted, accepted=accepted)
 
     @property
     def text(self) -> object:
         """What a fields task shows."""
         return self.task["data"]["transcript"]["columns"] if kind_of(self.task) is Kind.FIELDS else None
+
+
+def saved_at(annotation: Json) -> datetime:
+    saved = datetime.fromisoformat(annotation.get("updated_at") or "1970-01-01")
+    return saved.replace(tzinfo=saved.tzinfo or UTC)
 
 
 def submissions(tasks: Sequence[Json]) -> list[Submission]:
@@ -53,7 +61,9 @@ def submissions(tasks: Sequence[Json]) -> list[Submission]:
     newest = max(found, key=lambda one: one.task["data"].get("round", 1), default=None)
 
     def rank(one: Submission) -> tuple[bool, datetime]:
-        return bool(one.annotation.get("ground_truth") and newest and one.text == newest.text), one.saved
+        return bool(one.annotation.get("ground_truth") and newest and one.text == newest.text), saved_at(
+            one.annotation
+        )
 
     return sorted(found, key=rank)
 
@@ -74,8 +84,10 @@ def decode(task: Json, result: Sequence[Json], origin: Origin) -> Page:
 def submitted_pages(tasks: Sequence[Json]) -> Iterator[tuple[Submission, Page]]:
     """The winner first. An empty form is left out: it is what a slip on an undrafted page submits."""
     for one in reversed(submissions(tasks)):
-        page = decode(one.task, one.annotation["result"], Origin(corrected=True))
-        if page.spans or (page.spans is None and (page.transcript.lines or page.no_text)):
+        page = decode(one.task, one.annotation["result"], one.origin)
+        if page.no_text:  # its boxes still hold the draft, which nobody has read
+            yield one, replace(page, transcript=Transcript())
+        elif page.spans or (page.spans is None and page.transcript.lines):
             yield one, page
 
 
@@ -91,7 +103,9 @@ def corrected_page(tasks: Sequence[Json]) -> Page | None:
             newest["data"].get("state") == "replaced"
         ):  # the Export button leaves out its unsubmitted successor
             return Page(_page_id(newest), stage1=Origin(failure=FailureKind.OUTDATED_TASK()))
-        page = Page(_page_id(newest), fields.transcript_of(newest["data"]), stage1=Origin(corrected=True))
+        typed = _winner([newest])  # a letter may have been fixed on the fields screen
+        text = typed.transcript if typed else fields.transcript_of(newest["data"])
+        page = Page(_page_id(newest), text, stage1=Origin(corrected=True))
     labelled = _winner(labelling)
     return with_spans_of(labelled, page) if page and labelled and not page.no_text else page
 

@@ -71,8 +71,11 @@ def formats_named(names: Iterable[str]) -> list[Format]:
     return list(dict.fromkeys(filter(None, formats.values())))
 
 
-def in_folder(book: Book, formats: Sequence[Format]) -> Outputs:
-    """Each format in the book's folder, under the book's name."""
+def in_folder(book: Book, formats: Sequence[Format], *, hide_scans: bool = False) -> Outputs:
+    """Each format in the book's folder, under the book's name.
+
+    With `hide_scans`, no file names a scan that is not copied into the folder.
+    """
     publication = _publication(book, formats)
     public = PurePosixPath(PUBLIC if publication and publication.withholds else "")
     folders = {one: name for name, one in FORMATS.items()}
@@ -85,10 +88,9 @@ def in_folder(book: Book, formats: Sequence[Format]) -> Outputs:
     if publication and FORMATS["html"] in formats and not publication.withholds:
         copies = {page.id: book.folder / IMAGES / scan_name(page) for page in publication.pages if page.image}
     originals = {copies[page.id]: Path(page.image) for page in book.pages if page.id in copies}
-    pages = [
-        with_image(page, str(copies[page.id].absolute())) if page.id in copies else page
-        for page in book.pages
-    ]
+    paths = {page.id: "" for page in book.pages if hide_scans}
+    paths |= {page_id: str(copy.absolute()) for page_id, copy in copies.items()}
+    pages = [with_image(page, paths[page.id]) if page.id in paths else page for page in book.pages]
     return _outputs(replace(book, pages=pages), publication, places, PurePosixPath(IMAGES), originals)
 
 

@@ -57,6 +57,8 @@ class Origin:
     """The model that drafted it."""
     corrected: bool = False
     """True only where a person submitted it."""
+    accepted: bool = False
+    """A person let the draft pass unread. It is exported as finished, but is no gold and teaches nothing."""
     url: str = ""
     """Its Label Studio task."""
     failure: Annotated[Outcome | None, BeforeValidator(lambda stored: stored or None)] = None
@@ -70,6 +72,10 @@ class Origin:
     """The version of the book's own recogniser that `local` had when it read the page."""
     error: float | None = None
     """The character error rate that the book's own recogniser expects; None where it read nothing."""
+
+    @property
+    def is_draft(self) -> bool:
+        return not (self.corrected or self.accepted)
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,8 @@ from dictionary.wording import counted, named
 from headword.terminal import print_json, say
 
 if TYPE_CHECKING:
-    from headword.jobs.drafting import Drafted
-    from headword.jobs.estimates import Estimate
+    from ml_backend.workflow.drafting import Drafted
+    from ml_backend.workflow.estimates import Estimate
     from ml_backend.workflow.folder.results import StageResult
 
 _NOTES_SHOWN = 5
@@ -76,7 +76,7 @@ def report_drafting(result: "Drafted", summary: str, as_json: bool) -> None:
         print(summary + (f"\nThis run cost {dollars(result.cost)}." if result.cost else ""))
     say_notes(result.warnings)
     for page, reason in result.failed.items():
-        say(f"No draft of {page}: {reason}")
+        say(f"Failed: {page}: {reason}")
     if result.stopped:
         say(f"Drafting stopped. {result.stopped}")
     if result.failed or result.stopped:

@@ -1,23 +1,20 @@
 """The one Label Studio client. The SDK renews tokens; replies stay plain JSON, which is much faster."""
 
 import json
-import os
 import threading
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import count
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import httpx
+from tenacity import RetryCallState, Retrying, retry_if_exception, stop_after_attempt
 
 from dictionary.errors import HeadwordError
 from label_configs.kinds import Json
-from studio.addresses import checked_url
-from studio.workspace import Workspace
 
 if TYPE_CHECKING:
     from label_studio_sdk import LabelStudio
@@ -28,7 +25,9 @@ _PAGE_SIZE = 200
 _IDS_PER_REQUEST = 100
 """Keeps an address under 2,048 characters, the least that common proxies allow."""
 _PAUSES = (0.0, 0.5, 2.0)
+"""Seconds before each repetition of a request."""
 _LONGEST_PAUSE = 60
+"""Seconds, whatever a rate limit asks for."""
 _GATEWAY_FAILURES = (502, 503, 504)
 _DROPPED = (httpx.ReadError, httpx.WriteError, httpx.RemoteProtocolError)
 # A list works out `annotations_ids` and `draft_exists` only if it is told which other columns to leave out.
@@ -52,26 +51,6 @@ class Unreachable(StudioError):
     pass
 
 
-def connect(workspace: Workspace) -> "Client":
-    """The server that the environment names, else the workspace's own. Nothing is sent yet."""
-    url = os.environ.get("LABEL_STUDIO_URL", "").strip().rstrip("/")
-    key = os.environ.get("LABEL_STUDIO_API_KEY", "").strip()
-    own = workspace.recall("local_url")
-    if url:
-        if not key:
-            raise HeadwordError("LABEL_STUDIO_URL is set, so LABEL_STUDIO_API_KEY must hold an access token.")
-        checked_url(url, "LABEL_STUDIO_URL", "https://labels.example.org")
-        if not key.isascii() or not key.isprintable():
-            raise HeadwordError("LABEL_STUDIO_API_KEY holds characters that no token has. Copy it again.")
-        return Client(url, key, local=url == own)
-    if not own:
-        raise Unreachable(
-            f"The workspace {workspace.path} has no Label Studio yet. Run `headword up` in another terminal, "
-            "or set LABEL_STUDIO_URL and LABEL_STUDIO_API_KEY to use an existing server."
-        )
-    return Client(own, workspace.secrets.token, local=True)
-
-
 class Client:
     """The token goes to `url` alone: requests take paths, and redirects are not followed."""
 
@@ -79,6 +58,9 @@ class Client:
         self.url, self.key, self.local = url, key, local
         self.clock = datetime.now(UTC)
         """The time of the latest reply. A proxy gives its own, not Label Studio's."""
+        self.refusal: Unreachable | None = None
+        """Raised in place of every request, where the workspace must not use the server."""
+        self._names: dict[int, str] = {}
         self._renewing = threading.Lock()
         self._http = httpx.Client(
             timeout=httpx.Timeout(300, connect=10),
@@ -93,7 +75,7 @@ class Client:
         return self.request(method, path, params=parameters, content=None if body is None else compact(body))
 
     def delete(self, path: str) -> None:
-        """What is already gone is no failure."""
+        """Deletes something, unless it is already gone."""
         try:
             self.request("DELETE", path)
         except StudioError as error:
@@ -102,8 +84,21 @@ class Client:
 
     def request(self, method: str, path: str, **options: Any) -> Any:
         with self._explained():
-            response = self._persist(method, self.url + path, options)
+            response = self._persist(method, path, options)
             return None if response.status_code == 204 else response.json()
+
+    def download(self, path: str) -> bytes:
+        with self._explained():
+            return self._persist("GET", path, {}).content
+
+    def name_of(self, user: int) -> str:
+        """A user's name, or else their email address; empty if the server has no such user."""
+        if user not in self._names:
+            self._names |= {user: ""} | {
+                one["id"]: f"{one['first_name']} {one['last_name']}".strip() or one["email"]
+                for one in self.get("/api/users/")
+            }
+        return self._names[user]
 
     def check(self) -> None:
         self.get("/api/current-user/whoami")
@@ -156,25 +151,25 @@ class Client:
         latest = next((datetime.fromisoformat(task["updated_at"]) for task in reply["tasks"]), None)
         return [reply[key] for key in ("total", "total_annotations", "total_predictions")], latest
 
-    def _persist(self, method: str, url: str, options: Json) -> httpx.Response:
-        """A POST is repeated only if it was turned away. If it may have arrived, only a listing can tell."""
-        expired = False
-        for pause in _PAUSES:
+    def _persist(self, method: str, path: str, options: Json) -> httpx.Response:
+        """Makes a request, and repeats it after a pause for as long as that is safe and may help."""
+        if self.refusal:
+            raise self.refusal
+
+        def attempt() -> httpx.Response:
             try:
-                return self._attempt(method, url, options, renew=expired)
-            except _DROPPED:
-                if method == "POST":
-                    raise
+                return self._attempt(method, self.url + path, options, renew=False)
             except httpx.HTTPStatusError as error:
-                status, asked = error.response.status_code, error.response.headers.get("Retry-After", "")
-                if status == 401 and not expired:
-                    expired = True
-                elif status == 429:
-                    pause = min(int(asked), _LONGEST_PAUSE) if asked.isdecimal() else pause + 1
-                elif status < 500 or method == "POST":
+                if error.response.status_code != 401:
                     raise
-            time.sleep(pause)
-        return self._attempt(method, url, options, renew=expired)
+            return self._attempt(method, self.url + path, options, renew=True)
+
+        return Retrying(
+            retry=retry_if_exception(partial(_may_repeat, method)),
+            wait=_pause,
+            stop=stop_after_attempt(len(_PAUSES) + 1),
+            reraise=True,
+        )(attempt)
 
     def _attempt(self, method: str, url: str, options: Json, *, renew: bool) -> httpx.Response:
         headers = self._authorization(renew=renew)
@@ -212,14 +207,14 @@ class Client:
         try:
             yield
         except httpx.HTTPStatusError as error:
-            raise self._refusal(error.response) from None
+            raise self._error_for(error.response) from None
         except (httpx.RequestError, httpx.InvalidURL) as error:
             advice = "Start it with `headword up`." if self.local else "Check LABEL_STUDIO_URL."
             raise Unreachable(f"Cannot reach Label Studio at {self.url} ({error}). {advice}") from error
         except ValueError as error:
             raise StudioError(f"{self.url} does not answer like Label Studio. Check the address.") from error
 
-    def _refusal(self, response: httpx.Response) -> StudioError:
+    def _error_for(self, response: httpx.Response) -> StudioError:
         status, request, cause = response.status_code, response.request, _cause(response)
         if status == 401:
             return self._token_refused(cause)
@@ -263,8 +258,24 @@ def batches(items: Sequence[Item], size: int) -> Iterator[Sequence[Item]]:
     return (items[at : at + size] for at in range(0, len(items), size))
 
 
+def _may_repeat(method: str, error: BaseException) -> bool:
+    """A POST is repeated only if it was turned away. If it may have arrived, only a listing can tell."""
+    status = error.response.status_code if isinstance(error, httpx.HTTPStatusError) else 0
+    return status == 429 or (method != "POST" and (status >= 500 or isinstance(error, _DROPPED)))
+
+
+def _pause(state: RetryCallState) -> float:
+    """Seconds until the next try: longer each time, or as long as a rate limit asks."""
+    usual = _PAUSES[state.attempt_number - 1] if state.attempt_number <= len(_PAUSES) else 0
+    error = state.outcome.exception() if state.outcome else None
+    if isinstance(error, httpx.HTTPStatusError) and error.response.status_code == 429:
+        asked = error.response.headers.get("Retry-After", "")
+        return min(int(asked), _LONGEST_PAUSE) if asked.isdecimal() else usual + 1
+    return usual
+
+
 def _cause(response: httpx.Response) -> str:
-    """Without the rest of Label Studio's error, whose fresh id would make one fault look like many."""
+    """Why a request was refused, without the fresh id that would make one fault look like many."""
     try:
         body = response.json()
         return str(body.get("validation_errors") or body["detail"])

@@ -11,7 +11,8 @@ from label_configs import screens
 from label_configs.kinds import Json, Kind
 from studio.client import Client, StudioError, task_filter
 from studio.environment import variable
-from studio.store import Project, Store
+from studio.store import Store
+from studio.store.projects import Project
 from studio.store.tasks import Purpose
 
 MODEL_VERSION = "headword"
@@ -24,36 +25,40 @@ _DESCRIPTIONS = {
     Kind.RULES: "Correct the rules by which entries are cut into fields.",
     Kind.FIELDS: "Correct the fields of each page, once its text is right.",
 }
-_HIDDEN_COLUMNS = [
-    *(f"tasks:data.{key}" for key in ("dictionary", "kind", "round", "banner", "transcript", "html", "link")),
-    *(f"tasks:data.{key}" for key in ("image", "pages")),
-    *(
-        f"tasks:{key}"
-        for key in ("inner_id", "annotations_results", "annotations_ids", "predictions_results")
-    ),
-    *(
-        f"tasks:{key}"
-        for key in ("predictions_model_versions", "total_predictions", "file_upload", "created_at")
-    ),
-    *(f"tasks:{key}" for key in ("storage_filename", "updated_at", "updated_by", "avg_lead_time")),
-]
-_HIDDEN_BESIDE_A_TASK = [
-    f"tasks:{key}"
-    for key in (
-        "id",
-        "completed_at",
-        "total_annotations",
-        "cancelled_annotations",
-        "annotators",
-        "draft_exists",
+_HIDDEN_DATA = (
+    *("dictionary", "kind", "round", "state", "order", "first_readers", "banner"),
+    *("transcript", "html", "link", "image", "pages"),
+)
+_HIDDEN_OWN = (
+    *("id", "inner_id", "completed_at", "total_annotations", "cancelled_annotations", "annotations_results"),
+    *("annotations_ids", "total_predictions", "predictions_score", "predictions_results", "file_upload"),
+    *("predictions_model_versions", "storage_filename", "created_at", "updated_at", "updated_by"),
+    *("avg_lead_time", "draft_exists"),
+)
+_HIDDEN = [*(f"tasks:data.{key}" for key in _HIDDEN_DATA), *(f"tasks:{key}" for key in _HIDDEN_OWN)]
+"""A list then shows each task's page and status, and who has worked on it."""
+_CURRENT = task_filter("data.state", "not_equal", "String", Purpose.REPLACED)
+_UNFINISHED = task_filter("total_annotations", "equal", "Number", 0)
+_VIEWS = [
+    {
+        "title": title,
+        "ordering": [ordering],
+        "filters": {"conjunction": "and", "items": filters},
+        "hiddenColumns": {"explore": _HIDDEN, "labeling": [*_HIDDEN, "tasks:annotators"]},
+    }
+    for title, filters, ordering in (
+        ("Pages", [_CURRENT], "tasks:data.order"),
+        ("To do, worst first", [_CURRENT, _UNFINISHED], "tasks:predictions_score"),
     )
-] + ["tasks:predictions_score", "tasks:data.state"]
+]
 
 
 class ProjectGone(HeadwordError):
     def __init__(self, client: Client, store: Store, kind: Kind) -> None:
         elsewhere = (
-            (store.server or "the workspace's own Label Studio") if store.server != server_of(client) else ""
+            (store.record.server or "the workspace's own Label Studio")
+            if store.record.server != server_of(client)
+            else ""
         )
         super().__init__(
             f"The {kind} project of {store.name} is not on {client.url}. "
@@ -69,81 +74,95 @@ def server_of(client: Client) -> str:
 
 def public_url(store: Store) -> str:
     """Where people open the dictionary's Label Studio."""
-    own = store.workspace.recall("public_url") or store.workspace.recall("local_url")
-    return links_given() or store.workspace.recall("studio_links") or store.server or own
+    servers = store.workspace.servers
+    return (
+        links_given()
+        or servers.studio_links
+        or store.record.server
+        or servers.public_url
+        or servers.local_url
+    )
 
 
 def links_given() -> str:
-    """The backend notes this in the workspace, so that commands write the same links as it does."""
     return variable("HEADWORD_STUDIO_LINKS").rstrip("/")
 
 
 def missing(client: Client, store: Store) -> list[Kind]:
     """The projects that were made and are no longer there."""
     known = store.projects.items()
-    there = _remote(client, ids=",".join(str(ours.id) for _, ours in known)) if known else {}
+    there = _remote(client, "id,created_at", ids=",".join(str(ours.id) for _, ours in known)) if known else {}
     return [kind for kind, ours in known if there.get(ours.id, {}).get("created_at") != ours.created]
 
 
 def create(client: Client, store: Store, settings: Settings) -> None:
-    """Make the projects that the store does not know yet."""
+    """Makes the projects that the store does not know yet."""
     for kind in [kind for kind in reversed(Kind) if kind not in store.projects]:  # the newest is listed first
-        mark = f"[{store.key}-{kind}]"
-        project = next((one for one in _remote(client).values() if mark in (one["description"] or "")), None)
-        project = project or client.send(
+        # Version 0.2.0 put the mark in the description.
+        there = _remote(client, "id,created_at,description,label_config").values()
+        marked = (one for one in there if _mark(store, kind) in f"{one['description']}{one['label_config']}")
+        project = next(marked, None) or client.send(
             "POST",
             "/api/projects/",
             {
                 "title": f"{store.name}: {_TITLES[kind]}",
-                "description": f"{_DESCRIPTIONS[kind]} {mark}",
-                "label_config": screens.config(kind, settings),
+                "label_config": _marked(screens.config(kind, settings), store, kind),
                 "model_version": MODEL_VERSION,
                 "show_collab_predictions": True,
                 "enable_empty_annotation": False,
             },
         )
-        add_views(client, project["id"])
-        for note in ("screen", "backend", "images", "pulled"):
-            store.remember(f"{note}/{kind}", "")
-        store.set_project(kind, Project(project["id"], project["created_at"]))
+        store.projects.add(kind, project["id"], project["created_at"])
+
+
+def delete(client: Client, store: Store) -> None:
+    gone = missing(client, store)  # another project may have such a one's id
+    for kind, project in store.projects.items():
+        if kind not in gone:
+            client.delete(f"/api/projects/{project.id}/")
 
 
 def update_screens(
     client: Client, store: Store, settings: Settings, letters: Sequence[str], markers: Mapping[str, str]
 ) -> None:
+    """Sends each project its labelling screen, its card's description and its lists, if they have changed."""
     for kind, project in store.projects.items():
         screen = {
-            "label_config": screens.config(kind, settings, letters, markers),
+            "label_config": _marked(screens.config(kind, settings, letters, markers), store, kind),
             "expert_instruction": screens.instructions(kind, settings, letters),
         }
-        if store.recall(f"screen/{kind}") != _digest(screen):
+        if project.screen_digest != _digest(screen):
             client.send("PATCH", f"/api/projects/{project.id}/", screen)
-            store.remember(f"screen/{kind}", _digest(screen))
+            store.projects.screen_sent(kind, _digest(screen))
+        if project.lists_digest != (digest := _digest([_DESCRIPTIONS[kind], _VIEWS])):
+            client.send("PATCH", f"/api/projects/{project.id}/", {"description": _DESCRIPTIONS[kind]})
+            set_views(client, project.id)
+            store.projects.lists_sent(kind, digest)
 
 
 def show_drafts(client: Client, project: int) -> None:
-    """Deleting predictions in a project's settings also unsets the version that Label All Tasks shows."""
+    """Sets the version that Label All Tasks shows, which deleting predictions in the settings unsets."""
     path = f"/api/projects/{project}/"
     if client.get(path, include="model_version")["model_version"] is None:
         client.send("PATCH", path, {"model_version": MODEL_VERSION})
 
 
 def serve_images(client: Client, store: Store) -> None:
-    """The workspace's own server reads the images in place, once a storage of some project covers them."""
+    """Lets the workspace's own server read the scans in place, by giving each project a storage for them."""
     path = str(store.pages.images)
     for kind, project in store.projects.items():
-        if store.recall(f"images/{kind}") != path:
+        if project.images_folder != path:
             store.pages.images.mkdir(parents=True, exist_ok=True)
             if all(
                 one["path"] != path for one in client.get("/api/storages/localfiles/", project=project.id)
             ):
                 storage = {"project": project.id, "path": path, "title": "Page images (do not sync)"}
                 client.send("POST", "/api/storages/localfiles/", storage | {"regex_filter": "^$"})
-            store.remember(f"images/{kind}", path)
+            store.projects.images_served(kind, path)
 
 
 def connect_backend(client: Client, store: Store, url: str, secret: str) -> None:
-    """Label Studio checks that the backend answers, so it must be running."""
+    """Gives each project the backend and its webhook. Label Studio checks that the backend answers."""
     login = {"auth_method": "BASIC_AUTH", "basic_auth_user": BACKEND_USER, "basic_auth_pass": secret}
     # Basic authentication does not cover the webhook, which gets the same header by hand.
     hook = {
@@ -155,7 +174,7 @@ def connect_backend(client: Client, store: Store, url: str, secret: str) -> None
         "actions": ["ANNOTATION_CREATED", "ANNOTATION_UPDATED", "ANNOTATIONS_DELETED"],
     }
     for kind, project in store.projects.items():
-        if store.recall(f"backend/{kind}") == _digest(hook):
+        if project.backend_digest == _digest(hook):
             continue
         old = [one for one in client.get("/api/ml/", project=project.id) if one["title"] == "Headword"]
         backend = {"project": project.id, "title": "Headword", "url": url, **login}
@@ -174,7 +193,7 @@ def connect_backend(client: Client, store: Store, url: str, secret: str) -> None
             client.delete(f"/api/webhooks/{extra}/")
         path = f"/api/webhooks/{hooks[0]}/" if hooks else "/api/webhooks/"
         client.send("PATCH" if hooks else "POST", path, hook | {"project": project.id})
-        store.remember(f"backend/{kind}", _digest(hook))
+        store.projects.backend_connected(kind, _digest(hook))
 
 
 def authorization(secret: str) -> str:
@@ -185,33 +204,28 @@ def task_url(server_url: str, project: Project, remote: int) -> str:
     return f"{server_url}/projects/{project.id}/data?task={remote}"
 
 
-def add_views(client: Client, project: int) -> None:
-    """Without a view made beforehand, a link to a task can open it without its draft."""
-    current = task_filter("data.state", "not_equal", "String", Purpose.REPLACED)
-    unfinished = task_filter("total_annotations", "equal", "Number", 0)
-    views: dict[str, tuple[list[Json], list[str]]] = {
-        "Pages": ([current], []),
-        "To do, worst first": ([current, unfinished], ["tasks:predictions_score"]),
-    }
-    there = {view["data"].get("title") for view in client.get("/api/dm/views/", project=project)}
-    for title, (filters, ordering) in views.items():
-        if title not in there:
-            data = {
-                "title": title,
-                "ordering": ordering,
-                "filters": {"conjunction": "and", "items": filters},
-                "hiddenColumns": {
-                    "explore": _HIDDEN_COLUMNS,
-                    "labeling": _HIDDEN_COLUMNS + _HIDDEN_BESIDE_A_TASK,
-                },
-            }
-            client.send("POST", "/api/dm/views/", {"project": project, "data": data})
+def set_views(client: Client, project: int) -> None:
+    """Gives a project our lists. Where it has none, a link to a task can open it without its draft."""
+    there = {view["data"].get("title"): view["id"] for view in client.get("/api/dm/views/", project=project)}
+    for view in _VIEWS:
+        old = there.get(view["title"])
+        method, path = ("PUT", f"/api/dm/views/{old}/") if old else ("POST", "/api/dm/views/")
+        client.send(method, path, {"project": project, "data": view})
 
 
-def _remote(client: Client, **which: str) -> dict[int, Json]:
-    found = client.listing("/api/projects/", "results", include="id,description,created_at", **which)
-    return {one["id"]: one for one in found}
+def _mark(store: Store, kind: Kind) -> str:
+    """By this a project that was made just before a crash is found again."""
+    return f"[{store.record.key}-{kind}]"
 
 
-def _digest(value: Json) -> str:
+def _marked(config: str, store: Store, kind: Kind) -> str:
+    body, end, _ = config.rpartition("</View>")
+    return f"{body}<!-- {_mark(store, kind)} -->\n{end}"
+
+
+def _remote(client: Client, include: str, **which: str) -> dict[int, Json]:
+    return {one["id"]: one for one in client.listing("/api/projects/", "results", include=include, **which)}
+
+
+def _digest(value: object) -> str:
     return hashlib.sha256(json.dumps(value).encode()).hexdigest()

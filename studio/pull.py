@@ -1,59 +1,79 @@
 """Brings the store up to date with Label Studio. Webhooks only say when to look."""
 
-import json
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime, timedelta
 
-from label_configs.codec import fields
 from label_configs.kinds import Json, Kind
 from studio.client import Client, StudioError, batches
 from studio.store import Store
-from studio.store.tasks import Link, Purpose, Task, Work
+from studio.store.projects import LastPull
+from studio.store.tasks import Delivery, Task, Work
+from studio.strays import adopt_strays
 from studio.summaries import Summary, summaries
 
 _LONGEST_TRANSACTION = timedelta(seconds=20)
-_BATCH = 50
+"""How long after its time stamp an update may become visible."""
+_TASKS_PER_FETCH = 50
 # One list of names selects the fields of both a task and its annotations.
 _ANNOTATED = (
-    "id,annotations,result,was_cancelled,ground_truth,completed_by,created_at,updated_at,lead_time,import_id"
+    "id,annotations,result,was_cancelled,ground_truth,completed_by,created_at,updated_at,lead_time,"
+    "import_id,last_action"
 )
 
 
-def pull(client: Client, store: Store, kind: Kind, only: Sequence[int] | None = None) -> None:
-    """Copy new annotations, of all a project's tasks or `only` some, and note who has started on what.
+def pull(client: Client, store: Store, kind: Kind) -> None:
+    """Copies a project's new annotations, and notes who has started on what.
 
     Listing every task is slow, so we list those updated since last time. A deletion leaves no such trace,
     but moves the project's totals away from ours, and only then is everything listed.
     """
-    if only is not None:
-        _copy(client, store, kind, summaries(client, store, kind, ids=only))
-        return
-    since, surplus = json.loads(store.recall(f"pulled/{kind}") or '["", null]')
-    totals, latest = client.overview(store.projects[kind].id)
-    now = client.clock
-    if since and datetime.fromisoformat(since) > now:  # the clock was set back
-        since = ""
-    listed = _changed(client, store, kind, since) if since else []
+    project = store.projects[kind]
+    totals, latest = client.overview(project.id)
+    now, last = client.clock, project.last_pull
+    if last and _time_went_back(last, latest, now):
+        last = None
+    listed = _changed(client, store, kind, last.since) if last else []
     _copy(client, store, kind, listed)
     # A task that someone added can hide a deleted one in the totals.
-    if not since or _surplus(totals, store, kind) != surplus or any(one.page is None for one in listed):
+    if not last or _surplus(totals, store, kind) != last.surplus or any(one.page is None for one in listed):
         listed = list(summaries(client, store, kind))
         _note_losses(store, kind, {summary.id for summary in listed})
         _copy(client, store, kind, listed)
-    # Never past a time that Label Studio itself has stamped, since `now` may be a proxy's.
-    since = f"{min(latest, now - _LONGEST_TRANSACTION):%Y-%m-%dT%H:%M:%S.%fZ}" if latest else ""
-    with store.database.transaction():
-        for task in store.tasks.all(kind, link=Link.SENDING):  # it would have been adopted by now
-            store.tasks.update(task, link=Link.UNSENT)
-        store.remember(f"pulled/{kind}", json.dumps([since, _surplus(totals, store, kind)]))
+    with store.transaction():
+        for task in store.tasks.all(kind, delivery=Delivery.SENDING):  # it would have been adopted by now
+            store.tasks.mark_unsent(task)
+        if latest:
+            # Never past a time that Label Studio itself has stamped, since `now` may be a proxy's.
+            since = f"{min(latest, now - _LONGEST_TRANSACTION):%Y-%m-%dT%H:%M:%S.%fZ}"
+            store.projects.pulled(kind, LastPull(since, latest.isoformat(), _surplus(totals, store, kind)))
+
+
+def pull_pages(
+    client: Client, store: Store, kind: Kind, pages: Sequence[str], others: Iterable[int] = ()
+) -> None:
+    """Like `pull`, for all rounds of some pages, and for the tasks with the ids `others`.
+
+    A page's rounds are always read together, so that their annotations are stored in the right order.
+    """
+    remotes = {task.remote for task in store.tasks.all(kind, pages=pages) if task.remote}
+    _copy(client, store, kind, summaries(client, store, kind, ids=sorted({*remotes, *others})))
+
+
+def _time_went_back(last: LastPull, latest: datetime | None, now: datetime) -> bool:
+    """The server's clock was set back, or its database put back."""
+    return (
+        not latest or latest < datetime.fromisoformat(last.latest) or now < datetime.fromisoformat(last.since)
+    )
 
 
 def _changed(client: Client, store: Store, kind: Kind, since: str) -> list[Summary]:
     """Saving or discarding a draft does not count as updating its task, so drafts are asked for apart."""
     found = list(summaries(client, store, kind, since=since))
     found += [one for one in summaries(client, store, kind, started=True) if one.page is not None]
-    begun = {task.remote for task in store.tasks.all(kind, work=Work.STARTED) if task.remote}
-    return [*found, *summaries(client, store, kind, ids=sorted(begun - {one.id for one in found}))]
+    awaited = [one.page for one in store.annotations.with_delivery(Delivery.SENDING)]
+    watched = [*store.tasks.all(kind, work=Work.STARTED), *store.tasks.all(kind, pages=awaited)]
+    unlisted = {task.remote for task in watched if task.remote} - {one.id for one in found}
+    return [*found, *summaries(client, store, kind, ids=sorted(unlisted))]
 
 
 def _surplus(totals: Sequence[int], store: Store, kind: Kind) -> list[int]:
@@ -66,22 +86,36 @@ def _surplus(totals: Sequence[int], store: Store, kind: Kind) -> list[int]:
 def _copy(client: Client, store: Store, kind: Kind, listed: Iterable[Summary]) -> None:
     there = {summary.id: summary for summary in listed}
     ours = _recognised(client, store, kind, there) if there else {}
-    with store.database.transaction():
-        for remote, task in ours.items():
-            _note(store, task, there[remote])
-    news = [remote for remote, task in ours.items() if there[remote].signature != task.seen]
-    for batch in batches(news, _BATCH):
-        for annotated in _annotated(client, store.projects[kind].id, [ours[remote] for remote in batch]):
-            with store.database.transaction():
+    awaited = {one.task_key for one in store.annotations.with_delivery(Delivery.SENDING)}
+    news = [
+        task
+        for remote, task in ours.items()
+        if there[remote].signature != task.signature or task.key in awaited
+    ]
+    _note_work(client, store, [(task, there[remote]) for remote, task in ours.items() if there[remote].work])
+    known = store.annotations.last_id()
+    for batch in batches(news, _TASKS_PER_FETCH):
+        for annotated in _annotated(client, store.projects[kind].id, batch):
+            with store.transaction():
                 for one in annotated:
-                    task = ours[one["id"]]
-                    if store.annotations.mirror(task, one["annotations"]):
-                        store.pages.update(task.page, changed=True)
-                    store.tasks.update(task, seen=there[one["id"]].signature)
+                    task, summary = ours[one["id"]], there[one["id"]]
+                    if store.annotations.mirror(
+                        task, one["annotations"], known, went_back=summary.went_back(task)
+                    ):
+                        store.pages.mark_changed(task.page)
+                    store.tasks.annotations_copied(task, summary.signature)
+    _note_work(
+        client, store, [(task, there[remote]) for remote, task in ours.items() if not there[remote].work]
+    )
+    if unnamed := store.annotations.unnamed_authors():
+        store.annotations.name_authors({author: client.name_of(author) for author in unnamed})
 
 
 def _annotated(client: Client, project: int, tasks: Sequence[Task]) -> Iterator[list[Json]]:
-    """From the list, since each export leaves a file on the server. A task that it fails on is named."""
+    """The tasks with their annotations. One that the server fails on is named.
+
+    They come from the list, since each export leaves a file on the server.
+    """
     try:
         yield list(client.tasks(project, _ANNOTATED, [task.remote or 0 for task in tasks], fields="all"))
     except StudioError as error:
@@ -95,52 +129,48 @@ def _annotated(client: Client, project: int, tasks: Sequence[Task]) -> Iterator[
             yield from _annotated(client, project, half)
 
 
-def _note(store: Store, task: Task, summary: Summary) -> None:
-    if summary.work != task.work:
-        store.tasks.update(task, work=summary.work)
-    if task.sent_version and not summary.work and summary.predictions != 1:
-        store.tasks.update(task, sent_version=0)
+def _note_work(client: Client, store: Store, listed: Sequence[tuple[Task, Summary]]) -> None:
+    """Records what people have done on each task. A submission that Label Studio lacks still counts."""
+    undelivered = store.annotations.with_delivery(Delivery.UNSENT, Delivery.LOST)
+    submitted = {one.task_key for one in undelivered if not one.skipped}
+    starters = {
+        task: _started_by(client, summary.id)
+        for task, summary in listed
+        if summary.work is Work.STARTED and not task.started_by
+    }
+    with store.transaction():
+        for task, summary in listed:
+            work = Work.SUBMITTED if task.key in submitted else summary.work
+            if work is not task.work or task in starters:
+                store.tasks.set_work(task, work, starters.get(task, ""))
+            if task.sent_version and not summary.work and summary.predictions != 1:
+                store.tasks.draft_lost(task)
+
+
+def _started_by(client: Client, remote: int) -> str:
+    """Label Studio gives a draft's author only as text that ends in their id."""
+    authors = (
+        draft["created_username"].rpartition(" ")[2] for draft in client.get(f"/api/tasks/{remote}/drafts")
+    )
+    return ", ".join(dict.fromkeys(client.name_of(int(author)) for author in authors if author.isdecimal()))
 
 
 def _recognised(client: Client, store: Store, kind: Kind, there: dict[int, Summary]) -> dict[int, Task]:
     """Our tasks among those listed, by their ids. Tasks that others added are left alone."""
 
     def linked() -> dict[int, Task]:
-        return {task.remote: task for task in store.tasks.all(kind, remote=list(there)) if task.remote}
+        return {task.remote: task for task in store.tasks.all(kind, remotes=there) if task.remote}
 
     ours = linked()
     for remote in [remote for remote, task in ours.items() if not there[remote].describes(task)]:
-        _lose(store, ours.pop(remote))
-    strays = [remote for remote, summary in there.items() if remote not in ours and summary.page is not None]
-    for stray in client.tasks(store.projects[kind].id, "id,data", strays):
-        _adopt(client, store, kind, there[stray["id"]], stray["data"])
+        store.tasks.mark_lost(ours.pop(remote))
+    strays = [summary for remote, summary in there.items() if remote not in ours and summary.page is not None]
+    adopt_strays(client, store, kind, strays)
     return linked() if strays else ours
 
 
 def _note_losses(store: Store, kind: Kind, there: set[int]) -> None:
-    with store.database.transaction():
-        for task in store.tasks.all(kind):
-            if task.link == Link.SENT and task.remote not in there:
-                _lose(store, task)
-
-
-def _lose(store: Store, task: Task) -> None:
-    """A deleted task keeps its annotations here. They still count, and `restore` sends them back."""
-    store.tasks.update(task, remote=None, link=Link.LOST)
-
-
-def _adopt(client: Client, store: Store, kind: Kind, stray: Summary, data: Json) -> None:
-    """A task of ours whose id we never learned, or forgot when the workspace was put back from a backup."""
-    page = str(stray.page)
-    if not store.tasks.of(Kind.TRANSCRIPT if kind is Kind.FIELDS else kind, page):
-        return
-    task = next((one for one in store.tasks.of(kind, page) if one.round == stray.round), None)
-    text = fields.transcript_of(data) if kind is Kind.FIELDS else None
-    if task and task.remote is None and (text is None or text.body == store.tasks.text(task).body):
-        store.tasks.attach(task, stray.id)
-    elif stray.work:  # a round of its own, on the text that its spans were drawn on
-        with store.database.transaction():
-            store.tasks.attach(store.tasks.add(kind, page, Purpose.RECHECK, text), stray.id)
-            store.pages.update(page, changed=True)  # the current text then gets a round after it
-    elif task:
-        client.delete(f"/api/tasks/{stray.id}/")
+    with store.transaction():
+        for task in store.tasks.all(kind, delivery=Delivery.SENT):
+            if task.remote not in there:
+                store.tasks.mark_lost(task)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
 from label_configs.kinds import Json, Kind
@@ -20,13 +21,24 @@ class Summary:
     page: str | None
     """None for a task that someone else added."""
     round: object
-    signature: str
-    """Changes whenever its annotations do; empty while it has none."""
+    updated: str
+    annotations: list[str]
+    """Their ids."""
     work: Work
     predictions: int
 
+    @property
+    def signature(self) -> str:
+        """Changes whenever its annotations do; empty while it has none."""
+        return f"{self.updated} {self.annotations}" if self.annotations else ""
+
+    def went_back(self, task: Task) -> bool:
+        """Whether it is in an earlier state than we have seen it in."""
+        seen = task.signature.partition(" ")[0]
+        return bool(seen) and datetime.fromisoformat(self.updated) < datetime.fromisoformat(seen)
+
     def describes(self, task: Task) -> bool:
-        """The id does not prove it: on SQLite, Label Studio hands out a deleted task's id again.
+        """Whether it is this task. The id is no proof: on SQLite, a deleted task's id is handed out again.
 
         An adopted twin holds its old round until we have sent it its data.
         """
@@ -34,7 +46,7 @@ class Summary:
 
 
 def summaries(client: Client, store: Store, kind: Kind, **which: Any) -> Iterator[Summary]:
-    """`which` chooses among the project's tasks, as in `Client.tasks`."""
+    """Lists a project's tasks. `which` chooses among them, as in `Client.tasks`."""
     for task in client.tasks(store.projects[kind].id, _FIELDS, **which):
         data, ids = task["data"], sorted(re.findall(r"\d+", task["annotations_ids"]))
         ours = (data.get("dictionary"), data.get("kind")) == (store.name, kind)
@@ -42,7 +54,8 @@ def summaries(client: Client, store: Store, kind: Kind, **which: Any) -> Iterato
             id=task["id"],
             page=str(data.get("page")) if ours else None,
             round=data.get("round"),
-            signature=f"{task['updated_at']} {ids}" if ids else "",
+            updated=task["updated_at"],
+            annotations=ids,
             work=_work(task, len(ids)),
             predictions=task["total_predictions"],
         )

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 import regex
-from filelock import BaseFileLock, FileLock
+from filelock import BaseFileLock, FileLock, Timeout
 from pydantic import BaseModel, Field
 
 from converters.text_files import read_text, write_file
@@ -14,6 +14,10 @@ from dictionary import yaml_text
 from dictionary.errors import HeadwordError
 from dictionary.settings import Settings
 from studio.store.database import Database
+from studio.store.workspace_record import Servers, WorkspaceRecord
+
+STORE = "store.sqlite"
+_OWNER_ONLY = 0o700
 
 # A name is a folder's name and part of a project's title, which holds at most 50 characters.
 _NAME = regex.compile(r"[\p{L}\p{N}]([\p{L}\p{M}\p{N} _.'’-]{0,32}[\p{L}\p{M}\p{N}'’])?")
@@ -33,14 +37,14 @@ class Secrets(BaseModel):
 
 
 class Workspace:
-    """Nothing is created on disk until something is stored."""
+    """Nothing is created on disk until something is stored, and then only its owner can read it."""
 
     def __init__(self, path: str | Path) -> None:
         self.path = Path(path).resolve()
         self.images = self.path / "images"
         """All that Label Studio may serve: a folder of page images per dictionary."""
         self.server_folder = self.path / "label-studio"
-        self._store = self.path / "store.sqlite"
+        self._store = self.path / STORE
 
     @property
     def exists(self) -> bool:
@@ -48,7 +52,41 @@ class Workspace:
 
     @cached_property
     def database(self) -> Database:
-        return Database(self._store)
+        self._create_folder()
+        database = Database(self._store)
+        if database.was_migrated:
+            self._make_private()
+        record = WorkspaceRecord(database)
+        if (folder := record.folder) != self.path and not (folder and record.is_same_as(folder / STORE)):
+            record.move_to(self.path)
+        return database
+
+    @property
+    def record(self) -> WorkspaceRecord:
+        return WorkspaceRecord(self.database)
+
+    @property
+    def servers(self) -> Servers:
+        return self.record.servers if self.exists else Servers()
+
+    @property
+    def original(self) -> Path | None:
+        """The workspace that this one is a copy of, for as long as that one is in its place."""
+        folder = self.record.folder if self.exists else None
+        return folder if folder and folder.exists() and not folder.samefile(self.path) else None
+
+    def stand_alone(self) -> None:
+        """Makes a copy a workspace in its own right."""
+        self.record.move_to(self.path)
+
+    @property
+    def is_running(self) -> bool:
+        """Whether `up` or `serve` is running on this very folder."""
+        try:
+            with self.lock("backend").acquire(timeout=0):
+                return False
+        except Timeout:
+            return True
 
     @cached_property
     def secrets(self) -> Secrets:
@@ -60,11 +98,11 @@ class Workspace:
 
     def lock(self, *name: str) -> BaseFileLock:
         """A lock between threads and processes, which the system frees when its holder dies."""
+        self._create_folder()
         return FileLock(self.path.joinpath("locks", *name[:-1], f"{name[-1]}.lock"))
 
     def names(self) -> list[str]:
-        rows = self.database.query("SELECT name FROM dictionaries ORDER BY name") if self.exists else []
-        return [row["name"] for row in rows]
+        return self.record.names() if self.exists else []
 
     def require(self, name: str) -> None:
         if name not in (names := self.names()):
@@ -91,17 +129,35 @@ class Workspace:
         """Where the files of a dictionary that people edit are."""
         return self.path / "dictionaries" / name
 
+    def settings_file(self, name: str) -> Path:
+        return self.folder(name) / "settings.yaml"
+
     def settings(self, name: str) -> Settings:
-        path = self.folder(name) / "settings.yaml"
+        if not (path := self.settings_file(name)).exists():
+            raise HeadwordError(
+                f'{path} is missing. `headword restore "{name}"` writes it again, '
+                f'and `headword remove "{name}"` drops the dictionary.'
+            )
         return yaml_text.load(read_text(path), Settings, str(path))
 
     def save_settings(self, name: str, settings: Settings) -> None:
-        write_file(self.folder(name) / "settings.yaml", yaml_text.dump(settings.model_dump(mode="json")))
+        """Writes them. In a file that is there, only the lines that differ change, and comments stay."""
+        self._create_folder()
+        path, wanted = self.settings_file(name), settings.model_dump(mode="json")
+        if path.exists():
+            stored = self.settings(name).model_dump(mode="json")
+            changes = {key: value for key, value in wanted.items() if value != stored[key]}
+            write_file(path, yaml_text.edited(read_text(path), changes, str(path)))
+        else:
+            write_file(path, yaml_text.dump(wanted))
 
-    def recall(self, key: str) -> str:
-        """One of the workspace's own notes, such as the local server's address; empty if there is none."""
-        rows = self.database.query("SELECT value FROM notes WHERE key = ?", key) if self.exists else []
-        return str(rows[0]["value"]) if rows else ""
+    def _create_folder(self) -> None:
+        self.path.mkdir(mode=_OWNER_ONLY, parents=True, exist_ok=True)
 
-    def remember(self, key: str, value: str) -> None:
-        self.database.query("INSERT OR REPLACE INTO notes VALUES (?, ?)", key, value)
+    def _make_private(self) -> None:
+        """Closes what we keep to other users. The folder itself may be one that the admin shares."""
+        for folder in (self.images, self.path / "dictionaries"):
+            folder.mkdir(exist_ok=True)
+            folder.chmod(_OWNER_ONLY)
+        for file in self.path.glob(f"{STORE}*"):
+            file.chmod(0o600)

@@ -27,7 +27,7 @@ _encode = json.JSONEncoder(ensure_ascii=False).encode
 
 def is_draft(page: Page) -> bool:
     """Whether a model made some of the page and no person has submitted that part."""
-    return any(stage and not stage.corrected for stage in (page.stage1, page.stage2))
+    return any(stage and stage.is_draft for stage in (page.stage1, page.stage2))
 
 
 def page_to_json(page: Page) -> str:
@@ -120,7 +120,11 @@ def _plain(value: Any) -> Any:
 
 @cache
 def _defaults(kind: type) -> list[tuple[str, object]]:
-    return [(field.name, MISSING if field.name == "corrected" else field.default) for field in fields(kind)]
+    return [
+        (field.name, MISSING if field.name == "corrected" else field.default)
+        for field in fields(kind)
+        if field.compare
+    ]
 
 
 def _laid_out(data: dict[str, Any]) -> str:

@@ -51,12 +51,17 @@ class SourcePage:
 
 
 def open_source(
-    source: Path, pages: str | None = None, prefix: str | None = None, first_number: int | None = None
+    source: Path,
+    pages: str | None = None,
+    prefix: str | None = None,
+    first_number: int | None = None,
+    *,
+    check: bool = True,
 ) -> list[SourcePage]:
     """The pages of a PDF, an image or a folder of them, checked but not yet rendered.
 
     `pages` counts positions from 1. `prefix` starts every id. `first_number` numbers the first chosen page,
-    and the others keep their distance from it.
+    and the others keep their distance from it. Without `check`, a broken or oversized page is not refused.
     """
     _check_options(prefix, first_number)
     every: list[tuple[PageFile, int]] = []
@@ -69,7 +74,8 @@ def open_source(
     found = []
     for position in chosen:
         file, index = every[position - 1]
-        file.check(index)
+        if check:
+            file.check(index)
         if first_number is not None:
             page_id = f"{lead or 'page'}-{first_number + position - chosen[0]:04}"
         elif numbered:

@@ -67,5 +67,11 @@ def run(
         if result.disagreements:
             print(f'Readers disagree in {len(result.disagreements)} places: see headword review "{name}"')
         print_withheld(result.withheld)
+        if result.accepted:
+            print(f"Transcripts accepted unread: {counted(len(result.accepted), 'page')}")
+        if result.open_questions:
+            print(f'{counted(result.open_questions, "open question")}: see headword questions "{name}"')
+        for problem in result.problems:
+            print(problem)
         print_findings(result.findings)
     raise Exit(1 if result.findings else 0)

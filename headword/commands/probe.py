@@ -96,7 +96,7 @@ def run(
 
 
 def _say_estimate(model: str, images: int, cost: float | None) -> None:
-    from headword.jobs.estimates import estimated
+    from ml_backend.workflow.estimates import estimated
 
     say(f"{estimated(counted(images, 'image'), model, cost)} Stored replies are free.")
 

@@ -40,7 +40,19 @@ def run(
     if as_json:
         print_json({"disagreements": [asdict(one) for one in found]})
     elif found:
-        print_table(["Page", "Stage", "Counts", "Other reading"], (asdict(one).values() for one in found))
+        rows = (
+            (
+                one.page,
+                one.stage,
+                one.kept,
+                f"{one.kept_version} {one.kept_by}",
+                one.other,
+                f"{one.other_version} {one.other_by}",
+            )
+            for one in found
+        )
+        print_table(["Page", "Stage", "Counts", "Version", "Other reading", "Version"], rows)
+        print(f'To choose between them: headword history "{name}" PAGE --restore VERSION')
     else:
         print("No readers disagree.")
     raise Exit(1 if found else 0)

@@ -10,7 +10,7 @@ from headword import options
 from headword.terminal import AsJson, print_json, print_table, say
 
 if TYPE_CHECKING:
-    from headword.jobs.status import DictionaryStatus
+    from ml_backend.workflow.status import DictionaryStatus
 
 
 def run(

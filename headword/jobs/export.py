@@ -16,11 +16,13 @@ from converters.sources import RULES
 from dictionary.errors import HeadwordError
 from dictionary.page import Page
 from dictionary.progress import Progress, silent
-from headword.jobs.corrections import current_book, joined, stored_pages
-from headword.jobs.review import Disagreement, find_disagreements
 from headword.jobs.scan_geometry import with_scan_geometry
-from headword.jobs.status import PageState, page_states
-from ml_backend.workflow import rules
+from ml_backend.workflow import rules, second_readings
+from ml_backend.workflow.contents import joined, stored_pages
+from ml_backend.workflow.second_readings import Disagreement
+from ml_backend.workflow.states import PageState, page_rows
+from ml_backend.workflow.status import losses
+from ml_backend.workflow.sync import current_book
 
 FORMATS = ("txt", "mdf", "lift")
 
@@ -41,6 +43,11 @@ class Exported:
     to_recheck: list[str]
     """Pages whose labels were carried onto a changed transcript, and not yet looked at again."""
     disagreements: list[Disagreement]
+    open_questions: int
+    problems: list[str]
+    """What has gone from Label Studio, or that the workspace is a copy."""
+    accepted: list[str]
+    """Pages whose transcripts were accepted unread."""
     findings: list[Finding]
     withheld: outputs.Withheld
 
@@ -60,25 +67,29 @@ def export(
     """Write a page folder, and the whole book as text, MDF, LIFT and any further `formats`."""
     folder, wanted = Path(out), outputs.formats_named([*FORMATS, *formats])
     book = current_book(workspace, name, offline=offline)
-    settings, states = book.settings, page_states(book)
+    settings, states = book.settings, {row.page: row.state for row in page_rows(book)}
     if name.casefold() in map(str.casefold, states):
         raise HeadwordError(
             f"{name} has a page of the same name, whose files the whole book's would replace."
         )
     pages = [page for page in joined(book, list(stored_pages(book, drafts=drafts))) if _has_content(page)]
     made = outputs.in_folder(
-        Book(with_scan_geometry(pages, wanted, settings, progress), settings, name, folder), wanted
+        Book(with_scan_geometry(pages, wanted, settings, progress), settings, name, folder),
+        wanted,
+        hide_scans=True,
     )
     page_files = [
         folder / (file_stem(page.id) + suffix) for page in pages for suffix in (".txt", ".mdf", ".json")
     ]
-    in_force = rules.standing(book.store).rules.in_force()
+    in_force = rules.current(book.store).rules.in_force()
     with _replacing_earlier_export(folder, made, [*page_files, folder / RULES], overwrite) as write:
         write(folder / RULES, in_force.to_yaml())
         made.write(write, progress)
         for done, page in enumerate(made.book.pages, 1):
             write_page(folder, page, write)
             progress("Writing pages", done, len(pages))
+    original = book.workspace.original
+    copy = [f"The workspace is a copy of {original}, and was exported as it is."] if original else []
     written = {page.id for page in pages}
     return Exported(
         out=folder,
@@ -91,7 +102,10 @@ def export(
             page.id: states[page.id] for page in pages if page.spans is None and not page.no_text
         },
         to_recheck=[page for page, state in states.items() if state is PageState.RECHECK],
-        disagreements=find_disagreements(book),
+        disagreements=second_readings.disagreements(book.store),
+        open_questions=book.store.questions.count_open(),
+        problems=[*copy, *losses(book.store)],
+        accepted=[page.id for page in pages if page.stage1 and page.stage1.accepted],
         findings=check_pages(pages, settings, rules=in_force),
         withheld=made.withheld,
     )

@@ -11,9 +11,9 @@ from dictionary.errors import HeadwordError
 from dictionary.progress import Progress, silent
 from dictionary.rules import ParseRules
 from dictionary.settings import Settings
-from headword.jobs.estimates import Estimate
 from ml_backend.calls import Caller, check_model
 from ml_backend.labelling import asking
+from ml_backend.workflow.estimates import Estimate
 from ml_backend.workflow.folder import inputs
 from ml_backend.workflow.folder.corrected import corrected_fields
 from ml_backend.workflow.folder.fields import FieldFolder
@@ -83,7 +83,7 @@ def label(
 
 
 def _introduction(intro: str | Path, images: str | Path | None) -> list[SourcePage]:
-    from headword.jobs.material import open_introduction
+    from ml_backend.workflow.import_files import open_introduction
 
     if not images and not Path(intro).exists():
         raise HeadwordError(f"There is no file or folder {intro}. For pages of the scans, give --images too.")

@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from dictionary.progress import Progress, silent
-from headword.jobs.corrections import current_book
 from ml_backend.workflow import replacing, sync
 from ml_backend.workflow.book import Book
 from ml_backend.workflow.replacing import Replacement
+from ml_backend.workflow.transcripts import Transcripts
 from studio.workspace import Workspace
 
 
@@ -23,11 +23,11 @@ def replace_text(
     """The lines of corrected transcripts that the replacement changes. Nothing changes without `apply`."""
     rule = replacing.rule_for(old, new, whole_word)
     if not apply:
-        return replacing.preview(current_book(workspace, name).store, rule)
+        return replacing.preview(sync.current_book(workspace, name).store, rule)
     book = Book(Workspace(workspace), name)
     sync.sync(book)
     result = replacing.apply(book, rule, progress)
-    sync.sync(book, progress=progress)
+    _follow(book, progress)
     return result
 
 
@@ -37,5 +37,13 @@ def undo_replacement(
     book = Book(Workspace(workspace), name)
     sync.sync(book)
     result = replacing.undo(book, number, progress)
-    sync.sync(book, progress=progress)
+    _follow(book, progress)
     return result
+
+
+def _follow(book: Book, progress: Progress) -> None:
+    """Brings the drafts and Label Studio in line. A running backend redrafts, the nearest pages first."""
+    sync.catch_up(book)
+    if not book.workspace.is_running:
+        Transcripts(book).redraft()
+    sync.sync(book, progress=progress)

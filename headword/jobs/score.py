@@ -90,7 +90,7 @@ def _gold(gold: str | Path, workspace: str | Path | None, *, alone: bool) -> tup
             raise HeadwordError(f"Name one or more runs to score against {gold}: headword score GOLD RUN...")
         known = f" The workspace has: {', '.join(names)}." if names else ""
         raise HeadwordError(f"{gold} is not a file, a folder or a dictionary of the workspace.{known}")
-    from headword.jobs.corrections import drafts_and_corrections
+    from ml_backend.workflow.contents import drafts_and_corrections
 
     drafts, corrections = drafts_and_corrections(Path(workspace or ""), str(gold))
     return [Sheet.of(page) for page in corrections], [Sheet.of(page) for page in drafts]

@@ -12,7 +12,8 @@ from filelock import Timeout
 
 from dictionary.errors import HeadwordError
 from studio.addresses import checked_url
-from studio.client import Client, Unreachable, connect
+from studio.client import Client, Unreachable
+from studio.connecting import connect
 from studio.local import server
 from studio.workspace import Workspace
 
@@ -30,7 +31,7 @@ class Running:
     def welcome(self) -> str:
         secrets = self.workspace.secrets
         return (
-            f"Label Studio is ready at {self.workspace.recall('public_url') or self.client.url}\n"
+            f"Label Studio is ready at {self.workspace.servers.public_url or self.client.url}\n"
             f"  Email:     {secrets.email}\n"
             f"  Password:  {secrets.password}\n"
             f"  Workspace: {self.workspace.path}\n"
@@ -57,9 +58,9 @@ def up(
     """A local Label Studio and the backend, for a `with` block. Ports are chosen if not given."""
     space = Workspace(workspace)
     # People and proxies hold on to Label Studio's address, so it only moves before anyone has it.
-    port = port or urlsplit(space.recall("local_url")).port
+    port = port or urlsplit(space.servers.local_url).port
     port = port or (DEFAULT_PORT if public_url else server.free_port(host, DEFAULT_PORT, but=backend_port))
-    usual = int(space.recall("backend_port") or DEFAULT_BACKEND_PORT)
+    usual = space.servers.backend_port or DEFAULT_BACKEND_PORT
     backend_port = backend_port or server.free_port("127.0.0.1", usual, but=port)
     if port == backend_port:
         raise HeadwordError(f"--port and --backend-port must differ, but both are {port}.")
@@ -68,13 +69,8 @@ def up(
         _alone(space, (host, port, "--port"), ("127.0.0.1", backend_port, "--backend-port")),
         server.running(space, address, announce) as process,
     ):
-        notes = {
-            "local_url": address.url,
-            "public_url": address.public_url,
-            "backend_port": str(backend_port),
-        }
-        for key, value in (notes | {"stopped": ""}).items():
-            space.remember(key, value)
+        space.stand_alone()  # a copy has its own Label Studio from here on
+        space.record.label_studio_started(address.url, address.public_url, backend_port)
         client = Client(address.url, space.secrets.token, local=True)
         try:
             with _backend(space, client, "127.0.0.1", backend_port) as url:
@@ -90,6 +86,8 @@ def serve(
     """The backend alone, for the length of a `with` block. Label Studio may come up later."""
     space, public_url = Workspace(workspace), _checked_url(public_url)
     client = connect(space)
+    if client.refusal:
+        raise client.refusal
     with suppress(Unreachable):
         client.check()
     with _alone(space, (host, port, "--port")), _backend(space, client, host, port, public_url) as url:
@@ -123,26 +121,25 @@ def _backend(space: Workspace, client: Client, host: str, port: int, public_url:
 
     runner, url = Runner(space, client), public_url or server.Address(port, host).url
     with serving(create_app(runner, space.secrets.backend), host, port):
-        space.remember("backend_url", url)
-        space.remember("studio_links", links_given())
+        space.record.backend_started(url, links_given())
         runner.start()
         try:
             yield url
         finally:
             runner.stop()
-            space.remember("backend_url", "")
+            space.record.backend_stopped()
 
 
 def _last_copy(space: Workspace, client: Client) -> None:
-    """With this copy the workspace is known to be complete, so `export` needs no server."""
+    """Copies the last submissions. The store is then known to be complete, so `export` needs no server."""
     from ml_backend.workflow.book import Book
     from ml_backend.workflow.sync import catch_up
 
     with suppress(Unreachable):
         for book in (Book(space, name, client) for name in space.names()):
-            if not book.store.server:
+            if not book.store.record.server:
                 catch_up(book)
-        space.remember("stopped", "cleanly")
+        space.record.label_studio_stopped()
 
 
 def _checked_url(url: str) -> str:

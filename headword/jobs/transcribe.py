@@ -6,9 +6,9 @@ from pathlib import Path
 from converters.scans import left_out, open_source
 from dictionary.progress import Progress, silent
 from dictionary.settings import Settings
-from headword.jobs.estimates import Estimate
 from ml_backend.calls import Caller
 from ml_backend.transcription import check_readers
+from ml_backend.workflow.estimates import Estimate
 from ml_backend.workflow.folder.corrected import corrected_with_scans
 from ml_backend.workflow.folder.results import metered_store
 from ml_backend.workflow.folder.transcribing import Transcribed, Transcribing

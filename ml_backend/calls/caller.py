@@ -3,6 +3,7 @@
 import os
 import threading
 import time
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from dictionary.errors import HeadwordError
@@ -13,7 +14,7 @@ from ml_backend.calls.keys import key_of
 from ml_backend.calls.ledger import Ledger, check_budget, typical_cost
 from ml_backend.calls.pacing import Gate
 from ml_backend.calls.pool import pause
-from ml_backend.calls.prices import price
+from ml_backend.calls.prices import is_hosted, price
 from ml_backend.engines.base import Engine, Reply, Request, Stop, Usage
 from ml_backend.engines.faults import Halt, Transient
 from ml_backend.engines.registry import Spec, parse_spec
@@ -69,6 +70,16 @@ class Caller:
         if _model(spec, "transcript").kind.reader == "machine":
             return min(self._settings.concurrency, os.cpu_count() or 1)
         return self._settings.concurrency
+
+    @property
+    def budget(self) -> float | None:
+        return self._settings.max_cost
+
+    def first_uses(self, models: Iterable[str | Spec]) -> tuple[str, ...]:
+        """Those of the models that are hosted, and have never been called for this dictionary."""
+        called = replies.models_called(self._database, self._dictionary)
+        specs = (_model(spec, "transcript") for spec in models if not _any_default_in(called, spec))
+        return tuple(dict.fromkeys(str(spec) for spec in specs if is_hosted(spec, self._settings)))
 
     def spent(self) -> float:
         return replies.totals(self._database, self._dictionary).cost
@@ -179,6 +190,11 @@ def _given_up(model: Spec, fault: Transient, tries: int, gate: Gate) -> Answer:
 def _outcome(reply: Reply, seconds: float, cost: float | None) -> replies.Ending:
     tokens = reply.usage.input_tokens, reply.usage.cached_tokens, reply.usage.output_tokens
     return replies.Ending(reply.stop, reply.detail, seconds, cost, *tokens)
+
+
+def _any_default_in(called: set[str], spec: str | Spec) -> bool:
+    """Whether a model is among those called. A bare spec stands for one model in each task."""
+    return any(str(_model(spec, task)) in called for task in ("transcript", "fields"))
 
 
 def _answer(stored: replies.StoredReply) -> Answer:

@@ -69,6 +69,11 @@ def _listed(spec: Spec, usage: Usage) -> float | None:
     return float(listed.total_price)
 
 
+def is_hosted(spec: Spec, settings: Settings) -> bool:
+    """Whether a model runs on somebody else's machines."""
+    return spec.paid and not (spec.engine == "compatible" and _is_own(settings.base_url))
+
+
 def _is_own(url: str) -> bool:
     """A server on this machine or its private network sends no bill."""
     address = ip_of(url)

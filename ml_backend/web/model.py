@@ -15,8 +15,8 @@ from label_configs.codec import transcript
 from label_configs.kinds import Json, Kind
 from ml_backend.workflow.runner import Worker
 from studio.projects import MODEL_VERSION
-from studio.push import prediction
 from studio.store.tasks import Task
+from studio.task_data import prediction
 
 DEADLINE = 50.0
 """Seconds that a request waits for a draft. The annotator's own request waits meanwhile: nginx ends it

@@ -1,15 +1,20 @@
 """One dictionary of a workspace, as the workflow sees it."""
 
 import hashlib
+import re
 import threading
 from collections.abc import Callable
 from functools import cached_property
 from typing import Generic, TypeVar
 
+from filelock import BaseFileLock
+
+from dictionary import page_ids
+from dictionary.errors import HeadwordError
 from dictionary.settings import Settings
-from label_configs.kinds import Kind
 from ml_backend.calls import Caller
-from studio.client import Client, connect
+from studio.client import Client
+from studio.connecting import connect
 from studio.store import Store
 from studio.workspace import Workspace
 
@@ -17,7 +22,7 @@ Value = TypeVar("Value")
 
 
 class Latest(Generic[Value]):
-    """A value that is built again only when what it depends on has changed."""
+    """A cache of one value, which is built again only when its key changes."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
@@ -25,17 +30,19 @@ class Latest(Generic[Value]):
 
     @property
     def last(self) -> Value | None:
-        """At once, even while a newer one is being built."""
+        """The value that was built last. It comes at once, even while a newer one is being built."""
         return held[1] if (held := self._held) else None
 
-    def get(self, basis: object, build: Callable[[], Value]) -> Value:
+    def get(self, key: object, build: Callable[[], Value]) -> Value:
         with self._lock:
-            if self._held is None or self._held[0] != basis:
-                self._held = basis, build()
+            if self._held is None or self._held[0] != key:
+                self._held = key, build()
             return self._held[1]
 
 
 class Book:
+    """A dictionary's store, settings, Label Studio client and model caller."""
+
     def __init__(self, workspace: Workspace, name: str, client: Client | None = None) -> None:
         workspace.require(name)
         self.workspace, self.name = workspace, name
@@ -59,12 +66,32 @@ class Book:
         settings = self.settings
         return self._caller.get(settings, lambda: Caller(self.store.database, self.name, settings))
 
-    def basis(self, *parts: object) -> str:
-        """A digest of what drafts depend on. It is the same in every process, whatever a run overrides."""
+    def lock(self, *name: str) -> BaseFileLock:
+        return self.workspace.lock(self.name, *name)
+
+    def digest(self, *parts: object) -> str:
+        """A digest of the stored settings and of `parts`. A run's overrides do not change it."""
         return hashlib.sha256(repr((self.workspace.settings(self.name), parts)).encode()).hexdigest()[:16]
 
-    def model(self, kind: Kind) -> str:
-        return self.settings.model if kind is Kind.TRANSCRIPT else self.settings.stage2_model
+    def select(self, pages: str | None) -> list[str]:
+        """The pages named by ids, or by the numbers in them, such as `97-123,p140`. None names them all."""
+        known = self.store.pages.all()
+        chosen: set[str] = set()
+        for part in map(str.strip, pages.split(",")) if pages is not None else ():
+            found = [part] if part in known else []
+            if not found and (numbers := re.fullmatch(r"(\d+)(?:\s*[-–]\s*(\d+))?", part)):
+                wanted = range(int(numbers[1]), int(numbers[2] or numbers[1]) + 1)
+                found = [
+                    one for one in known if (number := page_ids.number(one)) is not None and number in wanted
+                ]
+            if not found:
+                have = f" Its pages run from {next(iter(known))} to {next(reversed(known))}." if known else ""
+                raise HeadwordError(f"{self.name} has no page {part!r}.{have}")
+            chosen.update(found)
+        return [page for page in known if pages is None or page in chosen]
 
-    def concurrency(self, kind: Kind) -> int:
-        return self.caller.concurrency(self.model(kind))
+    def select_one(self, page: str) -> str:
+        first, *others = self.select(page)
+        if others:
+            raise HeadwordError(f"{page!r} names several pages of {self.name}. Give one id, such as {first}.")
+        return first

@@ -1,50 +1,102 @@
-"""What both stages share: which tasks need a draft, and giving them one."""
+"""A task's draft: describing it to the planner, and storing a new one."""
+
+from collections.abc import Sequence
 
 from converters.page_folder import page_to_json
-from dictionary.outcomes import is_waiting, may_clear
+from dictionary.outcomes import Outcome
 from dictionary.page import Page
 from label_configs.kinds import Kind
 from ml_backend.learning import confidence
+from ml_backend.workflow.planner import Attempt, Draft, Options, PageState, Retry, Step, is_setback, plan
 from studio.store import Store
-from studio.store.tasks import KEEP, Task
+from studio.store.tasks import DraftKind, Purpose, Task, Work
 
-MOST_EXAMPLES = 200
-"""Learning sees this many of the latest corrected pages."""
-
-
-def is_due(task: Task) -> bool:
-    """It has no draft, or waits for a person to write a reply, which costs nothing to look for."""
-    return task.open and (not task.version or is_waiting(task.failure))
+_ANY_MODEL = ""
 
 
-def was_answered(task: Task) -> bool:
-    """It failed on a reply that is stored, so only a fresh call can help."""
-    return task.failure is not None and not may_clear(task.failure)
+def state_of(task: Task, attempts: Sequence[Attempt], digest: str | None = None) -> PageState:
+    """The planner's view of a task. Its draft is stale if it was not made under `digest`."""
+    if task.draft_kind in (DraftKind.NONE, DraftKind.FAILURE):
+        draft = Draft.NONE
+    else:
+        draft = Draft.CURRENT if digest in (None, task.digest) else Draft.STALE
+    touched = not task.open or task.draft_kind in (DraftKind.IMPORTED, DraftKind.SUBMITTED)
+    return PageState(tuple(attempts), draft, touched)
 
 
-def offer(store: Store, task: Task, draft: Page, basis: str) -> None:
-    """Make a page the draft of a task, unless someone has worked on it."""
-    origin = draft.stage2 if task.kind == Kind.FIELDS else draft.stage1
-    failure = origin.failure if origin else None
-    score = 0 if failure else confidence(draft)
-    store.tasks.set_draft(task, page_to_json(draft), basis=basis, score=score, failure=failure)
-
-
-def redraftable(store: Store, kind: Kind) -> list[Task]:
-    """The untouched model drafts, those just after a corrected page first: annotators go there next."""
-    corrected = store.pages.corrected_ids(kind)
-    distance, since = {}, 0
-    for task in (tasks := store.tasks.all(kind)):
-        distance[task.page] = since = 0 if task.page in corrected else since + 1
-    drafted = (
-        task for task in tasks if task.open and task.version and task.basis != KEEP and not task.failure
+def step_for(
+    task: Task, retry: Retry = Retry.WAITING, *, again: bool = False, digest: str | None = None
+) -> Step:
+    """Plans from the task's row alone, which is quick."""
+    attempts = _attempts_in(task)
+    return plan(
+        state_of(task, attempts, digest), Options((_ANY_MODEL,) * max(len(attempts), 1), retry, again)
     )
-    return sorted(drafted, key=lambda task: distance[task.page])
 
 
-def renew(store: Store, task: Task, draft: Page, basis: str) -> None:
-    """Replace a task's draft, unless something else has since the task was read."""
-    with store.database.transaction():
-        now = store.tasks.newest(Kind(task.kind), task.page)
-        if now and (now.key, now.version, now.basis) == (task.key, task.version, task.basis):
-            offer(store, task, draft, basis)
+def takes_answer(task: Task, failure: Outcome | None) -> bool:
+    """Whether a model's new answer, which may be a failure, should become the task's draft."""
+    state = state_of(task, _attempts_in(task))
+    return not state.touched and not is_setback(state, [Attempt(_ANY_MODEL, failure)])
+
+
+def _attempts_in(task: Task) -> list[Attempt]:
+    """What the row says of the main model and of a voter that stood in for it. It does not name them."""
+    voters = [Attempt(_ANY_MODEL)] if task.failure and task.draft_kind is DraftKind.MODEL else []
+    return [Attempt(_ANY_MODEL, task.failure), *voters] if task.version else []
+
+
+def offer(
+    store: Store,
+    task: Task,
+    draft: Page,
+    kind: DraftKind = DraftKind.MODEL,
+    *,
+    digest: str = "",
+    failure: Outcome | None = None,
+) -> None:
+    """Makes a page the draft of a task, unless someone has worked on the task.
+
+    `failure` is the main model's, where the draft is a voter's.
+    """
+    origin = draft.stage2 if task.kind is Kind.FIELDS else draft.stage1
+    if origin and origin.failure:
+        kind, failure = DraftKind.FAILURE, origin.failure
+    score = 0 if kind is DraftKind.FAILURE else confidence(draft)
+    store.tasks.set_draft(task, page_to_json(draft), kind, digest=digest, score=score, failure=failure)
+
+
+def renew(store: Store, task: Task, draft: Page, digest: str) -> None:
+    """Replaces a task's draft, unless something else has since the task was read."""
+    with store.transaction():
+        now = store.tasks.newest(task.kind, task.page)
+        if now and (now.key, now.version, now.digest) == (task.key, task.version, task.digest):
+            offer(store, task, draft, task.draft_kind, digest=digest, failure=task.failure)
+
+
+def first_draft(store: Store, kind: Kind, page_id: str) -> Page | None:
+    """The draft that people started from, if there was one."""
+    tasks = store.tasks.of(kind, page_id)
+    drafted = next((one for one in tasks if one.draft_kind in (DraftKind.MODEL, DraftKind.IMPORTED)), None)
+    return drafted and store.tasks.drafted_page(drafted)
+
+
+def failed_tasks(store: Store, kind: Kind) -> list[Task]:
+    """The tasks on which the main model failed, and that nobody has done by hand."""
+    tasks = [task for task in store.tasks.all(kind) if task.failure and task.purpose is not Purpose.REPLACED]
+    if kind is Kind.RULES:
+        return [task for task in tasks if task.work is not Work.SUBMITTED]
+    done = store.pages.corrected_ids(kind)
+    return [task for task in tasks if task.page not in done]
+
+
+def reopen_failed(store: Store, kind: Kind, pages: Sequence[str]) -> None:
+    """Gives a new task to each failed page that someone skipped, since a skipped task is never redrafted."""
+    chosen = set(pages)
+    with store.transaction():
+        for task in failed_tasks(store, kind):
+            if task.page in chosen and task.work in (Work.SKIPPED, Work.SUBMITTED):
+                page = store.pages.corrected(task.page)
+                new = store.tasks.add(kind, task.page, Purpose.NEW, page.transcript if page else None)
+                draft = store.tasks.draft(task)
+                store.tasks.set_draft(new, draft, task.draft_kind, score=task.score, failure=task.failure)

@@ -10,9 +10,10 @@ from label_configs.codec import rules as rules_codec
 from label_configs.kinds import Json, Kind
 from ml_backend.workflow import rules
 from ml_backend.workflow.drafts import offer
-from ml_backend.workflow.planning import plan_page, transcript_alone
+from ml_backend.workflow.submissions import transcript_alone, update_page
 from studio.store import Store
-from studio.store.tasks import KEEP, RULES_PAGE, Link, Purpose, Task, Work
+from studio.store.annotations import Provenance
+from studio.store.tasks import RULES_PAGE, DraftKind, Task, Work
 
 
 def has_transcript(page: Page) -> bool:
@@ -20,12 +21,15 @@ def has_transcript(page: Page) -> bool:
 
 
 def add_page(store: Store, page: Page, *, finished: bool) -> bool:
-    """False if people's work stood in the way of some of it. Drafts in finished work stay drafts."""
+    """Takes in a page's transcript and fields. False if people's work stood in the way of some of it.
+
+    Drafts in finished work stay drafts, and so do transcripts that were accepted unread.
+    """
     if not has_transcript(page):
         return not page.entries
     done = [finished and (stage is None or stage.corrected) for stage in (page.stage1, page.stage2)]
-    with store.database.transaction():
-        plan_page(store, page.id)
+    with store.transaction():
+        update_page(store, page.id)
         ours = store.pages.corrected(page.id)
         taken = (
             _add_transcript(store, page, done[0])
@@ -37,31 +41,31 @@ def add_page(store: Store, page: Page, *, finished: bool) -> bool:
 
 def _add_transcript(store: Store, page: Page, finished: bool) -> bool:
     task = store.tasks.of(Kind.TRANSCRIPT, page.id)[-1]
-    if task.work == Work.STARTED or (task.work and not finished):
+    if task.work is Work.STARTED or (task.work and not finished):
         return False
     if finished:
-        _finish(store, _unsent(store, task), transcript.encode(transcript_alone(page)))
-        plan_page(store, page.id)
+        _finish(store, task, transcript.encode(transcript_alone(page)))
+        update_page(store, page.id)
     else:
         draft = _imported(page)
         store.pages.set_readings(page.id, [draft])
-        offer(store, task, replace(draft, spans=None, stage2=None), KEEP)
+        offer(store, task, replace(draft, spans=None, stage2=None), DraftKind.IMPORTED)
     return True
 
 
 def _add_fields(store: Store, page: Page, finished: bool) -> bool:
-    """Until the transcript is corrected, the spans wait in the page's reading."""
+    """Takes in the spans. Until the transcript is corrected, they wait in the page's reading."""
     ours, task = store.pages.corrected(page.id), store.tasks.newest(Kind.FIELDS, page.id)
     if ours is None or task is None:
         return any(reading.spans for reading in store.pages.readings(page.id))
     carried = with_spans_of(_imported(page), ours)
-    if ours.spans is not None or task.work == Work.STARTED or (task.work and not finished):
+    if ours.spans is not None or task.work is Work.STARTED or (task.work and not finished):
         return ours.spans == carried.spans
     if finished:
-        _finish(store, _unsent(store, task), fields.encode(replace(carried, flags=(), notes=())))
-        plan_page(store, page.id)
+        _finish(store, task, fields.encode(replace(carried, flags=(), notes=())))
+        update_page(store, page.id)
     else:
-        offer(store, task, carried, KEEP)
+        offer(store, task, carried, DraftKind.IMPORTED)
     return True
 
 
@@ -71,20 +75,14 @@ def _imported(page: Page) -> Page:
 
 
 def add_rules(store: Store, given: ParseRules, *, finished: bool) -> None:
-    with store.database.transaction():
+    with store.transaction():
         task, text = store.tasks.of(Kind.RULES, RULES_PAGE)[-1], given.to_yaml()
         if not finished:
-            rules.offer(store, task, text)
-        elif store.recall("given rules") != text:
-            _finish(store, _unsent(store, task), rules_codec.encode(text))
-            store.remember("given rules", text)
-
-
-def _unsent(store: Store, task: Task) -> Task:
-    """An annotation can only go to Label Studio together with its task."""
-    return task if task.link == Link.UNSENT else store.tasks.repeat(task, Purpose.NEW)
+            rules.offer(store, task, text, DraftKind.IMPORTED)
+        elif store.record.imported_rules != text:
+            _finish(store, task, rules_codec.encode(text))
+            store.rules_imported(text)
 
 
 def _finish(store: Store, task: Task, result: list[Json]) -> None:
-    store.annotations.add(task, result)
-    store.tasks.update(task, work=Work.SUBMITTED)
+    store.submit(task, {"result": result}, Provenance.IMPORTED)

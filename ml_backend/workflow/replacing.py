@@ -1,7 +1,6 @@
 """Replaces a mistake in every corrected transcript of a book, and takes that back."""
 
-import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
@@ -17,13 +16,13 @@ from label_configs.codec import transcript as codec
 from label_configs.kinds import Kind
 from ml_backend.learning import OwnRule
 from ml_backend.learning.fixes import own
-from ml_backend.learning.sheet import Sheet
 from ml_backend.workflow.book import Book
-from ml_backend.workflow.planning import annotated_tasks
-from studio.pull import pull
+from ml_backend.workflow.submissions import annotated_tasks
+from studio.pull import pull_pages
 from studio.store import Store
+from studio.store.replacements import Lines
+from studio.store.tasks import Delivery
 
-Lines = tuple[str, ...]
 _BOXES = ("header", "columns", "footer")
 
 
@@ -53,20 +52,18 @@ def preview(store: Store, rule: OwnRule) -> Replacement:
     result = Replacement()
     for page_id in sorted(store.pages.corrected_ids(Kind.TRANSCRIPT), key=natural_key):
         lines = page.transcript.lines if (page := store.pages.corrected(page_id)) else ()
-        result.changes += _changes(page_id, lines, _replaced(lines, rule))
+        result.changes += _changes(page_id, lines, replaced_lines(lines, [rule]))
     return result
 
 
 def apply(book: Book, rule: OwnRule, progress: Progress) -> Replacement:
-    """Each page's way back is stored before it changes. Untouched drafts follow, by `standing_rules`."""
-    database = book.store.database
-    sql = "INSERT INTO replacements (dictionary, rule) VALUES (?, ?) RETURNING id"
-    result = Replacement(id=database.query(sql, book.name, rule.model_dump_json())[0][0])
+    """Edits the corrected pages, storing each one's way back first. Drafts follow `rules_in_force`."""
+    replacements = book.store.replacements
+    number = replacements.add(rule.model_dump_json())
+    result = Replacement(id=number)
 
     def edit(page_id: str, lines: Lines) -> Lines:
-        new = _replaced(lines, rule)
-        sql = "INSERT INTO replaced_pages VALUES (?, ?, ?, ?)"
-        database.query(sql, result.id, page_id, json.dumps(lines), json.dumps(new))
+        replacements.keep_page(number, page_id, lines, new := replaced_lines(lines, [rule]))
         return new
 
     pages = dict.fromkeys(change.page for change in preview(book.store, rule).changes)
@@ -77,14 +74,14 @@ def apply(book: Book, rule: OwnRule, progress: Progress) -> Replacement:
 
 
 def undo(book: Book, number: int, progress: Progress) -> Replacement:
-    """Lines that someone has edited since stay. It can be repeated for pages that could not be reached."""
-    database, result = book.store.database, Replacement()
-    sql = "UPDATE replacements SET undone = 1 WHERE dictionary = ? AND id = ? RETURNING id"
-    if not database.query(sql, book.name, number):
-        known = ", ".join(f"{key} ({rule.read} to {rule.printed})" for key, rule in _standing(book.store))
+    """Takes a replacement back, but for lines edited since. Repeat it for pages that it could not reach."""
+    replacements, result = book.store.replacements, Replacement()
+    if not replacements.mark_undone(number):
+        known = ", ".join(
+            f"{key} ({rule.read} to {rule.printed})" for key, rule in in_force(book.store).items()
+        )
         raise HeadwordError(f"{book.name} has no replacement {number} to undo. It has: {known or 'none'}.")
-    sql = "SELECT page, old_lines, new_lines FROM replaced_pages WHERE replacement = ?"
-    versions = {row[0]: (json.loads(row[1]), json.loads(row[2])) for row in database.query(sql, number)}
+    versions = replacements.pages(number)
 
     def edit(page_id: str, lines: Lines) -> Lines:
         old, new = versions[page_id]
@@ -99,30 +96,34 @@ def undo(book: Book, number: int, progress: Progress) -> Replacement:
 
     for done, page_id in enumerate(versions, 1):
         if _rewrite(book, page_id, edit, result):
-            database.query("DELETE FROM replaced_pages WHERE replacement = ? AND page = ?", number, page_id)
+            replacements.page_undone(number, page_id)
         progress("Taking back", done, len(versions))
     return result
 
 
-def standing_rules(store: Store) -> tuple[OwnRule, ...]:
-    return tuple(dict.fromkeys(rule for _, rule in _standing(store)))
+def in_force(store: Store) -> dict[int, OwnRule]:
+    """The replacements that were not undone, by number, in the order in which they were made."""
+    return {
+        number: OwnRule.model_validate_json(rule) for number, rule in store.replacements.in_force().items()
+    }
 
 
-def _standing(store: Store) -> Iterator[tuple[int, OwnRule]]:
-    sql = "SELECT id, rule FROM replacements WHERE dictionary = ? AND NOT undone ORDER BY id"
-    return ((row[0], OwnRule.model_validate_json(row[1])) for row in store.database.query(sql, store.name))
+def rules_in_force(store: Store) -> tuple[OwnRule, ...]:
+    return tuple(in_force(store).values())
 
 
-def _replaced(lines: Lines, rule: OwnRule) -> Lines:
-    """As in drafts: tags neither hide a match nor move, and a letter with a further mark is another letter.
+def replaced_lines(lines: Lines, rules: Iterable[OwnRule]) -> Lines:
+    """Applies the rules as drafts do: tags neither hide a match nor move, and ñ is not an n.
 
     A line that would be left empty stays, so that lines keep their places for the way back.
     """
 
-    def replaced(line: str) -> str:
-        return "".join(own.apply([rule], Sheet.of(Transcript.of([line]))).transcript().lines) or line
+    def replaced(line: str, rule: OwnRule) -> str:
+        return "".join(own.replaced([rule], Transcript.of([line])).lines) or line
 
-    return tuple(replaced(line) if rule.read in markup.plain(line) else line for line in lines)
+    for rule in rules:
+        lines = tuple(replaced(line, rule) if rule.read in markup.plain(line) else line for line in lines)
+    return lines
 
 
 def _changes(page_id: str, old: Lines, new: Lines) -> list[Change]:
@@ -130,15 +131,17 @@ def _changes(page_id: str, old: Lines, new: Lines) -> list[Change]:
 
 
 def _rewrite(book: Book, page_id: str, edit: Callable[[str, Lines], Lines], result: Replacement) -> bool:
-    """Edit the winning annotation in Label Studio, where annotators see it. False if that cannot be now."""
+    """Edits the winning annotation in Label Studio, where annotators see it. False if that cannot be now."""
     store, client = book.store, book.client
-    with book.workspace.lock(book.name, "sync"):
-        remotes = [task.remote for task in store.tasks.of(Kind.TRANSCRIPT, page_id) if task.remote]
-        pull(client, store, Kind.TRANSCRIPT, remotes)
+    with book.lock("sync"):
+        pull_pages(client, store, Kind.TRANSCRIPT, [page_id])
         winner, page = next(submitted_pages(annotated_tasks(store, page_id, Kind.TRANSCRIPT)), (None, None))
-        if not (winner and page and winner.task["id"]):
+        versions = store.annotations.of_page(page_id, Kind.TRANSCRIPT)
+        version = next((one for one in versions if winner and one.id == winner.annotation["id"]), None)
+        if not (winner and page and winner.task["id"] and version and version.delivery is Delivery.SENT):
             result.left[page_id] = "its task or annotation is no longer in Label Studio"
             return False
+        remotes = [task.remote for task in store.tasks.of(Kind.TRANSCRIPT, page_id) if task.remote]
         summaries = client.tasks(store.projects[Kind.TRANSCRIPT].id, "id,draft_exists", remotes)
         if any(summary["draft_exists"] for summary in summaries):
             result.left[page_id] = "someone has unsubmitted work on it"
@@ -148,7 +151,10 @@ def _rewrite(book: Book, page_id: str, edit: Callable[[str, Lines], Lines], resu
             encoded = codec.encode(replace(page, transcript=_with_lines(page.transcript, lines)))
             items = [item for item in encoded if item["from_name"] in _BOXES]
             items += [item for item in winner.annotation["result"] if item["from_name"] not in _BOXES]
-            client.send("PATCH", f"/api/annotations/{winner.annotation['remote']}/", {"result": items})
+            edited = client.send("PATCH", f"/api/annotations/{version.remote}/", {"result": items})
+            with store.transaction():
+                store.annotations.add_replaced(store.task_of(version), version, edited)
+                store.pages.mark_changed(page_id)
             result.changes += changes
         return True
 

@@ -16,6 +16,8 @@ from ml_backend.calls import run_all
 from ml_backend.workflow import sync
 from ml_backend.workflow.book import Book
 from ml_backend.workflow.fields import Fields
+from ml_backend.workflow.rule_drafts import RuleDrafts
+from ml_backend.workflow.stage import Stage
 from ml_backend.workflow.transcripts import Transcripts
 from studio.client import Client
 from studio.projects import server_of
@@ -24,13 +26,19 @@ from studio.workspace import Workspace
 
 log = logging.getLogger("headword")
 
+# In seconds.
+_WATCH_PERIOD = 0.5
 _PERIOD = 5.0
 _PERIOD_WITH_WEBHOOKS = 30.0
+_LONGEST_REST = 60.0
+_PAUSE_AFTER_A_HALT = 900.0
+_GRACE = 15.0
+
 _IDLE_SHARE = 20
 """A lane whose step is slow rests longer, so that it works a twentieth of the time."""
 _REDRAFTS_AT_ONCE = 10
-_LONGEST_PAUSE = 900.0
-_GRACE = 15.0
+_ROUNDS_PER_BATCH = 4
+"""A batch has this many pages for each that is drafted at once. Between batches, new lessons are applied."""
 
 
 class Lane:
@@ -58,28 +66,35 @@ class Lane:
                 log.warning("%s, %s: %s", self._book.name, self._name, problem)
             reported = problem
             if not more:
-                self._woken.wait(max(_PERIOD, min(_IDLE_SHARE * (time.monotonic() - started), 60)))
+                self._woken.wait(max(_PERIOD, min(_IDLE_SHARE * (time.monotonic() - started), _LONGEST_REST)))
             self._woken.clear()
 
 
 class Worker:
     """One dictionary's lanes. Copying never waits behind a model, nor labelling behind learning."""
 
-    def __init__(self, book: Book, stopping: threading.Event) -> None:
-        self.book, self.transcripts, self.fields = book, Transcripts(book), Fields(book)
+    def __init__(self, book: Book) -> None:
+        self.book = book
+        self.transcripts, self.fields, self.rules = Transcripts(book), Fields(book), RuleDrafts(book)
+        self.stages: dict[Kind, Stage] = {Kind.TRANSCRIPT: self.transcripts, Kind.FIELDS: self.fields}
+        self.stopping = threading.Event()
         self._news: defaultdict[Kind, set[int]] = defaultdict(set)
         self._news_lock = threading.Lock()
         self._full_sync_due = 0.0
-        self._stopping = stopping
         self._redrafted: dict[Kind, tuple[int, float]] = {}
         self._halted: dict[Kind, tuple[Settings, float]] = {}
-        self._sync = Lane(book, "sync", self._reconcile, stopping)
-        self._stages = (
-            Lane(book, "transcripts", self._transcribe, stopping),
-            Lane(book, "fields", self._label, stopping),
-            Lane(book, "learning fields", self._learn_fields, stopping),
+        self._sync = Lane(book, "sync", self._reconcile, self.stopping)
+        self._drafting = (
+            Lane(book, "transcripts", self._transcribe, self.stopping),
+            Lane(book, "fields", self._label, self.stopping),
+            Lane(book, "learning fields", self._learn_fields, self.stopping),
         )
-        self.lanes = (self._sync, *self._stages)
+        self.lanes = (self._sync, *self._drafting)
+
+    def start(self) -> None:
+        self.book.store.projects.forget_pulls()  # anything may have happened to the server meanwhile
+        for lane in self.lanes:
+            lane.start()
 
     def notify(self, kind: Kind, remote: int | None) -> None:
         """A task has news; with None, any of them may."""
@@ -107,7 +122,7 @@ class Worker:
         try:
             sync.sync(self.book, None if full else {kind: sorted(ids) for kind, ids in news.items()})
         finally:
-            for lane in self._stages:
+            for lane in self._drafting:
                 lane.wake()
         if full:
             sync.connect_backend(self.book)
@@ -117,53 +132,62 @@ class Worker:
         return False
 
     def _transcribe(self) -> bool:
-        self._redraft(Kind.TRANSCRIPT, self.transcripts.redraft)
-        with suppress(Timeout), self.book.workspace.lock(self.book.name, "drafting").acquire(timeout=0):
-            return self._draft(Kind.TRANSCRIPT, self.transcripts.due(), self.transcripts.draft)
+        self._redraft(self.transcripts)
+        with suppress(Timeout), self.book.lock("drafting").acquire(timeout=0):
+            return self._draft_stage(self.transcripts)
         return False  # a command is drafting them
 
     def _label(self) -> bool:
-        self._draft(Kind.RULES, self.fields.rules_due(), lambda _: self.fields.draft_rules())
-        return self._draft(Kind.FIELDS, self.fields.due(), self.fields.draft)
+        self._draft(Kind.RULES, self.rules.due(), lambda _: self.rules.draft(), lambda: 1)
+        return self._draft_stage(self.fields)
 
     def _learn_fields(self) -> bool:
         self.fields.learn()
-        self._redraft(Kind.FIELDS, self.fields.redraft)
-        self.fields.propose_rules()
+        self._redraft(self.fields)
+        self.rules.propose()
         return False
 
-    def _redraft(self, kind: Kind, redraft: Callable[[int], bool]) -> None:
-        """After a submission the nearest pages go at once. The rest trickle, to keep Label Studio quick."""
+    def _redraft(self, stage: Stage) -> None:
+        """Redrafts the nearest pages at once after a submission. The rest trickle, to spare Label Studio."""
         news = self.book.store.annotations.last_id()
-        seen, due = self._redrafted.get(kind, (None, 0.0))
-        if (news != seen or time.monotonic() >= due) and redraft(_REDRAFTS_AT_ONCE):
+        seen, due = self._redrafted.get(stage.kind, (None, 0.0))
+        if (news != seen or time.monotonic() >= due) and stage.redraft(_REDRAFTS_AT_ONCE):
             self.publish()
-            self._redrafted[kind] = news, time.monotonic() + _PERIOD
+            self._redrafted[stage.kind] = news, time.monotonic() + _PERIOD
 
-    def _draft(self, kind: Kind, due: Sequence[Task], draft: Callable[[str], object]) -> bool:
-        """Drafts a batch. After a halt it pauses, until the settings change or the admin retries."""
+    def _draft_stage(self, stage: Stage) -> bool:
+        return self._draft(stage.kind, stage.due(), stage.draft, lambda: stage.concurrency)
+
+    def _draft(
+        self, kind: Kind, due: Sequence[Task], draft: Callable[[str], object], concurrency: Callable[[], int]
+    ) -> bool:
+        """Drafts a batch; True if more may follow.
+
+        After a halt it pauses, until the settings change or the admin retries.
+        """
         store = self.book.store
         if not due:
-            store.remember(f"halt/{kind}", "")
+            store.resume(kind)
             return False
         settings = self.book.settings
         halted_under, until = self._halted.get(kind, (None, 0.0))
-        if halted_under == settings and time.monotonic() < until and store.recall(f"halt/{kind}"):
+        if halted_under == settings and time.monotonic() < until and kind in store.halts:
             return False
-        fresh, drafted = [task for task in due if not task.version], False
+        undrafted, drafted = [task for task in due if not task.version], False
         try:
-            concurrency = self.book.concurrency(kind)
-            batch = (task.page for task in fresh[: 4 * concurrency] or due if not self._stopping.is_set())
-            for page in run_all(batch, draft, concurrency):
-                drafted |= page is not None
-                if fresh:
+            batch = undrafted[: _ROUNDS_PER_BATCH * concurrency()] or due
+            for asked in run_all(
+                (task.page for task in batch if not self.stopping.is_set()), draft, concurrency()
+            ):
+                drafted |= asked is not None
+                if undrafted:
                     self.publish()
         except HeadwordError as error:
-            store.remember(f"halt/{kind}", str(error))
-            self._halted[kind] = settings, time.monotonic() + _LONGEST_PAUSE
+            store.halt(kind, str(error))
+            self._halted[kind] = settings, time.monotonic() + _PAUSE_AFTER_A_HALT
             raise
-        store.remember(f"halt/{kind}", "")
-        return bool(fresh) and drafted
+        store.resume(kind)
+        return bool(undrafted) and drafted
 
 
 class Runner:
@@ -177,37 +201,42 @@ class Runner:
         threading.Thread(target=self._watch, name="dictionaries", daemon=True).start()
 
     def stop(self) -> None:
-        """Calls in flight are paid for, so they get a while to finish."""
+        """Stops every lane. Calls in flight are paid for, so they get a while to finish."""
         self._stopping.set()
         deadline = time.monotonic() + _GRACE
         with self._lock:
-            lanes = [lane for worker in self._workers.values() for lane in worker.lanes]
-        for lane in lanes:
+            workers = list(self._workers.values())
+        for worker in workers:
+            worker.stopping.set()
+        for lane in (lane for worker in workers for lane in worker.lanes):
             lane.wake()
             lane.join(max(deadline - time.monotonic(), 0))
 
     def worker_of(self, project_id: int) -> tuple[Worker, Kind] | None:
-        rows = self.workspace.database.query(
-            "SELECT dictionary, kind FROM projects JOIN dictionaries ON name = dictionary "
-            "WHERE id = ? ORDER BY server = ? DESC",
-            *(project_id, self._server),
-        )
-        return (self._worker(rows[0][0]), Kind(rows[0][1])) if rows else None
+        """The worker and the kind of a Label Studio project, if it is ours."""
+        found = self.workspace.record.owner_of(project_id, self._server)
+        return (self.worker(found[0]), found[1]) if found else None
 
-    def _watch(self) -> None:
-        """Dictionaries may be imported while we run."""
-        while not self._stopping.wait(0.5):
-            try:
-                for name in self.workspace.names():
-                    self._worker(name)
-            except HeadwordError as error:
-                log.warning("%s", error)
-                self._stopping.wait(60)
-
-    def _worker(self, name: str) -> Worker:
+    def worker(self, name: str) -> Worker:
+        """A dictionary's worker, which is started if need be."""
         with self._lock:
             if name not in self._workers:
-                self._workers[name] = Worker(Book(self.workspace, name, self._client), self._stopping)
-                for lane in self._workers[name].lanes:
-                    lane.start()
+                self._workers[name] = worker = Worker(Book(self.workspace, name, self._client))
+                if self._stopping.is_set():
+                    worker.stopping.set()
+                worker.start()
             return self._workers[name]
+
+    def _watch(self) -> None:
+        """Follows the dictionaries that are imported and removed while we run."""
+        while not self._stopping.wait(_WATCH_PERIOD):
+            try:
+                with self._lock:
+                    names = self.workspace.names()
+                    for removed in self._workers.keys() - set(names):
+                        self._workers.pop(removed).stopping.set()
+                for name in names:
+                    self.worker(name)
+            except HeadwordError as error:
+                log.warning("%s", error)
+                self._stopping.wait(_LONGEST_REST)

@@ -1,76 +1,112 @@
 """Reconciles the store and Label Studio. It is safe to repeat, and to interrupt at any point."""
 
-import json
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from pathlib import Path
 
+from converters.text_files import read_text
 from dictionary.page import MARKS
 from dictionary.progress import Progress, silent
+from label_configs import palette
 from label_configs.kinds import Kind
-from label_configs.palette import special_letters
-from ml_backend.workflow import planning, rules
+from ml_backend.workflow import rules, submissions
 from ml_backend.workflow.book import Book
 from studio import projects
-from studio.pull import pull
+from studio.client import Unreachable
+from studio.connecting import IsACopy
+from studio.pull import pull, pull_pages
 from studio.push import Push
 from studio.store import Store
-from studio.store.tasks import Link, Task
-
-_PAGES_FOR_THE_PALETTE = 20
+from studio.store.tasks import Delivery, Task
+from studio.workspace import Workspace
 
 Only = Mapping[Kind, Sequence[int]]
 """Label Studio's ids of the tasks that have news."""
 
 
 def sync(book: Book, only: Only | None = None, progress: Progress = silent) -> None:
-    """Copy annotations, work out what follows from them, and send what is due."""
-    with book.workspace.lock(book.name, "sync"):
-        gone, pages = _copy(book, only), _plan(book.store)
+    """Copies annotations, works out what follows from them, and sends what is due.
+
+    With `only`, just those tasks' pages are read, and only what is known to be behind is sent.
+    """
+    with book.lock("sync"):
+        gone, pages = _copy(book, only), _update(book.store)
         if gone:
             raise projects.ProjectGone(book.client, book.store, gone[0])
-        for kind, ids in (only or {}).items():  # a command may have planned them meanwhile
-            pages += [task.page for task in book.store.tasks.all(kind, remote=list(ids))]
+        pages += _pages_of(book.store, only or {})  # a command may have updated them meanwhile
         _send(book, None if only is None else pages, progress)
+
+
+def publish(book: Book, pages: Sequence[str], progress: Progress = silent) -> None:
+    """Works out what follows from our own changes to these pages, and sends it."""
+    with book.lock("sync"):
+        is_unsure = bool(book.store.tasks.all(delivery=Delivery.SENDING))
+        if is_unsure:
+            _copy(book, None)
+        _send(book, [*pages, *_update(book.store)], progress)
 
 
 def catch_up(book: Book) -> list[Kind]:
     """The first half of `sync`, which changes nothing that annotators see. Names any deleted project."""
-    with book.workspace.lock(book.name, "sync"):
+    with book.lock("sync"):
         gone = _copy(book, None)
-        _plan(book.store)
+        _update(book.store)
         return gone
 
 
+def current_book(workspace: str | Path, name: str, *, offline: bool = False) -> Book:
+    """Opens a dictionary, with every correction that Label Studio has. A workspace's copy stays as it is."""
+    book = Book(Workspace(workspace), name)
+    try:
+        gone = [] if offline else catch_up(book)
+    except Unreachable as error:
+        is_complete = not book.store.record.server and book.workspace.servers.stopped_cleanly
+        if not (is_complete or isinstance(error, IsACopy)):
+            raise Unreachable(f"{error} `export --offline` uses the workspace's copy as it is.") from error
+    else:
+        # A deleted project's corrections are in the store. One on another server may have newer ones.
+        if gone and book.store.record.server != projects.server_of(book.client):
+            raise projects.ProjectGone(book.client, book.store, gone[0])
+    submissions.update_pages(book.store)
+    return book
+
+
 def connect_backend(book: Book) -> None:
-    """Tell Label Studio of the workspace's backend, if one is running."""
-    if url := book.workspace.recall("backend_url"):
-        with book.workspace.lock(book.name, "sync"):
+    """Tells Label Studio of the workspace's backend, if one is running."""
+    if url := book.workspace.servers.backend_url:
+        with book.lock("sync"):
             projects.connect_backend(book.client, book.store, url, book.workspace.secrets.backend)
 
 
 def _copy(book: Book, only: Only | None) -> list[Kind]:
     store, client = book.store, book.client
-    if any(store.tasks.all(kind, link=Link.SENDING) for kind in Kind):
+    if store.tasks.all(delivery=Delivery.SENDING):  # only a whole listing tells whether they arrived
         only = None
-    gone = projects.missing(client, store)
-    for kind in store.projects:
-        if kind not in gone and (only is None or only.get(kind)):
-            pull(client, store, kind, None if only is None else only[kind])
+    gone, pages = projects.missing(client, store), _pages_of(store, only or {})
+    for kind in [kind for kind in Kind if kind in store.projects and kind not in gone]:
+        if only is None:
+            pull(client, store, kind)
+        else:
+            pull_pages(client, store, kind, pages, only.get(kind, ()))
     return gone
 
 
-def _plan(store: Store) -> list[str]:
-    if (changed := planning.plan(store)) or not store.pages.revision(Kind.TRANSCRIPT):
-        _note_letters(store)
-    rules.plan(store)
+def _pages_of(store: Store, only: Only) -> list[str]:
+    return [task.page for kind, ids in only.items() for task in store.tasks.all(kind, remotes=ids)]
+
+
+def _update(store: Store) -> list[str]:
+    changed = submissions.update_pages(store)
+    rules.update_task(store)
     return changed
 
 
 def _send(book: Book, pages: list[str] | None, progress: Progress) -> None:
     store, client, settings = book.store, book.client, book.settings
+    if (text := read_text(book.workspace.settings_file(book.name))) != store.record.settings_text:
+        store.keep_settings(text)
     projects.create(client, store, settings)
     push = Push(client, store, pages)
-    letters = special_letters(settings.alphabet, [store.recall("letters")])
+    letters = palette.keys(settings.alphabet, store.record.typed_letters)
     projects.update_screens(client, store, settings, letters, _markers(store, push.tasks[Kind.FIELDS]))
     if client.local:
         projects.serve_images(client, store)
@@ -79,26 +115,13 @@ def _send(book: Book, pages: list[str] | None, progress: Progress) -> None:
 
 def _markers(store: Store, tasks: Sequence[Task]) -> dict[str, str]:
     """The book's own labels. They are only ever added, and before any span that uses them is sent."""
-    markers: dict[str, str] = json.loads(store.recall("markers") or "{}")
-    markers |= {rule.marker: rule.description for rule in rules.standing(store).rules.markers}
-    used, revision = store.pages.markers_corrected_since(int(store.recall("markers as of") or 0))
+    record = store.record
+    markers = record.markers | {rule.marker: rule.description for rule in rules.current(store).rules.markers}
+    used, revision = store.pages.markers_corrected_since(record.markers_revision)
     for task in tasks:
         if task.version != task.sent_version and (draft := store.tasks.drafted_page(task)):
             used += [span.marker for span in draft.spans or ()]
     markers |= {code: "" for code in used if code not in markers and code not in MARKS}
-    store.remember("markers", json.dumps(markers))
-    store.remember("markers as of", str(revision))
+    if (markers, revision) != (record.markers, record.markers_revision):
+        store.set_markers(markers, revision)
     return markers
-
-
-def _note_letters(store: Store) -> None:
-    """The palette has the letters that people typed or confirmed and, until then, those of the drafts."""
-    pages = list(store.pages.latest_corrected(Kind.TRANSCRIPT, _PAGES_FOR_THE_PALETTE))
-    first_tasks = () if pages else store.tasks.all(Kind.TRANSCRIPT)[:_PAGES_FOR_THE_PALETTE]
-    pages += filter(None, map(store.tasks.drafted_page, first_tasks))
-    store.remember("letters", _letters_in(*(page.transcript.text for page in pages)))
-
-
-@lru_cache(maxsize=8)
-def _letters_in(*texts: str) -> str:
-    return " ".join(special_letters("", texts))

@@ -1,80 +1,114 @@
-"""Drafts a dictionary's transcripts, and drafts the untouched ones again as corrections teach."""
+"""Stage 1 in a workspace: drafts transcripts, and drafts the untouched ones again as corrections teach."""
 
+from converters.page_folder.edits import with_lines
 from converters.text_files import read_text
 from dictionary import yaml_text
 from dictionary.errors import HeadwordError
-from dictionary.outcomes import failure_in
-from dictionary.page import Origin, Page
+from dictionary.page import Page
 from label_configs.kinds import Kind
 from ml_backend.learning import Example, Lessons, Overrides, learn
 from ml_backend.transcription import Transcriber
+from ml_backend.workflow import replacing
 from ml_backend.workflow.book import Book, Latest
-from ml_backend.workflow.drafts import MOST_EXAMPLES, is_due, offer, redraftable, renew, was_answered
-from ml_backend.workflow.replacing import standing_rules
-from studio.store.tasks import Task
+from ml_backend.workflow.drafts import offer, renew, state_of
+from ml_backend.workflow.planner import Action, Options, Retry, attempts_of, is_setback, main_failure, plan
+from ml_backend.workflow.stage import MOST_EXAMPLES, Asked, Redrafter, Stage
+from ml_backend.workflow.submissions import transcript_alone
+from studio.store.tasks import DraftKind, Task, Work
 
 
-class Transcripts:
+class Transcripts(Stage):
+    kind = Kind.TRANSCRIPT
+
     def __init__(self, book: Book) -> None:
-        self._book, self._store = book, book.store
+        super().__init__(book)
         self.overrides_file = book.workspace.folder(book.name) / "lessons.yaml"
         self._lessons: Latest[Lessons] = Latest()
         self._transcriber: Latest[Transcriber] = Latest()
-
-    def due(self) -> list[Task]:
-        return [task for task in self._store.tasks.undrafted(Kind.TRANSCRIPT) if is_due(task)]
 
     @property
     def transcriber(self) -> Transcriber:
         caller = self._book.caller
         return self._transcriber.get(caller, lambda: Transcriber(self._book.settings, caller))
 
+    @property
+    def concurrency(self) -> int:
+        return self.transcriber.concurrency
+
     def overrides(self) -> Overrides:
+        """The admin's own rules and switches, from lessons.yaml."""
         path = self.overrides_file
         return yaml_text.load(read_text(path), Overrides, str(path)) if path.exists() else Overrides()
 
+    def digest(self) -> str:
+        return self._book.digest(self._with_replacements(), self._store.pages.revision(Kind.TRANSCRIPT))
+
     def lessons(self) -> tuple[str, Lessons]:
-        """What the corrections so far teach, and a digest of all that it depends on."""
-        settings, own, pages = self._book.settings, self.overrides(), self._store.pages
-        overrides = own.model_copy(update={"rules": own.rules + standing_rules(self._store)})
-        basis = self._book.basis(overrides, pages.revision(Kind.TRANSCRIPT))
+        """The digest, and what the corrections so far teach."""
+        digest, pages = self.digest(), self._store.pages
 
         def build() -> Lessons:
             corrected = pages.latest_corrected(Kind.TRANSCRIPT, MOST_EXAMPLES)
             examples = [
                 Example(pages.readings(page.id), page.transcript) for page in corrected if not page.no_text
             ]
-            return learn(examples, settings, overrides)
+            return learn(examples, self._book.settings, self._with_replacements())
 
-        return basis, self._lessons.get(basis, build)
+        return digest, self._lessons.get(digest, build)
 
-    def draft(self, page_id: str, *, again: bool = False) -> Page | None:
-        """Read one page, unless it has been read meanwhile. `again` reads even a drafted or failed one."""
-        with self._book.workspace.lock(self._book.name, "transcript", page_id):
-            task = self._store.tasks.newest(Kind.TRANSCRIPT, page_id)
-            if task is None or not (is_due(task) or (again and task.open)):
+    def draft(self, page_id: str, retry: Retry = Retry.WAITING, *, again: bool = False) -> Asked | None:
+        store, transcriber = self._store, self.transcriber
+        with self._book.lock("transcript", page_id):
+            if (task := store.tasks.newest(Kind.TRANSCRIPT, page_id)) is None:
                 return None
-            basis, lessons = self.lessons()
+            earlier = store.pages.readings(page_id) if task.version else []
+            state = state_of(task, attempts_of(earlier))
+            step = plan(state, Options(tuple(map(str, transcriber.readers)), retry, again))
+            if step.action is not Action.ASK:
+                return None
+            digest, lessons = self.lessons()
             try:
-                scan = self._store.pages.scan(page_id)
+                scan = store.pages.scan(page_id)
             except HeadwordError as error:
-                readings = [Page(page_id, stage1=Origin(failure=failure_in(error)))]
+                readings = transcriber.damaged(page_id, error)
             else:
-                readings = self.transcriber.read(scan, lessons.advice, fresh=again and was_answered(task))
-            draft = lessons.refine(readings)
-            with self._store.database.transaction():
-                self._store.pages.set_readings(page_id, readings)
-                offer(self._store, task, draft, basis)
-            return draft
+                readings = transcriber.read(
+                    scan, lessons.advice, fresh=step.fresh, earlier=step.earlier(earlier)
+                )
+            draft, attempts = lessons.refine(readings), attempts_of(readings)
+            if is_setback(state, attempts):
+                return Asked(draft, main_failure(attempts), is_stored=False)
+            with store.transaction():
+                store.pages.set_readings(page_id, readings)
+                offer(store, task, draft, digest=digest, failure=main_failure(attempts))
+            return Asked(draft, main_failure(attempts))
 
     def redraft(self, most: int | None = None) -> bool:
-        """Apply today's lessons to the stored readings of untouched pages. No model is called."""
-        store = self._store
-        if not (drafted := redraftable(store, Kind.TRANSCRIPT)):
-            return False
-        basis, lessons = self.lessons()
-        stale = [task for task in drafted if task.basis != basis]
-        for task in stale[:most]:
-            with self._book.workspace.lock(self._book.name, "transcript", task.page):
-                renew(store, task, lessons.refine(store.pages.readings(task.page)), basis)
+        return self.redraft_imported() | super().redraft(most)
+
+    def _redrafter(self) -> tuple[str, Redrafter]:
+        digest, lessons = self.lessons()
+
+        def redrafter(task: Task) -> Page | None:
+            readings = self._store.pages.readings(task.page)
+            return lessons.refine(readings) if readings else None
+
+        return digest, redrafter
+
+    def redraft_imported(self) -> bool:
+        """Applies the admin's own rules and replacements to drafts made elsewhere. Nothing learned is."""
+        store, rules = self._store, self._with_replacements().rules
+        digest = self._book.digest(rules) if rules else ""
+        untouched = (task for task in store.tasks.all(Kind.TRANSCRIPT, work=Work.NONE) if task.open)
+        stale = [
+            task for task in untouched if task.draft_kind is DraftKind.IMPORTED and task.digest != digest
+        ]
+        for task in stale:
+            for reading in store.pages.readings(task.page)[:1]:
+                lines = replacing.replaced_lines(reading.transcript.lines, rules)
+                renew(store, task, with_lines(transcript_alone(reading), lines), digest)
         return bool(stale)
+
+    def _with_replacements(self) -> Overrides:
+        own = self.overrides()
+        return own.model_copy(update={"rules": own.rules + replacing.rules_in_force(self._store)})

@@ -104,7 +104,7 @@ def running(
 ) -> Iterator[subprocess.Popen[bytes]]:
     """Label Studio, ready for requests. It ends with this block, or with this process."""
     python = install(announce)
-    first = "" if workspace.recall("local_url") else " Making its database takes about a minute, once."
+    first = "" if workspace.servers.local_url else " Making its database takes about a minute, once."
     announce(f"Starting Label Studio.{first}")
     workspace.images.mkdir(parents=True, exist_ok=True)
     workspace.server_folder.mkdir(mode=0o700, exist_ok=True)

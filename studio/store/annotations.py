@@ -1,89 +1,101 @@
-"""A copy of every version of every annotation. Nothing here is ever deleted."""
+"""Every version of every annotation. Only removing a page deletes one."""
 
 import json
-from collections.abc import Sequence
-from datetime import UTC, datetime
+from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime, timedelta
 from enum import StrEnum
+from typing import NamedTuple
 
+from converters.label_studio_export import saved_at
 from dictionary.page_ids import natural_key
 from label_configs.kinds import Json, Kind
 from studio.store.database import Database
-from studio.store.tasks import Task
+from studio.store.tasks import Delivery, Task
 
-_KEPT = ("result", "was_cancelled", "ground_truth", "completed_by", "created_at", "updated_at", "lead_time")
-_OF_TASK = "dictionary = ? AND kind = ? AND page = ? AND round = ?"
+_KEPT = ("result", "was_cancelled", "ground_truth", "created_at", "updated_at", "lead_time", "last_action")
+_INSTANT = timedelta(microseconds=1)
 
 
 class State(StrEnum):
     LIVE = "live"
     EDITED = "edited"
+    """A later version has taken its place."""
     DELETED = "deleted"
+
+
+class Provenance(StrEnum):
+    """How a version came to be."""
+
+    SUBMITTED = "submitted"
+    IMPORTED = "imported"
+    ACCEPTED = "accepted"
+    """A draft that was accepted unread."""
+    REPLACED = "replaced"
+    """By a replacement across the book."""
+    RESTORED = "restored"
+    """A copy of an earlier version, which someone chose."""
+
+
+class Version(NamedTuple):
+    id: int
+    kind: Kind
+    page: str
+    round: int
+    state: State
+    delivery: Delivery
+    remote: int | None
+    """The annotation's id in Label Studio."""
+    stamp: str
+    """Tells this version from the annotation's others."""
+    provenance: Provenance
+    author_id: int | None
+    """On the server that the dictionary is on now."""
+    author: str
+    body: Json
+    """As Label Studio exports it, but that `updated_at` never runs backwards on a page."""
+
+    @property
+    def task_key(self) -> tuple[Kind, str, int]:
+        return self.kind, self.page, self.round
+
+    @property
+    def saved(self) -> datetime:
+        return saved_at(self.body)
+
+    @property
+    def skipped(self) -> bool:
+        return bool(self.body["was_cancelled"])
 
 
 class Annotations:
     def __init__(self, database: Database, dictionary: str) -> None:
         self._database, self._dictionary = database, dictionary
 
-    def of(self, task: Task, state: State = State.LIVE) -> list[Json]:
-        """As Label Studio exports them, oldest first. `id` is ours, and `remote` is Label Studio's."""
-        rows = self._database.query(
-            f"SELECT id, remote, body FROM annotations WHERE {_OF_TASK} AND state = ? ORDER BY id",
-            *(self._dictionary, *task.key, state),
-        )
-        return [json.loads(row["body"]) | {"id": row["id"], "remote": row["remote"]} for row in rows]
+    def of_page(self, page: str, kind: Kind | None = None) -> list[Version]:
+        """All versions on all rounds, in the order in which they were stored."""
+        return self._where(page=page, kind=kind)
 
-    def add(self, task: Task, result: Sequence[Json]) -> None:
-        """Finished work from outside. It goes to Label Studio with its task.
+    def of(self, task: Task, state: State | None = State.LIVE) -> list[Version]:
+        return self._where(page=task.page, kind=task.kind, round=task.round, state=state)
 
-        New rules replace earlier ones. A page's work gets no time, so that whatever people submit wins,
-        however far our clock is ahead of the server's.
-        """
-        saved = datetime.now(UTC).isoformat() if task.kind == Kind.RULES else ""
-        self._insert(task, {"result": result, "updated_at": saved})
+    def with_delivery(self, *deliveries: Delivery) -> list[Version]:
+        """The live ones, in the order in which they were saved."""
+        return sorted(self._where(state=State.LIVE, delivery=deliveries), key=lambda one: (one.saved, one.id))
 
-    def mirror(self, task: Task, annotations: Sequence[Json]) -> bool:
-        """Make the live annotations those that Label Studio has now. True if anything changed."""
-        sql = f"SELECT id, remote, stamp FROM annotations WHERE {_OF_TASK} AND state = ?"
-        live = self._database.query(sql, self._dictionary, *task.key, State.LIVE)
-        known = {(row["remote"], row["stamp"]): row["id"] for row in live}
-        sent = {one["id"]: one for one in self.of(task)} if any(row["remote"] is None for row in live) else {}
-        kept, added = set(), False
-        for annotation in annotations:
-            ours = sent.get(annotation.get("import_id"))
-            if (annotation["id"], _stamp(annotation)) in known:
-                kept.add(known[annotation["id"], _stamp(annotation)])
-            elif ours and ours["remote"] is None and _content(ours) == _content(annotation):
-                # Our own copy, sent with its task. It keeps its time, which decides between submissions.
-                kept.add(ours["id"])
-                sql = "UPDATE annotations SET remote = ?, stamp = ? WHERE id = ?"
-                self._database.query(sql, annotation["id"], _stamp(annotation), ours["id"])
-            else:
-                self._insert(task, annotation)
-                added = True
-        present = {annotation["id"] for annotation in annotations}
-        outdated = [row for row in live if row["id"] not in kept]
-        for row in outdated:
-            self.set_state(row["id"], State.EDITED if row["remote"] in present else State.DELETED)
-        return added or bool(outdated)
-
-    def set_state(self, annotation_id: int, state: State) -> None:
-        self._database.query("UPDATE annotations SET state = ? WHERE id = ?", state, annotation_id)
-
-    def detach(self, task: Task) -> None:
-        self._database.query(
-            f"UPDATE annotations SET remote = NULL WHERE {_OF_TASK}", self._dictionary, *task.key
-        )
+    def deleted(self) -> list[Version]:
+        return self._where(state=State.DELETED)
 
     def last_id(self) -> int:
-        """Grows with every submission in the workspace."""
+        """Grows with every new version in the workspace."""
         return int(self._database.query("SELECT coalesce(max(id), 0) FROM annotations")[0][0])
 
     def count_sent(self, kind: Kind) -> int:
         """How many submissions Label Studio should have."""
         rows = self._database.query(
             "SELECT count(*) FROM annotations JOIN tasks USING (dictionary, kind, page, round) "
-            "WHERE dictionary = ? AND kind = ? AND state = ? AND NOT skipped AND tasks.remote IS NOT NULL",
-            *(self._dictionary, kind, State.LIVE),
+            "WHERE dictionary = ? AND kind = ? AND state = ? AND annotations.delivery IN (?, ?) "
+            "AND NOT skipped AND tasks.remote IS NOT NULL",
+            *(self._dictionary, kind, State.LIVE, Delivery.SENT, Delivery.SENDING),
         )
         return int(rows[0][0])
 
@@ -104,21 +116,153 @@ class Annotations:
         )
         return {row[0]: row[1] for row in rows}
 
-    def _insert(self, task: Task, annotation: Json) -> None:
-        skipped, seconds = bool(annotation.get("was_cancelled")), annotation.get("lead_time") or 0
+    def readers(self, kind: Kind, page: str | None = None) -> dict[str, dict[int | None, str]]:
+        """By page, the people whose submissions it has: each one's id and name, the latest last."""
+        wanted = {"dictionary": self._dictionary, "kind": kind, "page": page, "state": State.LIVE}
+        by_people = f"NOT skipped AND provenance IN ('{Provenance.SUBMITTED}', '{Provenance.REPLACED}')"
+        rows = self._database.listing("annotations", ["id", "page", "author_id", "author"], wanted, by_people)
+        found: dict[str, dict[int | None, str]] = {}
+        for _, page_id, author_id, author in sorted(rows):
+            found.setdefault(page_id, {}).pop(author_id, None)
+            found[page_id][author_id] = author or ""
+        return found
+
+    def unnamed_authors(self) -> list[int]:
+        sql = "SELECT DISTINCT author_id FROM annotations WHERE dictionary = ? AND author IS NULL"
+        return [row[0] for row in self._database.query(sql, self._dictionary)]
+
+    def name_authors(self, names: Mapping[int, str]) -> None:
+        sql = "UPDATE annotations SET author = ? WHERE dictionary = ? AND author IS NULL AND author_id = ?"
+        for author_id, name in names.items():
+            self._database.query(sql, name, self._dictionary, author_id)
+
+    def forget_author_ids(self) -> None:
+        """On another server the same ids mean other people. The names stay."""
+        sql = "UPDATE annotations SET author_id = NULL, author = coalesce(author, '') WHERE dictionary = ?"
+        self._database.query(sql, self._dictionary)
+
+    def add(self, task: Task, annotation: Json, provenance: Provenance, author: str = "") -> None:
+        """Stores an annotation of our own making, as the page's latest. The next push sends it."""
+        saved = _after(self.of_page(task.page, task.kind), datetime.now(UTC))
+        self._insert(task, annotation, saved, provenance, author)
+
+    def add_replaced(self, task: Task, old: Version, annotation: Json) -> None:
+        """Stores what Label Studio answered when a replacement edited one of its annotations."""
+        with self._database.transaction():
+            self._set(old, state=State.EDITED)
+            saved = _after(self.of_page(task.page, task.kind), saved_at(annotation))
+            self._insert(
+                task, annotation | {"last_action": old.body.get("last_action")}, saved, Provenance.REPLACED
+            )
+
+    def mirror(
+        self, task: Task, annotations: Sequence[Json], known: int | None = None, *, went_back: bool = False
+    ) -> bool:
+        """Makes the live versions those that Label Studio has now. True if anything changed.
+
+        A new version was saved after all that we had before this pull, whatever the server's clock says.
+        `known` is the last id of those. `went_back` says that the task is in an earlier state than we have
+        seen it in, as when Label Studio's database was put back: what it lacks is then lost, not deleted.
+        """
+        on_page = self.of_page(task.page, task.kind)
+        earlier = [one for one in on_page if known is None or one.id <= known]
+        versions = [one for one in on_page if one.round == task.round]
+        unmatched = {one.id: one for one in versions if one.state is State.LIVE}
+        changed, reverted = False, set()
+        for annotation in annotations:
+            if same := _stored_as(annotation, versions):
+                if not unmatched.pop(same.id, None):
+                    changed = True
+                    reverted.add(annotation["id"])
+                self.mark_sent(same, annotation)
+                continue
+            before = [one for one in versions if _is_version_of(annotation, one)]
+            for edited in filter(None, (unmatched.pop(one.id, None) for one in before)):
+                self._set(edited, state=State.EDITED)
+            # Starring one annotation takes the star from another, and does not count as saving that.
+            unsaved = (one.saved for one in before if one.stamp.startswith(f"{annotation['updated_at']} "))
+            saved = next(unsaved, None) or _after(earlier, saved_at(annotation))
+            edit = {"last_action": None} if before else {}  # whoever edits an accepted page has read it
+            self._insert(task, annotation | edit, saved, Provenance.SUBMITTED)
+            changed = True
+        for one in unmatched.values():
+            if one.delivery is Delivery.SENDING:
+                self.mark_unsent(one)
+            elif one.delivery is Delivery.SENT and (went_back or one.remote in reverted):
+                self._set(one, delivery=Delivery.LOST)
+            elif one.delivery is Delivery.SENT:
+                self._set(one, state=State.DELETED)
+                changed = True
+        return changed
+
+    def mark_sending(self, version: Version) -> None:
+        self._set(version, delivery=Delivery.SENDING, remote=None)
+
+    def mark_sent(self, version: Version, annotation: Json) -> None:
+        """It keeps its own time, which decides between submissions."""
+        now = {"state": State.LIVE, "delivery": Delivery.SENT, "remote": annotation["id"]}
+        self._set(version, **now, stamp=_stamp(annotation))
+
+    def mark_unsent(self, version: Version) -> None:
+        """Makes it count, if it was deleted, and has the next push send it."""
+        self._set(version, state=State.LIVE, delivery=Delivery.UNSENT, remote=None)
+
+    def _insert(
+        self, task: Task, annotation: Json, saved: datetime, provenance: Provenance, author: str = ""
+    ) -> None:
+        body = {key: annotation.get(key) for key in _KEPT} | {"updated_at": saved.isoformat()}
+        remote, author_id = annotation.get("id"), annotation.get("completed_by")
         self._database.query(
-            "INSERT INTO annotations VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            *(
-                self._dictionary,
-                *task.key,
-                State.LIVE,
-                annotation.get("id"),
-                _stamp(annotation),
-                skipped,
-                seconds,
-            ),
-            json.dumps({key: annotation.get(key) for key in _KEPT}, separators=(",", ":")),
+            "INSERT INTO annotations VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            *(self._dictionary, *task.key, State.LIVE),
+            *((Delivery.SENT, remote, _stamp(annotation)) if remote else (Delivery.UNSENT, None, "")),
+            *(provenance, author_id, None if author_id and not author else author),
+            *(bool(body["was_cancelled"]), body["lead_time"] or 0, json.dumps(body, separators=(",", ":"))),
         )
+
+    def _set(self, version: Version, **columns: object) -> None:
+        self._database.update("annotations", {"id": version.id}, columns)
+
+    def _where(self, **values: object) -> list[Version]:
+        rows = self._database.listing(
+            "annotations", Version._fields, {"dictionary": self._dictionary, **values}
+        )
+        return [
+            one._replace(
+                kind=Kind(one.kind),
+                state=State(one.state),
+                delivery=Delivery(one.delivery),
+                provenance=Provenance(one.provenance),
+                author=one.author or "",
+                body=json.loads(str(one.body)),
+            )
+            for one in sorted(map(Version._make, rows), key=lambda one: one.id)
+        ]
+
+
+def _after(earlier: Sequence[Version], time: datetime) -> datetime:
+    """`time`, unless that is not after all the earlier versions."""
+    return max([time, *(one.saved + _INSTANT for one in earlier)])
+
+
+def _stored_as(annotation: Json, versions: Sequence[Version]) -> Version | None:
+    """The version that an annotation is: one that we have seen before, or our own copy arriving."""
+    for one in reversed(versions):
+        seen = (one.remote, one.stamp) == (annotation["id"], _stamp(annotation))
+        if seen or (_was_sent_as(annotation, one) and _content(one.body) == _content(annotation)):
+            return one
+    return None
+
+
+def _is_version_of(annotation: Json, version: Version) -> bool:
+    is_same_id = version.remote == annotation["id"] and version.delivery is Delivery.SENT
+    return is_same_id or _was_sent_as(annotation, version)
+
+
+def _was_sent_as(annotation: Json, version: Version) -> bool:
+    return (
+        version.remote is None and version.state is State.LIVE and annotation.get("import_id") == version.id
+    )
 
 
 def _stamp(annotation: Json) -> str:

@@ -3,8 +3,8 @@
 import json
 import sqlite3
 import threading
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +25,9 @@ class Database:
             )
             self._connection.row_factory = sqlite3.Row
         self.query("PRAGMA journal_mode = WAL")
-        if self._version() != len(MIGRATIONS):
+        self.was_migrated = self._version() != len(MIGRATIONS)
+        """It was new, or an earlier release's, when it was opened."""
+        if self.was_migrated:
             self._migrate()
 
     def query(self, sql: str, *parameters: Any) -> Sequence[sqlite3.Row]:
@@ -34,20 +36,24 @@ class Database:
             return self._connection.execute(sql, parameters).fetchall()
 
     def listing(
-        self, table: str, columns: Sequence[str], values: Mapping[str, Any], condition: str = "1"
+        self, table: str, columns: Sequence[str], values: Mapping[str, object], condition: str = "1"
     ) -> list[list[Any]]:
-        """The rows that have these values; a list stands for any of its items.
+        """The rows that have these values. None stands for any value, and a collection for any of its items.
 
         They come in one step, since each gives up Python's lock and a busy thread is slow to hand it back.
         """
-        tests, parameters = [f"({condition})"], []
-        for name, value in values.items():
-            several = isinstance(value, list)
-            tests.append(f"{name} IN (SELECT value FROM json_each(?))" if several else f"{name} = ?")
-            parameters.append(json.dumps(value) if several else value)
-        sql = f"SELECT json_group_array(json_array({', '.join(columns)})) FROM {table} WHERE "
-        rows: list[list[Any]] = json.loads(self.query(sql + " AND ".join(tests), *parameters)[0][0])
+        tests, parameters = _matching(values)
+        sql = f"SELECT json_group_array(json_array({', '.join(columns)})) FROM {table}"
+        rows: list[list[Any]] = json.loads(
+            self.query(f"{sql} WHERE ({condition}) AND {tests}", *parameters)[0][0]
+        )
         return rows
+
+    def update(self, table: str, values: Mapping[str, object], changes: Mapping[str, object]) -> None:
+        """Changes columns in the rows that have these values."""
+        tests, parameters = _matching(values)
+        assignments = ", ".join(f"{name} = ?" for name in changes)
+        self.query(f"UPDATE {table} SET {assignments} WHERE {tests}", *changes.values(), *parameters)
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -88,3 +94,25 @@ class Database:
             raise
         except (sqlite3.DatabaseError, OSError) as error:
             raise HeadwordError(f"Cannot use the store {self.path}: {error}.") from error
+
+
+def _matching(values: Mapping[str, object]) -> tuple[str, list[object]]:
+    tests = ["1"]
+    parameters: list[object] = []
+    for name, value in values.items():
+        if isinstance(value, Collection) and not isinstance(value, str):
+            tests.append(f"{name} IN (SELECT value FROM json_each(?))")
+            parameters.append(json.dumps(list(value)))
+        elif value is not None:
+            tests.append(f"{name} = ?")
+            parameters.append(value)
+    return " AND ".join(tests), parameters
+
+
+def read_only(path: Path, sql: str) -> list[tuple[object, ...]] | None:
+    """Runs a query on a store without migrating it. None if it is not there, or cannot answer."""
+    try:
+        with closing(sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True)) as connection:
+            return connection.execute(sql).fetchall()
+    except sqlite3.DatabaseError:
+        return None

@@ -145,6 +145,12 @@ class Charges:
         return self._total
 
 
+def models_called(database: Database, dictionary: str) -> set[str]:
+    return {
+        row[0] for row in database.query("SELECT DISTINCT model FROM calls WHERE dictionary = ?", dictionary)
+    }
+
+
 def charged(database: Database, dictionary: str) -> float:
     return Charges(database, dictionary).total()
 

@@ -13,6 +13,7 @@ from dictionary.page import Span
 from headword import sample
 from label_configs.kinds import Kind
 from studio.client import Client, StudioError
+from studio.store.annotations import Provenance
 from studio.store.tasks import Purpose
 from tests.end_to_end.book import ONE, THREE, TWO
 from tests.label_studio import sign_up
@@ -138,7 +139,7 @@ def test_requests_fit_a_proxys_limits_and_survive_a_lost_reply(proxied, proxy, h
     store = proxied.store
     for page in (ONE, TWO, THREE):
         task = store.tasks.add(Kind.TRANSCRIPT, page, Purpose.NEW)
-        store.annotations.add(task, [{"from_name": "unused", "value": "x" * 400_000}])
+        store.submit(task, {"result": [{"from_name": "unused", "value": "x" * 400_000}]}, Provenance.IMPORTED)
     proxy.once("POST", "/import", do=lambda seen: proxy.forward(seen) and HANG_UP)
     assert headword("sync", proxied.name).code == 2
     ask("sync")

@@ -81,7 +81,7 @@ def test_eight_requests_for_one_page_make_one_call_with_our_own_image(undrafted,
 
 def test_opening_an_undrafted_page_in_label_studio_drafts_it(undrafted):
     with backend(undrafted):
-        eventually(lambda: undrafted.store.recall("backend/transcript"))
+        eventually(lambda: undrafted.store.projects["transcript"].backend_digest)
         opened = undrafted.client.get(f"/api/tasks/{undrafted.task('transcript', ONE)['id']}/")
     assert lines_of(opened["predictions"][0]) == book.lines(ONE)
 
@@ -117,7 +117,7 @@ def test_webhooks_may_be_lost_repeated_or_out_of_order(imported, monkeypatch):
                 "/webhook", json=hook | {"annotation": stale, "task": {"id": stale["task"]}}
             ).is_success
 
-        eventually(lambda: imported.store.recall("backend/transcript"))
+        eventually(lambda: imported.store.projects["transcript"].backend_digest)
         [ours] = imported.client.get("/api/webhooks/", project=imported.project("transcript"))
         assert httpx.post(ours["url"], json=hook, headers=ours["headers"], trust_env=False).is_success
         imported.client.send("DELETE", f"/api/webhooks/{ours['id']}/")

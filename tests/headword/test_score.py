@@ -134,7 +134,9 @@ def test_a_dictionary_of_the_workspace_is_scored_against_its_own_drafts(score, m
     drafts = [page("p1", WRONG, stage1=Origin("local"))]
     corrections = [page("p1", TEXT, stage1=Origin(corrected=True))]
     monkeypatch.setattr("studio.workspace.Workspace.names", lambda _: ["Na"])
-    monkeypatch.setattr("headword.jobs.corrections.drafts_and_corrections", lambda *_: (drafts, corrections))
+    monkeypatch.setattr(
+        "ml_backend.workflow.contents.drafts_and_corrections", lambda *_: (drafts, corrections)
+    )
     files({"run/p1.txt": TEXT})
     runs = score("Na")["runs"] + score("Na", "run")["runs"]
     assert [(run["name"], run["total"]["stage1"]["grapheme_edits"]) for run in runs] == [

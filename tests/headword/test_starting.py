@@ -44,7 +44,7 @@ def test_an_address_that_people_have_does_not_move(busy, tmp_path):
     refused = pytest.raises(HeadwordError, match=f"port {busy}.*--port")
     with refused, servers.up(tmp_path, public_url="https://dictionary.example.org"):
         pass
-    Workspace(tmp_path).remember("local_url", server.Address(busy).url)
+    Workspace(tmp_path).record.label_studio_started(server.Address(busy).url, "", 0)
     with refused, servers.up(tmp_path):
         pass
 

@@ -14,7 +14,7 @@ FINE = Response(200, json={"id": 1})
 
 @pytest.fixture
 def pauses(monkeypatch):
-    monkeypatch.setattr("studio.client.time.sleep", (taken := []).append)
+    monkeypatch.setattr("time.sleep", (taken := []).append)
     return taken
 
 

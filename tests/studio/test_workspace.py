@@ -35,12 +35,12 @@ def test_a_mistake_in_the_settings_is_named(text, cause, tmp_path):
 
 def test_a_full_disk_damages_nothing(tmp_path):
     database = Database(tmp_path / "store.sqlite")
-    database.query("INSERT INTO notes VALUES ('kept', 'yes')")
+    database.query("INSERT INTO halts VALUES ('kept', 'fields', 'why')")
     database.query(f"PRAGMA max_page_count = {database.query('PRAGMA page_count')[0][0]}")
     with pytest.raises(HeadwordError, match="full"), database.transaction():
-        database.query("DELETE FROM notes")
-        database.query("INSERT INTO notes VALUES ('large', ?)", "x" * 2**20)
-    assert [row["key"] for row in Database(database.path).query("SELECT key FROM notes")] == ["kept"]
+        database.query("DELETE FROM halts")
+        database.query("INSERT INTO halts VALUES ('large', 'fields', ?)", "x" * 2**20)
+    assert [row[0] for row in Database(database.path).query("SELECT dictionary FROM halts")] == ["kept"]
     assert database.query("PRAGMA integrity_check")[0][0] == "ok"
 
 

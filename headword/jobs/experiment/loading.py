@@ -88,11 +88,12 @@ def _from_dataset(dataset: list[mudidi.DatasetDictionary], named: Named) -> Iter
 
 def _from_workspace(workspace: Workspace, name: str) -> Dictionary:
     """As its store has it, so that Label Studio need not be running."""
-    from headword.jobs.corrections import current_book, joined, stored_pages
-    from ml_backend.workflow.rules import standing
+    from ml_backend.workflow.contents import joined, stored_pages
+    from ml_backend.workflow.rules import current
+    from ml_backend.workflow.sync import current_book
 
     book = current_book(workspace.path, name, offline=True)
-    stored, rules = book.store.pages, standing(book.store)
+    stored, rules = book.store.pages, current(book.store)
     pages = joined(book, list(stored_pages(book)))
     return Dictionary(
         name,

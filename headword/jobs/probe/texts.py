@@ -34,7 +34,8 @@ def fill(chosen: SampleSet, scripts: list[str], text: Path | None, lines: list[s
 
 
 def corrected_lines(workspace: Path, name: str) -> list[str]:
-    from headword.jobs.corrections import current_book, stored_pages
+    from ml_backend.workflow.contents import stored_pages
+    from ml_backend.workflow.sync import current_book
 
     return _bodies(stored_pages(current_book(workspace, name, offline=True)))
 

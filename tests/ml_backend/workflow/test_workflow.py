@@ -18,11 +18,12 @@ from headword import sample
 from label_configs.codec import transcript
 from label_configs.codec.fields import text_data
 from label_configs.kinds import Kind
-from ml_backend.workflow import existing, fields, planning
+from ml_backend.workflow import existing, fields, submissions
 from ml_backend.workflow.book import Book
-from studio import pull, push
-from studio.store import Project, Store
-from studio.store.tasks import RULES_PAGE, Link, Purpose, Work
+from ml_backend.workflow.rule_drafts import RuleDrafts
+from studio import push, strays
+from studio.store import Store
+from studio.store.tasks import RULES_PAGE, DraftKind, Purpose, Work
 from studio.summaries import Summary
 from studio.workspace import Workspace
 
@@ -63,12 +64,12 @@ def test_a_page_is_labelled_while_the_tagger_is_still_learning(book, monkeypatch
 
     monkeypatch.setattr(fields, "Labeller", slow)
     with ThreadPoolExecutor() as pool:
-        relearning = pool.submit(stage._ready)
-        assert learning.wait(60) and stage.draft(THREE).spans
+        relearning = pool.submit(stage._train)
+        assert learning.wait(60) and stage.draft(THREE).page.spans
         released.set()
-    assert store.tasks.newest(Kind.FIELDS, THREE).basis != relearning.result().basis
+    assert store.tasks.newest(Kind.FIELDS, THREE).digest != relearning.result().digest
     assert stage.redraft()
-    assert store.tasks.newest(Kind.FIELDS, THREE).basis == relearning.result().basis
+    assert store.tasks.newest(Kind.FIELDS, THREE).digest == relearning.result().digest
 
 
 def test_a_submission_beats_imported_work_although_the_servers_clock_is_behind(book):
@@ -78,61 +79,63 @@ def test_a_submission_beats_imported_work_although_the_servers_clock_is_behind(b
     saved = (datetime.now(UTC) - timedelta(hours=1)).isoformat()
     second = store.tasks.add(Kind.TRANSCRIPT, ONE, Purpose.SECOND_READING)
     store.annotations.mirror(second, [{"id": 1, "result": result, "updated_at": saved}])
-    planning.plan_page(store, ONE)
+    submissions.update_page(store, ONE)
     assert store.pages.corrected(ONE).transcript.lines == ("aba",)
 
 
 def test_the_page_before_follows_pages_that_are_added_later(book):
     add(book.store, "page-0005")
-    assert [book.store.pages.before(page) for page in (ONE, TWO, "page-0005")] == [None, ONE, None]
+    assert [book.store.pages.predecessor(page) for page in (ONE, TWO, "page-0005")] == [None, ONE, None]
     add(book.store, "page-0004")
-    assert book.store.pages.before("page-0005") == "page-0004"
+    assert book.store.pages.predecessor("page-0005") == "page-0004"
 
 
 def test_only_tasks_that_label_studio_lacks_something_of_are_behind(book):
     tasks = book.store.tasks
     for remote, task in enumerate([*tasks.all(Kind.RULES), *tasks.all(Kind.TRANSCRIPT)], 1):
-        tasks.attach(task, remote, sent_data="{}")
+        tasks.mark_sent(task, remote)
+        tasks.data_sent(task, "{}")
     assert tasks.behind() == []
     one, two, three = tasks.all(Kind.TRANSCRIPT)
-    tasks.set_draft(one, "a draft", basis="")
-    tasks.update(two, remote=None, link=Link.LOST, sent_data="")
-    tasks.repeat(three, Purpose.SECOND_READING)
+    tasks.set_draft(one, "a draft", DraftKind.MODEL)
+    tasks.mark_lost(two)
+    tasks.data_sent(two, "")
+    tasks.add(three.kind, three.page, Purpose.SECOND_READING)
     assert [(task.page, task.round) for task in tasks.behind()] == [(ONE, 1), (THREE, 2)]
 
 
-def test_work_that_is_imported_during_a_push_goes_with_its_task(book, monkeypatch):
+def test_work_that_is_imported_during_a_push_is_sent_too(book, monkeypatch):
     store, sent = book.store, []
     for number, kind in enumerate(Kind, 1):
-        store.set_project(kind, Project(number, ""))
+        store.projects.add(kind, number, "")
 
     def receive(*_, content, **__):
         if not sent:
-            existing.add_page(store, Page(TWO, Transcript.of(["aba"])), finished=True)
+            existing.add_page(store, Page(THREE, Transcript.of(["aba"])), finished=True)
         sent.extend(batch := json.loads(content))
         return {"task_ids": list(range(len(sent) - len(batch) + 1, len(sent) + 1))}
 
     monkeypatch.setattr(push, "_MOST_BYTES", 0)
-    monkeypatch.setattr(push.projects, "add_views", lambda *_: None)
+    monkeypatch.setattr(push.projects, "set_views", lambda *_: None)
     monkeypatch.setattr(push.Push, "_update", lambda *_: None)
     for _ in range(2):
-        push.Push(SimpleNamespace(local=True, request=receive, get=lambda _: []), store).run()
-    assert [task["data"]["page"] for task in sent if task["annotations"]] == [TWO]
+        push.Push(SimpleNamespace(local=True, request=receive), store).run()
+    assert [task["data"]["page"] for task in sent if task["annotations"]] == [THREE]
 
 
 def test_the_sample_for_the_rules_stays_while_a_person_writes_the_reply(book, tmp_path):
     book.workspace.save_settings("book", Settings(fields_model=f"manual:{tmp_path / 'chat'}"))
     for page in reversed(GOLD):  # each is fuller than the one before
         existing.add_page(book.store, Page(page.id, page.transcript), finished=False)
-        fields.Fields(book).draft_rules()
-    assert book.store.recall("sample") == THREE and len(list((tmp_path / "chat").iterdir())) == 1
+        RuleDrafts(book).draft()
+    assert book.store.record.sample_page == THREE and len(list((tmp_path / "chat").iterdir())) == 1
 
 
 def test_an_adopted_task_on_an_old_text_is_not_the_one_to_work_on(book):
     store = book.store
     existing.add_page(store, Page(ONE, Transcript.of(["aŋa"])), finished=True)
-    store.tasks.attach(store.tasks.newest(Kind.FIELDS, ONE), 5)
+    store.tasks.mark_sent(store.tasks.newest(Kind.FIELDS, ONE), 5)
     old = {"transcript": text_data(Transcript.of(["ana"]))}
-    pull._adopt(None, store, Kind.FIELDS, Summary(9, ONE, 1, "", Work.STARTED, 0), old)
-    planning.plan(store)
+    strays.adopt(None, store, Kind.FIELDS, Summary(9, ONE, 1, "", [], Work.STARTED, 0), old)
+    submissions.update_pages(store)
     assert store.tasks.text(store.tasks.newest(Kind.FIELDS, ONE)).lines == ("aŋa",)

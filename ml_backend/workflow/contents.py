@@ -10,37 +10,16 @@ from dictionary.page import Origin, Page
 from label_configs.kinds import Kind
 from ml_backend.workflow import rules
 from ml_backend.workflow.book import Book
-from ml_backend.workflow.planning import first_draft
-from ml_backend.workflow.sync import catch_up
-from studio.client import Unreachable
-from studio.projects import ProjectGone, public_url, server_of, task_url
+from ml_backend.workflow.drafts import first_draft
+from ml_backend.workflow.sync import current_book
+from studio.projects import public_url, task_url
 from studio.store import Store
-from studio.store.tasks import Task
-from studio.workspace import Workspace
-
-
-def current_book(workspace: str | Path, name: str, *, offline: bool = False) -> Book:
-    """The dictionary, with every correction that Label Studio has."""
-    book = Book(Workspace(workspace), name)
-    if not offline:
-        try:
-            require_same_server(book, catch_up(book))
-        except Unreachable as error:
-            if book.store.server or not book.workspace.recall("stopped"):
-                raise Unreachable(
-                    f"{error} `export --offline` uses the workspace's copy as it is."
-                ) from error
-    return book
-
-
-def require_same_server(book: Book, gone: list[Kind]) -> None:
-    """A deleted project's corrections are in the store. One on another server may have newer ones."""
-    if gone and book.store.server != server_of(book.client):
-        raise ProjectGone(book.client, book.store, gone[0])
+from studio.store.tasks import DraftKind, Task
 
 
 def joined(book: Book, pages: list[Page]) -> list[Page]:
-    return join(pages, rules.standing(book.store).rules.in_force(), book.settings)
+    """The pages with their entries, joined across page ends under the rules in force."""
+    return join(pages, rules.current(book.store).rules.in_force(), book.settings)
 
 
 def drafts_and_corrections(workspace: str | Path, name: str) -> tuple[list[Page], list[Page]]:
@@ -64,7 +43,7 @@ def drafts_and_corrections(workspace: str | Path, name: str) -> tuple[list[Page]
 
 def stored_pages(book: Book, *, drafts: bool = False) -> Iterator[Page]:
     """Every page. What nobody reviewed is empty, unless `drafts` asks for it."""
-    store, base, projects = book.store, public_url(book.store), book.store.projects
+    store, base, projects = book.store, public_url(book.store), dict(book.store.projects)
     newest = {kind: store.tasks.newest_by_page(kind) for kind in (Kind.TRANSCRIPT, Kind.FIELDS)}
 
     def linked(origin: Origin | None, kind: Kind, page_id: str) -> Origin | None:
@@ -94,8 +73,10 @@ def stored_pages(book: Book, *, drafts: bool = False) -> Iterator[Page]:
 
 def _unreviewed(store: Store, task: Task | None) -> Page | None:
     """A task's draft. It may be the copy of a submission that has since been deleted."""
-    draft = store.tasks.drafted_page(task) if task and not task.failure else None
+    draft = store.tasks.drafted_page(task) if task and task.draft_kind is not DraftKind.FAILURE else None
     if draft is None:
         return None
-    stage1, stage2 = (stage and replace(stage, corrected=False) for stage in (draft.stage1, draft.stage2))
+    stage1, stage2 = (
+        stage and replace(stage, corrected=False, accepted=False) for stage in (draft.stage1, draft.stage2)
+    )
     return replace(draft, stage1=stage1, stage2=stage2)

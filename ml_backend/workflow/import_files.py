@@ -3,10 +3,11 @@
 import re
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TypedDict, Unpack
 
 from converters.inputs import read_source
 from converters.mudidi import dictionary_at
-from converters.scans import SourcePage, open_source
+from converters.scans import SourcePage, left_out, open_source
 from converters.sources import with_run_ons
 from converters.text_files import read_text
 from dictionary.book import predecessors
@@ -17,12 +18,31 @@ from dictionary.placing import place_entries, with_corrections
 from dictionary.progress import Progress
 from dictionary.rules import ParseRules
 from dictionary.settings import Settings
+from ml_backend.workflow import numbering
+from studio.store import Store
+
+
+class ImportOptions(TypedDict, total=False):
+    pages: str | None
+    intro: str | Path | None
+    prefix: str | None
+    first_number: int | None
+    rules: str | Path | None
+    drafts: str | Path | None
+    """Existing work on the same pages, to be corrected."""
+    corrected: str | Path | None
+    """Existing work that counts as finished."""
+    replace: bool
+    """Whether a scan may take the place of a known page's."""
 
 
 @dataclass(frozen=True)
-class Material:
+class ImportFiles:
     pages: list[SourcePage]
+    is_renumbered: bool
     introduction: list[SourcePage]
+    left_out: list[str]
+    """What the folders of scans hold that is no PDF or image."""
     settings: Settings
     """What the source itself says, for a new dictionary."""
     work: dict[str, Page]
@@ -33,44 +53,78 @@ class Material:
     rules_checked: bool
 
 
-def gather(
-    source: Path,
-    pages: str | None,
-    intro: str | Path | None,
-    prefix: str | None,
-    first_number: int | None,
-    rules: str | Path | None,
-    drafts: str | Path | None,
-    corrected: str | Path | None,
-    progress: Progress,
-) -> Material:
-    """A dictionary of the MUDIDI dataset brings its own introduction, settings, rules and drafts."""
+def open_files(
+    source: Path, store: Store | None, progress: Progress, **options: Unpack[ImportOptions]
+) -> ImportFiles:
+    """Opens and checks what an import is given. `store` is the dictionary's, if that exists.
+
+    A dictionary of the MUDIDI dataset brings its own introduction, settings, rules and drafts.
+    """
+    if unknown := options.keys() - ImportOptions.__annotations__.keys():
+        raise TypeError(f"An import has no option {min(unknown)!r}.")
+    intro, rules = options.get("intro"), options.get("rules")
+    drafts, corrected = options.get("drafts"), options.get("corrected")
     if drafts and corrected:
         raise HeadwordError("Give --drafts or --corrected, not both. Import again for the other.")
     settings, work, checked = Settings(), drafts or corrected, bool(rules or corrected)
     if dataset := dictionary_at(source):
         source, settings, work = dataset.scans, dataset.settings, work or dataset.folder
         intro, rules = intro or dataset.introduction, rules or dataset.rules
-    introduction = open_introduction(intro, source, prefix) if intro else []
+    introduction = open_introduction(intro, source, options.get("prefix")) if intro else []
+    chosen = _body(source, store, introduction, options)
+    if store:
+        numbering.check_scans(store, [*introduction, *chosen], replacing=options.get("replace", False))
+    parsed = ParseRules.parse(read_text(Path(rules)), str(rules)) if rules else None
+    is_required = bool(drafts or corrected)
+    existing = (
+        _existing(Path(work), chosen, progress, required=is_required, corrected=bool(corrected))
+        if work
+        else {}
+    )
+    return ImportFiles(
+        pages=chosen,
+        is_renumbered=options.get("first_number") is not None,
+        introduction=introduction,
+        left_out=[*left_out(source), *(left_out(Path(intro)) if intro and not _is_range(intro) else ())],
+        settings=settings,
+        rules=parsed,
+        rules_checked=checked,
+        work=existing,
+        finished=bool(corrected),
+    )
+
+
+def _body(
+    source: Path, store: Store | None, introduction: list[SourcePage], options: ImportOptions
+) -> list[SourcePage]:
+    """The chosen pages, with their ids. With no choice, they are all but the introduction's."""
+    pages, prefix, first_number = options.get("pages"), options.get("prefix"), options.get("first_number")
     chosen = open_source(source, pages, prefix, first_number)
     if pages is None:
         taken = {(page.file.path, page.index) for page in introduction}
         chosen = [page for page in chosen if (page.file.path, page.index) not in taken]
+        chosen = numbering.without_introduction(store, chosen) if store else chosen
     if not chosen:
         raise HeadwordError(f"Every page of {source} is in the introduction. Check --intro.")
-    parsed = ParseRules.parse(read_text(Path(rules)), str(rules)) if rules else None
-    existing = (
-        _existing(Path(work), chosen, progress, required=bool(drafts or corrected), corrected=bool(corrected))
-        if work
-        else {}
-    )
-    return Material(chosen, introduction, settings, existing, bool(corrected), parsed, checked)
+    if store:
+        every = open_source(source, None, prefix, check=False)
+        if first_number is None:
+            chosen = numbering.continued(store, every, chosen, prefix)
+        numbering.check_not_known(store, every, chosen)
+    return chosen
+
+
+def _is_range(intro: str | Path) -> bool:
+    return isinstance(intro, str) and bool(re.fullmatch(r"[\d\s,–-]+", intro))
 
 
 def open_introduction(intro: str | Path, source: Path, prefix: str | None) -> list[SourcePage]:
     """Page ranges of the source, or a file or folder of its own."""
-    is_range = isinstance(intro, str) and re.fullmatch(r"[\d\s,–-]+", intro)
-    found = open_source(source, str(intro), prefix) if is_range else open_source(Path(intro), None, prefix)
+    found = (
+        open_source(source, str(intro), prefix)
+        if _is_range(intro)
+        else open_source(Path(intro), None, prefix)
+    )
     return [replace(page, id=f"introduction-{page.id}") for page in found]
 
 

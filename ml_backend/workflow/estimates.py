@@ -1,0 +1,65 @@
+"""What paid work is expected to cost, and who is sent the pages. Both are said before the work starts."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from dictionary.wording import counted, dollars
+from ml_backend.calls import Caller
+from ml_backend.engines.registry import Spec
+
+ASK_ABOVE = 5.0
+"""US dollars. A person is asked before a run that is expected to cost more, unless there is a budget."""
+
+
+@dataclass(frozen=True)
+class Estimate:
+    pages: int
+    costs: dict[str, float | None]
+    """US dollars for each paid model; None where no price is known."""
+    spent: float
+    budget: float | None
+    work: str = ""
+    """Names the work, if the number of pages does not."""
+    first_uses: tuple[str, ...] = ()
+    """The hosted models that have not been sent anything of this dictionary yet."""
+
+    @classmethod
+    def of(
+        cls,
+        caller: Caller,
+        pages: int,
+        costs: dict[str, float | None],
+        work: str = "",
+        others: Iterable[str | Spec] = (),
+    ) -> "Estimate":
+        """`others` are further models that may be sent pages."""
+        return cls(pages, costs, caller.spent(), caller.budget, work, caller.first_uses([*costs, *others]))
+
+    @property
+    def total(self) -> float:
+        """Of the models whose price is known."""
+        return sum(filter(None, self.costs.values()))
+
+    @property
+    def needs_consent(self) -> bool:
+        return self.budget is None and self.total > ASK_ABOVE
+
+    def sentences(self) -> list[str]:
+        said = [estimated(self.work or counted(self.pages, "page"), *cost) for cost in self.costs.items()]
+        if said and self.budget is not None:
+            said.append(f"The budget is {dollars(self.budget)}, of which {dollars(self.spent)} is spent.")
+        return [*map(privacy_notice, self.first_uses), *said]
+
+
+OnEstimate = Callable[[Estimate], None]
+
+
+def estimated(what: str, model: str, cost: float | None) -> str:
+    amount = "unknown, as the model has no known price" if cost is None else f"about {dollars(cost)}"
+    return f"Estimated cost of {what} with {model}: {amount}."
+
+
+def privacy_notice(
+    model: str, sent: str = "the scans and their text, and your alphabet and guidelines"
+) -> str:
+    return f"{model} is hosted: it is sent {sent}, and on a free tier its provider may train on them."

@@ -1,0 +1,82 @@
+"""Every version of a page, and the way back to one."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+from converters.label_studio_export import MALFORMED, submitted_pages
+from dictionary.errors import HeadwordError
+from dictionary.page import Page
+from label_configs.kinds import Kind
+from ml_backend.workflow import sync
+from ml_backend.workflow.book import Book
+from ml_backend.workflow.submissions import annotated_tasks
+from studio.store import Store
+from studio.store.annotations import Provenance, State, Version
+from studio.store.tasks import Purpose, Task, Work
+
+
+@dataclass(frozen=True)
+class PageVersion:
+    number: int
+    """From 1, over both stages. It never changes."""
+    stage: Kind
+    saved: str
+    """An ISO time."""
+    author: str
+    """Empty for imported work."""
+    how: Provenance
+    state: State
+    """`live` if it still competes with the page's other submissions."""
+    counts: bool
+    page: Page
+    """Its transcript and, in Stage 2, its spans."""
+
+
+def versions(store: Store, page_id: str) -> list[PageVersion]:
+    """A page's submissions and all their edits, oldest first. Skips and empty forms are left out."""
+    return [shown for shown, _ in _numbered(store, page_id)]
+
+
+def restore_version(book: Book, page_id: str, number: int, author: str) -> PageVersion:
+    """Makes a version count, by submitting a copy of it. Returns the copy."""
+    store = book.store
+    sync.sync(book)
+    with store.transaction():
+        numbered = {shown.number: version for shown, version in _numbered(store, page_id)}
+        if not (version := numbered.get(number)):
+            have = f"It has {', '.join(map(str, numbered))}." if numbered else "Nobody has submitted it yet."
+            raise HeadwordError(f"{page_id} of {book.name} has no version {number}. {have}")
+        rivals = [one for one in store.annotations.of_page(page_id, version.kind) if one.state is State.LIVE]
+        copy = {key: version.body.get(key) for key in ("result", "last_action")}
+        copy["ground_truth"] = any(one.body["ground_truth"] for one in rivals)  # only a later star beats one
+        store.submit(_task_for(store, version), copy, Provenance.RESTORED, author)
+    sync.publish(book, [page_id])
+    return versions(store, page_id)[-1]
+
+
+def _numbered(store: Store, page_id: str) -> list[tuple[PageVersion, Version]]:
+    winners = set()
+    for kind in (Kind.TRANSCRIPT, Kind.FIELDS):
+        with suppress(HeadwordError, *MALFORMED, StopIteration):
+            winners.add(next(submitted_pages(annotated_tasks(store, page_id, kind)))[0].annotation["id"])
+    found: list[tuple[PageVersion, Version]] = []
+    for one in store.annotations.of_page(page_id):
+        task = {"data": store.tasks.identity(store.task_of(one)), "annotations": [one.body]}
+        with suppress(HeadwordError, *MALFORMED):
+            for _, page in submitted_pages([task]):
+                saved = one.saved.isoformat(timespec="seconds")
+                facts = one.kind, saved, one.author, one.provenance, one.state, one.id in winners
+                found.append((PageVersion(len(found) + 1, *facts, page), one))
+    return found
+
+
+def _task_for(store: Store, version: Version) -> Task:
+    """The newest task with the version's text, where people will find it. A second reading stays open."""
+    own = store.task_of(version)
+
+    def fits(task: Task) -> bool:
+        if task.purpose is Purpose.SECOND_READING and task.work is not Work.SUBMITTED:
+            return False
+        return task.kind is Kind.TRANSCRIPT or store.tasks.text(task).body == store.tasks.text(own).body
+
+    return next(filter(fits, reversed(store.tasks.of(own.kind, own.page))), own)

@@ -1,0 +1,73 @@
+"""Rebuilding what Label Studio has lost, from the store."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+from converters.text_files import write_file
+from dictionary.errors import HeadwordError
+from dictionary.progress import Progress
+from ml_backend.workflow import sync
+from ml_backend.workflow.book import Book
+from studio.client import StudioError
+from studio.projects import server_of
+from studio.store import Store
+from studio.store.annotations import State, Version
+from studio.store.tasks import Delivery
+
+
+@dataclass(frozen=True)
+class Restored:
+    projects: list[str]
+    tasks: int
+    annotations: int
+    settings: bool
+    """Whether settings.yaml was missing, and was written again."""
+
+
+def restore(book: Book, progress: Progress, *, annotations: bool) -> Restored:
+    """Sends again the projects, tasks and annotations that the server lacks.
+
+    With `annotations`, that includes those that people deleted, on pages whose latest submission was.
+    """
+    store, settings = book.store, _restore_settings(book)
+    gone = sync.catch_up(book)
+    with book.lock("sync"), store.transaction():
+        store.move_to(server_of(book.client), rebuilding=bool(gone))
+        for kind in gone:
+            store.forget_project(kind)
+        for task in store.tasks.all(delivery=Delivery.LOST):
+            store.resend(task)
+        for version in [
+            *store.annotations.with_delivery(Delivery.LOST),
+            *(deleted_work(store) if annotations else ()),
+        ]:
+            store.resubmit(version)
+        tasks = sum(bool(task.version or task.work) for task in store.tasks.all(delivery=Delivery.UNSENT))
+        count = len(store.annotations.with_delivery(Delivery.UNSENT))
+    sync.sync(book, progress=progress)
+    sync.sync(book)  # replaced tasks leave the queue, and the annotations' new ids are learned
+    with suppress(StudioError):  # the backend keeps trying, and says why if it cannot
+        sync.connect_backend(book)
+    return Restored([str(kind) for kind in gone], tasks, count, settings)
+
+
+def deleted_work(store: Store) -> list[Version]:
+    """The deleted submissions of each page and stage whose latest submission is deleted."""
+    found = []
+    for page, kind in dict.fromkeys((one.page, one.kind) for one in store.annotations.deleted()):
+        versions = [one for one in store.annotations.of_page(page, kind) if not one.skipped]
+        if versions and max(versions, key=lambda one: (one.saved, one.id)).state is State.DELETED:
+            found += [one for one in versions if one.state is State.DELETED]
+    return found
+
+
+def _restore_settings(book: Book) -> bool:
+    if (path := book.workspace.settings_file(book.name)).exists():
+        return False
+    if not (text := book.store.record.settings_text):
+        raise HeadwordError(
+            f"{path} is missing, and the workspace has no copy of it. Take it from a backup, "
+            "or write it anew: an empty file gives the default settings."
+        )
+    write_file(path, text)
+    return True
