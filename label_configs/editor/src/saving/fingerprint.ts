@@ -1,0 +1,18 @@
+import { isEmpty, type Work } from "../model/content";
+
+/** A short text that is the same for two works just when they would be saved alike. */
+export function fingerprint({ text, styles, spans, comment, noText }: Work): string {
+  const labels = spans
+    .filter((span) => !isEmpty(span))
+    .map((span) => `${span.from} ${span.to} ${span.marker} ${span.value ?? ""}`);
+  const whole = JSON.stringify([text, styles, labels.sort(), comment, noText]);
+  // Two multiplicative hashes of 32 bits. `crypto.subtle` is missing on a server without HTTPS.
+  let [a, b] = [0x811c9dc5, 0];
+  for (let at = 0; at < whole.length; at++) {
+    a = Math.imul(a ^ whole.charCodeAt(at), 0x01000193);
+    b = Math.imul(b ^ whole.charCodeAt(at), 0x5bd1e995) ^ (b >>> 15);
+  }
+  return `${whole.length} ${a} ${b}`;
+}
+
+export const isSameWork = (a: Work, b: Work): boolean => a === b || fingerprint(a) === fingerprint(b);

@@ -1,0 +1,197 @@
+// One task while it is open: its screen, with saving, notices and Submit around it.
+
+import { t } from "../i18n";
+import { bodyOf, type Content, textOf } from "../model/content";
+import { fieldsOf } from "../model/spans";
+import type { Saver } from "../saving/saver";
+import { fixedTranscript } from "../saving/submitting";
+import { SCREENS } from "../screens";
+import type { Screen } from "../screens/screen";
+import { backendRoutes, Http, type Opening, RequestFailed, type Status, serverUrl, taskRoutes } from "../studio/api";
+import type { Project } from "../studio/project";
+import { div, h } from "./dom";
+import { DraftWatcher } from "./drafts";
+import { Footer } from "./footer";
+import { Notices } from "./notices";
+import { Others } from "./others";
+
+/** Well within the minutes for which the server holds an open page. */
+const HEARTBEAT_MS = 20_000;
+const MOST_ATTEMPTS = 3;
+
+export interface Navigation {
+  /** Whether a Submit leads on to the next task, as in Label All Tasks. */
+  readonly isStream: boolean;
+  /** Called once the task has been submitted or skipped. */
+  finished(): void;
+  changeLanguage(language: string): void;
+}
+
+export class Session {
+  readonly element: HTMLElement;
+  readonly screen: Screen;
+  readonly #notices = new Notices();
+  readonly #footer: Footer;
+  readonly #others: Others;
+  readonly #drafts: DraftWatcher | undefined;
+  readonly #heartbeat = setInterval(() => this.#stay(), HEARTBEAT_MS);
+  #shown: Content;
+  #submitted: boolean;
+  #busy = false;
+  #closed = false;
+
+  constructor(
+    readonly saver: Saver,
+    opening: Opening,
+    project: Project,
+    private readonly navigation: Navigation,
+  ) {
+    const { data, work } = saver;
+    const backend = backendRoutes(project.id, data);
+    const changed = ({ text, styles, spans }: Content) => {
+      this.#shown = { text, styles, spans };
+      saver.change({ ...saver.work, ...this.#shown });
+    };
+    [this.#shown, this.#submitted] = [work, opening.submitted];
+    this.screen = new SCREENS[data.kind](
+      { data, project, backend, changed, tell: (text) => this.#notices.tell(text) },
+      work,
+    );
+    this.#footer = new Footer(saver, project, this.screen.help, {
+      submit: () => this.#submit(false),
+      skip: navigation.isStream ? () => this.#submit(true) : undefined,
+      changeLanguage: navigation.changeLanguage,
+    });
+    this.element = div(
+      "hw-editor",
+      this.#notices.element,
+      this.screen.element,
+      this.#footer.element,
+      this.#notices.passing,
+    );
+    this.element.lang = project.language;
+    this.element.onkeydown = (event) => {
+      event.stopPropagation(); // Label Studio has keys of its own
+      if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) void this.#submit(false);
+    };
+    this.#others = new Others(saver, this.screen, this.#notices, () => this.#drafts?.stop());
+    this.#drafts = opening.submitted
+      ? undefined
+      : new DraftWatcher(saver, this.screen, this.#notices, backend, opening.base);
+    saver.onChange = () => this.#update();
+    this.#introduce(opening);
+    this.#update();
+  }
+
+  /** The saver goes on until the work is on the server. */
+  close(): void {
+    this.#closed = true;
+    clearInterval(this.#heartbeat);
+    this.#drafts?.stop();
+    this.saver.onChange = () => {};
+    this.screen.destroy();
+    this.element.remove();
+  }
+
+  #introduce(opening: Opening): void {
+    const { data, carried } = opening;
+    const note = (name: string, text: string) => this.#notices.show(name, "note", text);
+    if (data.state === "recheck" && !opening.submitted) {
+      note("state", t("The transcript has changed, and the labels were carried over. Check the doubts."));
+    }
+    if (data.state === "second reading")
+      note("state", t("Second reading: someone has corrected this page. Please check their work."));
+    if (carried) note("carried", t("This includes work that {name} had not yet submitted.", { name: carried.name }));
+    this.#others.show(opening);
+  }
+
+  #update(): void {
+    const [{ work }, shown] = [this.saver, this.#shown];
+    if (work.text !== shown.text || work.styles !== shown.styles || work.spans !== shown.spans) {
+      this.#shown = work;
+      this.screen.show(work);
+    }
+    this.#footer.update(this.#submitted, this.#busy);
+  }
+
+  async #stay(): Promise<void> {
+    const status = await taskRoutes(this.saver.task)<Status>("stay", { started: this.saver.started }).catch(
+      () => undefined,
+    );
+    if (status && !this.#busy && !this.#closed) this.#others.show(status);
+  }
+
+  async #submit(skip: boolean): Promise<void> {
+    if (this.#busy) return;
+    this.#notices.hide("submit");
+    const obstacle = skip ? undefined : this.#obstacle();
+    if (obstacle) return this.#notices.show("submit", "warning", obstacle);
+    this.#busy = true;
+    this.#update();
+    try {
+      const opening = await this.#send(skip);
+      if (opening && !this.#closed) this.#finish(opening);
+    } catch (error) {
+      if (!(error instanceof RequestFailed)) throw error;
+      const signIn =
+        error.status === Http.signedOut &&
+        h("a", { href: serverUrl("user/login/"), target: "_blank" }, t("Sign in again"));
+      const text = signIn
+        ? t("Not submitted: your login has ended.")
+        : t("Not submitted: the server did not take it. Please try again.");
+      this.#notices.show("submit", "warning", text, signIn);
+    } finally {
+      this.#busy = false;
+      if (!this.#closed) this.#update();
+    }
+  }
+
+  /** An empty form would not count as a submission. */
+  #obstacle(): string | undefined {
+    const { work, data } = this.saver;
+    if (data.kind === "fields") return fieldsOf(work).length ? undefined : t("Label the entries first.");
+    if (work.noText || textOf(work, bodyOf(work)).trim()) return undefined;
+    return data.kind === "rules"
+      ? t("Write the rules first.")
+      : t("Type the page's text, or tick “No dictionary text”.");
+  }
+
+  async #send(skip: boolean): Promise<Opening | undefined> {
+    for (let attempt = 1; ; attempt++) {
+      const { work } = this.saver;
+      const transcript = skip ? undefined : await fixedTranscript(this.saver, taskRoutes);
+      if (transcript === null) {
+        this.#notices.show(
+          "submit",
+          "warning",
+          t("Not submitted: this page's transcript is gone, so its letters cannot be fixed. Tell your admin."),
+        );
+        return undefined;
+      }
+      try {
+        const opening = await this.saver.submit(work, { skip, transcript });
+        if (!opening)
+          this.#notices.show(
+            "submit",
+            "warning",
+            t("Your work from another tab has been added. Check it, and submit again."),
+          );
+        return opening;
+      } catch (error) {
+        if (!(error instanceof RequestFailed) || error.status !== Http.conflict || attempt === MOST_ATTEMPTS)
+          throw error;
+        if (error.reply.unseen && !(await this.#others.settle(error.reply.unseen))) return undefined;
+      }
+    }
+  }
+
+  #finish(opening: Opening): void {
+    this.#submitted = opening.submitted;
+    this.#drafts?.stop();
+    for (const name of ["state", "carried", "combined"]) this.#notices.hide(name);
+    this.#others.show(opening);
+    if (this.saver.unsaved)
+      this.#notices.tell(t("You typed more while the page was being submitted. Submit that too."));
+    else this.navigation.finished();
+  }
+}
