@@ -4,6 +4,10 @@ from functools import cache
 from gettext import GNUTranslations, NullTranslations
 from io import BytesIO
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from babel.messages import Catalog
 
 ENGLISH = "en"
 FOLDER = Path(__file__).with_name("locale")
@@ -25,10 +29,24 @@ def translations(language: str) -> NullTranslations:
     return _compiled(language) if language != ENGLISH and language in languages() else NullTranslations()
 
 
+def messages(language: str) -> dict[str, str]:
+    """Every translation of a language by its English text, for a script in the browser."""
+    translate = translations(language).gettext
+    texts = [str(message.id) for message in _source(language) if message.id] if language != ENGLISH else []
+    return {text: translate(text) for text in texts}
+
+
+@cache
+def _source(language: str) -> "Catalog":
+    from babel.messages import pofile
+
+    return pofile.read_po(BytesIO((FOLDER / f"{language}.po").read_bytes()))
+
+
 @cache
 def _compiled(language: str) -> GNUTranslations:
-    from babel.messages import mofile, pofile
+    from babel.messages import mofile
 
     compiled = BytesIO()
-    mofile.write_mo(compiled, pofile.read_po(BytesIO((FOLDER / f"{language}.po").read_bytes())))
+    mofile.write_mo(compiled, _source(language))
     return GNUTranslations(BytesIO(compiled.getvalue()))

@@ -36,10 +36,14 @@ def notes_box(target: str, notes: Sequence[str]) -> list[Json]:
     return [box("notes", target, ["\n".join(notes)]) | {"readonly": True}] if notes else []
 
 
-def notes_on(page: Page, failure: Outcome | None = None) -> list[str]:
-    """Each flag gives its place and quotes its text. The screens' script finds the words by these."""
+def annotators_notes(page: Page, failure: Outcome | None) -> list[Outcome]:
     notes = [NoteKind.NO_DRAFT(failure=failure)] if failure else []
-    notes += [note for note in page.notes if note.kind not in FOR_ADMINS]
+    return notes + [note for note in page.notes if note.kind not in FOR_ADMINS]
+
+
+def notes_on(page: Page, failure: Outcome | None = None) -> list[str]:
+    """For the plain screens, which cannot mark words: there a flag gives its place and quotes its text."""
+    notes = annotators_notes(page, failure)
     return [*map(str, notes), *(_describe(flag, page.transcript) for flag in page.flags)]
 
 

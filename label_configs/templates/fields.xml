@@ -1,4 +1,4 @@
-<View className="hw-root{{ ' hw-rtl' if settings.right_to_left }}">
+<View className="hw-root{{ ' hw-rtl' if settings.right_to_left }}{% for style in settings.keep_styles %} hw-keeps-{{ style }}{% endfor %}">
   <Style>
     {% include "shared.css" %}
 
@@ -30,7 +30,7 @@
     {% endfor %}
     .htx-highlight[data-label$=":entry"] { background: none !important; pointer-events: none }
     .htx-highlight[data-label$=":entry"]::after { display: none }
-    .htx-highlight[data-label$=":entry"]::before { content: "¶ "; font-weight: bold; pointer-events: auto }
+    .htx-highlight[data-label$=":entry"]::before { content: "▶ "; font-weight: bold; pointer-events: auto }
   </Style>
   <View className="hw-scan">
     <View className="hw-image">
@@ -39,22 +39,19 @@
   </View>
   <View className="hw-work">
     <View className="hw-banner"><Header size="5" value="$banner"/></View>
-    <View className="hw-scripted">
-      <Header size="5" value="$page · Click a part or drag over words, then a label or its key. Backspace removes a label."/>
-    </View>
-    <View className="hw-plain">
-      <Header size="5" value="$page · Click a part, then a label. To add one, choose a label, then drag. Backspace removes."/>
-    </View>
+    <Header size="5" value="$page · Click a part, then a label. To add one, choose a label, then drag. Backspace removes."/>
     <View className="hw-link"><HyperText name="link" value="$link" inline="true" clickableLinks="true" selectionEnabled="false"/></View>
     <View className="hw-notes"><TextArea name="notes" toName="text" maxSubmissions="1"/></View>
     <View className="hw-bar">
       <View className="hw-labels">
         <Labels name="field" toName="text">
-          <Label value="entry" html="¶ new entry" hotkey="n" background="#000000" hint="Lies over an entry's first field"/>
+          <Label value="entry" html="▶ new entry" hotkey="n" background="#000000" hint="Lies over an entry's first field"/>
           {% for label in labels %}
           <Label value="{{ label.code }}" html="{{ label.name|e|forceescape }} &lt;small&gt;\{{ label.code }}&lt;/small&gt;" hint="{{ label.hint }}"
                  background="{{ label.colour }}" hotkey="{{ label.hotkey }}"/>
           {% endfor %}
+          <Label value="restricted" html="restricted" background="#000000" hotkey="ctrl+alt+shift+f19"
+                 hint="Lies over any part of an entry, and keeps the entry out of public files"/>
         </Labels>
       </View>
       <View className="hw-tools">
@@ -66,5 +63,13 @@
     </View>
     <View className="hw-text"><HyperText name="text" value="$html" inline="true" showLabels="true"/></View>
     <TextArea name="comment" toName="text" editable="true" maxSubmissions="1" placeholder="Your notes on this page"/>
+    {# For the editor: where it puts the text once a letter is fixed, and the palette for doing that. #}
+    <View className="hw-hidden">
+      <TextArea name="fixed_text" toName="text">
+        {% for letter, shown in keys %}
+        <Shortcut value="{{ letter }}" alias="{{ shown }}" hotkey="ctrl+alt+shift+f19"/>
+        {% endfor %}
+      </TextArea>
+    </View>
   </View>
 </View>

@@ -1,6 +1,6 @@
 {% set no_hotkey = "ctrl+alt+shift+f19" %}
 {% set keys_in_a_row = 20 %}
-<View className="hw-root{{ ' hw-rtl' if settings.right_to_left }}">
+<View className="hw-root{{ ' hw-rtl' if settings.right_to_left }}{% for style in settings.keep_styles %} hw-keeps-{{ style }}{% endfor %}">
   <Style>
     {% include "shared.css" %}
 
@@ -23,7 +23,7 @@
     {% endfor %}
     .hw-columns [data-shortcut]:nth-of-type(-n + {{ tags|length }}) { font-size: {{ 11 if tags[0]|length > 1 else 17 }}px }
     {# Label Studio would type the letter into a column that is not being edited. #}
-    html:not(.headword-script) .hw-columns:not(:focus-within) [data-shortcut]:not(:active) {
+    .hw-columns:not(:focus-within) [data-shortcut]:not(:active) {
       pointer-events: none; color: #aaa !important
     }
     .hw-columns [data-testid=textarea-counts] { display: none }
@@ -57,8 +57,7 @@
     <View className="hw-top">
       <View className="hw-banner"><Header size="5" value="$banner"/></View>
       <Header size="5" value="$page · Copy the scan exactly, one {{ 'row' if by_rows else 'printed line' }} per line. {{ tags[0] }}bold{{ tags[1] }} {{ tags[2] }}italic{{ tags[3] }}"/>
-      <View className="hw-scripted"><Header size="5" value="Ctrl+B and Ctrl+I make the selected words bold or italic. Ctrl+Enter submits."/></View>
-      <View className="hw-plain hw-banner"><Header size="5" value="Do not press Esc: it discards your typing."/></View>
+      <View className="hw-banner"><Header size="5" value="Do not press Esc: it discards your typing."/></View>
       <Choices name="no_text" toName="page" choice="multiple"><Choice value="{{ no_text }}" hotkey="{{ no_hotkey }}"/></Choices>
       <View className="hw-notes"><TextArea name="notes" toName="page" maxSubmissions="1"/></View>
       <View className="hw-row">

@@ -5,6 +5,8 @@ from enum import StrEnum
 from flask import abort, request
 from pydantic import BaseModel, ValidationError
 
+from dictionary import catalogue
+
 
 class Role(StrEnum):
     ADMIN = "admin"
@@ -25,6 +27,11 @@ def visitor() -> Visitor:
         return Visitor.model_validate_json(request.headers.get("X-Headword-User", ""))
     except ValidationError:
         abort(403, "Open this page through Label Studio.")
+
+
+def language() -> str:
+    """The one that she chose, or else her browser's, among those that have a catalogue."""
+    return request.accept_languages.best_match(catalogue.languages()) or catalogue.ENGLISH
 
 
 def link_prefix() -> str:

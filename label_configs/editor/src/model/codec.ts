@@ -2,22 +2,26 @@
 
 import type { Content, Span, Work } from "./content";
 import {
-  BOLD,
   Break,
+  bitOfTag,
+  bitsOf,
   bodyOf,
   byPlace,
+  codeOf,
   concat,
-  ITALIC,
   isEmpty,
   joinWith,
   linesOf,
   newline,
   PLAIN,
   plain,
+  STYLES,
   slice,
   splitAt,
+  TAG,
 } from "./content";
 import { rightToLeftLetters } from "./direction";
+import { withoutEmptySpans } from "./spans";
 
 export type Kind = "transcript" | "rules" | "fields";
 
@@ -49,12 +53,6 @@ export interface TaskData {
 }
 
 const NO_TEXT = "No dictionary text on this page";
-const TAGS = [
-  ["", ""],
-  ["<b>", "</b>"],
-  ["<i>", "</i>"],
-  ["<b><i>", "</i></b>"],
-] as const;
 // The plain transcript screen shows these brackets in place of tags. A printed one follows U+2060.
 const BRACKETS: Record<string, string> = { "❰": "<b>", "❱": "</b>", "⟅": "<i>", "⟆": "</i>" };
 const SPECIAL = /[\u2060❰❱⟅⟆]/g;
@@ -113,8 +111,10 @@ function spansOf(result: Result, text: string): Span[] {
     const marker = labels?.[0];
     if (from_name !== "field" || !marker || !globalOffsets) return [];
     const [from, to] = [offsets[globalOffsets.start] ?? text.length, offsets[globalOffsets.end] ?? text.length];
-    const value = [values.get(id)?.value.text ?? []].flat().join(" ");
-    return [{ id, marker, from, to, ...(value ? { value } : {}) }];
+    const [first = "", ...more] = [values.get(id)?.value.text ?? []].flat();
+    const added = more.filter((text) => text.startsWith("\\"));
+    const value = [first, ...more.filter((text) => !added.includes(text))].join(" ").trim();
+    return [{ id, marker, from, to, ...(value ? { value } : {}), ...(added.length ? { added } : {}) }];
   });
   return spans.filter((span) => !isEmpty(span)).sort(byPlace);
 }
@@ -140,21 +140,12 @@ function encodeTranscript(work: Work): ResultItem[] {
 function encodeFields(data: TaskData, work: Work): ResultItem[] {
   const codePoints = new Map(unitOffsets(work.text).map((unit, index) => [unit, index]));
   const at = (unit: number) => codePoints.get(unit) ?? codePoints.get(unit + 1) ?? 0;
-  const items = work.spans
-    .filter((span) => !isEmpty(span))
-    .flatMap(({ id, from, to, marker, value }) => {
-      const place = {
-        start: "",
-        end: "",
-        startOffset: 0,
-        endOffset: 0,
-        globalOffsets: { start: at(from), end: at(to) },
-      };
-      const label = { id, to_name: "text", from_name: "field", type: "labels", value: { ...place, labels: [marker] } };
-      return value
-        ? [label, { ...label, from_name: "value", type: "textarea", value: { ...place, text: [value] } }]
-        : [label];
-    });
+  const items = withoutEmptySpans(work).spans.flatMap(({ id, from, to, marker, value = "", added = [] }) => {
+    const place = { start: "", end: "", startOffset: 0, endOffset: 0, globalOffsets: { start: at(from), end: at(to) } };
+    const label = { id, to_name: "text", from_name: "field", type: "labels", value: { ...place, labels: [marker] } };
+    const given = { ...label, from_name: "value", type: "textarea", value: { ...place, text: [value, ...added] } };
+    return value || added.length ? [label, given] : [label];
+  });
   const original = decode(data, []);
   if (original.text === work.text && original.styles === work.styles) return items;
   return [...items, box("fixed_text", "text", splitAt(work, Break.column).map(toTags))];
@@ -170,27 +161,29 @@ function textsOf(result: Result, name: string): string[] {
 
 /** A tag left open closes at the end of its line, and a stray closer is ignored. */
 function fromTags(tagged: string): Content {
-  let [text, styles, bits] = ["", "", 0];
-  for (const piece of tagged.replace(/\r\n?/g, "\n").split(/(<\/?[bi]>|\n)/i)) {
-    const tag = /^<(\/?)([bi])>$/i.exec(piece);
-    if (tag) {
-      const bit = tag[2]?.toLowerCase() === "b" ? BOLD : ITALIC;
-      bits = tag[1] ? bits & ~bit : bits | bit;
-      continue;
+  const lines = tagged.split(/\r\n?|\n/).map((line) => {
+    const [text = "", ...rest] = line.split(TAG);
+    const runs = [plain(text)];
+    for (let [at, bits] = [0, 0]; at < rest.length; at += 3) {
+      const [closer, name, run = ""] = rest.slice(at, at + 3);
+      bits = closer ? bits & ~bitOfTag(name) : bits | bitOfTag(name);
+      runs.push({ text: run, styles: codeOf(bits).repeat(run.length), spans: [] });
     }
-    if (piece === "\n") bits = 0;
-    text += piece;
-    styles += String(bits).repeat(piece.length);
-  }
-  return { text, styles, spans: [] };
+    return concat(runs);
+  });
+  return joinWith(lines, PLAIN);
 }
 
 function toTags({ text, styles }: Content): string {
   const tagged = linesOf(text).map(({ from, to }) =>
-    styles.slice(from, to).replace(/(\d)\1*/g, (run, bits: string, at: number) => {
-      const [open, close] = TAGS[Number(bits)] ?? TAGS[0];
-      return open + text.slice(from + at, from + at + run.length) + close;
-    }),
+    styles
+      .slice(from, to)
+      .replace(/(.)\1*/g, (run, code: string, at: number) =>
+        STYLES.filter(([bit]) => bitsOf(code) & bit).reduceRight(
+          (inner, [, name]) => `<${name}>${inner}</${name}>`,
+          text.slice(from + at, from + at + run.length),
+        ),
+      ),
   );
   return tagged.join("\n");
 }

@@ -11,12 +11,14 @@ export interface Span extends Range {
   readonly marker: string;
   /** What is exported in place of the printed text. */
   readonly value?: string;
+  /** Fields that follow this one and are not printed, each as `\nt text`. They come from an import. */
+  readonly added?: readonly string[];
 }
 
 export interface Content {
   /** Lines without tags. A transcript has its header first and its footer last, even if they are empty. */
   readonly text: string;
-  /** One character for each of `text`: the digit of its style bits or, for some newlines, a `Break`. */
+  /** One character for each of `text`: the code of its style bits or, for some newlines, a `Break`. */
   readonly styles: string;
   /** In order. One whose text was deleted stays, empty, so that retyping the word brings its label back. */
   readonly spans: readonly Span[];
@@ -34,7 +36,22 @@ export const HEADWORD = "lx";
 
 export const BOLD = 1;
 export const ITALIC = 2;
+export const SMALL_CAPS = 4;
+export const UNDERLINE = 8;
+/** Each style's bit and the name of its tag, as in dictionary/markup.py. */
+export const STYLES = [
+  [BOLD, "b"],
+  [ITALIC, "i"],
+  [SMALL_CAPS, "smallcaps"],
+  [UNDERLINE, "underline"],
+] as const;
+export const TAG = /<(\/?)([biBI]|smallcaps|underline)>/;
+export const bitOfTag = (name = ""): number => STYLES.find((style) => style[1] === name.toLowerCase())?.[0] ?? 0;
+
+/** The codes of the sixteen combinations run from `0` to `?`. */
 export const PLAIN = "0";
+export const codeOf = (bits: number): string => String.fromCharCode(PLAIN.charCodeAt(0) + bits);
+export const bitsOf = (code = PLAIN): number => (code > "?" ? 0 : code.charCodeAt(0) - PLAIN.charCodeAt(0));
 
 /** What a newline starts, besides a line. */
 export const Break = { body: "H", column: "C", footer: "F" } as const;
@@ -44,6 +61,10 @@ export const isEmpty = (range: Range): boolean => range.from >= range.to;
 export const overlap = (a: Range, b: Range): boolean => a.from < b.to && b.from < a.to;
 export const byPlace = (a: Range, b: Range): number => a.from - b.from || a.to - b.to;
 export const textOf = (content: Content, range: Range): string => content.text.slice(range.from, range.to);
+
+/** Equal for two spans that differ only in their ids. */
+export const keyOf = ({ from, to, marker, value = "", added = [] }: Span): string =>
+  JSON.stringify([from, to, marker, value, added]);
 
 export function plain(text: string): Content {
   return { text, styles: PLAIN.repeat(text.length), spans: [] };

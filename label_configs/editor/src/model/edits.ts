@@ -1,7 +1,18 @@
 // How styles and spans follow a change of the text.
 
 import { ChangeSet, type ChangeSpec, Text } from "@codemirror/state";
-import { byPlace, type Content, isEmpty, isField, overlap, PLAIN, type Range, type Span, trimmed } from "./content";
+import {
+  bitsOf,
+  byPlace,
+  type Content,
+  isEmpty,
+  isField,
+  overlap,
+  PLAIN,
+  type Range,
+  type Span,
+  trimmed,
+} from "./content";
 import { styleForInsertion } from "./styles";
 
 /** Gives the styles of an inserted text, or nothing to let it take those around it. */
@@ -14,7 +25,7 @@ export function edited(content: Content, changes: ChangeSet, stylesFor?: StylesF
     const given = stylesFor?.(added) ?? styleForInsertion(content, { from, to }).repeat(added.length);
     text += content.text.slice(kept, from) + added;
     styles += content.styles.slice(kept, from);
-    styles += given.replace(/./g, (style, at: number) => (added[at] === "\n" || !/\d/.test(style) ? PLAIN : style));
+    styles += given.replace(/./g, (style, at: number) => (added[at] === "\n" || !bitsOf(style) ? PLAIN : style));
     kept = to;
   });
   text += content.text.slice(kept);

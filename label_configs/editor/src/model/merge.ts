@@ -2,7 +2,20 @@
 
 import { ChangeSet } from "@codemirror/state";
 import type { Content, Range, Span, Work } from "./content";
-import { Break, bodyOf, byPlace, concat, isEmpty, isField, newId, newline, overlap, slice, textOf } from "./content";
+import {
+  Break,
+  bodyOf,
+  byPlace,
+  concat,
+  isEmpty,
+  isField,
+  keyOf,
+  newId,
+  newline,
+  overlap,
+  slice,
+  textOf,
+} from "./content";
 import { changesBetween, type Hunk, hunks } from "./differences";
 import { movedSpans } from "./edits";
 
@@ -81,8 +94,6 @@ function mergeText(base: Content, mine: Content, theirs: Content, start: number)
 function collide(a: Hunk, b: Hunk): boolean {
   return overlap(a, b) || ((isEmpty(a) || isEmpty(b)) && a.from <= b.to && b.from <= a.to);
 }
-
-const keyOf = ({ from, to, marker, value }: Span) => `${from} ${to} ${marker} ${value ?? ""}`;
 
 function without(spans: readonly Span[], others: readonly Span[]): Span[] {
   const keys = new Set(others.map(keyOf));

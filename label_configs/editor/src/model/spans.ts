@@ -42,12 +42,12 @@ export function targetOf(content: Content, selection: Range): Range {
   };
 }
 
-/** A field with the same label, or with just these words, becomes the new one and keeps its id and value. */
+/** A field with the same label, or with just these words, becomes the new one and keeps its id. */
 export function labelled(content: Content, range: Range, marker: string): Content {
   if (isEmpty(range)) return content;
   const covered = fieldsOf(content).filter((span) => overlap(span, range));
   const heir = covered.find((span) => span.marker === marker) ?? covered.find((span) => !byPlace(span, range));
-  const field = { ...(heir ?? { id: newId() }), from: range.from, to: range.to, marker };
+  const field = { ...(heir ? resized(heir, range) : { id: newId(), from: range.from, to: range.to }), marker };
   const kept = content.spans.filter((span) => !isEmpty(span) && !covered.includes(span));
   const pieces = covered.filter((span) => span !== heir).flatMap((span) => remainders(content, span, range));
   const lost = OPENS_ENTRY.includes(marker) ? [] : covered.filter((span) => span.marker === HEADWORD);
@@ -106,13 +106,27 @@ export function entryAt(content: Content, position: number): Range {
   };
 }
 
+/** As it is saved. */
+export function withoutEmptySpans(content: Content): Content {
+  return withSpans(
+    content,
+    content.spans.filter((span) => !isEmpty(span)),
+  );
+}
+
+/** A value stood for the old words, so it does not pass to others. */
+function resized(span: Span, { from, to }: Range): Span {
+  const { value: _, ...bare } = span;
+  return span.from === from && span.to === to ? span : { ...bare, from, to };
+}
+
 function toggled(content: Content, marker: string, { from, to }: Range, within: Range): Content {
   const others = content.spans.filter((span) => span.marker !== marker || !overlap(span, within));
   if (others.length < content.spans.length) return withSpans(content, others);
   return from < to ? withSpans(content, [...others, { id: newId(), marker, from, to }]) : content;
 }
 
-/** A field's words on either side of a cut. The first piece keeps its id and value. */
+/** A field's words on either side of a cut. The first piece keeps its id. */
 function remainders(content: Content, span: Span, cut: Range): Span[] {
   const sides = [
     { from: span.from, to: cut.from },
@@ -120,10 +134,11 @@ function remainders(content: Content, span: Span, cut: Range): Span[] {
   ];
   return sides
     .filter((side) => !isEmpty(side) && /[^\p{P}\s]/u.test(textOf(content, side)))
-    .map((side, index) => ({
-      ...(index ? { id: newId(), marker: span.marker } : span),
-      ...trimmed(content.text, side),
-    }));
+    .map((side, index) => {
+      const [start = "", end = ""] = [/^[\s,;:]*/, /[\s,;:]*$/].map((edge) => edge.exec(textOf(content, side))?.[0]);
+      const piece = { from: side.from + start.length, to: side.to - end.length };
+      return index ? { id: newId(), marker: span.marker, ...piece } : resized(span, piece);
+    });
 }
 
 /** Without the marks over fields of which nothing is left: they would start an entry with no headword. */
@@ -132,6 +147,14 @@ function withoutEntryMarks(spans: readonly Span[], fields: readonly Span[], piec
   return spans.filter((span) => span.marker !== ENTRY || !gone.some((field) => overlap(field, span)));
 }
 
-function withSpans(content: Content, spans: Span[]): Content {
-  return { ...content, spans: spans.sort(byPlace) };
+/** The unprinted fields of a span that is gone pass to the field before it. */
+function withSpans(content: Content, wanted: Span[]): Content {
+  let spans = wanted.sort(byPlace);
+  for (const { id, from, added } of content.spans) {
+    if (!added || spans.some((span) => span.id === id)) continue;
+    const fields = fieldsOf({ ...content, spans });
+    const heir = fields.findLast((span) => span.from <= from) ?? fields[0];
+    spans = spans.map((span) => (span === heir ? { ...span, added: [...(span.added ?? []), ...added] } : span));
+  }
+  return { ...content, spans };
 }

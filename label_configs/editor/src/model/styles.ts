@@ -1,6 +1,6 @@
-// Bold and italic.
+// Bold, italic and the rarer styles.
 
-import { BOLD, type Content, ITALIC, lineAt, linesOf, PLAIN, type Range, trimmed } from "./content";
+import { bitOfTag, bitsOf, type Content, codeOf, lineAt, linesOf, PLAIN, type Range, TAG, trimmed } from "./content";
 
 const isInked = (character: string | undefined) => character !== undefined && /\S/.test(character);
 
@@ -13,7 +13,7 @@ export function styleForInsertion({ text, styles }: Content, { from, to }: Range
 
 /** Whether every letter of the range has the style. */
 export function hasStyle({ text, styles }: Content, { from, to }: Range, bit: number): boolean {
-  for (let at = from; at < to; at++) if (isInked(text[at]) && !(Number(styles[at]) & bit)) return false;
+  for (let at = from; at < to; at++) if (isInked(text[at]) && !(bitsOf(styles[at]) & bit)) return false;
   return true;
 }
 
@@ -38,23 +38,23 @@ export function withStyle(content: Content, range: Range, bit: number, on: boole
  * An opener reaches to its closer or the line's end. A lone closer ends the styled stretch that it is in.
  */
 export function firstTag({ text, styles }: Content): { tags: Range[]; styles: string } | undefined {
-  const tag = /<(\/?)([bi])>/i.exec(text);
+  const tag = TAG.exec(text);
   if (!tag) return undefined;
-  const bit = tag[2]?.toLowerCase() === "b" ? BOLD : ITALIC;
+  const bit = bitOfTag(tag[2]);
   const first = { from: tag.index, to: tag.index + tag[0].length };
   const end = lineAt(text, first.to).to;
   if (tag[1]) {
     let to = first.to;
-    while (to < end && Number(styles[to]) & bit) to++;
+    while (to < end && bitsOf(styles[to]) & bit) to++;
     return { tags: [first], styles: painted(styles, { from: first.to, to }, bit, false) };
   }
-  const closer = text.slice(first.to, end).search(new RegExp(`</${tag[2]}>`, "i"));
+  const closer = text.slice(first.to, end).indexOf(`</${tag[2]}>`);
   const to = closer < 0 ? end : first.to + closer;
-  const tags = closer < 0 ? [first] : [first, { from: to, to: to + "</b>".length }];
+  const tags = closer < 0 ? [first] : [first, { from: to, to: to + tag[0].length + 1 }];
   return { tags, styles: painted(styles, { from: first.to, to }, bit, true) };
 }
 
 function painted(styles: string, { from, to }: Range, bit: number, on: boolean): string {
-  const middle = styles.slice(from, to).replace(/\d/g, (bits) => String(on ? Number(bits) | bit : Number(bits) & ~bit));
+  const middle = styles.slice(from, to).replace(/./g, (code) => codeOf(on ? bitsOf(code) | bit : bitsOf(code) & ~bit));
   return styles.slice(0, from) + middle + styles.slice(to);
 }

@@ -1,10 +1,10 @@
-import { isEmpty, type Work } from "../model/content";
+import { keyOf, type Work } from "../model/content";
+import { withoutEmptySpans } from "../model/spans";
 
 /** A short text that is the same for two works just when they would be saved alike. */
-export function fingerprint({ text, styles, spans, comment, noText }: Work): string {
-  const labels = spans
-    .filter((span) => !isEmpty(span))
-    .map((span) => `${span.from} ${span.to} ${span.marker} ${span.value ?? ""}`);
+export function fingerprint(work: Work): string {
+  const { text, styles, comment, noText } = work;
+  const labels = withoutEmptySpans(work).spans.map(keyOf);
   const whole = JSON.stringify([text, styles, labels.sort(), comment, noText]);
   // Two multiplicative hashes of 32 bits. `crypto.subtle` is missing on a server without HTTPS.
   let [a, b] = [0x811c9dc5, 0];

@@ -174,8 +174,11 @@ export class FieldsScreen extends TextScreen {
   /** Changes the labels of the selection, or of the part at the caret. */
   #change(change: (content: Content, target: Range) => Content): void {
     const target = targetOf(this.content, selectionOf(this.view.state));
+    const values = () => fieldsOf(this.content).filter((span) => span.value).length;
+    const before = values();
     if (isEmpty(target)) this.host.tell(t("First click a word, or drag over some."));
     else apply(this.view, (content) => change(content, target));
+    if (values() < before) this.host.tell(t("The value of that part went with its old words. Undo brings it back."));
     this.#corrected = Math.max(this.#corrected, target.to);
     this.view.focus();
   }

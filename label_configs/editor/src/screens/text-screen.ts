@@ -4,7 +4,7 @@ import { defaultKeymap, historyKeymap, insertNewline, redo, undo } from "@codemi
 import { Compartment, type Extension } from "@codemirror/state";
 import { drawSelection, EditorView, highlightActiveLine, keymap, type ViewUpdate } from "@codemirror/view";
 import { t } from "../i18n";
-import { BOLD, bodyOf, type Content, caretAt, ITALIC, isEmpty } from "../model/content";
+import { BOLD, bodyOf, type Content, caretAt, ITALIC, isEmpty, SMALL_CAPS } from "../model/content";
 import { isMostlyRightToLeft } from "../model/direction";
 import { withChanges } from "../model/edits";
 import { changeAt } from "../model/search";
@@ -129,6 +129,9 @@ export abstract class TextScreen implements Screen {
     return [
       button(t("Bold"), () => this.toggleStyle(BOLD), { name: "bold", title: `${MODIFIER}B` }),
       button(t("Italic"), () => this.toggleStyle(ITALIC), { name: "italic", title: `${MODIFIER}I` }),
+      ...this.host.project.rareStyles.map((bit) =>
+        button(bit === SMALL_CAPS ? t("Small capitals") : t("Underline"), () => this.toggleStyle(bit)),
+      ),
     ];
   }
 

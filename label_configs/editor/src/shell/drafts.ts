@@ -2,7 +2,7 @@
 
 import { t } from "../i18n";
 import { decode, notesOf, type Result, unitOffsets } from "../model/codec";
-import { bodyOf, lineAt, linesOf, type Work } from "../model/content";
+import { bodyOf, keyOf, lineAt, linesOf, type Work } from "../model/content";
 import { hunks } from "../model/differences";
 import { merge } from "../model/merge";
 import { isSameWork } from "../saving/fingerprint";
@@ -40,14 +40,14 @@ export class DraftWatcher {
     private readonly prediction: Result,
   ) {
     const { base, work } = saver;
-    const labels = new Set(base.spans.map((span) => JSON.stringify(span)));
+    const labels = new Set(base.spans.map(keyOf));
     const ends = hunks(work, base)
       .map((hunk) => hunk.to)
       .filter((end) => end <= bodyOf(work).to);
     this.#resumedAt = Math.max(
       0,
       ...ends,
-      ...work.spans.filter((span) => !labels.has(JSON.stringify(span))).map((span) => span.to),
+      ...work.spans.filter((span) => !labels.has(keyOf(span))).map((span) => span.to),
     );
     if (saver.data.kind === "rules") this.#showNotes(notesOf(prediction));
     else void this.#poll();
@@ -80,9 +80,15 @@ export class DraftWatcher {
     }
     if (first || !saver.touched) this.#adopt(draft, work);
     this.#offer = { draft, work };
-    if (isSameWork(this.#improved(work), saver.work)) return this.notices.hide("draft");
-    const accept = button(t("Use it"), () => this.#accept());
-    this.notices.show("draft", "note", t("A better draft is ready for the lines that you have not reached."), accept);
+    const text = t("A better draft is ready for the lines that you have not reached.");
+    if (isSameWork(this.#improved(work), saver.work)) this.notices.hide("draft");
+    else
+      this.notices.show(
+        "draft",
+        "note",
+        text,
+        button(t("Use it"), () => this.#accept()),
+      );
   }
 
   #accept(): void {

@@ -46,7 +46,7 @@ export function ask<Key extends string>(
     const buttons = Object.entries<string>(answers).map(([key, text]) =>
       button(text, () => dialog.close(key), { name: key }),
     );
-    const dialog = h("dialog", {}, ...content, div("hw-bar", ...buttons));
+    const dialog: HTMLDialogElement = h("dialog", {}, ...content, div("hw-bar", ...buttons));
     dialog.onclose = () => {
       dialog.remove();
       resolve((dialog.returnValue || undefined) as Key | undefined);

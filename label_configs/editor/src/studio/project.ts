@@ -1,7 +1,7 @@
 // What is the same on every page of a project: its labels, its palette, and the annotator's language.
 
 import { setCatalogue } from "../i18n";
-import { ENTRY, RESTRICTED } from "../model/content";
+import { ENTRY, RESTRICTED, STYLES } from "../model/content";
 import { preferences } from "../shell/dom";
 import { backendRoutes } from "./api";
 
@@ -18,6 +18,8 @@ export interface Project {
   readonly user: number;
   readonly rightToLeft: boolean;
   readonly palette: readonly string[];
+  /** The bits of the styles that the book keeps besides bold and italic. */
+  readonly rareStyles: readonly number[];
   /** Every label. */
   readonly labels: readonly Label[];
   /** The markers that the book uses, the commonest first. */
@@ -49,6 +51,7 @@ export async function loadProject(
   const screen = new DOMParser().parseFromString(config, "text/xml");
   const all = (tag: string) =>
     [...screen.querySelectorAll(tag)].map((element) => (name: string) => element.getAttribute(name) ?? "");
+  const classes = screen.documentElement.getAttribute("className")?.split(" ") ?? [];
   const labels = all("Label").map((get) => {
     const shown = new DOMParser().parseFromString(get("html"), "text/html").body.firstChild?.textContent?.trim();
     const marker = get("value");
@@ -64,7 +67,8 @@ export async function loadProject(
     id,
     user,
     ...wording,
-    rightToLeft: Boolean(screen.documentElement.getAttribute("className")?.includes("hw-rtl")),
+    rightToLeft: classes.includes("hw-rtl"),
+    rareStyles: STYLES.flatMap(([bit, name]) => (classes.includes(`hw-keeps-${name}`) ? bit : [])),
     palette: all("Shortcut[alias]").map((get) => get("value")),
     labels: labels.filter(({ marker }) => marker !== ENTRY && marker !== RESTRICTED),
   };

@@ -2,7 +2,7 @@
 
 import type { EditorState, StateCommand, Transaction, TransactionSpec } from "@codemirror/state";
 import type { EditorView } from "@codemirror/view";
-import { bodyOf, type Content, isEmpty, type Range, textOf, wordAround } from "../model/content";
+import { bitsOf, bodyOf, type Content, codeOf, isEmpty, type Range, textOf, wordAround } from "../model/content";
 import { rightToLeftLetters, withHeadwordKept } from "../model/direction";
 import { hasStyle, styleForInsertion, withStyle } from "../model/styles";
 import { contentField, replacement, selectionOf, setTypingStyle, typingStyle } from "./state";
@@ -18,9 +18,9 @@ export function styleTarget(state: EditorState): Range {
 export function toggleStyle(bit: number): StateCommand {
   return ({ state, dispatch }) => {
     const [content, target] = [state.field(contentField), styleTarget(state)];
-    const next = Number(state.field(typingStyle) ?? styleForInsertion(content, target)) ^ bit;
+    const next = bitsOf(state.field(typingStyle) ?? styleForInsertion(content, target)) ^ bit;
     const spec = isEmpty(target)
-      ? { effects: setTypingStyle.of(String(next)) }
+      ? { effects: setTypingStyle.of(codeOf(next)) }
       : replacement(state, withStyle(content, target, bit, !hasStyle(content, target, bit)));
     dispatch(state.update(spec));
     return true;

@@ -4,6 +4,7 @@ import type { EditorState, Extension, Range as Placed } from "@codemirror/state"
 import { StateField } from "@codemirror/state";
 import { Decoration, EditorView, lineNumbers, WidgetType } from "@codemirror/view";
 import { t } from "../i18n";
+import { bitsOf, STYLES } from "../model/content";
 import { type Line, linesWithParts } from "../model/layout";
 import { h } from "../shell/dom";
 import { contentField } from "./state";
@@ -42,11 +43,13 @@ export const linesField = StateField.define<readonly Line[]>({
   },
 });
 
-const STYLES = ["", "hw-bold", "hw-italic", "hw-bold hw-italic"].map((name) => Decoration.mark({ class: name }));
+const STYLE_MARKS = Array.from({ length: 2 ** STYLES.length }, (_, bits) =>
+  Decoration.mark({ class: STYLES.flatMap(([bit, name]) => (bits & bit ? `hw-${name}` : [])).join(" ") }),
+);
 
 function styleMarks(state: EditorState): Placed<Decoration>[] {
-  return [...state.field(contentField).styles.matchAll(/([1-3])\1*/g)].flatMap(
-    ({ 0: run, 1: bits, index }) => STYLES[Number(bits)]?.range(index, index + run.length) ?? [],
+  return [...state.field(contentField).styles.matchAll(/([1-?])\1*/g)].flatMap(
+    ({ 0: run, 1: code, index }) => STYLE_MARKS[bitsOf(code)]?.range(index, index + run.length) ?? [],
   );
 }
 

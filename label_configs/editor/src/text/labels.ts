@@ -38,6 +38,10 @@ function signs(state: EditorState): Placed<Decoration>[] {
   return [
     ...entryStarts(content).map((start) => sign(start, -2, "hw-entry", t("entry"))),
     ...restricted.map((span) => sign(span.from, -1, "hw-entry hw-restricted", t("restricted"))),
-    ...fieldsOf(content).flatMap((span) => (span.value ? sign(span.to, 1, "hw-value", span.value) : [])),
+    ...fieldsOf(content).flatMap((span) =>
+      [...(span.value ? [`= ${span.value}`] : []), ...(span.added ?? []).map((field) => `+ ${field}`)].map((text) =>
+        sign(span.to, 1, "hw-value", text),
+      ),
+    ),
   ];
 }

@@ -3,7 +3,7 @@
 import { history, invertedEffects, isolateHistory } from "@codemirror/commands";
 import type { ChangeSpec, Extension, Transaction, TransactionSpec } from "@codemirror/state";
 import { ChangeSet, EditorState, StateEffect, StateField } from "@codemirror/state";
-import { Break, type Content, plain, type Range, slice } from "../model/content";
+import { Break, type Content, plain, type Range, slice, TAG } from "../model/content";
 import { changesBetween } from "../model/differences";
 import { edited, toDocument } from "../model/edits";
 import { firstTag } from "../model/styles";
@@ -83,12 +83,12 @@ function contentAfter(content: Content, change: Transaction): Content {
   });
 }
 
+// biome-ignore lint/suspicious/noControlCharactersInRegex: they are its subject
+const LINE_ENDS = /[\v\f\x1c-\x1e\x85\u2028\u2029]/g;
+
 /** As the server would store it: its line ends, and U+FFFD for what is never print. */
 function printable(text: string): string {
-  // biome-ignore lint/suspicious/noControlCharactersInRegex: they are its subject
-  return text
-    .replace(/[\v\f\x1c-\x1e\x85\u2028\u2029]/g, "\n")
-    .replace(/(?![\t\n])[\p{Cc}\p{Cs}\ufffe\uffff]/gu, "\ufffd");
+  return text.replace(LINE_ENDS, "\n").replace(/(?![\t\n])[\p{Cc}\p{Cs}\ufffe\uffff]/gu, "\ufffd");
 }
 
 /** No edit joins the header or footer to the body, and no single Backspace joins two columns. */
@@ -114,7 +114,7 @@ function withBreaksKept(change: Transaction): Transaction | TransactionSpec {
 
 /** A typed or pasted `<b>` or `<i>` becomes the style that the export would make of it. */
 function withTagsAsStyles(change: Transaction): Transaction | TransactionSpec {
-  if (!change.docChanged || !/<\/?[bi]>/i.test(change.newDoc.toString())) return change;
+  if (!change.docChanged || !TAG.test(change.newDoc.toString())) return change;
   let content = contentAfter(change.startState.field(contentField), change);
   let [changes, selection] = [change.changes, change.newSelection];
   for (let tag = firstTag(content); tag; tag = firstTag(content)) {

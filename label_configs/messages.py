@@ -1,0 +1,57 @@
+"""Brings the translation files up to date with the texts in the source.
+
+python -m label_configs.messages [LANGUAGE...]     a language that has no file yet gets an empty one
+"""
+
+import json
+import re
+import sys
+from collections.abc import Iterator
+from io import BytesIO
+from pathlib import Path
+
+from babel.messages import Catalog, pofile
+from babel.messages.extract import extract_from_file
+
+from dictionary import catalogue
+from label_configs.labels import FIELD_NAMES
+
+_ROOT = Path(__file__).parents[1]
+_PACKAGES = ("dictionary", "label_configs", "converters", "studio", "ml_backend")
+_CALL_IN_TYPESCRIPT = re.compile(r'\bt\(\s*("(?:[^"\\]|\\.)*")')
+
+
+def texts() -> list[str]:
+    """What is marked with `N_` in Python, `t` in TypeScript or `_` in a template, and the labels' names."""
+    paths = sorted(path for package in _PACKAGES for path in (_ROOT / package).rglob("*.*"))
+    return list(dict.fromkeys([*(text for path in paths for text in _marked_in(path)), *FIELD_NAMES.values()]))
+
+
+def _marked_in(path: Path) -> Iterator[str]:
+    if path.suffix == ".ts":
+        yield from map(json.loads, _CALL_IN_TYPESCRIPT.findall(path.read_text(encoding="utf-8")))
+    elif (method := {".py": "python", ".html": "jinja2"}.get(path.suffix)) and b"_(" in path.read_bytes():
+        keywords = {"N_": None} if method == "python" else {"_": None}
+        yield from (str(found[1]) for found in extract_from_file(method, path, keywords))
+
+
+def update(language: str) -> list[str]:
+    """Rewrites a language's file, and gives the texts that it has no translation for."""
+    path = catalogue.FOLDER / f"{language}.po"
+    old = pofile.read_po(BytesIO(path.read_bytes())) if path.exists() else Catalog()
+    new = Catalog()
+    for text in texts():
+        new.add(text, old[text].string if text in old else "").flags.clear()
+    body = BytesIO()
+    pofile.write_po(body, new, width=0, omit_header=True)
+    # Babel's own header has dates, which would change with every run.
+    comment = f"{old.header_comment}\n" if path.exists() and not old.header_comment.count("PROJECT") else ""
+    header = f'{comment}msgid ""\nmsgstr ""\n"Language: {language}\\n"\n"Content-Type: text/plain; charset=utf-8\\n"\n\n'
+    path.parent.mkdir(exist_ok=True)
+    path.write_bytes(header.encode() + body.getvalue().rstrip() + b"\n")
+    return [str(message.id) for message in new if message.id and not message.string]
+
+
+if __name__ == "__main__":
+    for code in sys.argv[1:] or catalogue.languages()[1:]:
+        print(f"{code}: {len(update(code))} texts to translate")
