@@ -10,6 +10,7 @@ from dictionary.errors import HeadwordError
 from dictionary.markers import is_marker
 from dictionary.page import Page, Span
 from dictionary.transcript import Transcript, printable
+from label_configs.codec import fixed_text
 from label_configs.codec.boxes import comments_of, notes_box, notes_on
 from label_configs.kinds import Json
 
@@ -56,18 +57,22 @@ def encode(page: Page) -> list[Json]:
 
 
 def decode(page_id: str, transcript: Transcript, result: Sequence[Json]) -> Page:
-    """Only the offsets are read: the editor's copy of a span's text is unreliable."""
+    """The page has the task's `transcript`, with any letters that were fixed on the screen.
+
+    Of a span only the offsets are read: the plain screen's copy of its text is unreliable.
+    """
     values = {
         item["id"]: _value_and_added(item["value"].get("text", ()))
         for item in result
         if item.get("from_name") == "value"
     }
+    transcript, offset_in_text = fixed_text.decode(transcript, result)
     text, spans = transcript.text, []
     for item in result:
         if item.get("from_name") != "field" or not item["value"].get("labels"):
             continue
         offsets, marker = item["value"]["globalOffsets"], item["value"]["labels"][0]
-        start, end = offsets["start"], offsets["end"]
+        start, end = offset_in_text(offsets["start"]), offset_in_text(offsets["end"])
         if not is_marker(marker):
             raise HeadwordError(f"the label {marker!r} cannot be an MDF marker")
         if not 0 <= start <= end <= len(text):

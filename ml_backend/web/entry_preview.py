@@ -41,7 +41,7 @@ def preview(page: Page, neighbours: Sequence[Page], rules: ParseRules, settings:
     entries = {entry.id: entry for entry in joined[at].entries or ()}
     running_on = [entry for one in joined[:at] for entry in one.entries or ()][-1:]
     alone = [replace(one, entries=tuple(running_on)) for one in joined[:at]] + [joined[at]]
-    findings = [one for one in check_pages(alone, settings) if one.kind in _ADVICE and one.page == page.id]
+    findings = [one for one in check_pages(alone, settings, rules=rules) if one.kind in _ADVICE and one.page == page.id]
     found = [group for group in groups(page, settings.order) if group.fields]
     first_lines = [_line_of(page, group.fields[0].start) for group in found]
     shown, values = [], {}

@@ -45,14 +45,17 @@ export function merge(base: Work, mine: Work, theirs: Work, from = 0): Merged {
     written += merged.content.text.length + 1;
   });
   const content = concat(pieces);
-  const onto = ({ text, spans }: Work) =>
-    spans.length
-      ? movedSpans(spans, changesBetween(text, content.text), content.text).filter((span) => !isEmpty(span))
-      : [];
-  const labels = mergeSpans(onto(base), onto(mine), onto(theirs), from);
+  const spansOf = (work: Work) => onto(work, content).spans;
+  const labels = mergeSpans(spansOf(base), spansOf(mine), spansOf(theirs), from);
   const noText = mine.noText === base.noText ? theirs.noText : mine.noText;
   const work = { ...content, spans: labels.spans, noText, comment: mergeComments(base, mine, theirs) };
   return { work, conflicts: [...conflicts, ...labels.conflicts] };
+}
+
+/** `target` with the spans of `source`, which has another version of its text. */
+export function onto<Target extends Content>({ text, spans }: Content, target: Target): Target {
+  const moved = spans.length ? movedSpans(spans, changesBetween(text, target.text), target.text) : [];
+  return { ...target, spans: moved.filter((span) => !isEmpty(span)) };
 }
 
 /** Header, body and footer are merged apart, so that there is always one of each. */
@@ -101,7 +104,7 @@ function without(spans: readonly Span[], others: readonly Span[]): Span[] {
 }
 
 /** Their changes to spans that overlap one another are taken together or not at all. */
-function mergeSpans(base: Span[], mine: Span[], theirs: Span[], start: number) {
+function mergeSpans(base: readonly Span[], mine: readonly Span[], theirs: readonly Span[], start: number) {
   const own = [...without(mine, base), ...without(base, mine)];
   const [added, removed] = [without(theirs, base), without(base, theirs)];
   const rivals = (a: Span, b: Span) => overlap(a, b) && (isField(a) ? isField(b) : a.marker === b.marker);

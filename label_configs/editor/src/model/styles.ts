@@ -35,23 +35,24 @@ export function withStyle(content: Content, range: Range, bit: number, on: boole
 
 /**
  * The first typed or pasted tag, and the styles that it asks for. A transcript cannot hold one as text.
- * An opener reaches to its closer or the line's end. A lone closer ends the styled stretch that it is in.
+ * `next` is the style of a letter typed just after it. An opener reaches to its closer or the line's end. A lone closer ends the styled stretch that it is in.
  */
-export function firstTag({ text, styles }: Content): { tags: Range[]; styles: string } | undefined {
+export function firstTag({ text, styles }: Content): { tags: Range[]; styles: string; next: string } | undefined {
   const tag = TAG.exec(text);
   if (!tag) return undefined;
   const bit = bitOfTag(tag[2]);
   const first = { from: tag.index, to: tag.index + tag[0].length };
   const end = lineAt(text, first.to).to;
+  const next = painted(styles[first.from] ?? PLAIN, { from: 0, to: 1 }, bit, !tag[1]);
   if (tag[1]) {
     let to = first.to;
     while (to < end && bitsOf(styles[to]) & bit) to++;
-    return { tags: [first], styles: painted(styles, { from: first.to, to }, bit, false) };
+    return { next, tags: [first], styles: painted(styles, { from: first.to, to }, bit, false) };
   }
   const closer = text.slice(first.to, end).indexOf(`</${tag[2]}>`);
   const to = closer < 0 ? end : first.to + closer;
   const tags = closer < 0 ? [first] : [first, { from: to, to: to + tag[0].length + 1 }];
-  return { tags, styles: painted(styles, { from: first.to, to }, bit, true) };
+  return { next, tags, styles: painted(styles, { from: first.to, to }, bit, true) };
 }
 
 function painted(styles: string, { from, to }: Range, bit: number, on: boolean): string {

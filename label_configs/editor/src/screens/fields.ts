@@ -6,7 +6,7 @@ import { EditorView, type ViewUpdate } from "@codemirror/view";
 import { t } from "../i18n";
 import { decode, encode, type Result } from "../model/codec";
 import { type Content, isEmpty, type Range, type Work } from "../model/content";
-import { merge } from "../model/merge";
+import { merge, onto } from "../model/merge";
 import {
   entryAt,
   fieldAt,
@@ -222,7 +222,8 @@ export class FieldsScreen extends TextScreen {
     const reply = await backend<{ result: Result }>("rest", body).catch(() => undefined);
     this.#redraft.disabled = false;
     if (!reply) return tell(t("The rest cannot be drafted just now."));
-    const drafted = decode(data, reply.result);
+    // The backend answers on the text as it will be stored, without the blank lines that she may have typed.
+    const drafted = onto(decode(data, reply.result), asked);
     // She may have gone on meanwhile.
     apply(this.view, (content) => merge(asked, asWork(content), drafted).work);
     tell(t("The entries after this one have been drafted again. Undo takes that back."));

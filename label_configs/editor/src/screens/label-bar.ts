@@ -34,7 +34,11 @@ export class LabelBar {
     done: () => void,
   ) {
     const count = (marker: string) => onPage.filter((other) => other === marker).length;
-    this.#shown = new Set([...project.used, ...[...new Set(onPage)].sort((a, b) => count(b) - count(a))]);
+    this.#shown = new Set([
+      ...project.used,
+      ...[...new Set(onPage)].sort((a, b) => count(b) - count(a)),
+      ...project.listed,
+    ]);
     for (const { marker, key } of project.labels) if (key && this.#shown.size < LEAST_SHOWN) this.#shown.add(marker);
     this.search.oninput = () => this.#draw();
     this.search.onkeydown = (event) => {

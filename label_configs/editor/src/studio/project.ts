@@ -24,18 +24,20 @@ export interface Project {
   readonly labels: readonly Label[];
   /** The markers that the book uses, the commonest first. */
   readonly used: readonly string[];
+  /** Those that its parse rules list. */
+  readonly listed: readonly string[];
   readonly language: string;
   /** Each language's own name, by its code. */
   readonly languages: Record<string, string>;
 }
 
 /** The backend's part. */
-interface Wording extends Pick<Project, "used" | "language" | "languages"> {
+interface Wording extends Pick<Project, "used" | "listed" | "language" | "languages"> {
   messages: Record<string, string>;
   names: Record<string, string>;
 }
 
-const ENGLISH: Wording = { used: [], language: "en", languages: {}, messages: {}, names: {} };
+const ENGLISH: Wording = { used: [], listed: [], language: "en", languages: {}, messages: {}, names: {} };
 /** How long a page waits for a busy backend: briefly if an earlier answer is at hand. */
 const WAIT_MS = { withEarlier: 300, first: 4000 };
 

@@ -117,12 +117,14 @@ function withTagsAsStyles(change: Transaction): Transaction | TransactionSpec {
   if (!change.docChanged || !TAG.test(change.newDoc.toString())) return change;
   let content = contentAfter(change.startState.field(contentField), change);
   let [changes, selection] = [change.changes, change.newSelection];
+  const effects: StateEffect<unknown>[] = [];
   for (let tag = firstTag(content); tag; tag = firstTag(content)) {
+    if (tag.tags[0]?.to === selection.main.head) effects.push(setTypingStyle.of(tag.next));
     const removal = ChangeSet.of(tag.tags, content.text.length);
     content = edited({ ...content, styles: tag.styles }, removal);
     [changes, selection] = [changes.compose(removal), selection.map(removal)];
   }
-  return { changes, selection, effects: setContent.of(content), userEvent: eventOf(change) };
+  return { changes, selection, effects: [...effects, setContent.of(content)], userEvent: eventOf(change) };
 }
 
 function eventOf(change: Transaction): string {
