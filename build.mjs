@@ -11,6 +11,12 @@ const BUNDLES = [
     format: "esm",
     target: ["chrome111", "firefox125", "safari16.4"],
   },
+  {
+    entryPoints: ["converters/writers/web/src/main.ts"],
+    outfile: "converters/writers/web/dictionary.js",
+    format: "iife",
+    target: "es2020",
+  },
 ];
 
 /** The licences of the libraries in a bundle, which must travel with it. */

@@ -5,8 +5,17 @@ import { foldCharacter } from "./search";
 import { label, say } from "./words";
 
 const UNLABELLED = new Set([
-  "lexical-unit", "modern", "order", "pronunciation", "subentry", "grammatical-info", "sense", "gloss",
-  "definition", "example", "translation",
+  "lexical-unit",
+  "modern",
+  "order",
+  "pronunciation",
+  "subentry",
+  "grammatical-info",
+  "sense",
+  "gloss",
+  "definition",
+  "example",
+  "translation",
 ]);
 const OWN_LINE = new Set(["subentry", "sense", "example"]);
 const MEANINGS = new Set(["gloss", "definition"]);
@@ -38,16 +47,23 @@ function drawField(line: HTMLElement, [code, text, target]: Field, id: string, p
   if (holder !== line) add(holder, "small", `${label(name)}:\u00a0`);
   const linked = kind === "lexical-unit" ? id : book.entries[target ?? -1]?.[0];
   const properties = { className: kind, title: label(name), dir: "auto", lang };
-  const value = linked ? add(holder, "a", "", { ...properties, href: `#${linked}` }) : add(holder, "span", "", properties);
+  const value = linked
+    ? add(holder, "a", "", { ...properties, href: `#${linked}` })
+    : add(holder, "span", "", properties);
   if (typeof text === "string") drawMarked(value, text, pattern);
-  else for (const [part, style] of text) drawMarked(add(value, "span", "", { className: `style-${style}` }), part, pattern);
+  else
+    for (const [part, style] of text)
+      drawMarked(add(value, "span", "", { className: `style-${style}` }), part, pattern);
   line.append(" ");
 }
 
 /** Append the text, with a <mark> around each part that the pattern matches in any way of typing it. */
 function drawMarked(parent: HTMLElement, text: string, pattern?: RegExp): void {
-  if (!pattern) return parent.append(text);
-  const letters = text.match(/[^]\p{M}*/gu) ?? [];
+  if (!pattern) {
+    parent.append(text);
+    return;
+  }
+  const letters = text.match(/.\p{M}*/gsu) ?? [];
   const marked = letters.map(() => false);
   for (const table of book.folding) {
     const typed = letters.map((letter) => foldCharacter(letter, table));
@@ -74,7 +90,9 @@ function drawMarked(parent: HTMLElement, text: string, pattern?: RegExp): void {
 function drawPrint(article: HTMLElement, crops: Crop[], open: boolean): void {
   const details = add(article, "details", "", { open });
   add(details, "summary", say("print"));
-  const draw = () => details.childElementCount === 1 && crops.forEach((crop) => drawCrop(details, crop));
+  const draw = () => {
+    if (details.childElementCount === 1) for (const crop of crops) drawCrop(details, crop);
+  };
   if (open) draw();
   details.addEventListener("toggle", draw);
 }

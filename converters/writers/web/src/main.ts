@@ -29,7 +29,8 @@ function show(): void {
   if (view === current) return;
   const cameFromPage = current !== undefined;
   kept.delete(history.state);
-  kept.set(history.state, (current = view));
+  current = view;
+  kept.set(history.state, view);
   for (const key of [...kept.keys()].slice(0, -MAX_KEPT_VIEWS)) kept.delete(key);
   if (box.value !== view.query) box.value = view.query;
   const count = byId("count");
@@ -68,7 +69,11 @@ function searchTyped(): void {
 function drawControls(): void {
   document.documentElement.lang = picker.value = language;
   box.placeholder = say("search");
-  for (const [element, key] of [[box, "search"], [picker, "language"], [byId("keys"), "letters"]] as const) {
+  for (const [element, key] of [
+    [box, "search"],
+    [picker, "language"],
+    [byId("keys"), "letters"],
+  ] as const) {
     element.setAttribute("aria-label", say(key));
   }
   byId("views").textContent = "";

@@ -76,7 +76,7 @@ export function search(query: string): Result {
     const known = new Set(entries);
     const near = withOneSlip(words).filter((index) => !known.has(index));
     if (near.length) patterns.push(...words.map((word) => ` ${withSlip(word)}(?= )`));
-    near.forEach((index) => entries.push(index));
+    for (const index of near) entries.push(index);
   }
   return { entries, pattern: new RegExp(patterns.join("|"), "gu") };
 }
@@ -104,7 +104,9 @@ function ranked(exact: string, words: string[]): { entries: number[]; hasWholeWo
     return words.length === 1 || words.every((word) => inEither(word) || others.at(index).includes(word)) ? 9 : -1;
   };
   const ranks: number[][] = Array.from({ length: 10 }, () => []);
-  found.forEach((isFound, index) => isFound && ranks[rank(index)]?.push(index));
+  found.forEach((isFound, index) => {
+    if (isFound) ranks[rank(index)]?.push(index);
+  });
   // Of two entries with the meaning, the one that means little else is the word for it.
   for (const byMeaning of ranks.slice(3, 6)) {
     const lengths = new Map(byMeaning.map((index) => [index, meanings.at(index).length]));

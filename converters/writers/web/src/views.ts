@@ -17,7 +17,10 @@ export class View {
   private rows = 0;
   private drawRow: (row: number) => void = () => {};
 
-  constructor(readonly tab: string, readonly query = "") {}
+  constructor(
+    readonly tab: string,
+    readonly query = "",
+  ) {}
 
   list<T>(items: T[], draw: (item: T) => void): this {
     this.rows = items.length;
@@ -63,7 +66,10 @@ function drawLinks(parent: HTMLElement, links: [text: string, href: string, isCu
 function words(chosen: string): View {
   const view = new View("words");
   const current = book.letters.find(([letter]) => letter === chosen);
-  drawLinks(view.element, book.letters.map(([letter]) => [letter, `#words=${encodeURIComponent(letter)}`, letter === chosen]));
+  drawLinks(
+    view.element,
+    book.letters.map(([letter]) => [letter, `#words=${encodeURIComponent(letter)}`, letter === chosen]),
+  );
   return view.listEntries(current?.[1] ?? book.entries.map((_, index) => index));
 }
 
@@ -77,8 +83,15 @@ function meanings(address: string): View {
   const letters = Object.keys(list.letters).sort(compare);
   const letter = letters.find((one) => one === chosen) ?? letters.find((one) => one !== "#") ?? "#";
   const names = book.reversals.map(({ name, tag }) => name || languageName(tag, language));
-  if (names.length > 1) drawLinks(view.element, names.map((name, at) => [name, `#meanings=${at}`, at === position]));
-  drawLinks(view.element, letters.map((one) => [one, `#meanings=${position},${encodeURIComponent(one)}`, one === letter]));
+  if (names.length > 1)
+    drawLinks(
+      view.element,
+      names.map((name, at) => [name, `#meanings=${at}`, at === position]),
+    );
+  drawLinks(
+    view.element,
+    letters.map((one) => [one, `#meanings=${position},${encodeURIComponent(one)}`, one === letter]),
+  );
   const terms = (list.letters[letter] ?? []).sort((one, other) => compare(one[0], other[0]));
   return view.list(terms, ([term, ...entries]) => {
     const row = add(view.element, "div", "", { className: "term", dir: "auto" });

@@ -5,9 +5,10 @@ import { book } from "./data";
 const STORAGE_KEY = "headword-language";
 
 export const languages = Object.keys(book.words);
-export let language = [remembered(), ...navigator.languages.map((tag) => tag.split("-")[0])].find(
-  (code) => code !== undefined && languages.includes(code),
-) ?? "en";
+export let language =
+  [remembered(), ...navigator.languages.map((tag) => tag.split("-")[0])].find(
+    (code) => code !== undefined && languages.includes(code),
+  ) ?? "en";
 
 /** A browser may refuse storage to a page that was opened from a file. */
 function remembered(): string {
