@@ -18,13 +18,23 @@ from label_configs.labels import FIELD_NAMES
 
 _ROOT = Path(__file__).parents[1]
 _PACKAGES = ("dictionary", "label_configs", "converters", "studio", "ml_backend")
+_WITH_OWN_CATALOGUE = _ROOT / "ml_backend" / "web" / "home"
+_HEADER = r"""msgid ""
+msgstr ""
+"Language: {language}\n"
+"Content-Type: text/plain; charset=utf-8\n"
+
+"""
 _CALL_IN_TYPESCRIPT = re.compile(r'\bt\(\s*("(?:[^"\\]|\\.)*")')
 
 
 def texts() -> list[str]:
     """What is marked with `N_` in Python, `t` in TypeScript or `_` in a template, and the labels' names."""
     paths = sorted(path for package in _PACKAGES for path in (_ROOT / package).rglob("*.*"))
-    return list(dict.fromkeys([*(text for path in paths for text in _marked_in(path)), *FIELD_NAMES.values()]))
+    paths = [path for path in paths if not path.is_relative_to(_WITH_OWN_CATALOGUE)]
+    return list(
+        dict.fromkeys([*(text for path in paths for text in _marked_in(path)), *FIELD_NAMES.values()])
+    )
 
 
 def _marked_in(path: Path) -> Iterator[str]:
@@ -46,7 +56,7 @@ def update(language: str) -> list[str]:
     pofile.write_po(body, new, width=0, omit_header=True)
     # Babel's own header has dates, which would change with every run.
     comment = f"{old.header_comment}\n" if path.exists() and not old.header_comment.count("PROJECT") else ""
-    header = f'{comment}msgid ""\nmsgstr ""\n"Language: {language}\\n"\n"Content-Type: text/plain; charset=utf-8\\n"\n\n'
+    header = comment + _HEADER.format(language=language)
     path.parent.mkdir(exist_ok=True)
     path.write_bytes(header.encode() + body.getvalue().rstrip() + b"\n")
     return [str(message.id) for message in new if message.id and not message.string]

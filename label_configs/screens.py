@@ -2,15 +2,11 @@
 
 import unicodedata
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from itertools import cycle
 from pathlib import Path
 
-import regex
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from dictionary import scripts
-from dictionary.markers import MARKERS, marker
 from dictionary.settings import Order, Settings
 from label_configs.codec.transcript import BRACKETS, NO_TEXT
 from label_configs.kinds import Kind

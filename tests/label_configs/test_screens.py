@@ -85,7 +85,7 @@ def test_text_from_people_stays_text_in_a_screen(kind):
 def test_every_marker_has_a_label_and_no_hotkey_is_used_twice():
     own = {f"x{number}": "custom" for number in range(12)}
     labels = list(etree.fromstring(screens.config(Kind.FIELDS, Settings(), markers=own)).iter("Label"))
-    assert {label.get("value") for label in labels} == {ENTRY, *own, *MARKERS}
+    assert {label.get("value") for label in labels} == {ENTRY, "restricted", *own, *MARKERS}
     hotkeys = [label.get("hotkey") for label in labels if label.get("hotkey")]
     assert len(hotkeys) == len(set(hotkeys))
 
