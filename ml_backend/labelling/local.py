@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import takewhile
 
 from dictionary import span_checks
+from dictionary.book import join
 from dictionary.page import RESTRICTED, Page, Span
 from dictionary.page_entries import groups
 from dictionary.rules import ParseRules
@@ -82,6 +83,15 @@ class LocalLabeller:
 
     def _enforced(self, page: Page, marks: list[Mark], guesses: list[typography.Guess]) -> list[Mark]:
         return enforcing.enforced(page, marks, guesses, self._rules, self._contradicted)
+
+
+def draft_under_rules(pages: Iterable[Page], rules: ParseRules, settings: Settings) -> list[Page]:
+    """The pages with the spans and entries that typography and the accepted rules give their transcripts.
+
+    No model is called and nothing is learned, so it is quick enough to show rules as they are edited.
+    """
+    labeller = LocalLabeller(settings, rules.in_force())
+    return join([labeller.label(page) for page in pages], rules, settings)
 
 
 def _marks(guesses: Iterable[typography.Guess]) -> list[Mark]:

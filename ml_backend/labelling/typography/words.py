@@ -50,3 +50,7 @@ SUBENTRY_BULLETS = "■▪●►▶"
 def is_bullet(text: str) -> bool:
     """Whether a token is a sign that sets fields apart. A white circle stands for an unknown character."""
     return text in EXAMPLE_BULLETS or ("\u25a0" <= text <= "\u27bf" and text != "○" and not text.isnumeric())
+
+
+REPEATING_WORDS = ("idem", "id", "ditto", "do", "dito", "ídem", "dass", "desgl", "то же", "同上")
+"""Words for "the same as before"."""

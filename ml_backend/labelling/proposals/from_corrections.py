@@ -13,11 +13,11 @@ from dictionary.placing import place_entries
 from dictionary.rules import HEADWORD, ParseRules, RelabelRule, ValueRule
 from dictionary.settings import Settings
 from dictionary.values import Cutter
+from ml_backend.labelling.proposals.evidence import is_usual
 from ml_backend.labelling.relabelling import wording
 
-_LEAST_TIMES = 3
-_LEAST_SHARE = 0.8
 _LONGEST_TEXT = 30
+_LEAST_OVERLAP = 0.6
 _PIECE = regex.compile(r"[\p{L}\p{M}\p{N}]+\.?|\S")
 
 
@@ -28,7 +28,7 @@ def propose(rules: ParseRules, pairs: Sequence[tuple[Page, Page]]) -> ParseRules
     """
     corrected = {page.id: page for page in place_entries([correction for _, correction in pairs])}
     relabel = _relabellings([(draft, corrected[correction.id]) for draft, correction in pairs])
-    values = _spellings(list(corrected.values()), rules)
+    values = _spelled_out(list(corrected.values()), rules)
     known = {(rule.marker, rule.text) for rule in rules.relabel}
     printed = {rule.printed for rule in rules.values}
     return rules.model_copy(
@@ -50,7 +50,7 @@ def _relabellings(pairs: Sequence[tuple[Page, Page]]) -> Iterator[RelabelRule]:
     general: dict[str, str] = {}
     for (marker, text), counts in sorted(outcomes.items()):
         [(becomes, times)] = counts.most_common(1)
-        if becomes in (marker, general.get(marker)) or not _is_habit(times, counts.total()):
+        if becomes in (marker, general.get(marker)) or not is_usual(times, counts.total()):
             continue
         if not text:
             general[marker] = becomes
@@ -65,11 +65,11 @@ def _same_places(drafted: Sequence[Span], corrected: Sequence[Span]) -> Iterator
         other = at.get((span.start + span.end) // 2)
         if other:
             shared = min(span.end, other.end) - max(span.start, other.start)
-            if shared >= 0.6 * (max(span.end, other.end) - min(span.start, other.start)):
+            if shared >= _LEAST_OVERLAP * (max(span.end, other.end) - min(span.start, other.start)):
                 yield span, other
 
 
-def _spellings(corrected: Sequence[Page], rules: ParseRules) -> Iterator[ValueRule]:
+def _spelled_out(corrected: Sequence[Page], rules: ParseRules) -> Iterator[ValueRule]:
     fields = list(_values(corrected, Cutter(corrected, rules, Settings())))
     seen: dict[tuple[str, str], list[str]] = defaultdict(list)
     for marker, printed, given, headword in fields:
@@ -84,7 +84,7 @@ def _spellings(corrected: Sequence[Page], rules: ParseRules) -> Iterator[ValueRu
             total = chances
         else:
             total = sum(len(markers) for (other, _), markers in seen.items() if other == sign)
-        if _is_habit(len(used_in), total):
+        if is_usual(len(used_in), total):
             why = f"people wrote this in {len(used_in)} of {max(chances, len(used_in))} such fields"
             yield ValueRule(
                 printed=sign, means=means, markers=tuple(sorted(set(used_in))), why=why, use=False
@@ -122,7 +122,3 @@ def _changes(printed: str, given: str, headword: str) -> Iterator[tuple[str, str
         ):
             stem = means.rstrip("-") if means.rstrip("-") == headword else means
             yield sign, means.replace(headword, HEADWORD, 1) if headword and stem == headword else means
-
-
-def _is_habit(times: int, chances: int) -> bool:
-    return times >= _LEAST_TIMES and times >= _LEAST_SHARE * chances
