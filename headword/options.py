@@ -29,6 +29,8 @@ Name = Annotated[str, Argument(metavar="NAME", help="A dictionary of the workspa
 StoredPages = Annotated[
     str | None, Option(metavar="PAGES", help="Only these: ids, or the numbers in them, such as 97-99,p140.")
 ]
+Author = Annotated[str, Option(help="The name to record it under.")]
+Offline = Annotated[bool, Option("--offline", help="Use the workspace's copy, without Label Studio.")]
 Port = Annotated[
     int | None,
     Option(min=1, max=65535, help="Label Studio's port: last time's, or the first free from 8080."),

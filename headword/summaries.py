@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from typer import Exit
 
-from dictionary.wording import counted, named
-from headword.terminal import print_json, say
+from dictionary.wording import counted, dollars, named
+from headword.terminal import confirm, is_interactive, print_json, say
 
 if TYPE_CHECKING:
     from ml_backend.workflow.drafting import Drafted
@@ -20,6 +20,13 @@ _NOTES_SHOWN = 5
 def say_estimate(estimate: "Estimate") -> None:
     for sentence in estimate.sentences():
         say(sentence)
+    ask_if_dear(estimate)
+
+
+def ask_if_dear(estimate: "Estimate") -> None:
+    """At a terminal, ends the command unless the user agrees to a dear run that has no budget."""
+    if estimate.needs_consent and is_interactive():
+        confirm(f"Spend about {dollars(estimate.total)}? No budget is set; --max-cost sets one.")
 
 
 def tally(result: "StageResult", done: str) -> str:
@@ -30,8 +37,6 @@ def tally(result: "StageResult", done: str) -> str:
 
 def print_result(result: "StageResult", sentences: Sequence[str], as_json: bool) -> None:
     """`sentences`, and what was learned from and spent."""
-    from dictionary.wording import dollars
-
     summary = list(sentences)
     if result.learned_from:
         summary.append(f"Learned from {counted(len(result.learned_from), 'page')}.")
@@ -68,8 +73,6 @@ def end(result: "StageResult") -> None:
 
 def report_drafting(result: "Drafted", summary: str, as_json: bool) -> None:
     """Ends the command, with status 1 if any page is without a draft."""
-    from dictionary.wording import dollars
-
     if as_json:
         print_json(asdict(result))
     else:
@@ -77,6 +80,8 @@ def report_drafting(result: "Drafted", summary: str, as_json: bool) -> None:
     say_notes(result.warnings)
     for page, reason in result.failed.items():
         say(f"Failed: {page}: {reason}")
+    for problem in result.problems:
+        say(problem)
     if result.stopped:
         say(f"Drafting stopped. {result.stopped}")
     if result.failed or result.stopped:

@@ -7,18 +7,35 @@ import signal
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
-from typing import Annotated, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
 from dictionary.progress import Progress
 
+if TYPE_CHECKING:
+    import rich.progress
+
+_bars_shown: list["rich.progress.Progress"] = []
 _T = TypeVar("_T")
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 
 
 def say(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
+
+
+def is_interactive() -> bool:
+    return bool(sys.stdin and sys.stdin.isatty())
+
+
+def confirm(question: str) -> None:
+    """Asks, and ends the command unless the answer is yes. Progress bars stand still meanwhile."""
+    for bars in _bars_shown:
+        bars.stop()
+    typer.confirm(question, abort=True, err=True)
+    for bars in _bars_shown:
+        bars.start()
 
 
 def print_json(result: Any) -> None:
@@ -65,7 +82,11 @@ def progress_bars() -> Iterator[Progress]:
                 steps[step] = bars.add_task(step, total=total)
             bars.update(steps[step], completed=done, total=total)
 
-        yield report
+        _bars_shown.append(bars)
+        try:
+            yield report
+        finally:
+            _bars_shown.remove(bars)
 
 
 @contextmanager

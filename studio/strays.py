@@ -35,7 +35,7 @@ def adopt_strays(client: Client, store: Store, kind: Kind, strays: Sequence[Summ
 def adopt(client: Client, store: Store, kind: Kind, stray: Summary, data: Json) -> None:
     page = str(stray.page)
     is_known = bool(store.tasks.of(Kind.TRANSCRIPT if kind is Kind.FIELDS else kind, page))
-    if not is_known and (kind is not Kind.TRANSCRIPT or not _is_file_name(page)):
+    if not is_known and (kind is not Kind.TRANSCRIPT or not is_file_name(page)):
         return
     rounds = store.tasks.of(kind, page)
     twin = next((one for one in rounds if one.round == stray.round), None)
@@ -63,7 +63,7 @@ def adopt(client: Client, store: Store, kind: Kind, stray: Summary, data: Json) 
             store.pages.mark_changed(page)  # if its text is not the current one, that gets a round after it
 
 
-def _is_file_name(page: str) -> bool:
+def is_file_name(page: str) -> bool:
     """Whether an id can name the page's scan. Anyone may have written a task's data."""
     try:
         return file_stem(page) == page

@@ -2,8 +2,11 @@
 
 import secrets
 import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import regex
 from filelock import BaseFileLock, FileLock, Timeout
@@ -44,6 +47,8 @@ class Workspace:
         self.images = self.path / "images"
         """All that Label Studio may serve: a folder of page images per dictionary."""
         self.server_folder = self.path / "label-studio"
+        self.removed = self.path / "removed"
+        """Holds a copy of each dictionary and page that was removed."""
         self._store = self.path / STORE
 
     @property
@@ -95,6 +100,22 @@ class Workspace:
             if not path.exists():
                 write_file(path, yaml_text.dump(Secrets().model_dump()), private=True)
         return yaml_text.load(read_text(path), Secrets, str(path))
+
+    @contextmanager
+    def scratch(self) -> Iterator["Workspace"]:
+        """An empty workspace for the length of a `with` block. It is on this one's disk, and as private."""
+        self._create_folder()
+        with TemporaryDirectory(prefix=".scratch-", dir=self.path) as folder:
+            space = Workspace(folder)
+            try:
+                yield space
+            finally:
+                space.close()
+
+    def close(self) -> None:
+        """Closes the store, which is opened again when it is next needed."""
+        if database := vars(self).pop("database", None):
+            database.close()
 
     def lock(self, *name: str) -> BaseFileLock:
         """A lock between threads and processes, which the system frees when its holder dies."""

@@ -20,9 +20,7 @@ def run(
         list[str] | None,
         Option("--format", metavar="NAME", help=f"A further one of {', '.join(FORMATS)}. Repeatable."),
     ] = None,
-    offline: Annotated[
-        bool, Option("--offline", help="Use the workspace's copy, without Label Studio.")
-    ] = False,
+    offline: options.Offline = False,
     overwrite: Annotated[bool, Option("--overwrite", help="Replace files in DIR that were edited.")] = False,
     workspace: options.Workspace = options.DEFAULT_WORKSPACE,
     as_json: AsJson = False,

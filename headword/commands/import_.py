@@ -5,9 +5,9 @@ from typing import Annotated
 
 from typer import Option
 
-from dictionary.wording import counted
+from dictionary.wording import counted, named
 from headword import options
-from headword.summaries import report_drafting
+from headword.summaries import ask_if_dear, report_drafting
 from headword.terminal import AsJson, progress_bars, say
 
 
@@ -42,6 +42,9 @@ def run(
     corrected: Annotated[
         Path | None, Option(metavar="PATH", help="Existing transcripts and MDF, to count as corrected.")
     ] = None,
+    replace: Annotated[
+        bool, Option("--replace", help="Take these scans in place of known pages'. Their corrections stay.")
+    ] = False,
     wait: Annotated[bool, Option(help="Draft the pages now; otherwise the backend does.")] = True,
     settings_file: options.SettingsFile = None,
     workspace: options.Workspace = options.DEFAULT_WORKSPACE,
@@ -88,9 +91,14 @@ def run(
             rules=rules,
             drafts=drafts,
             corrected=corrected,
+            replace=replace,
             wait=wait,
             announce=say,
+            on_estimate=ask_if_dear,
         )
     added = counted(len(result.added), "page")
-    summary = f"{result.name}: {added} added, {result.drafted} drafted. Open {result.url}"
+    replaced = f"{counted(len(result.replaced), 'scan')} replaced, " if result.replaced else ""
+    if result.left_out:
+        say(f"Not imported, since they are no PDF or image: {named(result.left_out)}.")
+    summary = f"{result.name}: {added} added, {replaced}{result.drafted} drafted. Open {result.url}"
     report_drafting(result, summary, as_json)

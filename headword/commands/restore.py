@@ -18,7 +18,7 @@ def run(
     workspace: options.Workspace = options.DEFAULT_WORKSPACE,
     as_json: AsJson = False,
 ) -> None:
-    """Rebuild deleted projects and tasks, with their annotations, from the workspace's copy.
+    """Rebuild deleted projects, tasks and settings, with the annotations, from the workspace's copy.
 
     \b
     Example:
@@ -34,4 +34,6 @@ def run(
         print(
             f"Restored {counted(len(result.projects), 'project')} and {counted(result.tasks, 'task')}, "
             f"with {counted(result.annotations, 'annotation')}."
+            + " The missing settings.yaml was written again."
+            * result.settings
         )

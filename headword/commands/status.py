@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+from dictionary.wording import counted, dollars, named
 from headword import options
 from headword.terminal import AsJson, print_json, print_table, say
 
@@ -18,10 +19,11 @@ def run(
     credentials: Annotated[
         bool, Option("--credentials", help="Also show the login, the token and the invitation link.")
     ] = False,
+    offline: options.Offline = False,
     workspace: options.Workspace = options.DEFAULT_WORKSPACE,
     as_json: AsJson = False,
 ) -> None:
-    """Show where each page is, with failures, cost and annotators' time.
+    """Show where each page is, with failures, cost, annotators' pace and the time left.
 
     \b
     Example:
@@ -29,7 +31,7 @@ def run(
     """
     from headword.jobs.status import status
 
-    result = status(workspace, name, credentials=credentials)
+    result = status(workspace, name, credentials=credentials, offline=offline)
     for problem in result.problems:
         say(problem)
     if as_json:
@@ -44,8 +46,9 @@ def run(
 
 
 def _show(dictionary: "DictionaryStatus") -> None:
-    from dictionary.wording import dollars
-
+    if not dictionary.cost:  # it could not be opened
+        print("", dictionary.name, *dictionary.problems, sep="\n")
+        return
     stretches: dict[str, list[str]] = {}
     for state, group in groupby(dictionary.pages, dictionary.pages.__getitem__):
         first, *rest = group
@@ -65,7 +68,22 @@ def _show(dictionary: "DictionaryStatus") -> None:
         )
         if known := [f"{figure:g} {what}" for figure, what in figures if figure is not None]:
             print(f"Per page ({stage}): {', '.join(known)}")
+        if left := _left(dictionary.left[stage], unit):
+            print(f"Left ({stage}): {left}")
+    if dictionary.started:
+        print(f"Started: {named([f'{page} ({who})' for page, who in dictionary.started.items()])}")
+    if dictionary.accepted:
+        print(f"Accepted unread: {counted(len(dictionary.accepted), 'transcript')}")
+    if count := dictionary.open_questions:
+        print(f'{counted(count, "open question")}: see headword questions "{dictionary.name}"')
     for page, reason in dictionary.failures.items():
         print(f"Failed: {page}: {reason}")
     for problem in dictionary.problems:
         print(problem)
+
+
+def _left(left: dict[str, float | None], unit: str) -> str:
+    """The work that is left in a stage; empty until someone's work shows the pace."""
+    said = [f"about {left['hours']:g} hours at this pace"] if left["hours"] is not None else []
+    said += [f"about {left['corrections']:,} {unit} to correct"] if left["corrections"] else []
+    return ", ".join([counted(int(left["pages"]), "page"), *said]) if said and left["pages"] else ""

@@ -22,7 +22,7 @@ from dictionary.outcomes.notes import OUTSIDE_ENTRIES
 from dictionary.page import Page
 from dictionary.progress import Progress, silent
 from dictionary.settings import Settings
-from headword.jobs.scan_geometry import with_scan_geometry, with_scans
+from ml_backend.workflow.scan_geometry import with_scan_geometry, with_scans
 
 # Suffixes that are surely meant as a format, and so do not name a folder.
 _NOT_WRITTEN = (".json", ".xml", ".tsv", ".xlsx", ".docx", ".md", ".htm", ".tei", ".lex", ".zip")

@@ -1,58 +1,14 @@
-"""Writing what people corrected as a page folder and as whole-book files."""
+"""Exporting a dictionary of a workspace."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import Sequence
 from pathlib import Path
 
-from converters import outputs
-from converters.book import Book
-from converters.bulk import in_bulk
-from converters.check import Finding, check_pages
-from converters.page_folder import file_stem, is_draft, write_page
-from converters.page_folder.record import Record, Write
-from converters.page_folder.target import require_folder
-from converters.sources import RULES
-from dictionary.errors import HeadwordError
-from dictionary.page import Page
+from converters.outputs import formats_named
 from dictionary.progress import Progress, silent
-from headword.jobs.scan_geometry import with_scan_geometry
-from ml_backend.workflow import rules, second_readings
-from ml_backend.workflow.contents import joined, stored_pages
-from ml_backend.workflow.second_readings import Disagreement
-from ml_backend.workflow.states import PageState, page_rows
-from ml_backend.workflow.status import losses
+from ml_backend.workflow import exporting
 from ml_backend.workflow.sync import current_book
 
-FORMATS = ("txt", "mdf", "lift")
 
-
-@dataclass(frozen=True)
-class Exported:
-    out: Path
-    files: list[str]
-    """The file or folder of each format."""
-    pages: list[str]
-    entries: int
-    drafts: list[str]
-    """Exported pages of which a stage is unreviewed."""
-    left_out: dict[str, str]
-    """Pages with no files, and the state of each."""
-    without_fields: dict[str, str]
-    """Pages with a transcript but no MDF."""
-    to_recheck: list[str]
-    """Pages whose labels were carried onto a changed transcript, and not yet looked at again."""
-    disagreements: list[Disagreement]
-    open_questions: int
-    problems: list[str]
-    """What has gone from Label Studio, or that the workspace is a copy."""
-    accepted: list[str]
-    """Pages whose transcripts were accepted unread."""
-    findings: list[Finding]
-    withheld: outputs.Withheld
-
-
-@in_bulk()
 def export(
     workspace: str | Path,
     name: str,
@@ -63,67 +19,8 @@ def export(
     formats: Sequence[str] = (),
     offline: bool = False,
     overwrite: bool = False,
-) -> Exported:
-    """Write a page folder, and the whole book as text, MDF, LIFT and any further `formats`."""
-    folder, wanted = Path(out), outputs.formats_named([*FORMATS, *formats])
+) -> exporting.Exported:
+    """Writes a page folder, and the whole book as text, MDF, LIFT and any further `formats`."""
+    formats_named(formats)  # a wrong name is refused before Label Studio is asked
     book = current_book(workspace, name, offline=offline)
-    settings, states = book.settings, {row.page: row.state for row in page_rows(book)}
-    if name.casefold() in map(str.casefold, states):
-        raise HeadwordError(
-            f"{name} has a page of the same name, whose files the whole book's would replace."
-        )
-    pages = [page for page in joined(book, list(stored_pages(book, drafts=drafts))) if _has_content(page)]
-    made = outputs.in_folder(
-        Book(with_scan_geometry(pages, wanted, settings, progress), settings, name, folder),
-        wanted,
-        hide_scans=True,
-    )
-    page_files = [
-        folder / (file_stem(page.id) + suffix) for page in pages for suffix in (".txt", ".mdf", ".json")
-    ]
-    in_force = rules.current(book.store).rules.in_force()
-    with _replacing_earlier_export(folder, made, [*page_files, folder / RULES], overwrite) as write:
-        write(folder / RULES, in_force.to_yaml())
-        made.write(write, progress)
-        for done, page in enumerate(made.book.pages, 1):
-            write_page(folder, page, write)
-            progress("Writing pages", done, len(pages))
-    original = book.workspace.original
-    copy = [f"The workspace is a copy of {original}, and was exported as it is."] if original else []
-    written = {page.id for page in pages}
-    return Exported(
-        out=folder,
-        files=made.names,
-        pages=[page.id for page in pages],
-        entries=sum(len(page.entries or ()) for page in pages),
-        drafts=[page.id for page in pages if is_draft(page)],
-        left_out={page: state for page, state in states.items() if page not in written},
-        without_fields={
-            page.id: states[page.id] for page in pages if page.spans is None and not page.no_text
-        },
-        to_recheck=[page for page, state in states.items() if state is PageState.RECHECK],
-        disagreements=second_readings.disagreements(book.store),
-        open_questions=book.store.questions.count_open(),
-        problems=[*copy, *losses(book.store)],
-        accepted=[page.id for page in pages if page.stage1 and page.stage1.accepted],
-        findings=check_pages(pages, settings, rules=in_force),
-        withheld=made.withheld,
-    )
-
-
-def _has_content(page: Page) -> bool:
-    return bool(page.transcript.lines or page.no_text)
-
-
-@contextmanager
-def _replacing_earlier_export(
-    folder: Path, made: outputs.Outputs, files: Sequence[Path], overwrite: bool
-) -> Iterator[Write]:
-    """Files of an earlier export that are no longer due are removed. One that a person changed is not."""
-    require_folder(folder)
-    record = Record(folder, "export")
-    outdated = set(record.files()) - {*made.files, *files}
-    if not overwrite:
-        record.refuse_edits([*made.in_the_way(), *files, *outdated])
-    yield record.write
-    outputs.remove_files(outdated, folder)
+    return exporting.export(book, out, progress, drafts=drafts, formats=formats, overwrite=overwrite)

@@ -1,22 +1,16 @@
 """Importing scans, and any work that already exists on them, into Label Studio."""
 
-import unicodedata
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Unpack
 
 from dictionary.progress import Progress, silent
-from dictionary.settings import Settings
 from headword.jobs.announcing import Announce, announcing, quiet
 from ml_backend.workflow.estimates import Estimate, OnEstimate
-from ml_backend.workflow.import_files import ImportOptions, open_files
-from ml_backend.workflow.importing import Import, Imported
+from ml_backend.workflow.import_files import ImportOptions
+from ml_backend.workflow.importing import Changes, Imported, checked
 from studio.client import Client
 from studio.connecting import connect
-from studio.store import Store
 from studio.workspace import Workspace
-
-Changes = Settings | Mapping[str, Any] | None
 
 
 def import_dictionary(
@@ -38,12 +32,12 @@ def import_dictionary(
     backend. `announce` is told each estimated cost; `on_estimate` then gets it, and may raise to stop.
     """
     space = Workspace(workspace)
-    checked = _checked(source, name, space, settings, progress, options)
+    ready = checked(space, name, source, settings, progress, **options)
     client = client or connect(space)
     client.check()
     before_paying = announcing(announce, on_estimate)
-    before_paying(checked.estimate())
-    return checked.run(client, progress, before_paying, announce, wait=wait)
+    before_paying(ready.estimate())
+    return ready.run(client, progress, before_paying, announce, wait=wait)
 
 
 def estimate_import(
@@ -54,21 +48,4 @@ def estimate_import(
     **options: Unpack[ImportOptions],
 ) -> Estimate:
     """Checks an import, and says what reading its pages would cost. No page or setting is stored."""
-    return _checked(source, name, Workspace(workspace), settings, silent, options).estimate()
-
-
-def _checked(
-    source: str | Path,
-    name: str,
-    space: Workspace,
-    settings: Changes,
-    progress: Progress,
-    options: ImportOptions,
-) -> Import:
-    name = unicodedata.normalize("NFC", name)
-    space.check_new_name(name)
-    files = open_files(
-        Path(source), Store(space, name) if name in space.names() else None, progress, **options
-    )
-    changes = settings.model_dump(exclude_unset=True) if isinstance(settings, Settings) else settings or {}
-    return Import(space, name, files, changes)
+    return checked(Workspace(workspace), name, source, settings, silent, **options).estimate()

@@ -73,7 +73,7 @@ def label(
             calls = {"fields": len(run.to_ask), "rules": int(given is None)}
             costs = [caller.estimate(settings.stage2_model, task, count) for task, count in calls.items()]
             cost = None if None in costs else sum(filter(None, costs))
-            on_estimate(Estimate(len(run.to_ask), {str(models[0]): cost}, caller.spent(), settings.max_cost))
+            on_estimate(Estimate.of(caller, len(run.to_ask), {str(models[0]): cost}))
         wanted = is_llm and (given is None or settings.intro_with_fields)
         shown = [page.load() for page in introduction] if wanted else []
         given = given or run.infer(caller, pages, shown, fresh=retry_failed)

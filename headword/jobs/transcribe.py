@@ -8,6 +8,7 @@ from dictionary.progress import Progress, silent
 from dictionary.settings import Settings
 from ml_backend.calls import Caller
 from ml_backend.transcription import check_readers
+from ml_backend.transcription.requests import named_models
 from ml_backend.workflow.estimates import Estimate
 from ml_backend.workflow.folder.corrected import corrected_with_scans
 from ml_backend.workflow.folder.results import metered_store
@@ -50,6 +51,6 @@ def transcribe(
         run = Transcribing(folder, settings, caller, progress, result)
         run.plan(chosen, corrected, Retry.FAILED if retry_failed else Retry.UNANSWERED)
         if on_estimate and run.paid_pages and (costs := run.transcriber.estimate(run.paid_pages)):
-            on_estimate(Estimate(run.paid_pages, costs, caller.spent(), settings.max_cost))
+            on_estimate(Estimate.of(caller, run.paid_pages, costs, others=named_models(settings)))
         run.carry_out()
     return result

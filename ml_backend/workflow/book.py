@@ -47,8 +47,7 @@ class Book:
         workspace.require(name)
         self.workspace, self.name = workspace, name
         self.store = Store(workspace, name)
-        self.overrides: dict[str, object] = {}
-        """Settings for this run alone."""
+        self._overrides: dict[str, object] = {}
         self._client = client
         self._caller: Latest[Caller] = Latest()
 
@@ -59,7 +58,13 @@ class Book:
     @property
     def settings(self) -> Settings:
         """As the file is now: people edit it while the backend runs."""
-        return self.workspace.settings(self.name).changed(self.overrides)
+        return self.workspace.settings(self.name).changed(self._overrides)
+
+    def with_settings(self, **overrides: object) -> "Book":
+        """The same dictionary, with settings that hold for one run and are not stored."""
+        book = Book(self.workspace, self.name, self._client)
+        book._overrides = overrides
+        return book
 
     @property
     def caller(self) -> Caller:

@@ -9,12 +9,15 @@ from dictionary.progress import Progress
 from dictionary.wording import counted
 from label_configs.kinds import Kind
 from ml_backend.calls import Denied, Halt, run_all
+from ml_backend.engines.registry import Spec
+from ml_backend.transcription.requests import named_models
 from ml_backend.workflow import sync
 from ml_backend.workflow.book import Book
 from ml_backend.workflow.drafts import failed_tasks, reopen_failed
 from ml_backend.workflow.estimates import Estimate, OnEstimate
 from ml_backend.workflow.fields import Fields, paid_model
 from ml_backend.workflow.planner import Retry
+from ml_backend.workflow.repairs import losses
 from ml_backend.workflow.rule_drafts import RuleDrafts
 from ml_backend.workflow.stage import Asked, Stage
 from ml_backend.workflow.transcripts import Transcripts
@@ -35,6 +38,8 @@ class Drafted:
     """Each remark, with the pages that it is about."""
     cost: float = 0.0
     """US dollars spent on the dictionary during this run."""
+    problems: list[str] = field(default_factory=list)
+    """What has gone from Label Studio, and on which pages."""
 
 
 class Drafting:
@@ -55,7 +60,9 @@ class Drafting:
         with self._book.lock("drafting"):  # the backend leaves the transcripts to us meanwhile
             due = self._due(self.transcripts, pages, again)
             costs = self.transcripts.transcriber.estimate(len(due))
-            self._estimate(counted(len(due), "transcript"), len(due), costs)
+            self._estimate(
+                counted(len(due), "transcript"), len(due), costs, named_models(self._book.settings)
+            )
             self.draft(self.transcripts, due, len(due), again=again)
 
     def label_due(self, pages: list[str] | None = None, *, again: bool = False) -> None:
@@ -103,6 +110,7 @@ class Drafting:
         if self._denied:
             raise self._denied
         self._result.cost = round(self._book.caller.spent() - self._spent_before, 8)
+        self._result.problems = [loss.sentence(self._book.name) for loss in losses(self._book.store)]
         for kind in Kind:
             for task in failed_tasks(self._book.store, kind):
                 self._result.failed[task.page or "parse rules"] = _with_stage(kind, str(task.failure))
@@ -136,9 +144,11 @@ class Drafting:
         else:
             self._book.store.resume(kind)
 
-    def _estimate(self, what: str, pages: int, costs: dict[str, float | None]) -> None:
+    def _estimate(
+        self, what: str, pages: int, costs: dict[str, float | None], others: Iterable[str | Spec] = ()
+    ) -> None:
         if pages:
-            self._on_estimate(Estimate.of(self._book.caller, pages, costs, what))
+            self._on_estimate(Estimate.of(self._book.caller, pages, costs, what, others))
 
 
 def _with_stage(kind: Kind, reason: str) -> str:

@@ -63,7 +63,22 @@ def offer(
     if origin and origin.failure:
         kind, failure = DraftKind.FAILURE, origin.failure
     score = 0 if kind is DraftKind.FAILURE else confidence(draft)
-    store.tasks.set_draft(task, page_to_json(draft), kind, digest=digest, score=score, failure=failure)
+    store.tasks.set_draft(
+        task,
+        page_to_json(draft),
+        kind,
+        digest=digest,
+        score=score,
+        failure=failure,
+        sound=task.kind is Kind.TRANSCRIPT and _is_sound(draft),
+    )
+
+
+def _is_sound(draft: Page) -> bool:
+    """Whether it has no flag or note, and every line is a PDF's own text: only those know their font."""
+    lines = draft.geometry.lines if draft.geometry else ()
+    is_own_text = bool(lines) and all(line and any(run.font for run in line.runs) for line in lines)
+    return is_own_text and not (draft.flags or draft.notes)
 
 
 def renew(store: Store, task: Task, draft: Page, digest: str) -> None:

@@ -45,11 +45,11 @@ class Fields(Stage):
 
     @property
     def concurrency(self) -> int:
-        return self._book.caller.concurrency(self._book.settings.stage2_model)
+        return self.book.caller.concurrency(self.book.settings.stage2_model)
 
     def due(self, retry: Retry = Retry.WAITING, *, again: bool = False) -> list[Task]:
         due = super().due(retry, again=again)
-        return [] if due and waits_for_rules(self._book) else due
+        return [] if due and waits_for_rules(self.book) else due
 
     def digest(self) -> str:
         return self._digests()[1]
@@ -60,13 +60,13 @@ class Fields(Stage):
 
     def draft(self, page_id: str, retry: Retry = Retry.WAITING, *, again: bool = False) -> Asked | None:
         store = self._store
-        with self._book.lock("fields", page_id):
+        with self.book.lock("fields", page_id):
             task, page = store.tasks.newest(Kind.FIELDS, page_id), store.pages.corrected(page_id)
             if not (task and page) or (step := step_for(task, retry, again=again)).action is not Action.ASK:
                 return None
             _, digest, labeller = self._train(at_once=True)
             scan = store.pages.scan(page_id) if store.pages.has(page_id) else None
-            text = located(self._book, transcript_alone(page))
+            text = located(self.book, transcript_alone(page))
             draft = labeller.draft(text, scan, self.previous(page_id), fresh=step.fresh)
             failure = draft.stage2.failure if draft.stage2 else None
             with store.transaction():
@@ -100,18 +100,18 @@ class Fields(Stage):
 
         def redrafter(task: Task) -> Page | None:
             old = self._store.tasks.drafted_page(task)
-            return old and labeller.redraft(located(self._book, old), self.previous(task.page))
+            return old and labeller.redraft(located(self.book, old), self.previous(task.page))
 
         return digest, redrafter
 
     def _digests(self) -> tuple[str, str]:
         pages, in_force = self._store.pages, rules.current(self._store).rules.in_force()
-        rules_digest = self._book.digest(in_force, list(pages.all(introduction=True)))
-        return rules_digest, self._book.digest(rules_digest, pages.revision(Kind.FIELDS))
+        rules_digest = self.book.digest(in_force, list(pages.all(introduction=True)))
+        return rules_digest, self.book.digest(rules_digest, pages.revision(Kind.FIELDS))
 
     def _train(self, *, at_once: bool = False) -> _Trained:
         """`at_once` makes do without the latest corrections, which a redraft then brings in."""
-        book, pages = self._book, self._store.pages
+        book, pages = self.book, self._store.pages
         rules_digest, digest = self._digests()
         if at_once and (last := self._trained.last) and last.rules_digest == rules_digest:
             return last

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from converters.label_studio_export import MALFORMED, submitted_pages
 from dictionary.errors import HeadwordError
-from dictionary.page import Page
+from dictionary.page import Page, Span
 from label_configs.kinds import Kind
 from ml_backend.workflow import sync
 from ml_backend.workflow.book import Book
@@ -30,6 +30,25 @@ class PageVersion:
     counts: bool
     page: Page
     """Its transcript and, in Stage 2, its spans."""
+
+    @property
+    def lines(self) -> list[str]:
+        """The transcript's lines or, in Stage 2, a line for each span."""
+        if self.stage is Kind.FIELDS:
+            return [span_line(span, self.page) for span in self.page.spans or ()]
+        return transcript_lines(self.page)
+
+
+def transcript_lines(page: Page) -> list[str]:
+    return ["(no dictionary text)"] * page.no_text + list(page.transcript.lines)
+
+
+def span_line(span: Span, page: Page) -> str:
+    """A span as people compare it: its marker, its text, and what a person gave for it."""
+    text = " ".join(page.transcript.text[span.start : span.end].split())
+    value = f" = {span.value}" if span.value else ""
+    added = "".join(f" + \\{field.marker} {field.value}" for field in span.added)
+    return f"\\{span.marker} {text}{value}{added}"
 
 
 def versions(store: Store, page_id: str) -> list[PageVersion]:

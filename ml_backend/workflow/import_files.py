@@ -34,6 +34,8 @@ class ImportOptions(TypedDict, total=False):
     """Existing work that counts as finished."""
     replace: bool
     """Whether a scan may take the place of a known page's."""
+    page: str | None
+    """The id of the page whose scan the source's one page replaces, whatever the file is called."""
 
 
 @dataclass(frozen=True)
@@ -72,6 +74,8 @@ def open_files(
         intro, rules = intro or dataset.introduction, rules or dataset.rules
     introduction = open_introduction(intro, source, options.get("prefix")) if intro else []
     chosen = _body(source, store, introduction, options)
+    if options.get("replace"):
+        numbering.check_replaces(store, [*chosen, *introduction])
     if store:
         numbering.check_scans(store, [*introduction, *chosen], replacing=options.get("replace", False))
     parsed = ParseRules.parse(read_text(Path(rules)), str(rules)) if rules else None
@@ -108,7 +112,11 @@ def _body(
         raise HeadwordError(f"Every page of {source} is in the introduction. Check --intro.")
     if store:
         every = open_source(source, None, prefix, check=False)
-        if first_number is None:
+        if page_id := options.get("page"):
+            if len(chosen) > 1:
+                raise HeadwordError(f"{source} has {len(chosen)} pages. Choose the one that is {page_id}.")
+            chosen = [replace(chosen[0], id=page_id)]
+        elif first_number is None:
             chosen = numbering.continued(store, every, chosen, prefix)
         numbering.check_not_known(store, every, chosen)
     return chosen

@@ -1,9 +1,10 @@
 """Adds scans, and any work that exists on them, to a dictionary, and drafts them."""
 
+import unicodedata
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 from converters.scans import SourcePage
 from dictionary.errors import HeadwordError
@@ -20,13 +21,15 @@ from ml_backend.workflow.book import Book
 from ml_backend.workflow.drafting import Drafted, Drafting
 from ml_backend.workflow.drafts import step_for
 from ml_backend.workflow.estimates import Estimate, OnEstimate
-from ml_backend.workflow.import_files import ImportFiles
+from ml_backend.workflow.import_files import ImportFiles, ImportOptions, open_files
 from ml_backend.workflow.planner import Action
 from studio import projects
 from studio.client import Client, StudioError
 from studio.store import Store
 from studio.store.tasks import RULES_PAGE, DraftKind, Purpose
 from studio.workspace import Workspace
+
+Changes = Settings | Mapping[str, Any] | None
 
 _PASSED_OVER = "Existing work was not taken: people have worked on the page here, or it has no transcript."
 
@@ -166,6 +169,23 @@ class Import:
             if work and not existing.add_page(store, work, finished=self._files.finished):
                 self._result.warnings.setdefault(_PASSED_OVER, []).append(page.id)
         return True
+
+
+def checked(
+    workspace: Workspace,
+    name: str,
+    source: str | Path,
+    changes: Changes,
+    progress: Progress,
+    **options: Unpack[ImportOptions],
+) -> Import:
+    """Opens and checks all that an import is given, and stores nothing."""
+    name = unicodedata.normalize("NFC", name)
+    workspace.check_new_name(name)
+    store = Store(workspace, name) if name in workspace.names() else None
+    files = open_files(Path(source), store, progress, **options)
+    given = changes.model_dump(exclude_unset=True) if isinstance(changes, Settings) else changes or {}
+    return Import(workspace, name, files, given)
 
 
 def _forget_old_scan(store: Store, page_id: str) -> None:

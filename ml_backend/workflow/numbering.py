@@ -30,12 +30,8 @@ def continued(
         if page_id.startswith(lead)
     }
     known = list(store.pages.all())
-    if (
-        known
-        and store.record.renumbered
-        and not (stored or prefix)
-        and {page.id for page in chosen}.isdisjoint(known)
-    ):
+    names_known_page = any(page.id in known and page.id == page.file.path.stem for page in chosen)
+    if known and store.record.renumbered and not (stored or prefix or names_known_page):
         raise HeadwordError(
             f"The pages of {store.name} were given numbers ({known[0]} to {known[-1]}), and none of them "
             f"is in this source, so {chosen[0].id} could fall out of order. Give --first-number, "
@@ -87,6 +83,16 @@ def check_scans(store: Store, pages: Sequence[SourcePage], *, replacing: bool) -
                 f"{page.file.path}. For a further volume, give --prefix or --first-number; "
                 "for a better scan of that page, --replace."
             )
+
+
+def check_replaces(store: Store | None, pages: Sequence[SourcePage]) -> None:
+    """Refuses a replacement of which no scan has a known page's id, since it would add pages instead."""
+    known = {*store.pages.all(), *store.pages.all(introduction=True)} if store else set()
+    if known.isdisjoint(page.id for page in pages):
+        raise HeadwordError(
+            f"There is no page {pages[0].id} whose scan could be replaced. "
+            "Give the page's number with --first-number, or name the file after the page's id."
+        )
 
 
 def check_not_known(store: Store, every: Sequence[SourcePage], chosen: Sequence[SourcePage]) -> None:

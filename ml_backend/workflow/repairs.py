@@ -2,17 +2,49 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from enum import StrEnum
 
 from converters.text_files import write_file
 from dictionary.errors import HeadwordError
+from dictionary.page_ids import natural_key
 from dictionary.progress import Progress
+from dictionary.wording import named
 from ml_backend.workflow import sync
 from ml_backend.workflow.book import Book
 from studio.client import StudioError
 from studio.projects import server_of
 from studio.store import Store
 from studio.store.annotations import State, Version
-from studio.store.tasks import Delivery
+from studio.store.tasks import Delivery, Purpose
+
+
+class LossKind(StrEnum):
+    TASKS = "tasks"
+    """Tasks were deleted. What was submitted on them still counts."""
+    REVERTED = "reverted"
+    """Label Studio's database was put back. The work that it lacks still counts."""
+    DELETED = "deleted"
+    """The latest submission was deleted, and no longer counts."""
+
+
+_SENTENCES = {
+    LossKind.TASKS: "Label Studio lacks the deleted tasks of {pages}. `{restore}` brings them back.",
+    LossKind.REVERTED: "Label Studio has gone back to an earlier state, and lacks work on {pages}. "
+    "That work still counts, and `{restore}` sends it again.",
+    LossKind.DELETED: "The latest submission was deleted on {pages}, and no longer counts. "
+    "`{restore} --annotations` brings it back; `headword history` lets you choose.",
+}
+
+
+@dataclass(frozen=True)
+class Loss:
+    kind: LossKind
+    pages: list[str]
+    """In order. The parse rules have an empty id."""
+
+    def sentence(self, dictionary: str) -> str:
+        pages = named([page or "the parse rules" for page in self.pages])
+        return _SENTENCES[self.kind].format(pages=pages, restore=f'headword restore "{dictionary}"')
 
 
 @dataclass(frozen=True)
@@ -30,8 +62,7 @@ def restore(book: Book, progress: Progress, *, annotations: bool) -> Restored:
     With `annotations`, that includes those that people deleted, on pages whose latest submission was.
     """
     store, settings = book.store, _restore_settings(book)
-    gone = sync.catch_up(book)
-    with book.lock("sync"), store.transaction():
+    with sync.caught_up(book) as gone, store.transaction():
         store.move_to(server_of(book.client), rebuilding=bool(gone))
         for kind in gone:
             store.forget_project(kind)
@@ -49,6 +80,17 @@ def restore(book: Book, progress: Progress, *, annotations: bool) -> Restored:
     with suppress(StudioError):  # the backend keeps trying, and says why if it cannot
         sync.connect_backend(book)
     return Restored([str(kind) for kind in gone], tasks, count, settings)
+
+
+def losses(store: Store) -> list[Loss]:
+    """What has gone from Label Studio, and on which pages."""
+    lost = store.tasks.all(delivery=Delivery.LOST)
+    pages = {
+        LossKind.TASKS: {task.page for task in lost if task.purpose is not Purpose.REPLACED},
+        LossKind.REVERTED: {one.page for one in store.annotations.with_delivery(Delivery.LOST)},
+        LossKind.DELETED: {one.page for one in deleted_work(store)},
+    }
+    return [Loss(kind, sorted(ids, key=natural_key)) for kind, ids in pages.items() if ids]
 
 
 def deleted_work(store: Store) -> list[Version]:

@@ -1,27 +1,29 @@
 """Replaces a mistake in every corrected transcript of a book, and takes that back."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from rapidfuzz.distance import Indel
 
 from converters.label_studio_export import submitted_pages
-from dictionary import markup
 from dictionary.errors import HeadwordError
-from dictionary.page_ids import natural_key
 from dictionary.progress import Progress
 from dictionary.transcript import Transcript
 from label_configs.codec import transcript as codec
 from label_configs.kinds import Kind
 from ml_backend.learning import OwnRule
-from ml_backend.learning.fixes import own
+from ml_backend.workflow import sync
 from ml_backend.workflow.book import Book
+from ml_backend.workflow.replacement_rules import made, replaced_lines, rule_for
 from ml_backend.workflow.submissions import annotated_tasks
+from ml_backend.workflow.transcripts import Transcripts
 from studio.pull import pull_pages
 from studio.store import Store
 from studio.store.replacements import Lines
 from studio.store.tasks import Delivery
+
+__all__ = ["Change", "Replacement", "apply", "made", "preview", "rule_for", "undo"]
 
 _BOXES = ("header", "columns", "footer")
 
@@ -42,22 +44,16 @@ class Replacement:
     """Set once it has been applied."""
 
 
-def rule_for(old: str, new: str, whole_word: bool) -> OwnRule:
-    if not old or old == new or len(f"{old}{new}.".splitlines()) > 1 or markup.TAG.search(old + "\n" + new):
-        raise HeadwordError("Give two different texts, each within one line and without <b> or <i>.")
-    return OwnRule(read=old, printed=new, whole_word=whole_word)
-
-
 def preview(store: Store, rule: OwnRule) -> Replacement:
     result = Replacement()
-    for page_id in sorted(store.pages.corrected_ids(Kind.TRANSCRIPT), key=natural_key):
-        lines = page.transcript.lines if (page := store.pages.corrected(page_id)) else ()
+    for page_id, lines in store.pages.corrected_lines().items():
         result.changes += _changes(page_id, lines, replaced_lines(lines, [rule]))
     return result
 
 
 def apply(book: Book, rule: OwnRule, progress: Progress) -> Replacement:
     """Edits the corrected pages, storing each one's way back first. Drafts follow `rules_in_force`."""
+    sync.sync(book)
     replacements = book.store.replacements
     number = replacements.add(rule.model_dump_json())
     result = Replacement(id=number)
@@ -70,15 +66,17 @@ def apply(book: Book, rule: OwnRule, progress: Progress) -> Replacement:
     for done, page_id in enumerate(pages, 1):
         _rewrite(book, page_id, edit, result)
         progress("Replacing", done, len(pages))
+    _follow(book, progress)
     return result
 
 
 def undo(book: Book, number: int, progress: Progress) -> Replacement:
     """Takes a replacement back, but for lines edited since. Repeat it for pages that it could not reach."""
+    sync.sync(book)
     replacements, result = book.store.replacements, Replacement()
     if not replacements.mark_undone(number):
         known = ", ".join(
-            f"{key} ({rule.read} to {rule.printed})" for key, rule in in_force(book.store).items()
+            f"{key} ({rule.read} to {rule.printed})" for key, rule, undone in made(book.store) if not undone
         )
         raise HeadwordError(f"{book.name} has no replacement {number} to undo. It has: {known or 'none'}.")
     versions = replacements.pages(number)
@@ -98,32 +96,16 @@ def undo(book: Book, number: int, progress: Progress) -> Replacement:
         if _rewrite(book, page_id, edit, result):
             replacements.page_undone(number, page_id)
         progress("Taking back", done, len(versions))
+    _follow(book, progress)
     return result
 
 
-def in_force(store: Store) -> dict[int, OwnRule]:
-    """The replacements that were not undone, by number, in the order in which they were made."""
-    return {
-        number: OwnRule.model_validate_json(rule) for number, rule in store.replacements.in_force().items()
-    }
-
-
-def rules_in_force(store: Store) -> tuple[OwnRule, ...]:
-    return tuple(in_force(store).values())
-
-
-def replaced_lines(lines: Lines, rules: Iterable[OwnRule]) -> Lines:
-    """Applies the rules as drafts do: tags neither hide a match nor move, and ñ is not an n.
-
-    A line that would be left empty stays, so that lines keep their places for the way back.
-    """
-
-    def replaced(line: str, rule: OwnRule) -> str:
-        return "".join(own.replaced([rule], Transcript.of([line])).lines) or line
-
-    for rule in rules:
-        lines = tuple(replaced(line, rule) if rule.read in markup.plain(line) else line for line in lines)
-    return lines
+def _follow(book: Book, progress: Progress) -> None:
+    """Brings the drafts and Label Studio in line. A running backend redrafts, the nearest pages first."""
+    sync.catch_up(book)
+    if not book.workspace.is_running:
+        Transcripts(book).redraft()
+    sync.sync(book, progress=progress)
 
 
 def _changes(page_id: str, old: Lines, new: Lines) -> list[Change]:

@@ -13,8 +13,11 @@ from dictionary.errors import HeadwordError
 from dictionary.settings import Settings
 from label_configs.kinds import Kind
 from ml_backend.calls import run_all
-from ml_backend.workflow import sync
+from ml_backend.engines.registry import Spec
+from ml_backend.transcription.requests import named_models
+from ml_backend.workflow import repairs, second_readings, sync
 from ml_backend.workflow.book import Book
+from ml_backend.workflow.estimates import privacy_notice
 from ml_backend.workflow.fields import Fields
 from ml_backend.workflow.rule_drafts import RuleDrafts
 from ml_backend.workflow.stage import Stage
@@ -83,6 +86,8 @@ class Worker:
         self._full_sync_due = 0.0
         self._redrafted: dict[Kind, tuple[int, float]] = {}
         self._halted: dict[Kind, tuple[Settings, float]] = {}
+        self._losses: list[repairs.Loss] = []
+        self._named_models: set[str] = set()
         self._sync = Lane(book, "sync", self._reconcile, self.stopping)
         self._drafting = (
             Lane(book, "transcripts", self._transcribe, self.stopping),
@@ -124,12 +129,19 @@ class Worker:
         finally:
             for lane in self._drafting:
                 lane.wake()
+        second_readings.disputed_pages(self.book.store)  # so that the home page need not compare them
         if full:
+            self._report_losses()
             sync.connect_backend(self.book)
             with self._news_lock:
                 if self._full_sync_due:  # webhooks are coming, so polling is only for those that get lost
                     self._full_sync_due = started + _PERIOD_WITH_WEBHOOKS
         return False
+
+    def _report_losses(self) -> None:
+        earlier, self._losses = self._losses, repairs.losses(self.book.store)
+        for loss in (loss for loss in self._losses if loss not in earlier):
+            log.warning("%s: %s", self.book.name, loss.sentence(self.book.name))
 
     def _transcribe(self) -> bool:
         self._redraft(self.transcripts)
@@ -175,6 +187,7 @@ class Worker:
             return False
         undrafted, drafted = [task for task in due if not task.version], False
         try:
+            self._name_hosted_models(kind, settings)
             batch = undrafted[: _ROUNDS_PER_BATCH * concurrency()] or due
             for asked in run_all(
                 (task.page for task in batch if not self.stopping.is_set()), draft, concurrency()
@@ -188,6 +201,15 @@ class Worker:
             raise
         store.resume(kind)
         return bool(undrafted) and drafted
+
+    def _name_hosted_models(self, kind: Kind, settings: Settings) -> None:
+        """Says what a hosted model is sent, before its first use: it may have been named in the settings."""
+        models: Sequence[str | Spec] = (
+            named_models(settings) if kind is Kind.TRANSCRIPT else [settings.stage2_model]
+        )
+        for model in set(self.book.caller.first_uses(models)) - self._named_models:
+            self._named_models.add(model)
+            log.warning("%s: %s", self.book.name, privacy_notice(model))
 
 
 class Runner:

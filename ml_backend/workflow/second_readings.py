@@ -10,7 +10,7 @@ from converters.label_studio_export import with_spans_of
 from dictionary.errors import HeadwordError
 from dictionary.page import Page
 from label_configs.kinds import Kind
-from ml_backend.workflow import history, replacing, sync
+from ml_backend.workflow import history, replacement_rules, sync
 from ml_backend.workflow.book import Book
 from ml_backend.workflow.drafts import offer
 from ml_backend.workflow.history import PageVersion
@@ -103,26 +103,34 @@ def compare(store: Store, page_id: str) -> list[TwoReadings]:
     return [pair for pair in found if any(row.kept != row.other for row in pair.rows)]
 
 
+def disputed_pages(store: Store) -> list[str]:
+    """The pages with an open disagreement, in order. Each is compared once after a change."""
+    several = {
+        page for kind in (Kind.TRANSCRIPT, Kind.FIELDS) for page in store.annotations.pages_with_several(kind)
+    }
+    for page in store.pages.all(ids=several).values():
+        if page.disputed is None:
+            with store.transaction():
+                store.pages.set_disputed(page.id, bool(compare(store, page.id)))
+    return [page.id for page in store.pages.all(ids=several).values() if page.disputed]
+
+
 def disagreements(store: Store) -> list[Disagreement]:
     """Where a page's other submissions differ from the one that counts, in the whole book."""
     found: dict[tuple[str, Kind, Row], Disagreement] = {}
-    for kind in (Kind.TRANSCRIPT, Kind.FIELDS):
-        for page in store.annotations.pages_with_several(kind):
-            for pair in (pair for pair in compare(store, page) if pair.kept.stage is kind):
-                versions = pair.kept.author, pair.other.author, pair.kept.number, pair.other.number
-                for row in (row for row in pair.rows if row.kept != row.other):
-                    found.setdefault(
-                        (page, kind, row), Disagreement(page, kind, row.kept, row.other, *versions)
-                    )
+    for page in disputed_pages(store):
+        for pair in compare(store, page):
+            kind = pair.kept.stage
+            versions = pair.kept.author, pair.other.author, pair.kept.number, pair.other.number
+            for row in (row for row in pair.rows if row.kept != row.other):
+                found.setdefault((page, kind, row), Disagreement(page, kind, row.kept, row.other, *versions))
     return list(found.values())
 
 
 def _line_rows(store: Store, kept: Page, other: Page) -> Iterator[Row]:
     """A replacement edits only the submission that counts, so what it changed is no disagreement."""
-    ours, theirs = (
-        ("(no dictionary text)",) * page.no_text + page.transcript.lines for page in (kept, other)
-    )
-    replaced = replacing.replaced_lines(theirs, replacing.rules_in_force(store))
+    ours, theirs = (tuple(history.transcript_lines(page)) for page in (kept, other))
+    replaced = replacement_rules.replaced_lines(theirs, replacement_rules.rules_in_force(store))
     theirs = tuple(
         new if new in ours and old not in ours else old for old, new in zip(theirs, replaced, strict=True)
     )
@@ -135,9 +143,7 @@ def _span_rows(kept: Page, other: Page) -> Iterator[Row]:
     def by_start(page: Page) -> dict[int, str]:
         described: dict[int, str] = {}
         for span in page.spans or ():
-            text = " ".join(kept.transcript.text[span.start : span.end].split())
-            value = f" = {span.value}" if span.value else ""
-            described[span.start] = f"{described.get(span.start, '')} \\{span.marker} {text}{value}".strip()
+            described[span.start] = f"{described.get(span.start, '')} {history.span_line(span, kept)}".strip()
         return described
 
     ours, theirs = by_start(kept), by_start(with_spans_of(other, kept))

@@ -33,7 +33,7 @@ class Stage(ABC):
     kind: Kind
 
     def __init__(self, book: Book) -> None:
-        self._book, self._store = book, book.store
+        self.book, self._store = book, book.store
 
     @property
     @abstractmethod

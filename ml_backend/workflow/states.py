@@ -1,9 +1,12 @@
 """Where each page of a dictionary is, and who has it."""
 
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass
 from enum import StrEnum
 
+from dictionary.outcomes import Outcome
+from dictionary.page_ids import natural_key
 from label_configs.kinds import Kind
 from ml_backend.workflow.book import Book
 from ml_backend.workflow.fields import waits_for_rules
@@ -30,6 +33,11 @@ class PageState(StrEnum):
 
 
 FINISHED = (PageState.DONE, PageState.NO_TEXT)
+_READY = (PageState.DRAFTED, PageState.SECOND_READING, PageState.FIELDS_DRAFTED, PageState.RECHECK)
+_LAST_RESORT = (
+    *(PageState.UNDRAFTED, PageState.FAILED, PageState.SKIPPED),
+    *(PageState.FIELDS_FAILED, PageState.FIELDS_SKIPPED),
+)
 
 
 @dataclass(frozen=True)
@@ -49,8 +57,10 @@ class PageRow:
     fields_by: tuple[str, ...]
     accepted: bool
     """Its transcript was accepted unread."""
-    failure: str
-    """Why the main model made no draft for that task, or why an annotation cannot be read."""
+    failure: Outcome | None
+    """Why the main model made no draft for that task."""
+    problem: str
+    """Why an annotation cannot be read."""
     open_questions: int
 
 
@@ -77,11 +87,36 @@ def page_rows(book: Book) -> list[PageRow]:
             transcript_by=tuple(filter(None, by[Kind.TRANSCRIPT].values())),
             fields_by=tuple(filter(None, by[Kind.FIELDS].values())),
             accepted=bool(page.accepted),
-            failure=page.problem or (str(task.failure) if task.failure and not is_submitted else ""),
+            failure=None if is_submitted else task.failure,
+            problem=page.problem,
             open_questions=questions[page.id],
         )
 
     return [row(page) for page in pages if page.id in tasks[Kind.TRANSCRIPT]]
+
+
+def next_task(book: Book, user_id: int, name: str, busy: Collection[str] = ()) -> PageRow | None:
+    """Where an annotator goes on: with their unsubmitted work, or else after the page that they did last.
+
+    They are never handed what they skipped, the second reading of their own page, a page that someone else
+    has started, or one of the `busy` pages.
+    """
+    rows = [row for row in page_rows(book) if row.url and row.state in (*_READY, *_LAST_RESORT)]
+    if own := next((row for row in rows if f", {name}, " in f", {row.started_by}, "), None):
+        return own
+    skipped = book.store.annotations.skipped_by(user_id)
+    stage, last_page = book.store.annotations.latest_by(user_id) or (Kind.TRANSCRIPT, "")
+
+    def is_free(row: PageRow) -> bool:
+        read_by = row.fields_by if row.stage is Kind.FIELDS else row.transcript_by
+        is_own = row.state is PageState.SECOND_READING and (user_id in row.first_readers or name in read_by)
+        return not (is_own or row.started_by or row.page in busy or (row.stage, row.page) in skipped)
+
+    def rank(row: PageRow) -> tuple[bool, bool, bool]:
+        is_behind = bool(last_page) and natural_key(row.page) < natural_key(last_page)
+        return row.state not in _READY, row.stage is not stage, is_behind
+
+    return min(filter(is_free, rows), key=rank, default=None)
 
 
 def _state(page: StoredPage, reading: Task, labelling: Task | None, waits: bool) -> tuple[PageState, Task]:

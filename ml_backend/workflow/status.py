@@ -6,7 +6,6 @@ from dataclasses import asdict, dataclass, field
 from statistics import mean
 from typing import Any
 
-from dictionary.wording import counted, named
 from label_configs.kinds import Kind
 from ml_backend.workflow import repairs, rules
 from ml_backend.workflow.book import Book
@@ -14,11 +13,10 @@ from ml_backend.workflow.states import PageRow, PageState, page_rows
 from studio.projects import public_url
 from studio.store import Store
 from studio.store.replies import totals
-from studio.store.tasks import RULES_PAGE, Delivery, Task
+from studio.store.tasks import RULES_PAGE, Task
 
 _RECENT_PAGES = 10
 """The error left in drafts is judged by this many of the last corrected pages, since drafts improve."""
-_PAGES_NAMED = 20
 
 
 @dataclass(frozen=True)
@@ -62,37 +60,14 @@ def dictionary_status(book: Book, rows: Sequence[PageRow] | None = None) -> Dict
         started={row.page: row.started_by for row in rows if row.started_by},
         accepted=[row.page for row in rows if row.accepted],
         rules="submitted" if current.submitted else _rules_state(store.tasks.newest(Kind.RULES, RULES_PAGE)),
-        failures={row.page: row.failure for row in rows if row.failure},
+        failures={row.page: row.problem or str(row.failure) for row in rows if row.problem or row.failure},
         open_questions=store.questions.count_open(),
-        problems=list(dict.fromkeys([*problems, *losses(store)])),
+        problems=list(
+            dict.fromkeys([*problems, *(loss.sentence(book.name) for loss in repairs.losses(store))])
+        ),
         cost=asdict(totals(store.database, book.name)) | {"budget": book.settings.max_cost},
         annotators={str(kind): done for kind, (done, _) in efforts.items()},
         left={str(kind): left for kind, (_, left) in efforts.items()},
-    )
-
-
-def losses(store: Store) -> list[str]:
-    """Says what has gone from Label Studio, on which pages, and how to bring it back."""
-    restore, said = f'headword restore "{store.name}"', []
-    lost = store.tasks.all(delivery=Delivery.LOST)
-    if deleted := sum(task == store.tasks.newest(task.kind, task.page) for task in lost):
-        said.append(f"Label Studio lacks {counted(deleted, 'deleted task')}. `{restore}` brings them back.")
-    if pages := _names([one.page for one in store.annotations.with_delivery(Delivery.LOST)]):
-        said.append(
-            f"Label Studio has gone back to an earlier state, and lacks work on {pages}. "
-            f"That work still counts, and `{restore}` sends it again."
-        )
-    if pages := _names([one.page for one in repairs.deleted_work(store)]):
-        said.append(
-            f"The latest submission was deleted on {pages}, and no longer counts. "
-            f"`{restore} --annotations` brings it back; `headword history` lets you choose."
-        )
-    return said
-
-
-def _names(pages: Sequence[str]) -> str:
-    return (
-        named(list(dict.fromkeys(page or "the parse rules" for page in pages)), _PAGES_NAMED) if pages else ""
     )
 
 

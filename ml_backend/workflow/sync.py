@@ -1,6 +1,7 @@
 """Reconciles the store and Label Studio. It is safe to repeat, and to interrupt at any point."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from converters.text_files import read_text
@@ -47,10 +48,17 @@ def publish(book: Book, pages: Sequence[str], progress: Progress = silent) -> No
 
 def catch_up(book: Book) -> list[Kind]:
     """The first half of `sync`, which changes nothing that annotators see. Names any deleted project."""
+    with caught_up(book) as gone:
+        return gone
+
+
+@contextmanager
+def caught_up(book: Book) -> Iterator[list[Kind]]:
+    """Like `catch_up`, and no other sync runs until the block ends."""
     with book.lock("sync"):
         gone = _copy(book, None)
         _update(book.store)
-        return gone
+        yield gone
 
 
 def current_book(workspace: str | Path, name: str, *, offline: bool = False) -> Book:
@@ -68,6 +76,13 @@ def current_book(workspace: str | Path, name: str, *, offline: bool = False) -> 
             raise projects.ProjectGone(book.client, book.store, gone[0])
     submissions.update_pages(book.store)
     return book
+
+
+def catch_up_all(workspace: Workspace) -> None:
+    """Copies every dictionary's latest submissions, as far as Label Studio can be reached."""
+    with suppress(Unreachable):
+        for name in workspace.names():
+            catch_up(Book(workspace, name))
 
 
 def connect_backend(book: Book) -> None:

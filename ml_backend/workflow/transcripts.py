@@ -8,7 +8,7 @@ from dictionary.page import Page
 from label_configs.kinds import Kind
 from ml_backend.learning import Example, Lessons, Overrides, learn
 from ml_backend.transcription import Transcriber
-from ml_backend.workflow import replacing
+from ml_backend.workflow import replacement_rules
 from ml_backend.workflow.book import Book, Latest
 from ml_backend.workflow.drafts import offer, renew, state_of
 from ml_backend.workflow.planner import Action, Options, Retry, attempts_of, is_setback, main_failure, plan
@@ -28,8 +28,8 @@ class Transcripts(Stage):
 
     @property
     def transcriber(self) -> Transcriber:
-        caller = self._book.caller
-        return self._transcriber.get(caller, lambda: Transcriber(self._book.settings, caller))
+        caller = self.book.caller
+        return self._transcriber.get(caller, lambda: Transcriber(self.book.settings, caller))
 
     @property
     def concurrency(self) -> int:
@@ -41,7 +41,7 @@ class Transcripts(Stage):
         return yaml_text.load(read_text(path), Overrides, str(path)) if path.exists() else Overrides()
 
     def digest(self) -> str:
-        return self._book.digest(self._with_replacements(), self._store.pages.revision(Kind.TRANSCRIPT))
+        return self.book.digest(self._with_replacements(), self._store.pages.revision(Kind.TRANSCRIPT))
 
     def lessons(self) -> tuple[str, Lessons]:
         """The digest, and what the corrections so far teach."""
@@ -52,13 +52,13 @@ class Transcripts(Stage):
             examples = [
                 Example(pages.readings(page.id), page.transcript) for page in corrected if not page.no_text
             ]
-            return learn(examples, self._book.settings, self._with_replacements())
+            return learn(examples, self.book.settings, self._with_replacements())
 
         return digest, self._lessons.get(digest, build)
 
     def draft(self, page_id: str, retry: Retry = Retry.WAITING, *, again: bool = False) -> Asked | None:
         store, transcriber = self._store, self.transcriber
-        with self._book.lock("transcript", page_id):
+        with self.book.lock("transcript", page_id):
             if (task := store.tasks.newest(Kind.TRANSCRIPT, page_id)) is None:
                 return None
             earlier = store.pages.readings(page_id) if task.version else []
@@ -98,17 +98,17 @@ class Transcripts(Stage):
     def redraft_imported(self) -> bool:
         """Applies the admin's own rules and replacements to drafts made elsewhere. Nothing learned is."""
         store, rules = self._store, self._with_replacements().rules
-        digest = self._book.digest(rules) if rules else ""
+        digest = self.book.digest(rules) if rules else ""
         untouched = (task for task in store.tasks.all(Kind.TRANSCRIPT, work=Work.NONE) if task.open)
         stale = [
             task for task in untouched if task.draft_kind is DraftKind.IMPORTED and task.digest != digest
         ]
         for task in stale:
             for reading in store.pages.readings(task.page)[:1]:
-                lines = replacing.replaced_lines(reading.transcript.lines, rules)
+                lines = replacement_rules.replaced_lines(reading.transcript.lines, rules)
                 renew(store, task, with_lines(transcript_alone(reading), lines), digest)
         return bool(stale)
 
     def _with_replacements(self) -> Overrides:
         own = self.overrides()
-        return own.model_copy(update={"rules": own.rules + replacing.rules_in_force(self._store)})
+        return own.model_copy(update={"rules": own.rules + replacement_rules.rules_in_force(self._store)})

@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping
 from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, NamedTuple
 
+from dictionary.errors import HeadwordError
 from label_configs.kinds import Json, Kind
 from studio.store.annotations import Annotations, Provenance, Version
 from studio.store.pages import Pages
@@ -61,9 +62,9 @@ class Store:
 
     @property
     def record(self) -> DictionaryRecord:
-        [[*columns, markers]] = self.database.listing(
-            "dictionaries", DictionaryRecord._fields, {"name": self.name}
-        )
+        if not (rows := self.database.listing("dictionaries", DictionaryRecord._fields, {"name": self.name})):
+            raise HeadwordError(f"The dictionary {self.name} has been removed.")
+        *columns, markers = rows[0]
         return DictionaryRecord._make([*columns, json.loads(markers)])
 
     def move_to(self, server: str, *, rebuilding: bool) -> None:

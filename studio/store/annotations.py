@@ -10,7 +10,7 @@ from converters.label_studio_export import saved_at
 from dictionary.page_ids import natural_key
 from label_configs.kinds import Json, Kind
 from studio.store.database import Database
-from studio.store.tasks import Delivery, Task
+from studio.store.tasks import Delivery, Purpose, Task
 
 _KEPT = ("result", "was_cancelled", "ground_truth", "created_at", "updated_at", "lead_time", "last_action")
 _INSTANT = timedelta(microseconds=1)
@@ -126,6 +126,24 @@ class Annotations:
             found.setdefault(page_id, {}).pop(author_id, None)
             found[page_id][author_id] = author or ""
         return found
+
+    def latest_by(self, author_id: int) -> tuple[Kind, str] | None:
+        """The stage and page of someone's latest submission."""
+        rows = self._database.query(
+            "SELECT kind, page FROM annotations WHERE dictionary = ? AND author_id = ? AND provenance = ? "
+            "AND kind != ? AND NOT skipped ORDER BY id DESC LIMIT 1",
+            *(self._dictionary, author_id, Provenance.SUBMITTED, Kind.RULES),
+        )
+        return (Kind(rows[0][0]), rows[0][1]) if rows else None
+
+    def skipped_by(self, author_id: int) -> set[tuple[Kind, str]]:
+        """The stage and page of each current task that someone skipped."""
+        rows = self._database.query(
+            "SELECT kind, page FROM annotations JOIN tasks USING (dictionary, kind, page, round) "
+            "WHERE dictionary = ? AND author_id = ? AND state = ? AND skipped AND purpose != ?",
+            *(self._dictionary, author_id, State.LIVE, Purpose.REPLACED),
+        )
+        return {(Kind(kind), page) for kind, page in rows}
 
     def unnamed_authors(self) -> list[int]:
         sql = "SELECT DISTINCT author_id FROM annotations WHERE dictionary = ? AND author IS NULL"

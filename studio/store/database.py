@@ -116,3 +116,12 @@ def read_only(path: Path, sql: str) -> list[tuple[object, ...]] | None:
             return connection.execute(sql).fetchall()
     except sqlite3.DatabaseError:
         return None
+
+
+def snapshot(path: Path, copy: Path) -> None:
+    """Copies any SQLite database as it is at one moment, while others go on writing to it."""
+    try:
+        with closing(sqlite3.connect(path, timeout=60)) as connection:
+            connection.execute("VACUUM INTO ?", [str(copy)])
+    except sqlite3.DatabaseError as error:
+        raise HeadwordError(f"Cannot copy {path}: {error}.") from error

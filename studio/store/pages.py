@@ -2,8 +2,10 @@
 
 import hashlib
 import json
+import re
 import time
 from collections.abc import Collection, Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,6 +19,8 @@ from dictionary.scan import TEXT_LAYER_JSON, Scan
 from label_configs.kinds import Kind
 from studio.store.database import Database
 
+_SCAN_VERSION = re.compile(r"\.[0-9a-f]{8}$")
+"""What follows the page's id in the name of a scan that replaced another."""
 _REVISION = {Kind.TRANSCRIPT: "transcript_revision", Kind.FIELDS: "fields_revision"}
 _CORRECTED = {
     Kind.TRANSCRIPT: "dictionary = ? AND transcript_revision > 0 AND NOT accepted",
@@ -48,6 +52,8 @@ class StoredPage(NamedTuple):
     """By how many characters its transcript differs from the draft."""
     field_edits: int | None
     """By how many spans its fields do."""
+    disputed: bool | None
+    """Whether its readers disagree; None until that has been worked out."""
 
 
 class Pages:
@@ -107,11 +113,14 @@ class Pages:
     ) -> None:
         """Records that the page has been worked out from its annotations."""
         edits = {"transcript_edits": transcript_edits, "field_edits": field_edits}
-        self._set(page_id, changed=False, problem="", winning_round=winning_round, **edits)
+        self._set(page_id, changed=False, problem="", winning_round=winning_round, disputed=None, **edits)
+
+    def set_disputed(self, page_id: str, disputed: bool) -> None:
+        self._set(page_id, disputed=disputed)
 
     def mark_unreadable(self, page_id: str, problem: str) -> None:
         self.set_corrected(page_id, None)
-        self._set(page_id, changed=False, problem=problem)
+        self._set(page_id, changed=False, problem=problem, disputed=None)
 
     def set_url(self, page_id: str, url: str) -> None:
         self._set(page_id, url=url)
@@ -124,6 +133,16 @@ class Pages:
 
     def image(self, page_id: str) -> Path:
         return self.images / str(self._value(page_id, "file"))
+
+    def scan_files(self, pages: Collection[str]) -> list[Path]:
+        """The files of these pages' scans, with those that a better scan has replaced."""
+        files = self.images.iterdir() if self.images.is_dir() else ()
+        others = {page.file for page in self._where().values() if page.id not in pages}
+        return [
+            file
+            for file in files
+            if file.name not in others and (file.stem in pages or _SCAN_VERSION.sub("", file.stem) in pages)
+        ]
 
     def scan(self, page_id: str) -> Scan:
         """Reads the page's scan: always from the workspace, whatever address a task holds."""
@@ -154,6 +173,19 @@ class Pages:
     def corrected(self, page_id: str) -> Page | None:
         text = self._value(page_id, "corrected")
         return stored_page(text) if text else None
+
+    def corrected_lines(self) -> dict[str, tuple[str, ...]]:
+        """The lines of each corrected transcript, in the book's order. It parses no whole page."""
+        parts = [
+            f"json_extract(corrected, '$.{part}')" for part in ("header", "columns", "footer")
+        ]
+        rows = self._database.listing(
+            "pages", ["id", *parts], {"dictionary": self._dictionary}, "transcript_revision > 0"
+        )
+        return {
+            page_id: tuple(chain(header or (), *(columns or ()), footer or ()))
+            for page_id, header, columns, footer in sorted(rows, key=lambda row: page_ids.natural_key(row[0]))
+        }
 
     def corrected_ids(self, kind: Kind) -> set[str]:
         """The pages that have a submission in this stage."""
@@ -211,4 +243,6 @@ class Pages:
 
     def _value(self, page_id: str, column: str) -> Any:
         sql = f"SELECT {column} FROM pages WHERE dictionary = ? AND id = ?"
-        return self._database.query(sql, self._dictionary, page_id)[0][0]
+        if not (rows := self._database.query(sql, self._dictionary, page_id)):
+            raise HeadwordError(f"{self._dictionary} has no page {page_id!r}.")
+        return rows[0][0]

@@ -16,10 +16,10 @@ class Replacements:
         sql = "INSERT INTO replacements (dictionary, rule) VALUES (?, ?) RETURNING id"
         return int(self._database.query(sql, self._dictionary, rule)[0][0])
 
-    def in_force(self) -> dict[int, str]:
-        """The rules that were not undone, by number, oldest first."""
-        sql = "SELECT id, rule FROM replacements WHERE dictionary = ? AND NOT undone ORDER BY id"
-        return {row[0]: row[1] for row in self._database.query(sql, self._dictionary)}
+    def all(self) -> list[tuple[int, str, bool]]:
+        """Each one's number, its rule and whether it was undone, oldest first."""
+        sql = "SELECT id, rule, undone FROM replacements WHERE dictionary = ? ORDER BY id"
+        return [(row[0], row[1], bool(row[2])) for row in self._database.query(sql, self._dictionary)]
 
     def mark_undone(self, number: int) -> bool:
         """False if the dictionary has no replacement of this number."""

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from converters.page_folder import stored_page
 from dictionary import page_ids
+from dictionary.errors import HeadwordError
 from dictionary.outcomes import Outcome, stored
 from dictionary.page import Page
 from dictionary.transcript import Transcript
@@ -84,6 +85,8 @@ class Task(NamedTuple):
     failure: Outcome | None
     """The main model's. A voter may still have given it a draft."""
     score: float
+    sound: bool
+    """Its draft is a PDF's own text, in which nothing is in doubt."""
 
     @property
     def key(self) -> tuple[Kind, str, int]:
@@ -191,17 +194,20 @@ class Tasks:
         digest: str = "",
         score: float = 1,
         failure: Outcome | None = None,
+        sound: bool = False,
     ) -> None:
         """Does nothing once someone has worked on the task."""
         self._database.query(
             "UPDATE tasks SET version = version + (draft IS NOT ?), draft = ?, draft_kind = ?, digest = ?, "
-            f"score = ?, failure = ? WHERE {_ONE} AND work = ''",
-            *(draft, draft, kind, digest, score, stored.to_text(failure), self._dictionary, *task.key),
+            f"score = ?, failure = ?, sound = ? WHERE {_ONE} AND work = ''",
+            *(draft, draft, kind, digest, score, stored.to_text(failure), sound, self._dictionary, *task.key),
         )
 
     def discard_draft(self, task: Task) -> None:
         """Makes it due again. Label Studio shows the old draft until there is a new one."""
-        self._set(task, draft=None, draft_kind=DraftKind.NONE, version=0, sent_version=0, failure="")
+        self._set(
+            task, draft=None, draft_kind=DraftKind.NONE, version=0, sent_version=0, failure="", sound=False
+        )
 
     def set_work(self, task: Task, work: Work, started_by: str = "") -> None:
         self._set(task, work=work, started_by=started_by)
@@ -248,7 +254,9 @@ class Tasks:
 
     def _value(self, task: Task, column: str) -> Any:
         sql = f"SELECT {column} FROM tasks WHERE {_ONE}"
-        return self._database.query(sql, self._dictionary, *task.key)[0][0]
+        if not (rows := self._database.query(sql, self._dictionary, *task.key)):
+            raise HeadwordError(f"{self._dictionary} has no page {task.page!r}.")
+        return rows[0][0]
 
 
 _TYPED_COLUMNS = [

@@ -53,10 +53,17 @@ class WorkspaceRecord:
     def move_to(self, folder: Path) -> None:
         self._database.query("UPDATE workspace SET folder = ?", str(folder))
 
+    @property
+    def id(self) -> str:
+        """Shared by a workspace and its copies."""
+        return str(self._database.query("SELECT id FROM workspace")[0][0])
+
+    def become_copy_of(self, original: "WorkspaceRecord") -> None:
+        self._database.query("UPDATE workspace SET id = ?, folder = ?", original.id, str(original.folder))
+
     def is_same_as(self, store: Path) -> bool:
         """Whether another store file is of this workspace. It is only read."""
-        sql = "SELECT id FROM workspace"
-        return read_only(store, sql) == [tuple(row) for row in self._database.query(sql)]
+        return read_only(store, "SELECT id FROM workspace") == [(self.id,)]
 
     def names(self) -> list[str]:
         return [row[0] for row in self._database.query("SELECT name FROM dictionaries ORDER BY name")]

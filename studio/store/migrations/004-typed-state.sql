@@ -73,6 +73,7 @@ CREATE TABLE new_tasks (
     digest TEXT NOT NULL DEFAULT '',
     failure TEXT NOT NULL DEFAULT '',
     score REAL NOT NULL DEFAULT 0,
+    sound INTEGER NOT NULL DEFAULT 0,
     text TEXT,
     draft TEXT,
     PRIMARY KEY (dictionary, kind, page, round)
@@ -86,7 +87,7 @@ INSERT INTO new_tasks SELECT
         WHEN json_extract(draft, iif(kind = 'fields', '$.stage2.corrected', '$.stage1.corrected')) THEN 'submitted'
         ELSE 'imported'
     END,
-    version, sent_version, iif(basis = 'keep', '', basis), failure, score, text, draft
+    version, sent_version, iif(basis = 'keep', '', basis), failure, score, 0, text, draft
 FROM tasks;
 -- A voter's draft used to hide that the main model had failed.
 UPDATE new_tasks SET failure = coalesce((
@@ -115,6 +116,7 @@ CREATE TABLE new_pages (
     problem TEXT NOT NULL DEFAULT '',
     transcript_edits INTEGER,
     field_edits INTEGER,
+    disputed INTEGER,
     corrected TEXT,
     readings TEXT,
     geometry TEXT,
@@ -126,7 +128,7 @@ INSERT INTO new_pages SELECT
     NULL, dictionary, id, introduction, fingerprint, file, url,
     changed OR (dictionary, id) IN (SELECT dictionary, page FROM annotations),
     transcript_revision, fields_revision, winning_round, no_text, 0, problem, transcript_edits, field_edits,
-    corrected, readings, NULL, text_layer
+    NULL, corrected, readings, NULL, text_layer
 FROM pages;
 DROP TABLE pages;
 ALTER TABLE new_pages RENAME TO pages;

@@ -1,6 +1,6 @@
 """Giving pages their scans and the places of their lines, for the formats that use them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -39,9 +39,16 @@ def with_scans(
 
 
 def with_scan_geometry(
-    pages: Sequence[Page], formats: Sequence[Format], settings: Settings, progress: Progress
+    pages: Sequence[Page],
+    formats: Sequence[Format],
+    settings: Settings,
+    progress: Progress,
+    locate: Callable[[Page], Page] | None = None,
 ) -> list[Page]:
-    """The pages, with a geometry wherever one of the formats needs it. A web page does only with spans."""
+    """The pages, with a geometry wherever one of the formats needs it. A web page does only with spans.
+
+    `locate` gives a page its geometry. By default the lines are found on its image.
+    """
     every, labelled = any(one.needs_boxes for one in formats), FORMATS["html"] in formats
     due = [
         page
@@ -53,7 +60,7 @@ def with_scan_geometry(
     ]
     found = {}
     for done, page in enumerate(due, 1):
-        found[page.id] = _with_geometry(page, settings)
+        found[page.id] = locate(page) if locate else _with_geometry(page, settings)
         progress("Finding the lines on the scans", done, len(due))
     return [found.get(page.id, page) for page in pages]
 
