@@ -1,4 +1,4 @@
-"""The engines that run on this machine: accuracy, typefaces, layout, speed and memory.
+"""The engines that run on this machine: accuracy, layout, speed and memory.
 
 python -m benchmarks.local_engines [--data DIR] [PART...]
 """
@@ -33,7 +33,6 @@ from evaluation.transcripts.score import TranscriptScore, score_transcript
 from ml_backend.engines.base import Request
 from ml_backend.engines.local import LocalEngine
 from ml_backend.engines.tesseract import TesseractEngine
-from ml_backend.learning import typefaces
 from ml_backend.ocr.layout import rough_layout, written_lines
 from ml_backend.ocr.line_boxes import find_print
 
@@ -90,20 +89,6 @@ def accuracy(data: Path) -> Iterator[str]:
             f"whole page {error(pairs, 'lines'):.2%}, body {error(pairs, 'body'):.2%}, "
             f"Markup F1 {markup_f1(pairs):.2f}, notes {noted}/{len(pairs)}"
         )
-
-
-def faces(data: Path) -> Iterator[str]:
-    for source, languages, count in (
-        (LANMAN, "", 1),
-        (LANMAN, "", 3),
-        (LANMAN, "Latin", 3),
-        ("scans/apte", "eng+san", 1),
-        ("scans/bopp", "Latin+san", 1),
-    ):
-        pairs = drafted(data / source, languages, False)
-        fitted, unseen = typefaces.fit(pairs[:count]), pairs[len(pairs) // 2 :]
-        after = markup_f1([(fitted.apply(page), gold) for page, gold in unseen])
-        yield f"{source}, {languages or 'local'}: {markup_f1(unseen):.3f}, and {after:.3f} from {count} pages"
 
 
 def layout(data: Path) -> Iterator[str]:
@@ -182,7 +167,7 @@ def memory(data: Path) -> Iterator[str]:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (accuracy, faces, layout, speed, memory)}
+    parts = {part.__name__: part for part in (accuracy, layout, speed, memory)}
     chosen, data = parts_and_data(__doc__, parts)
     cv2.setNumThreads(1)
     for name in chosen:

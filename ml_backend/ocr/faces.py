@@ -2,7 +2,6 @@
 
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import groupby
 
 import numpy as np
@@ -11,32 +10,34 @@ from dictionary import markup
 from dictionary.markup import Run, Style
 from dictionary.scripts import dominant_script
 from ml_backend.ocr.boxes import Array, groups
-from ml_backend.ocr.measures import Strokes
+from ml_backend.ocr.strokes import Strokes
 
 ITALIC_SLANT = 5.5
 """Degrees beyond the page's upright type."""
 LEAST_BOLD = 0.08
 """The least by which a bold stroke is wider, as a logarithm."""
+LONG_WORD = 3
+"""Letters. Shorter words do not say what the page's ordinary type is."""
+SHORT_WORD_MARGIN = 1.2
+"""One or two letters say little, so their threshold of bold is this many times higher."""
+_UPRIGHT_PERCENTILE, _ORDINARY_PERCENTILE = 30, 35
+"""Of the slants and of the weights: below the median, since italic and bold only add to them."""
+_MOST_LEAN = 3
+"""Degrees by which upright type may seem to lean."""
+_LIGHT_PERCENTILES, _LIGHT_DEVIATIONS = (8, 40), 1.15
+"""Two weights among the ordinary words, and how many standard deviations lie between them."""
+_LEAST_DEVIATION = 0.015
+_OUTLIER, _SURELY_BOLD, _MAYBE_BOLD = 2.2, 4, 1.7
+"""Standard deviations above the ordinary weight."""
+_SECOND_WEIGHT = 0.06
+"""A page has two weights if this share of its words are heavy outliers."""
 
 
-@dataclass(frozen=True)
-class Evidence:
-    """For each word of a page, how it differs from the page's ordinary type."""
-
-    heavy: Array
-    """Above 1 is bold."""
-    slanted: Array
-    """Above 1 is italic."""
-    relative: Array
-    """Weight, stem and darkness, as logarithms of their ratio to the ordinary."""
-    letters: Array
-    """How many letters and digits it has."""
-
-
-def weigh(texts: Sequence[str], strokes: Sequence[Strokes]) -> Evidence:
-    weight, stem, slant, darkness = np.array(strokes, float).reshape(-1, len(Strokes._fields)).T[:4]
+def judge_styles(texts: Sequence[str], strokes: Sequence[Strokes]) -> list[Style]:
+    """The style of each word of a page, by how it differs from the page's ordinary type."""
+    weight, stem, slant = np.array(strokes, float).reshape(-1, len(Strokes._fields)).T
     letters = np.array([sum(map(str.isalnum, text)) for text in texts]) * (weight > 0)
-    relative = np.log(np.maximum(np.column_stack([weight, stem, darkness]), 0.01))
+    relative = np.log(np.maximum(np.column_stack([weight, stem]), 0.01))
     slanted = np.zeros(len(texts))
     # Scripts differ in weight and slant as much as faces do, so each is compared with itself.
     scripts = np.array([dominant_script(text) or "" for text in texts], str)
@@ -45,28 +46,20 @@ def weigh(texts: Sequence[str], strokes: Sequence[Strokes]) -> Evidence:
     )
     scripts[scripts == ""] = common
     for members in groups(np.unique(scripts, return_inverse=True)[1]):
-        sound = members[letters[members] >= 3]
-        sound = sound if len(sound) >= 3 else members
-        upright = float(np.clip(np.percentile(slant[sound], 30), -3, 3))
+        long = members[letters[members] >= LONG_WORD]
+        long = long if len(long) >= 3 else members
+        upright = float(np.clip(np.percentile(slant[long], _UPRIGHT_PERCENTILE), -_MOST_LEAN, _MOST_LEAN))
         slanted[members] = (slant[members] - upright) / ITALIC_SLANT
-        roman = sound[slanted[sound] < 1]
-        relative[members] -= np.percentile(relative[roman if len(roman) else sound], 35, axis=0)
+        roman = long[slanted[long] < 1]
+        relative[members] -= np.percentile(
+            relative[roman if len(roman) else long], _ORDINARY_PERCENTILE, axis=0
+        )
     slanted[[not any(map(str.isalpha, text)) for text in texts]] /= 2  # An upright 2 or 7 leans.
     relative[letters == 0] = slanted[letters == 0] = 0
-    heavy = relative[:, :2].mean(axis=1)
-    return Evidence(
-        heavy / _bold_threshold(heavy[(letters >= 3) & (slanted < 1)]), slanted, relative, letters
-    )
-
-
-def default_styles(evidence: Evidence) -> list[Style]:
-    # One or two letters say little, so they must say it more clearly.
-    doubt = np.where(evidence.letters < 3, 1.2, 1)
-    return styles_of(evidence.heavy > doubt, evidence.slanted > 1)
-
-
-def styles_of(bold: Array, italic: Array) -> list[Style]:
-    return [Style(int(value)) for value in bold * int(Style.BOLD) + italic * int(Style.ITALIC)]
+    heavy = relative.mean(axis=1)
+    threshold = _bold_threshold(heavy[(letters >= LONG_WORD) & (slanted < 1)])
+    bold = heavy > threshold * np.where(letters < LONG_WORD, SHORT_WORD_MARGIN, 1)
+    return [Style(int(value)) for value in bold * int(Style.BOLD) + (slanted > 1) * int(Style.ITALIC)]
 
 
 def tagged(words: Sequence[str], styles: Sequence[Style]) -> str:
@@ -102,14 +95,14 @@ def _bold_threshold(heavy: Array) -> float:
     """Between the two weights, where the page has two. Otherwise well beyond its ordinary words."""
     if len(heavy) < 8:
         return 2 * LEAST_BOLD
-    low, middle = np.percentile(heavy, [8, 40]).tolist()
-    spread = max((middle - low) / 1.15, 0.015)
-    above, below = heavy[heavy > middle + 2.2 * spread], heavy[heavy < middle - 2.2 * spread]
-    if len(above) < max(0.06 * len(heavy), 4 * len(below)):
-        return float(np.clip(middle + 4 * spread, 2 * LEAST_BOLD, 3.5 * LEAST_BOLD))
+    low, middle = np.percentile(heavy, _LIGHT_PERCENTILES).tolist()
+    spread = max((middle - low) / _LIGHT_DEVIATIONS, _LEAST_DEVIATION)
+    above, below = heavy[heavy > middle + _OUTLIER * spread], heavy[heavy < middle - _OUTLIER * spread]
+    if len(above) < max(_SECOND_WEIGHT * len(heavy), 4 * len(below)):
+        return float(np.clip(middle + _SURELY_BOLD * spread, 2 * LEAST_BOLD, 3.5 * LEAST_BOLD))
     # Otsu's split, which passes over a second roman font that is only a little heavier.
     ordered = np.sort(np.minimum(heavy, np.percentile(heavy, 98)))
     lighter = np.arange(1, len(ordered))
     between = np.cumsum(ordered - ordered.mean())[:-1] ** 2 / (lighter * (len(ordered) - lighter))
     split = float(ordered[between.argmax() :][:2].mean())
-    return max(LEAST_BOLD, middle + 1.7 * spread, split)
+    return max(LEAST_BOLD, middle + _MAYBE_BOLD * spread, split)

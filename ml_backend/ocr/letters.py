@@ -1,5 +1,8 @@
-"""From the letters that a model found along a line to words, with what the ink shows and the model lacks:
-dots and bars under letters, raised digits, and the true gaps between words."""
+"""From the stock model's letters to words, with what the ink shows and that model lacks.
+
+That is dots and bars under letters, raised digits, and the true gaps between words. A book's own recogniser
+needs none of this. Lengths are in letter sizes.
+"""
 
 import unicodedata
 from itertools import pairwise
@@ -10,11 +13,29 @@ import numpy as np
 
 from dictionary.scripts import script_of
 from ml_backend.ocr.boxes import Array, Boxes, stretches
-from ml_backend.ocr.strips import Strip
+from ml_backend.ocr.strips import LETTER_HEIGHT, ON_BASELINE, Strip
 from ml_backend.ocr.words import UNREAD, UNSPACED, Word
 
-_DOT_BELOW, _BAR_BELOW = "\u0323", "\u0331"
+_DOT_BELOW, _BAR_BELOW, _CEDILLA = "\u0323", "\u0331", "\u0327"
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+_MARK_DEPTH = 0.45
+"""A mark under a letter starts within this of the baseline, and is less high than this."""
+_SMALLEST_DOT = 0.14
+_DOT_SHAPES = (1 / 1.4, 1.6)
+"""The least and the most of a dot's width over its height."""
+_BAR_SHAPE, _BAR_WIDTHS = 2.2, (0.45, 1.6)
+_MARK_OVERHANG = 0.2
+"""How far beside its letter a mark's middle may be."""
+_SMALLEST_DIGIT = (0.5, 0.15)
+"""Its height and width."""
+_RAISED_BY = 0.3
+"""A raised digit has no ink below this height above the baseline."""
+_NARROW_SPACE, _WIDE_SPACE, _UNSPACED_GAP = 0.25, 0.8, 1.5
+"""By so much a gap exceeds those around it: with the model's faintest hint, with none, and within Han."""
+_SPACED_OUT = 1.4
+"""In a letter-spaced word, a gap of less than this many times the usual is still within the word."""
+_FAINT_SPACE, _SPACE_BEFORE_STOP, _SPACE_IN_SPACED_WORD = 0.02, 0.9, 0.98
+"""The model's chance of a space that it takes, in each of those places."""
 
 
 class Letter(NamedTuple):
@@ -28,15 +49,19 @@ class Letter(NamedTuple):
 def marks_below(strip: Strip) -> Boxes:
     """Dots and bars that lie free under a letter which stands on the baseline."""
     boxes, size, baseline = strip.boxes, strip.size, strip.baseline
-    low = (boxes.top > baseline) & (boxes.top < baseline + 0.45 * size) & (boxes.height < 0.45 * size)
-    dot = (np.minimum(boxes.width, boxes.height) > 0.14 * size) & (boxes.height < 1.4 * boxes.width)
-    bar = (boxes.width > np.maximum(2.2 * boxes.height, 0.45 * size)) & (boxes.width < 1.6 * size)
-    found = boxes[low & ((dot & (boxes.width < 1.6 * boxes.height)) | bar)]
-    letters = boxes[boxes.height > 0.55 * size]
-    over = (letters.left - 0.2 * size < found.x[:, None]) & (found.x[:, None] < letters.right + 0.2 * size)
-    within = (letters.left < found.x[:, None]) & (found.x[:, None] < letters.right)
-    standing = np.abs(letters.bottom - baseline) < 0.15 * size
+    depth, shape = _MARK_DEPTH * size, boxes.width / boxes.height
+    low = (boxes.top > baseline) & (boxes.top < baseline + depth) & (boxes.height < depth)
+    dot = (np.minimum(boxes.width, boxes.height) > _SMALLEST_DOT * size) & _within(shape, _DOT_SHAPES)
+    found = boxes[low & (dot | ((shape > _BAR_SHAPE) & _within(boxes.width / size, _BAR_WIDTHS)))]
+    letters, overhang = boxes[boxes.height > LETTER_HEIGHT * size], _MARK_OVERHANG * size
+    over = _within(found.x[:, None], (letters.left - overhang, letters.right + overhang))
+    within = _within(found.x[:, None], (letters.left, letters.right))
+    standing = np.abs(letters.bottom - baseline) < ON_BASELINE * size
     return found[np.flatnonzero((over & standing).any(axis=1) & ~(within & ~standing).any(axis=1))]
+
+
+def _within(values: Array, limits: tuple[Array | float, Array | float]) -> Array:
+    return np.asarray((limits[0] < values) & (values < limits[1]))
 
 
 def erased(dark: Array, marks: Boxes) -> Array:
@@ -52,6 +77,8 @@ def with_marks_below(letters: list[Letter], marks: Boxes) -> list[Letter]:
     for x, width, height in zip(marks.x, marks.width, marks.height, strict=True) if letters else ():
         index = int(np.argmin([abs(letter.x - x) for letter in letters]))
         letter, mark = letters[index], _BAR_BELOW if width > 2 * height else _DOT_BELOW
+        if letter.text in "cCçÇ":  # A worn cedilla comes loose, and is far commoner than a dot there.
+            mark = _CEDILLA
         if script_of(letter.text) == "Latn" and mark not in unicodedata.normalize("NFD", letter.text):
             letters[index] = letter._replace(text=unicodedata.normalize("NFC", letter.text + mark))
     return letters
@@ -59,9 +86,10 @@ def with_marks_below(letters: list[Letter], marks: Boxes) -> list[Letter]:
 
 def with_raised_digits(letters: list[Letter], strip: Strip) -> list[Letter]:
     """Homograph numbers are often raised, and the model reads them as plain digits."""
-    marks = strip.boxes[(strip.boxes.height > 0.5 * strip.size) & (strip.boxes.width > 0.15 * strip.size)]
+    height, width = (least * strip.size for least in _SMALLEST_DIGIT)
+    marks = strip.boxes[(strip.boxes.height > height) & (strip.boxes.width > width)]
     # The top of a broken digit is high too, but has ink beneath it.
-    low = (strip.dark[max(0, int(strip.baseline - 0.3 * strip.size)) :] > strip.threshold).sum(axis=0)
+    low = (strip.dark[max(0, int(strip.baseline - _RAISED_BY * strip.size)) :] > strip.threshold).sum(axis=0)
     middles = zip(
         (marks.x - marks.width / 3).astype(int), (marks.x + marks.width / 3).astype(int), strict=True
     )
@@ -125,13 +153,18 @@ def _gaps(letters: list[Letter], strip: Strip) -> list[tuple[float, float]]:
 def _is_space(letters: list[Letter], gaps: list[tuple[float, float]], index: int) -> bool:
     before, letter, gap = letters[index - 1], letters[index], gaps[index - 1][0]
     if UNREAD in (before.text, letter.text):
-        return gap > 0.25
+        return gap > _NARROW_SPACE
     if UNSPACED.search(before.text + letter.text):
-        return letter.space > 0.5 or gap > 1.5
+        return letter.space > 0.5 or gap > _UNSPACED_GAP
     near = [width for width, _ in gaps[max(0, index - 4) : index - 1] + gaps[index : index + 3]]
     usual = median(near) if near else 0.0
-    if before.text.isalpha() and letter.text.isalpha() and usual > 0.25 and gap < 1.4 * usual:
-        return letter.space > 0.98  # A letter-spaced word.
+    if (
+        before.text.isalpha()
+        and letter.text.isalpha()
+        and usual > _NARROW_SPACE
+        and gap < _SPACED_OUT * usual
+    ):
+        return letter.space > _SPACE_IN_SPACED_WORD
     if letter.text in ",.;:!?)]":
-        return letter.space > 0.9
-    return letter.space > 0.5 or (letter.space > 0.02 and gap > usual + 0.25) or gap > usual + 0.8
+        return letter.space > _SPACE_BEFORE_STOP
+    return letter.space > 0.5 or gap > usual + (_NARROW_SPACE if letter.space > _FAINT_SPACE else _WIDE_SPACE)

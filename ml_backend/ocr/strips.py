@@ -1,4 +1,4 @@
-"""One line's image: straight, and without its neighbours' ink."""
+"""One line's image: straight, and without its neighbours' ink. Lengths are in letter sizes unless said."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,6 +11,22 @@ from ml_backend.ocr.lines import Line
 from ml_backend.ocr.marks import Marks
 from ml_backend.ocr.skew import Frame
 
+LETTER_HEIGHT = 0.55
+"""A lower mark is a dot, an accent or a dash."""
+ON_BASELINE = 0.15
+"""Letters whose feet are this near one another stand on one line."""
+_SMALL_TYPE = 16
+"""Pixels. Below this letter size, the grey rim around a neighbour's ink is thinner."""
+_LEAST_FOR_A_SLOPE, _LEAST_FOR_A_BEND = (10, 12), (20, 25)
+"""A line needs so many letters, over so long a span."""
+_FIT_TOLERANCES = (0.35, 0.2, 0.12)
+"""Each round fits the curve to the letters that lie this near the last one."""
+_FIT_LEAST_LETTERS, _FIT_LEAST_SPAN = 6, 0.6
+"""The letters near the curve must be so many, over this share of the line."""
+_ABOVE, _BELOW = (0.9, 1.8), (0.8, 1.5)
+"""The least and the most that a strip reaches from the line's middle."""
+_MARGIN = 0.1
+
 
 @dataclass(frozen=True)
 class Strip:
@@ -19,14 +35,16 @@ class Strip:
     """Its marks, in its own pixels."""
     size: float
     threshold: float
+    page_spread: float = 0.0
+    """The `usual_spread` of its page's lines, or 0 for a strip on its own."""
 
     @cached_property
     def baseline(self) -> float:
         letters = self.boxes.letters(self.size)
         feet = np.sort((letters if len(letters) else self.boxes).bottom)
-        company = np.searchsorted(feet, feet + 0.15 * self.size, side="right") - np.arange(len(feet))
-        first = int(company.argmax())
-        return float(np.median(feet[first : first + company[first]]))
+        level = np.searchsorted(feet, feet + ON_BASELINE * self.size, side="right") - np.arange(len(feet))
+        first = int(level.argmax())
+        return float(np.median(feet[first : first + level[first]]))
 
 
 def cut_strip(marks: Marks, line: Line, frame: Frame) -> Strip:
@@ -46,7 +64,7 @@ def cut_strip(marks: Marks, line: Line, frame: Frame) -> Strip:
     belongs = np.zeros_like(marks.is_text)
     belongs[middle] = belongs[boxes.ids] = True
     own = (belongs & marks.is_text)[labels]
-    halo = np.ones((3, 3) if size < 16 else (5, 5), np.uint8)
+    halo = np.ones((3, 3) if size < _SMALL_TYPE else (5, 5), np.uint8)
     foreign = cv2.dilate(((dark > marks.threshold) & ~own).view(np.uint8), halo)
     dark[foreign > cv2.dilate(own.view(np.uint8), halo[:3, :3])] = 0
     return Strip(
@@ -62,8 +80,8 @@ def _middle(boxes: Boxes, size: float, slope: float) -> Array:
     in a script that hangs from a bar: whichever line up better."""
     letters = boxes.letters(size) if len(boxes.letters(size)) else boxes
     curve = np.array([0, slope, 0])
-    if len(letters) >= 10 and letters.span > 12 * size:
-        degree = 2 if len(letters) >= 20 and letters.span > 25 * size else 1
+    needs = (_LEAST_FOR_A_SLOPE, _LEAST_FOR_A_BEND)
+    if degree := sum(len(letters) >= count and letters.span > span * size for count, span in needs):
         fits = [
             _fit(letters.x, edge - slope * letters.x, size, degree) for edge in (letters.bottom, letters.top)
         ]
@@ -76,9 +94,9 @@ def _middle(boxes: Boxes, size: float, slope: float) -> Array:
 def _fit(x: Array, y: Array, size: float, degree: int) -> tuple[float, Array]:
     """The share of points on the curve, and the curve."""
     curve = np.array([np.median(y)])
-    for tolerance in (0.35, 0.2, 0.12):
+    for tolerance in _FIT_TOLERANCES:
         near = np.abs(y - np.polyval(curve, x)) < tolerance * size + 0.5
-        if len(np.unique(x[near])) < 6 or np.ptp(x[near]) < 0.6 * np.ptp(x):
+        if len(np.unique(x[near])) < _FIT_LEAST_LETTERS or np.ptp(x[near]) < _FIT_LEAST_SPAN * np.ptp(x):
             return 0.0, curve
         curve = np.polyfit(x[near], y[near], degree)
     return float(near.mean()), curve
@@ -87,7 +105,6 @@ def _fit(x: Array, y: Array, size: float, degree: int) -> tuple[float, Array]:
 def _reach(tops: Array, bottoms: Array, size: float) -> tuple[int, int]:
     """Pixels above and below the middle. A line without descenders keeps their room, so that its letters
     come out as large as the next line's."""
-    margin = 0.1 * size + 1
-    above = np.clip(-tops.min(), 0.9 * size, 1.8 * size) + margin
-    below = np.clip(bottoms.max(), 0.8 * size, 1.5 * size) + margin
-    return round(above), round(below)
+    above = np.clip(-tops.min() / size, *_ABOVE) + _MARGIN
+    below = np.clip(bottoms.max() / size, *_BELOW) + _MARGIN
+    return round(above * size + 1), round(below * size + 1)

@@ -1,45 +1,64 @@
-"""What a word's ink says about its typeface."""
+"""What a word's ink says about its typeface. Lengths are in letter sizes."""
+
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from ml_backend.ocr.boxes import Array, weighted_median
-from ml_backend.ocr.measures import Strokes
-from ml_backend.ocr.strips import Strip
+from ml_backend.ocr.strips import LETTER_HEIGHT, Strip
 from ml_backend.ocr.words import Word
 
+_BODY = (0.8, 0.15)
+"""Stems are measured between these heights above the baseline, clear of serifs and bars."""
+_LETTER_TOP, _LETTER_FOOT = 0.6, 0.4
+"""A letter, unlike a stop or a raised sign, reaches above the one height and below the other."""
+_FULL_INK = 90
+"""The percentile of a word's ink that counts as its darkness."""
+_STEM_EDGE = 0.4
+"""Of that darkness."""
+_UPRIGHT = 0.6
+"""An edge counts towards the slant up to this tangent."""
+_LEAST_EDGE = 0.2
+"""Of the word's sharpest."""
 
-def measure(strip: Strip, words: list[Word], indent: float) -> list[Strokes]:
+
+class Strokes(NamedTuple):
+    weight: float = 0.0
+    """The mean width of all strokes."""
+    stem: float = 0.0
+    """The width of the upright ones."""
+    slant: float = 0.0
+    """Degrees that they lean to the right."""
+
+
+def measure(strip: Strip, words: list[Word]) -> list[Strokes]:
     size = strip.size
     dark = strip.dark.astype(np.float32) / 255
     soft = cv2.GaussianBlur(dark, (0, 0), max(0.5, size / 20))
     across, down = (cv2.Scharr(soft, cv2.CV_32F, dx, 1 - dx, scale=1 / 32) for dx in (1, 0))
     edges = cv2.magnitude(across, down)
-    body = slice(max(0, int(strip.baseline - 0.8 * size)), max(1, int(strip.baseline - 0.15 * size)))
+    top, bottom = (int(strip.baseline - height * size) for height in _BODY)
     found = []
     for word in words:
         left, right = _extent(strip, word)
         own = np.s_[:, left:right]
         ink = dark[own][dark[own] > strip.threshold / 255]
         if len(ink) < 4:
-            found.append(Strokes(0, 0, 0, 0, 0, 0))
+            found.append(Strokes())
             continue
-        darkness = float(np.partition(ink, int(0.9 * len(ink)))[int(0.9 * len(ink))])
+        full = len(ink) * _FULL_INK // 100
         weight = 2 * float(dark[own].sum()) / max(float(edges[own].sum()), 1e-6)
-        stem = _stem(dark[body, left:right], darkness)
-        slant = _slant(across[own], down[own], edges[own])
-        values = weight / size, stem / size, slant, darkness, (right - left) / size, indent + left / size
-        found.append(Strokes(*(round(value, 3) for value in values)))
+        stem = _stem(dark[max(0, top) : max(1, bottom), left:right], float(np.partition(ink, full)[full]))
+        found.append(Strokes(weight / size, stem / size, _slant(across[own], down[own], edges[own])))
     return found
 
 
 def _extent(strip: Strip, word: Word) -> tuple[int, int]:
     """Without the brackets and stops around it, which are often in another face."""
     boxes = strip.boxes[(word.left <= strip.boxes.x) & (strip.boxes.x < word.right)]
-    tall = boxes[boxes.height > 0.55 * strip.size]
-    letters = tall[
-        (tall.top < strip.baseline - 0.6 * strip.size) & (tall.bottom > strip.baseline - 0.4 * strip.size)
-    ]
+    top, foot = ((strip.baseline - edge) / strip.size for edge in (boxes.top, boxes.bottom))
+    letters = boxes[(boxes.height > LETTER_HEIGHT * strip.size) & (top > _LETTER_TOP) & (foot < _LETTER_FOOT)]
     order = np.argsort(letters.x)
     opening = len(word.text) - len(word.text.lstrip("([{/"))
     closing = len(word.text.rstrip(".,;:")) - len(word.text.rstrip(".,;:").rstrip(")]}/"))
@@ -52,7 +71,7 @@ def _extent(strip: Strip, word: Word) -> tuple[int, int]:
 def _stem(dark: Array, darkness: float) -> float:
     """The median width of the ink that a row of pixels crosses, to a fraction of a pixel."""
     flat = np.pad(np.minimum(dark / darkness, 1), ((0, 0), (1, 1))).ravel()
-    changes = np.flatnonzero(np.diff(flat > 0.4)) + 1
+    changes = np.flatnonzero(np.diff(flat > _STEM_EDGE)) + 1
     starts, ends = changes[::2], changes[1::2]
     total = np.r_[0, np.cumsum(flat)]
     widths = np.sort(total[ends + 1] - total[starts - 1])
@@ -60,7 +79,7 @@ def _stem(dark: Array, darkness: float) -> float:
 
 
 def _slant(across: Array, down: Array, edges: Array) -> float:
-    upright = (np.abs(down) < 0.6 * np.abs(across)) & (edges > 0.2 * edges.max())
+    upright = (np.abs(down) < _UPRIGHT * np.abs(across)) & (edges > _LEAST_EDGE * edges.max())
     if not upright.any():
         return 0.0
     return float(np.degrees(np.arctan(weighted_median(down[upright] / across[upright], edges[upright] ** 2))))

@@ -15,11 +15,13 @@ import numpy as np
 from converters.native_paths import for_c
 from dictionary.errors import HeadwordError
 from ml_backend.ocr.strips import Strip
-from ml_backend.ocr.words import UNSPACED, Word, as_spelled
+from ml_backend.ocr.words import UNSPACED, Word, as_spelled, reading_order
 
 LEAST_SIZE = 20
 """Smaller letters are enlarged to this many pixels."""
 MAX_WIDTH = 30_000
+LEAST_SPACE = 0.6
+"""In letter sizes, between two words of a script that has no spaces."""
 _INVISIBLE = re.compile(r"[\u200e\u200f]|\u200c(?!\w)")
 """Direction marks, and the non-joiner that Indic models put after a word's last virama."""
 _LANGUAGE = re.compile(r"(script/)?[A-Za-z][A-Za-z0-9_-]*")
@@ -27,8 +29,10 @@ _LANGUAGE = re.compile(r"(script/)?[A-Za-z][A-Za-z0-9_-]*")
 
 class TesseractRecogniser:
     doubtful = 0.4
+    version = ""
 
-    def __init__(self, languages: str) -> None:
+    def __init__(self, languages: str, right_to_left: bool = False) -> None:
+        self._right_to_left = right_to_left
         self.advice = (
             f"Tesseract read it as {languages}. Add the book's other languages (such as tesseract:eng+san), "
             "or draft with an LLM."
@@ -55,7 +59,8 @@ class TesseractRecogniser:
                     confidence = found.Confidence(level) / 100
                     words.append(Word(text, left / scale - margin, right / scale - margin, confidence))
         words.sort(key=lambda word: word.left + word.right)
-        return _without_false_spaces(as_spelled(words), strip)
+        words = _without_false_spaces(as_spelled(words), strip)
+        return reading_order(words, [word.text for word in words], self._right_to_left)
 
     @contextmanager
     def _api(self) -> Iterator[Any]:
@@ -155,7 +160,7 @@ def _without_false_spaces(words: list[Word], strip: Strip) -> list[Word]:
         if (
             UNSPACED.match(last.text[-1])
             and UNSPACED.match(word.text)
-            and word.left - last.right < 0.6 * strip.size
+            and word.left - last.right < LEAST_SPACE * strip.size
         ):
             joined[-1] = Word(
                 last.text + word.text, last.left, word.right, (last.confidence + word.confidence) / 2

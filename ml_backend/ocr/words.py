@@ -8,6 +8,7 @@ from typing import Protocol, TypeVar
 
 import regex
 
+from dictionary.markup import Style
 from dictionary.scripts import has_right_to_left
 from ml_backend.ocr.strips import Strip
 
@@ -28,6 +29,8 @@ class Word:
     """In pixels of its strip."""
     right: float
     confidence: float
+    styles: tuple[Style, ...] = ()
+    """Of each character, where the recogniser reads them. Otherwise they are judged from the strokes."""
 
 
 class Recogniser(Protocol):
@@ -35,9 +38,11 @@ class Recogniser(Protocol):
     """A word of less confidence than this is likely to be wrong."""
     advice: str
     """What to do about a page that it cannot read."""
+    version: str
+    """Of a book's own model, whose confidence is the chance that a word is right. Empty for a stock model."""
 
     def read(self, strip: Strip) -> list[Word]:
-        """From left to right. Called from several threads at once."""
+        """In reading order. Called from several threads at once."""
 
 
 def reading_order(words: Sequence[T], texts: Sequence[str], right_to_left: bool) -> list[T]:

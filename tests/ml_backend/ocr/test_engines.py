@@ -1,7 +1,6 @@
 import json
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 
 import pymupdf
 import pytest
@@ -21,7 +20,6 @@ from evaluation.transcripts.score import score_transcript
 from headword.sample import FOLDER
 from ml_backend.engines.local import LocalEngine
 from ml_backend.engines.tesseract import TesseractEngine
-from ml_backend.learning import typefaces
 from ml_backend.ocr.faces import tagged
 from ml_backend.ocr.words import Word, as_spelled, reading_order
 from tests.sheets import Sheet, read
@@ -80,30 +78,6 @@ def test_the_sample_is_drafted_well_but_leaves_something_to_correct(sample):
     assert "<b>biṭa</b> <i>n.</i> small crab." in sample[0][0].transcript.lines
 
 
-@pytest.fixture(scope="module")
-def fitted(sample):
-    return typefaces.fit(sample[:1])
-
-
-def test_typefaces_learn_the_book_and_change_only_tags(sample, fitted):
-    for draft, gold in sample[1:]:
-        better = fitted.apply(draft)
-        assert better.transcript.text == draft.transcript.text
-        assert score(better, gold).markup_f1 > max(0.95, score(draft, gold).markup_f1)
-
-
-def test_typefaces_are_kept_where_the_engine_was_right(sample):
-    draft = sample[0][0]
-    assert typefaces.fit([(draft, draft.transcript)]).apply(sample[1][0]) == sample[1][0]
-
-
-@pytest.mark.parametrize("reply", ["", "plain text", '{"columns": [["a"]], "words": 7}', '{"words": [[]]}'])
-def test_typefaces_pass_over_other_engines(sample, fitted, reply):
-    other = replace(sample[1][0], stage1=Origin("gemini", reply=reply))
-    assert fitted.apply(other) == other
-    assert typefaces.fit([(other, sample[1][1])]) == typefaces.fit([])
-
-
 @pytest.mark.parametrize("count", [1, 3])
 def test_a_few_lines_alone(count):
     sheet = Sheet(220, 8 + 13 * count)
@@ -120,6 +94,12 @@ def test_a_blank_page_has_no_lines():
 def test_dots_below_and_raised_numbers_come_from_the_ink():
     sheet = from_html("karṇa<sup>2</sup> the ear, paṭa a cloth, 1296")
     assert body(read(LOCAL, sheet.scan(300))) == ["karṇa² the ear, paṭa a cloth, 1296"]
+
+
+def test_a_loose_cedilla_is_no_dot_below():
+    sheet = Sheet(120, 30).write(10, 18, "la facon de dire")
+    sheet.page.draw_circle((10 + sheet.width("la fa") + 2.3, 19.8), 0.5, fill=(0, 0, 0), width=0)
+    assert body(read(LOCAL, sheet.scan(300))) == ["la façon de dire"]
 
 
 @pytest.mark.parametrize(

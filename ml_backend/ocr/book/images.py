@@ -1,0 +1,105 @@
+"""A line's image as the trunk gets it: at the page's scale, and for training in worn and distorted copies."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from ml_backend.ocr.boxes import Array
+from ml_backend.ocr.network import HEIGHT, MAX_WIDTH, STEP
+
+WINDOW = 5.8
+"""The height shown to the trunk, in standard deviations of the ink's height."""
+TALL_LINES = 85
+"""The percentile of a page's lines that sets its scale. Where scripts mix, the taller one decides."""
+LARGE_TYPE = 1.4
+"""A line this many times the page's scale, such as a section's initial, gets its own."""
+
+
+class LineImage(NamedTuple):
+    dark: Array
+    """Paper is 0."""
+    middle: float
+    """The row of the ink's centre."""
+    scale: float
+    """Pixels of the trunk's input for each of its own."""
+
+    @property
+    def width(self) -> float:
+        """In pixels of the trunk's input, before any stretch."""
+        return float(self.dark.shape[1] * self.scale)
+
+
+def usual_spread(lines: Iterable[Array]) -> float:
+    """The size of a page's type, as the standard deviation in pixels of the height of a tall line's ink.
+
+    The layout's letter size would not do: it jumps between two scripts' heights from page to page.
+    """
+    return float(np.percentile([_ink_rows(dark)[1] for dark in lines] or [0], TALL_LINES))
+
+
+def line_image(dark: Array, page_spread: float) -> LineImage:
+    """The lines of one page are scaled alike, so that size tells `o` from `O`."""
+    middle, spread = _ink_rows(dark)
+    return LineImage(
+        dark, middle, HEIGHT / WINDOW / (spread if spread > LARGE_TYPE * page_spread else page_spread)
+    )
+
+
+def fitted(line: LineImage, stretch: float) -> Array:
+    """The trunk's input, `stretch` times as wide as the print's proportions would make it."""
+    return _warped(line, stretch)
+
+
+def distorted(line: LineImage, stretch: float, random: Generator) -> Array:
+    """As `fitted`, but as another page of the book might show the line. Bold and italic stay apart."""
+    image: Array = _warped(
+        line._replace(scale=line.scale * random.uniform(0.9, 1.1)),
+        stretch * random.uniform(0.9, 1.1),
+        shift=random.uniform(-2.5, 2.5),
+        shear=random.uniform(-0.07, 0.07),
+    ).astype(np.float32)
+    rows, columns = np.indices(image.shape, np.float32)
+    across, down = (0.6 * _smooth_noise(image.shape, 12, random) for _ in range(2))
+    image = np.asarray(
+        cv2.remap(image, columns + across, rows + down, cv2.INTER_LINEAR) / max(image.max(), 1)
+    )
+    image = cv2.GaussianBlur(image, (0, 0), random.uniform(0.2, 0.7))
+    # A power of the darkness thickens or thins the strokes without wiping out faint ones.
+    uneven = random.uniform(0, 0.3) * _smooth_noise(image.shape, 5, random)
+    image = image.clip(1e-4, 1) ** np.exp(random.uniform(-0.35, 0.3) + uneven)
+    return np.asarray(255 * image, np.uint8)
+
+
+def worn(dark: Array, random: Generator) -> Array:
+    """A line drawn from a font, as a press and a scanner might have left it."""
+    soft: Array = cv2.GaussianBlur(dark.astype(np.float32) / 255, (0, 0), random.uniform(0.5, 1.4))
+    soft += random.uniform(0, 0.15) * _smooth_noise(dark.shape, 3, random) * np.minimum(4 * soft, 1)
+    edge = random.uniform(0.25, 0.55)
+    sharp = 0.5 + (soft - edge) * max(random.uniform(0.8, 2.5), 0.5 / edge)
+    return np.asarray(255 * sharp.clip(0, 1), np.uint8)
+
+
+def _smooth_noise(shape: tuple[int, ...], grain: int, random: Generator) -> Array:
+    """Varies over about `grain` pixels."""
+    spots = random.standard_normal((shape[0] // grain + 2, shape[1] // grain + 2), np.float32)
+    return cv2.resize(spots, (shape[1], shape[0]), interpolation=cv2.INTER_CUBIC)
+
+
+def _warped(line: LineImage, stretch: float, shift: float = 0, shear: float = 0) -> Array:
+    width = int(np.clip(round(line.width * stretch / STEP) * STEP, 2 * STEP, MAX_WIDTH))
+    height = max(1, round(len(line.dark) * line.scale))
+    method = cv2.INTER_AREA if line.scale < 1 else cv2.INTER_CUBIC
+    image = cv2.resize(line.dark, (width, height), interpolation=method)
+    down = round(HEIGHT / 2 - line.middle * line.scale + shift)
+    return cv2.warpAffine(image, np.array([[1, shear, -shear * height / 2], [0, 1, down]]), (width, HEIGHT))
+
+
+def _ink_rows(dark: Array) -> tuple[float, float]:
+    """The mean and the standard deviation of the ink's row."""
+    ink = np.count_nonzero(dark > dark.max() / 2, axis=1) + 1e-6
+    rows = np.arange(len(ink))
+    middle = float(np.average(rows, weights=ink))
+    return middle, max(float(np.sqrt(np.average((rows - middle) ** 2, weights=ink))), 1.0)

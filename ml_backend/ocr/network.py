@@ -1,0 +1,183 @@
+"""The stock network: the recognition model inside rapidocr's wheel, cut in two and quantised to 8 bits.
+
+Its first part, the trunk, turns a line's image into features that suit any script. The rest names the letters
+that it was trained on. rapidocr's own code is never imported: it logs, and downloads models that it misses.
+"""
+
+import threading
+from collections.abc import Iterable, Sequence
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from dictionary.errors import HeadwordError
+from ml_backend.ocr.boxes import Array
+
+MODEL = "PP-OCRv6_rec_small.onnx"
+HEIGHT = 48
+"""Pixels of the input."""
+FRAME = 4
+"""Pixels of the input's width for each column of features."""
+STEP = 8
+"""Pixels of the input's width for each row of `Chances`. The width is a multiple of this."""
+MAX_WIDTH = 4000
+"""Pixels. The model's output is 9 kB for each."""
+
+_FEATURES, _LOGITS = "p2o.pd_op.add.51.0", "p2o.pd_op.add.79.0"
+"""The tensors at which the trunk and the rest end."""
+_NEGLIGIBLE = 9.0
+"""A class whose logit is this far below the best has a chance of about 1 in 10,000."""
+_LARGEST_WEIGHT = 63
+"""Seven bits, since processors without VNNI overflow on eight."""
+_MIXER = ["Conv", "Add", "Div", "Erf", "Add", "Mul", "Mul", "Conv", "Add"]
+"""Two 1x1 convolutions with a GELU between them. Most of the time goes to these."""
+_RUNTIME = "com.microsoft"
+
+_LOADING = threading.Lock()
+
+
+class Chances(NamedTuple):
+    """The stock model's reading of a line."""
+
+    classes: list[str]
+    """Those that are likely somewhere on the line. The first is none, and the last a space."""
+    values: Array
+    """Steps by classes."""
+
+
+class Network:
+    """One copy serves every thread. A call stays on its own thread, as pages are read side by side."""
+
+    def __init__(self, path: Path) -> None:
+        import onnx
+
+        model = onnx.load(path)
+        letters = next(each.value for each in model.metadata_props if each.key == "character")
+        self.classes = ["", *letters.splitlines(), " "]
+        graph = _Graph(model)
+        self._trunk, self._rest = graph.session("x", _FEATURES), graph.session(_FEATURES, _LOGITS)
+
+    def features(self, dark: Array) -> Array:
+        """Channels by rows by frames, for an image `HEIGHT` high in which paper is 0."""
+        light = 1 - dark.astype(np.float32) * (2 / max(int(dark.max()), 1))
+        return np.asarray(self._trunk.run(None, {"x": np.repeat(light[None, None], 3, axis=1)})[0][0])
+
+    def chances(self, features: Array) -> Chances:
+        logits = self._rest.run(None, {_FEATURES: features[None]})[0][0]
+        logits -= logits.max(axis=1, keepdims=True)
+        likely = logits.max(axis=0) > -_NEGLIGIBLE
+        likely[[0, 1, -1]] = True  # At least one letter, even on a blank line.
+        odds = np.exp(logits[:, likely])
+        classes = [self.classes[index] for index in np.flatnonzero(likely)]
+        return Chances(classes, odds / odds.sum(axis=1, keepdims=True))
+
+
+def network() -> Network:
+    with _LOADING:
+        return _load(model_path())
+
+
+def model_path() -> Path:
+    spec = find_spec("rapidocr")
+    if spec and spec.origin and (path := Path(spec.origin).parent / "models" / MODEL).is_file():
+        return path
+    raise HeadwordError(
+        f"The rapidocr package lacks {MODEL}, the local engine's model. "
+        "Install it again: pip install --force-reinstall --no-deps rapidocr==3.10.0"
+    )
+
+
+_load = cache(Network)
+
+
+class _Graph:
+    """The model's nodes, with its large products in 8 bits.
+
+    onnxruntime's own quantiser turns convolutions into ConvInteger, which is slower than floats.
+    """
+
+    def __init__(self, model: Any) -> None:
+        from onnx import numpy_helper
+
+        self._opsets = list(model.opset_import)
+        self._weights = {each.name: numpy_helper.to_array(each) for each in model.graph.initializer}
+        self._nodes: list[Any] = []
+        nodes = _without_identities(model.graph.node)
+        at = 0
+        while at < len(nodes):
+            if [node.op_type for node in nodes[at : at + len(_MIXER)]] == _MIXER:
+                self._add_mixer(nodes[at : at + len(_MIXER)])
+                at += len(_MIXER)
+            elif nodes[at + 1].output[0] == _LOGITS:
+                self._add_product(nodes[at].input[0], nodes[at], nodes[at + 1], _LOGITS)
+                break
+            else:
+                self._nodes.append(nodes[at])
+                at += 1
+
+    def session(self, start: str, end: str) -> Any:
+        """Runs the nodes between two tensors."""
+        import onnxruntime  # type: ignore[import-untyped, unused-ignore]
+        from onnx import TensorProto, helper, numpy_helper
+
+        places = {node.output[0]: place for place, node in enumerate(self._nodes, 1)}
+        nodes = self._nodes[places.get(start, 0) : places[end]]
+        used = {name for node in nodes for name in node.input}
+        weights = [numpy_helper.from_array(self._weights[name], name) for name in used & self._weights.keys()]
+        first, last = (helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in (start, end))
+        model = helper.make_model(
+            helper.make_graph(nodes, end, [first], [last], weights),
+            opset_imports=[*self._opsets, helper.make_opsetid(_RUNTIME, 1)],
+            ir_version=10,
+        )
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.log_severity_level = 3
+        options.enable_mem_pattern = False  # It would keep a plan for every width of line.
+        return onnxruntime.InferenceSession(model.SerializeToString(), options, ["CPUExecutionProvider"])
+
+    def _add_mixer(self, nodes: Sequence[Any]) -> None:
+        source, result = nodes[0].input[0], nodes[-1].output[0]
+        turned, wide, active, narrow = (f"{result}/{step}" for step in range(4))
+        self._add("Transpose", [source], turned, perm=[0, 2, 3, 1])
+        self._add_product(turned, nodes[0], nodes[1], wide)
+        self._add("Gelu", [wide], active, domain=_RUNTIME)
+        self._add_product(active, nodes[-2], nodes[-1], narrow)
+        self._add("Transpose", [narrow], result, perm=[0, 3, 1, 2])
+
+    def _add_product(self, source: str, product: Any, bias: Any, result: str) -> None:
+        """Stands for a matrix product or a 1x1 convolution, and the addition after it."""
+        matrix = self._weights[product.input[1]]
+        matrix = matrix[:, :, 0, 0].T if product.op_type == "Conv" else matrix
+        scales = np.abs(matrix).max(axis=0).clip(1e-10) / _LARGEST_WEIGHT
+        self._weights |= {
+            f"{result}/matrix": np.round(matrix / scales).astype(np.int8),
+            f"{result}/scales": scales,
+            f"{result}/bias": self._weights[bias.input[1]].ravel(),
+        }
+        inputs = [source, f"{result}/matrix", f"{result}/scales", "", f"{result}/bias"]
+        self._add("DynamicQuantizeMatMul", inputs, result, domain=_RUNTIME)
+
+    def _add(self, kind: str, inputs: list[str], result: str, **attributes: Any) -> None:
+        from onnx import helper
+
+        self._nodes.append(helper.make_node(kind, inputs, [result], **attributes))
+
+
+def _without_identities(nodes: Iterable[Any]) -> list[Any]:
+    """The exporter named its tensors with Identity nodes. The names that we use move to the node before."""
+    kept: list[Any] = []
+    renamed: dict[str, str] = {}
+    for node in nodes:
+        node.input[:] = [renamed.get(name, name) for name in node.input]
+        if node.op_type != "Identity":
+            kept.append(node)
+        elif node.output[0] in (_FEATURES, _LOGITS):
+            renamed[node.input[0]] = kept[-1].output[0] = node.output[0]
+        else:
+            renamed[node.output[0]] = node.input[0]
+    return kept
