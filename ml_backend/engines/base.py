@@ -2,10 +2,13 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any, Literal, Protocol
+from typing import TYPE_CHECKING, Any, Literal, Protocol
 
 from dictionary.scan import Scan
 from dictionary.settings import Effort
+
+if TYPE_CHECKING:
+    from ml_backend.ocr.book.model import BookModel
 
 Part = str | Scan
 
@@ -30,6 +33,8 @@ class Request:
     """Tells repeated runs of one request apart."""
     is_probe: bool = False
     """A test image of one sentence, whose cost says nothing of a page's."""
+    recogniser: "BookModel | None" = None
+    """The book's own, for the `local` engine."""
 
     @property
     def scan(self) -> Scan:

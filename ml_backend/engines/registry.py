@@ -79,6 +79,9 @@ class Spec:
         return engine
 
 
+LOCAL = Spec("local")
+
+
 def parse_spec(spec: str) -> Spec:
     name, _, argument = (part.strip() for part in spec.partition(":"))
     name = name.lower()

@@ -1,0 +1,123 @@
+"""From the head's chances at each frame to symbols: a beam search with the book's language model."""
+
+from collections.abc import Iterator
+from math import exp, log1p
+from typing import NamedTuple
+
+import numpy as np
+from rapidfuzz.distance import Postfix, Prefix
+
+from ml_backend.ocr.book.codec import BLANK, SPACE
+from ml_backend.ocr.book.language import ORDER, Context, LanguageModel
+from ml_backend.ocr.boxes import Array
+
+BEAM = 8
+"""Hypotheses."""
+LEAST_LOG_CHANCE = -7.0
+"""A class below this at a frame is not tried."""
+LANGUAGE_WEIGHT = 0.55
+SYMBOL_BONUS = 3.6
+"""About what a symbol costs in the language model, which would otherwise favour leaving symbols out."""
+WORST_SURPRISE = -8.0
+"""A letter that the corrected pages lack costs no more than this, so the image can still overrule them."""
+SETTLED = 2
+"""Once all hypotheses end in this many equal symbols, or in a space, the best one is final."""
+SOFTENING = 1.5
+"""The head is too sure of itself. Rivals are weighed with their scores divided by this."""
+
+
+class Decoded(NamedTuple):
+    label: int
+    frame: int
+    doubt: float
+    """The share of the hypotheses that have something else here."""
+
+
+class _Path(NamedTuple):
+    score: float
+    frames: tuple[int, ...]
+
+
+_Beam = dict[tuple[Context, int], _Path]
+"""By the labels since the last settled one, and the class of the last frame."""
+
+
+def decode(log_chances: Array, language: LanguageModel | None) -> list[Decoded]:
+    """`log_chances` is frames by classes."""
+    found: list[Decoded] = []
+    beam: _Beam = {((), BLANK): _Path(0.0, ())}
+    before: Context = (SPACE,)
+    for frame, options in _options(log_chances):
+        beam = _advanced(beam, frame, options, before, language)
+        if len(options) == 1 and _is_settled(beam):
+            found += _best(beam)
+            before = (SPACE, *(each.label for each in found[1 - ORDER :]))
+            beam = {((), options[0][0]): _Path(0.0, ())}
+    return found + _best(beam)
+
+
+def _options(log_chances: Array) -> Iterator[tuple[int, list[tuple[int, float]]]]:
+    """The likely classes of each frame. A frame that only repeats a sure class changes nothing."""
+    likely = log_chances > LEAST_LOG_CHANCE
+    sure = np.where(likely.sum(axis=1) == 1, log_chances.argmax(axis=1), -1)
+    for frame in np.flatnonzero((sure < 0) | (np.diff(sure, prepend=-1) != 0)).tolist():
+        classes = np.flatnonzero(likely[frame])
+        options = sorted(
+            zip(classes.tolist(), log_chances[frame, classes].tolist(), strict=True), key=lambda one: -one[1]
+        )
+        yield frame, options[:BEAM] or [(BLANK, 0.0)]
+
+
+def _advanced(
+    beam: _Beam, frame: int, options: list[tuple[int, float]], before: Context, language: LanguageModel | None
+) -> _Beam:
+    grown: _Beam = {}
+    for (labels, last), (score, frames) in beam.items():
+        context = (before + labels)[1 - ORDER :]
+        for label, log_chance in options:
+            key, path = (labels, label), _Path(score + log_chance, frames)
+            if label not in (BLANK, last) and not label == context[-1] == SPACE:
+                fit = (
+                    max(language.log_chance(context, label), WORST_SURPRISE) + SYMBOL_BONUS if language else 0
+                )
+                key, path = (
+                    ((*labels, label), label),
+                    _Path(path.score + LANGUAGE_WEIGHT * fit, (*frames, frame)),
+                )
+            grown[key] = _merged(grown[key], path) if key in grown else path
+    return grown if len(grown) <= BEAM else dict(sorted(grown.items(), key=lambda one: -one[1].score)[:BEAM])
+
+
+def _merged(one: _Path, other: _Path) -> _Path:
+    low, high = (one, other) if one.score < other.score else (other, one)
+    return _Path(high.score + log1p(exp(low.score - high.score)), high.frames)
+
+
+def _is_settled(beam: _Beam) -> bool:
+    return len({labels[-SETTLED:] for labels, _ in beam}) == 1 or all(
+        labels[-1:] == (SPACE,) for labels, _ in beam
+    )
+
+
+def _best(beam: _Beam) -> list[Decoded]:
+    paths: dict[Context, _Path] = {}
+    for (labels, _), path in beam.items():
+        paths[labels] = _merged(paths[labels], path) if labels in paths else path
+    best, (top, frames) = max(paths.items(), key=lambda one: one[1].score)
+    weights = {labels: exp((path.score - top) / SOFTENING) for labels, path in paths.items()}
+    doubts, total = [0.0] * len(best), sum(weights.values())
+    for rival, weight in weights.items():
+        if rival != best:
+            for place in _differing(best, rival):
+                doubts[place] += weight / total
+    return [Decoded(*each) for each in zip(best, frames, doubts, strict=True)]
+
+
+def _differing(best: Context, rival: Context) -> range:
+    """The labels of `best` that a rival disputes. What it only adds counts against a neighbour."""
+    start = Prefix.similarity(best, rival)
+    end = len(best) - Postfix.similarity(best[start:], rival[start:])
+    if start == end and best:
+        start -= start == len(best) or (start > 0 and best[start - 1] != SPACE)
+        end = start + 1
+    return range(start, end)

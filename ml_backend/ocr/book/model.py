@@ -1,0 +1,103 @@
+"""A book's trained model, and its file: numpy arrays and JSON, neither of which can run code."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import cached_property
+from io import BytesIO
+from pathlib import Path
+from typing import NamedTuple
+from zipfile import BadZipFile, ZipFile
+
+import numpy as np
+from pydantic import BaseModel
+
+from dictionary.errors import HeadwordError
+from ml_backend.ocr.book.codec import Codec
+from ml_backend.ocr.book.frames import Standardiser
+from ml_backend.ocr.book.head import Weights
+from ml_backend.ocr.book.language import LanguageModel
+from ml_backend.ocr.boxes import Array
+
+FORMAT = 1
+"""Changes with the trunk, the head or the line images. A model of another format is trained anew."""
+MAX_BYTES = 64 * 2**20
+"""Of the unpacked arrays. A model has about 2 MB."""
+_WEIGHT = "weight "
+
+
+class Facts(BaseModel):
+    """All of a model that is not an array."""
+
+    format: int = FORMAT
+    symbols: list[str]
+    stretch: float
+    """How much wider than in print a line is shown to the trunk."""
+    reads_styles: bool
+    """False where no line that it learned from told bold and italic."""
+    calibration: tuple[float, float] = (0.8, 0.3)
+    """The slope and offset from the log odds of the decoder's doubt to those of a wrong word."""
+
+
+@dataclass(frozen=True, eq=False)
+class BookModel:
+    facts: Facts
+    weights: Weights
+    standardiser: Standardiser
+    text: Array
+    """The classes of the lines that it learned from, for the language model."""
+
+    @cached_property
+    def codec(self) -> Codec:
+        return Codec(self.facts.symbols)
+
+    @cached_property
+    def language(self) -> LanguageModel | None:
+        return LanguageModel(self.text.tolist(), len(self.codec)) if len(self.text) else None
+
+    @cached_property
+    def version(self) -> str:
+        return hashlib.sha256(self.weights["output"].tobytes()).hexdigest()[:12]
+
+    def to_bytes(self) -> bytes:
+        arrays = {_WEIGHT + name: value for name, value in self.weights.items()} | {
+            "facts": np.frombuffer(self.facts.model_dump_json().encode(), np.uint8),
+            "mean": self.standardiser.mean,
+            "deviation": self.standardiser.deviation,
+            "text": self.text,
+        }
+        np.savez(file := BytesIO(), allow_pickle=False, **arrays)
+        return file.getvalue()
+
+
+class Trained(NamedTuple):
+    """How a training ended. The best recogniser is a new one, the current one, or else the stock model."""
+
+    model: bytes | None = None
+    """The new one's file."""
+    keeps_current: bool = False
+    corrected: int = 0
+    """Pages that the new one learned from."""
+    drafted: int = 0
+    error: float | None = None
+    """The best one's character error on the held-out lines."""
+    stock_error: float | None = None
+    judges: int = 0
+    """The number of those lines."""
+
+
+def load_model(path: Path) -> BookModel:
+    try:
+        with ZipFile(path) as archive, np.load(path, allow_pickle=False) as arrays:
+            if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
+                raise ValueError(f"it is larger than {MAX_BYTES // 2**20} MB")
+            facts = Facts.model_validate_json(arrays["facts"].tobytes())
+            if facts.format != FORMAT:
+                raise ValueError("it is from another version of Headword")
+            weights = {
+                name.removeprefix(_WEIGHT): arrays[name] for name in arrays if name.startswith(_WEIGHT)
+            }
+            return BookModel(
+                facts, weights, Standardiser(arrays["mean"], arrays["deviation"]), arrays["text"]
+            )
+    except (OSError, ValueError, KeyError, EOFError, BadZipFile) as error:
+        raise HeadwordError(f"{path} is no model that can be used ({error}).") from error
