@@ -22,6 +22,8 @@ def no_real_services():
         for name in list(os.environ):
             if name.startswith(services) and not name.startswith("HEADWORD_TEST_"):
                 patch.delenv(name)
+        # Training takes minutes. The tests of it switch it on again.
+        patch.setenv("HEADWORD_TRAINING", "off")
         yield
 
 

@@ -80,6 +80,8 @@ def run(
         )
     done = f"Drafted {counted(len(result.drafted), 'page')} into {result.out}"
     summaries.print_result(result, [summaries.tally(result, done)], as_json)
+    if result.recogniser:
+        say(f"The local engine: {result.recogniser}")
     if result.left_out:
         say(f"Not read, since they are no PDF or image: {named(result.left_out)}.")
     if unsaid := summaries.say_notes(result.warnings):

@@ -10,7 +10,7 @@ from ml_backend.calls import Caller
 from ml_backend.transcription import check_readers
 from ml_backend.transcription.requests import named_models
 from ml_backend.workflow.estimates import Estimate
-from ml_backend.workflow.folder.corrected import corrected_with_scans
+from ml_backend.workflow.folder.corrected import sources_to_learn_from
 from ml_backend.workflow.folder.results import metered_store
 from ml_backend.workflow.folder.transcribing import Transcribed, Transcribing
 from ml_backend.workflow.folder.transcripts import TranscriptFolder
@@ -41,7 +41,9 @@ def transcribe(
     settings = settings or Settings()
     check_readers(settings)
     chosen = open_source(Path(source), pages, prefix, first_number)
-    corrected = corrected_with_scans(Path(learn_from), Path(source), chosen, prefix) if learn_from else []
+    corrected, drafts = (
+        sources_to_learn_from(Path(learn_from), Path(source), chosen, prefix) if learn_from else ([], [])
+    )
     folder = TranscriptFolder(Path(out))
     for page in (*chosen, *(page for page, _ in corrected)):
         folder.check_scan(page)
@@ -52,5 +54,5 @@ def transcribe(
         run.plan(chosen, corrected, Retry.FAILED if retry_failed else Retry.UNANSWERED)
         if on_estimate and run.paid_pages and (costs := run.transcriber.estimate(run.paid_pages)):
             on_estimate(Estimate.of(caller, run.paid_pages, costs, others=named_models(settings)))
-        run.carry_out()
+        run.carry_out(drafts)
     return result

@@ -22,6 +22,7 @@ def key_of(spec: Spec, request: Request, settings: Settings) -> str:
         facts += [_fact(request.scan), settings.order, settings.right_to_left]
         if not spec.paid:  # Reading again is free, so an upgrade brings its better reader.
             facts += [repr(request.scan.text_layer), settings.model_dump(include=_OCR_SETTINGS), _release()]
+    facts += [request.recogniser.version] if request.recogniser else []
     return hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()
 
 

@@ -47,6 +47,8 @@ class Parsed:
     """An OCR service's own text, before any clean-up."""
     flags: tuple[Flag, ...] = ()
     geometry: Geometry | None = None
+    error: float | None = None
+    """The character error that the book's own recogniser expects."""
 
 
 class _EngineExtras(BaseModel):
@@ -56,6 +58,7 @@ class _EngineExtras(BaseModel):
     raw: str = ""
     flags: tuple[Flag, ...] = ()
     geometry: Geometry | None = None
+    error: float | None = None
 
 
 def parse_reply(text: str, *, is_llm: bool = True, right_to_left: bool = False) -> Parsed:

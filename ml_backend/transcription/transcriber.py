@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from dictionary.errors import HeadwordError
 from dictionary.geometry import Geometry
@@ -16,11 +17,14 @@ from dictionary.transcript import Transcript
 from ml_backend.calls import Answer, Caller, check_model, failure_of, looping
 from ml_backend.engines.base import Stop
 from ml_backend.engines.hint_folder import HintFolder
-from ml_backend.engines.registry import Spec, names_engine, parse_spec
+from ml_backend.engines.registry import LOCAL, Spec, names_engine, parse_spec
 from ml_backend.learning import Advice
 from ml_backend.transcription import checks
 from ml_backend.transcription.replies import MAX_REPLY, Parsed, Unreadable, parse_reply
 from ml_backend.transcription.requests import build_request, named_models
+
+if TYPE_CHECKING:
+    from ml_backend.ocr.book.model import BookModel
 
 _WORTH_COLUMNS = (FailureKind.CUT_OFF, FailureKind.BLOCKED, FailureKind.LOOPING)
 
@@ -70,12 +74,17 @@ class _Sheet:
 
 
 class Transcriber:
-    def __init__(self, settings: Settings, caller: Caller) -> None:
+    def __init__(self, settings: Settings, caller: Caller, recogniser: "BookModel | None" = None) -> None:
+        """With the book's own `recogniser`, `local` reads with that, and also reads beside an LLM."""
         self._settings = settings
+        self._recogniser = recogniser
+        self.recogniser_version = recogniser.version if recogniser else ""
         self._caller = caller
         models = named_models(settings)
         self.readers = models[: 1 + len(settings.voters)]
         self._fallbacks = models[len(self.readers) :][: len(settings.fallback_models)]
+        if recogniser and self.readers[0].is_llm and LOCAL not in self.readers:
+            self.readers.append(LOCAL)
         self._hint = (
             settings.ocr_hint if any(model.is_llm for model in self.readers + self._fallbacks) else ""
         )
@@ -111,7 +120,7 @@ class Transcriber:
             return self.damaged(scan.id, error)
         if is_blank and any(spec.kind.reader != "machine" for spec in self.readers):
             blank = Page(scan.id, no_text=True, notes=(NoteKind.BLANK(),))
-            return [replace(blank, stage1=Origin(str(spec))) for spec in self.readers]
+            return [replace(blank, stage1=self._origin(spec)) for spec in self.readers]
         notes = self._add_hint(sheet)
         pages = []
         for index, spec in enumerate(self.readers):
@@ -126,7 +135,10 @@ class Transcriber:
     def damaged(self, page_id: str, error: HeadwordError) -> list[Page]:
         """The readings of a scan that cannot be decoded."""
         failure = FailureKind.DAMAGED_SCAN(detail=str(error))
-        return [Page(page_id, stage1=Origin(str(spec), failure=failure)) for spec in self.readers]
+        return [Page(page_id, stage1=replace(self._origin(spec), failure=failure)) for spec in self.readers]
+
+    def _origin(self, spec: Spec) -> Origin:
+        return Origin(str(spec), recogniser=self.recogniser_version if spec == LOCAL else "")
 
     def _first_to_succeed(self, specs: Sequence[Spec], sheet: _Sheet, sample: int) -> Page:
         failures: list[tuple[Spec, Outcome]] = []
@@ -139,7 +151,13 @@ class Transcriber:
                 break
         answers, sheet.answers = sheet.answers, []
         cost, seconds = sum(each.cost for each in answers), sum(each.seconds for each in answers)
-        origin = Origin(str(spec), cost=cost, seconds=round(seconds, 3), reply=reading.reply)
+        origin = replace(
+            self._origin(spec),
+            cost=cost,
+            seconds=round(seconds, 3),
+            reply=reading.reply,
+            error=reading.parsed.error,
+        )
         if reading.failure:
             origin = replace(origin, model=str(specs[0]), failure=_joined(failures))
             return Page(sheet.scan.id, notes=reading.parsed.notes, geometry=sheet.geometry, stage1=origin)
@@ -188,6 +206,8 @@ class Transcriber:
             sample=sample,
             is_column=sheet.is_column,
         )
+        if spec == LOCAL:
+            request = replace(request, recogniser=self._recogniser)
         answer = self._caller.ask(spec, request, fresh=sheet.fresh)
         sheet.answers.append(answer)
         if failure := failure_of(answer):

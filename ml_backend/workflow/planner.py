@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from dictionary.outcomes import FailureKind, NoteKind, Outcome, is_waiting, may_clear
 from dictionary.page import Origin, Page
-from ml_backend.engines.registry import names_engine, parse_spec
+from ml_backend.engines.registry import LOCAL, names_engine, parse_spec
 
 _ERRORS = (FailureKind.ERROR, FailureKind.NO_HINT_FILE)
 
@@ -136,13 +136,15 @@ def is_setback(state: PageState, new: Sequence[Attempt]) -> bool:
     return bool(state.attempts) and worth(new) < worth(state.attempts)
 
 
-def attempts_of(readings: Sequence[Page]) -> tuple[Attempt, ...]:
-    """From a page's raw readings in Stage 1."""
+def attempts_of(readings: Sequence[Page], recogniser: str | None = None) -> tuple[Attempt, ...]:
+    """From a page's raw readings in Stage 1. Those of another version than `recogniser` are outdated."""
 
     def attempt(reading: Page) -> Attempt:
         origin = reading.stage1 or Origin()
         first = (str(note.arguments["first_model"]) for note in reading.notes_of(NoteKind.READ_BY_FALLBACK))
-        return Attempt(next(first, origin.model), origin.failure)
+        outdated = origin.model == str(LOCAL) and recogniser not in (None, origin.recogniser)
+        model = next(first, origin.model)
+        return Attempt(model, origin.failure, outdated and model == origin.model)
 
     return tuple(map(attempt, readings))
 

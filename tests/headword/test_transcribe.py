@@ -239,8 +239,8 @@ def test_corrected_pages_of_a_renumbered_pdf_are_found(server, tmp_path, out):
     assert (result.learned_from, result.drafted) == (["page-0140"], ["page-0142"])
 
 
-def test_unedited_drafts_teach_nothing(run, out, tmp_path):
-    run()
+def test_a_few_unedited_drafts_teach_nothing(run, out, tmp_path):
+    run("--pages", "1-2")
     done = run("--learn-from", shutil.copytree(out, tmp_path / "copy"))
     assert done.code == 2 and "Unedited drafts do not count" in done.err
 

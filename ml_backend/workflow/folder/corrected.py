@@ -13,22 +13,12 @@ from dictionary.errors import HeadwordError
 from dictionary.page import Page
 from dictionary.page_ids import number, pair_ids
 from dictionary.transcript import Transcript
+from ml_backend.workflow.recogniser import LEAST_DRAFTS, is_by_llm
 
 
 def corrected_transcripts(folder: Path) -> dict[str, Transcript]:
     """By page id. A draft that nobody submitted or edited is passed over: it would teach its own mistakes."""
-    pages = read_pages(folder)
-    files = page_files(folder) if folder.is_dir() else {}
-    corrected = {
-        page.id: page.transcript
-        for page in pages
-        if page.transcript.body and not _is_untouched(page, files.get(page.id, PageFiles()))
-    }
-    if not corrected:
-        raise HeadwordError(
-            f"{folder} has no corrected transcript to learn from. Unedited drafts do not count."
-        )
-    return corrected
+    return {page.id: page.transcript for page in _transcripts(folder, with_drafts=False)[0]}
 
 
 def corrected_fields(folder: Path) -> list[Page]:
@@ -47,21 +37,45 @@ def corrected_fields(folder: Path) -> list[Page]:
     return pages
 
 
-def corrected_with_scans(
+def sources_to_learn_from(
     folder: Path, source: Path, chosen: Sequence[SourcePage], prefix: str | None
-) -> list[tuple[SourcePage, Transcript]]:
-    """Each corrected page of `folder` that is in `source`, among the chosen pages or not."""
-    corrected = corrected_transcripts(folder)
+) -> tuple[list[tuple[SourcePage, Transcript]], list[tuple[SourcePage, Page]]]:
+    """The corrected pages of `folder`, and an LLM's unedited drafts there, with their scans in `source`.
+
+    The scans need not be among the chosen pages.
+    """
+    corrected, drafts = _transcripts(folder, with_drafts=True)
+    pages = {page.id: page for page in (*corrected, *drafts)}
     scans = {page.id: page for page in chosen}
-    if not corrected.keys() <= scans.keys():
+    if not pages.keys() <= scans.keys():
         scans = {page.id: page for page in _named_like(chosen, open_source(source, None, prefix))}
-    found = pair_ids(list(corrected), list(scans))
+    found = pair_ids(list(pages), list(scans))
     if not found:
         raise HeadwordError(
-            f"No page of {folder} (such as {next(iter(corrected))}) has its scan in {source} (such as "
+            f"No page of {folder} (such as {next(iter(pages))}) has its scan in {source} (such as "
             f"{chosen[0].id}). Make the ids agree, with --first-number or --prefix if need be."
         )
-    return [(scans[scan], corrected[page]) for page, scan in found.items()]
+    return (
+        [(scans[found[page.id]], page.transcript) for page in corrected if page.id in found],
+        [(scans[found[page.id]], page) for page in drafts if page.id in found],
+    )
+
+
+def _transcripts(folder: Path, *, with_drafts: bool) -> tuple[list[Page], list[Page]]:
+    """The corrected pages, and an LLM's unedited drafts if they are wanted."""
+    files = page_files(folder) if folder.is_dir() else {}
+    corrected, drafts = [], []
+    for page in (page for page in read_pages(folder) if page.transcript.body):
+        if not _is_untouched(page, files.get(page.id, PageFiles())):
+            corrected.append(page)
+        elif with_drafts and is_by_llm(page):
+            drafts.append(page)
+    if not corrected and len(drafts) < LEAST_DRAFTS:
+        raise HeadwordError(
+            f"{folder} has no corrected transcript to learn from. Unedited drafts do not count, "
+            f"but for {LEAST_DRAFTS} or more by an LLM, which teach the local engine."
+        )
+    return corrected, drafts
 
 
 def _named_like(chosen: Sequence[SourcePage], every: list[SourcePage]) -> list[SourcePage]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 
+from converters.page_folder.record import STATE
 from converters.scans import SourcePage
 from dictionary.errors import HeadwordError
 from dictionary.outcomes import NoteKind, Outcome
@@ -28,6 +29,7 @@ from ml_backend.workflow.planner import (
     main_failure,
     plan,
 )
+from ml_backend.workflow.recogniser import RecogniserFolder, Source
 
 
 @dataclass(kw_only=True)
@@ -36,6 +38,8 @@ class Transcribed(StageResult):
 
     warnings: dict[str, list[str]] = field(default_factory=dict)
     """Each note on this run's drafts, with the pages that have it."""
+    recogniser: str = ""
+    """What the book's own recogniser has learned from, and the error to expect of it."""
 
 
 class Transcribing:
@@ -49,9 +53,13 @@ class Transcribing:
         progress: Progress,
         result: Transcribed,
     ) -> None:
-        self.transcriber = Transcriber(settings, caller)
+        self._caller, self._recognisers = caller, RecogniserFolder(folder.path / STATE)
+        self.transcriber = Transcriber(settings, caller, self._recognisers.model(settings))
         self._folder, self._settings, self._progress, self._result = folder, settings, progress, result
         self._corrected: Sequence[tuple[SourcePage, Transcript]] = ()
+        self._pages: Sequence[SourcePage] = ()
+        self._retry = Retry.UNANSWERED
+        self._left_alone: list[tuple[str, PageState, Step]] = []
         self._to_read: dict[str, Step] = {}
         self._to_draft: list[SourcePage] = []
         self._setbacks: dict[str, Outcome | None] = {}
@@ -66,26 +74,20 @@ class Transcribing:
         self, pages: Sequence[SourcePage], corrected: Sequence[tuple[SourcePage, Transcript]], retry: Retry
     ) -> None:
         """Decide what to read and draft. Corrected pages need readings to learn from, but no drafts."""
-        self._corrected = corrected
-        options = Options(tuple(map(str, self.transcriber.readers)), retry, redraft_other_models=False)
+        self._pages, self._corrected, self._retry = pages, corrected, retry
         for page, _ in corrected:
-            step = plan(PageState(self._state(page).attempts), options)
+            step = plan(PageState(self._state(page).attempts), self._options)
             if step.action is Action.ASK:
                 self._to_read[page.id] = step
-        for page in pages:
-            step = plan(state := self._state(page), options)
-            if step.action is Action.ASK:
-                self._to_read[page.id] = step
-            if step.action in (Action.ASK, Action.REDRAFT):
-                self._to_draft.append(page)
-            else:
-                self._result.add_left_alone(page.id, state, step)
+        self._plan_drafts()
 
-    def carry_out(self) -> None:
+    def carry_out(self, drafts_to_learn_from: Sequence[tuple[SourcePage, Page]] = ()) -> None:
         result = self._result
         waiting = {page.id: page for page in self._to_draft}
         with result.until_halted(waiting):
             lessons = learn(self._examples(), self._settings)
+            self._train(drafts_to_learn_from)
+            waiting |= {page.id: page for page in self._to_draft}
             concurrency = self.transcriber.concurrency
             drafts = run_all(self._to_draft, lambda page: self._draft(page, lessons), concurrency)
             self._progress("Transcribing", 0, len(self._to_draft))
@@ -94,12 +96,49 @@ class Transcribing:
                     self._count(page, written, failure)
                     del waiting[page.id]
                     self._progress("Transcribing", done, len(self._to_draft))
+        for left in self._left_alone:
+            result.add_left_alone(*left)
         for ids in (result.drafted, result.kept, *result.warnings.values()):
             ids.sort(key=natural_key)
         result.failed = {page: result.failed[page] for page in sorted(result.failed, key=natural_key)}
 
-    def _state(self, page: SourcePage) -> PageState:
-        return self._folder.state(page, has_lessons=bool(self._corrected))
+    @property
+    def _options(self) -> Options:
+        return Options(tuple(map(str, self.transcriber.readers)), self._retry, redraft_other_models=False)
+
+    def _state(self, page: SourcePage, recogniser: str | None = None) -> PageState:
+        return self._folder.state(page, has_lessons=bool(self._corrected), recogniser=recogniser)
+
+    def _plan_drafts(self) -> None:
+        """A corrected page that this run has read is not paid for a second time, even if that failed."""
+        self._to_draft, self._left_alone = [], []
+        for page in self._pages:
+            options = self._options
+            if page.id in self._result.learned_from:
+                options = replace(options, retry=Retry.WAITING)
+            step = plan(state := self._state(page, self.transcriber.recogniser_version), options)
+            if step.action is Action.ASK:
+                self._to_read[page.id] = step
+            if step.action in (Action.ASK, Action.REDRAFT):
+                self._to_draft.append(page)
+            else:
+                self._left_alone.append((page.id, state, step))
+
+    def _train(self, drafts: Sequence[tuple[SourcePage, Page]]) -> None:
+        """Trains the book's recogniser if there is anything new to learn, and has it read the pages anew."""
+        folder, settings = self._recognisers, self._settings
+        sources = [Source(page.id, page.load, readings=[draft]) for page, draft in drafts] + [
+            Source(page.id, page.load, text, self._folder.readings(page.id)) for page, text in self._corrected
+        ]
+        if due := folder.due(sources[::-1] or [Source(page.id, page.load) for page in self._pages], settings):
+            self._progress("Learning the book's letters", 0, 1)
+            folder.train(due, settings)
+            self._progress("Learning the book's letters", 1, 1)
+        self._result.recogniser = str(folder.record()) if folder.model(settings) or due else ""
+        transcriber = Transcriber(settings, self._caller, folder.model(settings))
+        if transcriber.recogniser_version != self.transcriber.recogniser_version:
+            self.transcriber = transcriber
+            self._plan_drafts()
 
     def _examples(self) -> list[Example]:
         """The corrected pages are read with no advice, or their readings would show no mistakes."""

@@ -45,11 +45,12 @@ class TranscriptFolder(TargetFolder):
         """Whether any of the page's files was edited, or put there by a person or another command."""
         return not all(map(self._record.is_ours, self._files(page_id).texts))
 
-    def state(self, page: SourcePage, *, has_lessons: bool) -> PageState:
+    def state(self, page: SourcePage, *, has_lessons: bool, recogniser: str | None = None) -> PageState:
         """With `has_lessons` every draft is stale, since a folder does not note what taught its drafts."""
         stored, files = self._stored(page.id), self._files(page.id)
         outdated = bool(stored.readings) and stored.fingerprint != page.fingerprint()
-        attempts = tuple(one._replace(outdated=outdated) for one in attempts_of(stored.readings))
+        attempts = attempts_of(stored.readings, recogniser)
+        attempts = tuple(one._replace(outdated=True) for one in attempts) if outdated else attempts
         if not files.json and (outdated or all(attempt.failure for attempt in attempts)):
             attempts = ()  # Deleting its files frees a page from its failure, or from its old scan.
         draft = Draft.STALE if has_lessons else Draft.CURRENT
