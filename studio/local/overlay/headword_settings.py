@@ -11,17 +11,20 @@ for _module in ("core.settings.base", "core.settings.label_studio"):
     stock = import_module(_module)
     globals().update({name: value for name, value in vars(stock).items() if name.isupper()})
 
-# The bridge comes as soon as the user is known: later middleware reads a whole upload into memory.
+# The gate and the bridge come as soon as the user is known: later middleware reads a whole upload into memory.
 _user_known = stock.MIDDLEWARE.index("django.contrib.auth.middleware.AuthenticationMiddleware") + 1
 MIDDLEWARE = [
     "headword_overlay.assets.public_files",
     *stock.MIDDLEWARE[:_user_known],
+    "headword_overlay.gate.gate",
     "headword_overlay.bridge.bridge",
     *stock.MIDDLEWARE[_user_known:],
     "headword_overlay.assets.add_script",
     "headword_overlay.task_routes.task_routes",
+    "headword_overlay.lists.correct_lists",
     "headword_overlay.tuning.adjust",
 ]
+ROOT_URLCONF = "headword_overlay.urls"
 
 TASK_LOCK_TTL = 3 * 60
 """Seconds for which Label All Tasks passes over a page that someone opened. The editor renews it."""

@@ -7,6 +7,7 @@ import json
 import os
 import re
 from collections.abc import Iterator
+from datetime import timedelta
 from importlib import import_module
 from typing import Any, NamedTuple
 from urllib.parse import quote
@@ -21,6 +22,8 @@ TASKS = ROOT + "tasks/"
 """The overlay answers these itself."""
 
 _PROJECT = re.compile(ROOT + r"projects/([0-9]{1,9})/")
+_LANGUAGE = re.compile(r"[A-Za-z_-]{2,20}")
+_LANGUAGE_KEPT = timedelta(days=400)
 _CHUNK_BYTES = 2**16
 _REQUEST_HEADERS = (
     *("Accept", "Accept-Language", "Content-Length", "Content-Type"),
@@ -90,14 +93,21 @@ def _forward(request: Any) -> Any:
     for name in _RESPONSE_HEADERS:
         if name in reply.headers:
             response[name] = reply.headers[name]
+    if _LANGUAGE.fullmatch(chosen := request.GET.get("language", "")):
+        response.set_cookie(_language_cookie(request), chosen, _LANGUAGE_KEPT, samesite="Lax")
     return response
+
+
+def _language_cookie(request: Any) -> str:
+    """The editor sets it too."""
+    return f"headword_language_{request.user.id}"
 
 
 def _headers(request: Any) -> dict[bytes, bytes]:
     headers = {name: value for name in _REQUEST_HEADERS if (value := request.headers.get(name))}
     # The language that a person chose goes before her browser's.
-    chosen = request.COOKIES.get(f"headword_language_{request.user.id}", "")
-    if re.fullmatch(r"[A-Za-z_-]{2,20}", chosen):
+    chosen = request.GET.get("language") or request.COOKIES.get(_language_cookie(request), "")
+    if _LANGUAGE.fullmatch(chosen):
         headers["Accept-Language"] = chosen
     headers["X-Headword-User"] = json.dumps(access.identity(request.user))
     headers["X-Headword-Prefix"] = quote(access.prefix())

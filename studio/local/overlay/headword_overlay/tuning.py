@@ -3,6 +3,7 @@
 import gc
 from importlib import import_module
 from typing import Any
+from wsgiref.handlers import SimpleHandler
 
 from . import Handler
 
@@ -13,11 +14,20 @@ def adjust(respond: Handler) -> Handler:
     import_module("rest_framework.renderers").JSONRenderer.ensure_ascii = True
 
     # The built-in server writes a reply in pieces, and the last would wait 40 ms for an acknowledgement.
-    import_module("django.core.servers.basehttp").WSGIRequestHandler.disable_nagle_algorithm = True
+    server = import_module("django.core.servers.basehttp")
+    server.WSGIRequestHandler.disable_nagle_algorithm = True
+    server.ServerHandler.close = _discard_unread_body
 
     import_module("tasks.api").TaskListAPI.prefetch = _prefetch_included
     gc.freeze()  # what has loaded so far stays, so the collector need not look at it
     return respond
+
+
+def _discard_unread_body(handler: Any) -> None:
+    """The built-in server would read the whole of a refused upload into memory."""
+    while handler.get_stdin().read(2**16):
+        pass
+    SimpleHandler.close(handler)
 
 
 def _prefetch_included(view: Any, tasks: Any) -> Any:

@@ -1,0 +1,45 @@
+"""Makes Label Studio's project cards and its queue go by pages, not by the tasks that a page has had."""
+
+from collections.abc import Callable
+from functools import partial
+from importlib import import_module
+from typing import Any
+
+from django.db.models import Exists, OuterRef
+from tasks.models import Annotation, Prediction, Task  # type: ignore[import-not-found]
+
+from . import Handler
+
+
+def correct_lists(respond: Handler) -> Handler:
+    """Makes the changes. It is listed as middleware only to be called once Label Studio has loaded."""
+    counters = import_module("projects.models").ProjectManager.ANNOTATED_FIELDS
+    for name, rows, task in (
+        ("task_number", Task.objects.all(), "id"),
+        ("finished_task_number", Task.objects.filter(is_labeled=True), "id"),
+        ("total_annotations_number", Annotation.objects.filter(was_cancelled=False), "task"),
+        ("skipped_annotations_number", Annotation.objects.filter(was_cancelled=True), "task"),
+        ("total_predictions_number", Prediction.objects.all(), "task"),
+    ):
+        counters[name] = partial(_count_current, name, rows, task)
+    queue = import_module("projects.functions.next_task")
+    if not isinstance(queue.get_not_solved_tasks_qs, partial):  # Label Studio loads its middleware twice
+        queue.__dict__["get_not_solved_tasks_qs"] = partial(_waiting_for, queue.get_not_solved_tasks_qs)
+    return respond
+
+
+def _count_current(name: str, rows: Any, task: str, projects: Any) -> Any:
+    """Gives each project a count of its rows, less those of tasks that a newer one has replaced."""
+    replaced = Task.objects.filter(project=OuterRef("project"), id=OuterRef(task), data__state="replaced")
+    current = rows.filter(~Exists(replaced), project=OuterRef("id"))
+    return projects.annotate(**{name: import_module("core.utils.db").SQCount(current.values("id"))})
+
+
+def _waiting_for(stock: Callable[..., Any], user: Any, project: Any, tasks: Any, *more: Any) -> Any:
+    """The tasks that Label All Tasks may hand to a user: in the book's order, unless her list has another,
+    and never the second reading of a page that she read first."""
+    own = project.tasks.filter(data__first_readers__icontains=f" {user.id} ")
+    tasks = tasks.exclude(id__in=own.values("id"))
+    if tuple(tasks.query.order_by) in ((), ("id",)):
+        tasks = tasks.order_by("data__order", "id")
+    return stock(user, project, tasks, *more)
