@@ -18,7 +18,7 @@ RESTRICTED_STATUS = Field("st", "restricted")
 _RESTRICTED = re.compile(rf"\b{RESTRICTED_STATUS.value}\b", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Place:
     """Where an entry starts."""
 
@@ -31,7 +31,7 @@ class Place:
     image: str = ""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Entry:
     fields: tuple[Field, ...]
     """`lx` comes first."""

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class TypeRun:
     """The type of characters `start` to `end` of a line without its tags, as far as the source shows it."""
 
@@ -18,7 +18,7 @@ class TypeRun:
     """Those that a PDF's font does not name rightly: each one's id, and the text that it was read as."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class PrintedLine:
     """The box around one printed line, in pixels of the scan."""
 

@@ -1,9 +1,10 @@
 """A page and all that is known about it."""
 
+import sys
 from dataclasses import dataclass, replace
 from typing import Annotated
 
-from pydantic import BeforeValidator
+from pydantic import AfterValidator, BeforeValidator
 
 from dictionary.entry import Entry, Field
 from dictionary.geometry import Geometry
@@ -18,7 +19,7 @@ MARKS = frozenset({ENTRY, RESTRICTED})
 """The markers of spans that are no field."""
 
 
-@dataclass(frozen=True, order=True)
+@dataclass(frozen=True, order=True, slots=True)
 class Span:
     """A field, as code points `start` to `end` of `Transcript.text`, or one of the `MARKS`.
 
@@ -29,7 +30,7 @@ class Span:
 
     start: int
     end: int
-    marker: str
+    marker: Annotated[str, AfterValidator(sys.intern)]
     id: str
     value: str | None = None
     added: tuple[Field, ...] = ()

@@ -22,6 +22,7 @@ class Reading:
 
     page: Page
     file: mdf.MdfFile | None = None
+    """Its MDF; in a page folder, without the entries."""
     retyped: bool = False
     """Its .txt was edited after its entries were cut."""
 
@@ -53,6 +54,7 @@ def read_page(page_id: str, files: PageFiles, encoding: str = "utf-8") -> Readin
     file = mdf.parse(read_text(files.mdf, encoding), str(files.mdf)) if files.mdf else None
     if file is not None:
         page = with_entries(page, file.entries)
+        file = replace(file, entries=())  # The page has them, and a second copy of a book is large.
         if loose := Reading(page, file).loose:
             page = replace(page, notes=tuple(dict.fromkeys((*page.notes, loose))))
     return Reading(_placed(page), file, bool(page.spans) and page.transcript != stored.transcript)
