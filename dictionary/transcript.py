@@ -77,6 +77,10 @@ class Transcript:
 
     @property
     def printed_number(self) -> str | None:
-        """The page number in the header or footer, where they hold exactly one number."""
-        numbers = re.findall(r"\d+", markup.plain(" ".join(self.header + self.footer)))
+        """The page number in the header or footer, where they hold exactly one number.
+
+        A number that stands alone counts before one on a word, such as a guide word's homograph number.
+        """
+        text = markup.plain(" ".join(self.header + self.footer))
+        numbers = re.findall(r"\b\d+\b", text) or re.findall(r"\d+", text)
         return numbers[0] if len(numbers) == 1 else None

@@ -92,3 +92,8 @@ def test_small_capitals_and_underlining_are_styles_and_other_tags_are_text():
     assert line == "<b>AKI</b><b><smallcaps>new</smallcaps></b> <underline>t<u></underline>"
     assert markup.plain(line) == "AKInew t<u>"
     assert markup.styled(markup.plain(line), markup.styles(line)) == line
+
+
+def test_a_guide_words_homograph_number_does_not_hide_the_page_number():
+    assert Transcript.of(["a"], "dra1 drau", "39").printed_number == "39"
+    assert Transcript.of(["a"], "第39页").printed_number == "39"
