@@ -5,13 +5,15 @@ from dataclasses import dataclass, replace
 from itertools import filterfalse
 from pathlib import Path
 
-from converters import inputs
+from converters import inputs, mdf
 from converters.mdf import MdfFile
 from converters.page_folder import is_draft
 from converters.page_folder.edits import MDF_EDITED, with_lines
+from converters.page_folder.files import whole_books
 from converters.page_folder.reading import Reading
 from converters.text_files import read_text
 from dictionary.book import join
+from dictionary.entry import Field
 from dictionary.errors import HeadwordError
 from dictionary.outcomes import NoteKind
 from dictionary.page import Page
@@ -35,6 +37,8 @@ class Source:
     passed_over: list[Path]
     """Files in the input folders that could hold text, but are no page."""
     rules: ParseRules | None = None
+    header: tuple[Field, ...] = ()
+    """That of the MDF file, or of the whole book's MDF in a page folder."""
 
 
 def read_book(
@@ -52,7 +56,7 @@ def read_book(
     readings = _merged(_read_all(paths, encoding, drafts))
     lone_file = readings[0].file if len(paths) == len(readings) == 1 and paths[0].is_file() else None
     if lone_file and paths[0].suffix.lower() != ".json":
-        return Source([readings[0].page], [], lone_file, [])
+        return Source([readings[0].page], [], lone_file, [], header=lone_file.header)
     rules_file = rules or next((path / RULES for path in paths if (path / RULES).is_file()), None)
     parsed = ParseRules.parse(read_text(rules_file), str(rules_file)) if rules_file else None
     pages = with_run_ons(readings, _joined(readings, parsed, settings, anew=rules is not None))
@@ -64,7 +68,15 @@ def read_book(
         None,
         [one for one in passed_over if one not in paths],
         parsed,
+        tuple(field for path in paths if path.is_dir() for field in _book_header(path, encoding)),
     )
+
+
+def _book_header(folder: Path, encoding: str) -> tuple[Field, ...]:
+    files = [file for name in whole_books(folder) if (file := folder / f"{name}.mdf").is_file()]
+    if len(files) != 1:
+        return ()
+    return mdf.parse(read_text(files[0], encoding).partition("\n\\lx")[0], str(files[0])).header
 
 
 def _read_all(paths: Sequence[Path], encoding: str, drafts: bool) -> list[Reading]:

@@ -80,7 +80,7 @@ def converted_books(folder: Path) -> Record:
 def whole_books(folder: Path) -> set[str]:
     """The names, without suffix, of the whole-book files that Headword wrote beside a folder's pages."""
     exported = (path for path in listing(folder) if path.suffix in _BOOK_SUFFIXES)
-    return {path.stem for path in (*exported, *converted_books(folder).files())}
+    return {path.stem for path in (*exported, *converted_books(folder).files()) if path.parent == folder}
 
 
 def listing(folder: Path) -> list[Path]:

@@ -1,5 +1,6 @@
 """Taking restricted entries out of a book: their fields, their lines and their print."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -15,6 +16,13 @@ from dictionary import page_ids
 from dictionary.entry import Entry
 from dictionary.page import Page
 from dictionary.transcript import Transcript
+
+_LOCAL_MEDIA = re.compile(
+    r"(?=file:|[a-z]:[\\/]|[\\/~]).*[\\/]"
+    r"(?P<name>[^\\/]+\.(?:jpe?g|png|gif|bmp|tiff?|pcx|svg|pdf|wav|mp[34]|m4a|ogg|flac|wma|avi|mov))",
+    re.IGNORECASE,
+)
+"""The whole path of a picture or a recording, as Toolbox keeps it in `\\pc` or `\\sf`."""
 
 
 @dataclass(frozen=True)
@@ -66,9 +74,10 @@ def publish(book: Book) -> Publication:
             hidden = set(range(len(page.transcript.lines)))
         columns = Columns(page.transcript, page.geometry) if page.geometry and page.image else None
         if hidden or page.id in unplaced:
-            boxes = columns.covers(hidden) if columns and page.id not in unplaced else None
+            in_doubt = columns.in_doubt(hidden) if columns else set()
+            boxes = columns.covers(hidden | in_doubt) if columns and page.id not in unplaced else None
             covers[page.id] = boxes or ()
-            page = _without_lines(page if boxes else replace(page, image=""), hidden)
+            page = _without_lines(page if boxes else replace(page, image=""), hidden, in_doubt)
         if columns and page.image:
             for one in on_page:
                 prints[one.entry] += [(page.id, box) for box in columns.crops(one.lines)]
@@ -117,8 +126,11 @@ def _pages_with_unplaced_text(
             yield before.id
 
 
-def _without_lines(page: Page, hidden: set[int]) -> Page:
-    """The page without these lines, and without its header and footer, which may repeat them."""
+def _without_lines(page: Page, hidden: set[int], covered: set[int]) -> Page:
+    """The page without the `hidden` lines, and without its header and footer, which may repeat them.
+
+    Lines that are only `covered` keep their text and lose their box.
+    """
     index = len(page.transcript.header)
     columns, kept = [], []
     for column in page.transcript.columns:
@@ -127,9 +139,16 @@ def _without_lines(page: Page, hidden: set[int]) -> Page:
         kept += shown
         index += len(column)
     old = page.geometry
-    geometry = old and replace(old, lines=tuple(old.lines[at] for at in kept), unpaired=())
+    geometry = old and replace(
+        old, lines=tuple(None if at in covered else old.lines[at] for at in kept), unpaired=()
+    )
     return replace(page, transcript=Transcript(columns=tuple(filter(None, columns))), geometry=geometry)
 
 
 def _public(entry: Entry) -> Entry:
-    return replace(entry, place=replace(entry.place, url="", image="")) if entry.place else entry
+    """The entry without its task's address, and with only the names of its pictures and recordings."""
+    fields = tuple(
+        one._replace(value=path["name"]) if (path := _LOCAL_MEDIA.fullmatch(one.value)) else one
+        for one in entry.fields
+    )
+    return replace(entry, fields=fields, place=entry.place and replace(entry.place, url="", image=""))

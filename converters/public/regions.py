@@ -11,6 +11,8 @@ _PADDING_LINES = 0.25
 """Around an entry's print, in line heights."""
 _COVER_MARGIN_LINES = 0.5
 """How far a cover reaches beyond its column on each side, in line heights."""
+_MAX_SHIFT_LINES = 2
+"""How far from its own print a line is taken to be paired, at worst."""
 
 
 class Box(NamedTuple):
@@ -59,6 +61,18 @@ class Columns:
                     self._widened(Box(box.left, top - padding, box.right, bottom + padding), padding)
                 )
         return found
+
+    def in_doubt(self, hidden: Collection[int]) -> set[int]:
+        """The neighbours of these lines whose boxes may really hold the print of these lines.
+
+        Where lines were paired with print by length alone, each that found no partner may shift others.
+        """
+        geometry, body = self._geometry, self._body
+        unpaired = sum(not geometry.lines[index] for index in body)
+        unpaired += sum(body.start < index < body.stop for index, _ in geometry.unpaired)
+        shift = 0 if geometry.is_read else min(unpaired, _MAX_SHIFT_LINES)
+        near = {index + step for index in hidden for step in range(-shift, shift + 1)}
+        return {index for index in near if index in body and index not in hidden}
 
     def covers(self, hidden: Collection[int]) -> list[Box] | None:
         """What to paint over so that no print of these lines shows; None if that cannot be told.

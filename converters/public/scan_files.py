@@ -5,9 +5,9 @@ from io import BytesIO
 from pathlib import Path, PurePosixPath
 
 from converters.page_folder import file_stem
+from converters.public.image_metadata import without_metadata
 from converters.public.publication import Publication
 from converters.text_files import Content
-from dictionary.errors import HeadwordError
 from dictionary.page import Page
 
 Files = Iterator[tuple[PurePosixPath, Content]]
@@ -34,17 +34,11 @@ def scan_files(book: Publication, folder: PurePosixPath, pages: list[Page]) -> F
 
 
 def _lazily(book: Publication, page: Page) -> Iterator[bytes]:
-    if not is_unchanged(book, page):
-        yield public_scan(book, page)
-        return
-    try:
-        yield Path(page.image).read_bytes()
-    except OSError as error:
-        raise HeadwordError(f"Cannot read {page.image}: {error.strerror}.") from error
+    yield public_scan(book, page)
 
 
 def public_scan(book: Publication, page: Page) -> bytes:
-    """The page's scan, upright and with its covers painted in."""
+    """The page's scan, upright, with its covers painted in and without its metadata."""
     from PIL import Image, ImageDraw
 
     from converters.scans.encoding import encode
@@ -53,7 +47,7 @@ def public_scan(book: Publication, page: Page) -> bytes:
     scan = ImageFile(Path(page.image)).load(0, page.id)
     lossless = scan_name(page).endswith(".png")
     if page.id not in book.covers and lossless == (scan.suffix == ".png"):
-        return scan.data
+        return without_metadata(scan.data)
     with Image.open(BytesIO(scan.data)) as opened:
         image = opened.convert("L" if opened.mode in ("1", "L") else "RGB")
     across, down = (
@@ -64,4 +58,4 @@ def public_scan(book: Publication, page: Page) -> bytes:
             ImageDraw.Draw(image).rectangle(
                 (left * across, top * down, right * across, bottom * down), _COVER_COLOUR
             )
-    return encode(image, lossless=lossless)
+    return without_metadata(encode(image, lossless=lossless))

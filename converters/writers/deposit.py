@@ -11,8 +11,6 @@ from converters.public.scan_files import Files, scan_files
 from converters.text_files import Content, chunks
 from converters.writers import alto, deposit_readme, lift, lines, olac, page_xml, pdf, tei, toolbox, web_page
 
-_BAG_INFO = {"source": "Internal-Sender-Description", "rights": "Rights", "access": "Access-Conditions"}
-
 
 def files(book: Publication, folder: PurePosixPath) -> Files:
     """The payload first, since the manifests hold the checksums that are taken as it is written."""
@@ -68,8 +66,7 @@ class _Manifest:
 
 
 def _bag_info(book: Publication, payload: _Manifest) -> Iterator[str]:
-    facts = book.settings.about.facts()
     yield f"Bagging-Date: {date.today()}\nBag-Software-Agent: Headword\n"
     yield f"Payload-Oxum: {payload.size}.{len(payload.checksums)}\n"
     yield f"External-Description: {' '.join(book.title.split())}. {deposit_readme.summary(book)}\n"
-    yield from (f"{label}: {facts[key]}\n" for key, label in _BAG_INFO.items() if key in facts)
+    yield from (" ".join(fact.split()) + "\n" for fact in book.facts)

@@ -5,12 +5,12 @@ PyMuPDF keeps a new document in memory and decodes every PNG. A book of scans ma
 
 import struct
 import zlib
-from collections.abc import Iterator
 from io import BytesIO
 
 from PIL import Image
 
-_PNG_SIGNATURE_BYTES = 8
+from converters.public.image_metadata import png_chunks
+
 _PNG_COLOURS = {0: 1, 2: 3}
 """The channels of the PNG colour types that PDF reads as they are: grey and RGB."""
 
@@ -55,7 +55,8 @@ class PdfFile:
             channels = _PNG_COLOURS[colour_type]
             layout = f"/Predictor 15/Colors {channels}/BitsPerComponent {depth}/Columns {image.width}"
             entries = f"{head}{_colour(channels, depth)}/Filter/FlateDecode/DecodeParms<<{layout}>>"
-            return self.stream(number, b"".join(_png_pixels(file)), entries)
+            pixels = b"".join(chunk[8:-4] for kind, chunk in png_chunks(file) if kind == b"IDAT")
+            return self.stream(number, pixels, entries)
 
     def end(self, catalog: int, info: int) -> bytes:
         size = len(self._offsets) + 1
@@ -81,13 +82,3 @@ def text_string(text: str) -> str:
 
 def _colour(channels: int, depth: int) -> str:
     return f"/ColorSpace/Device{'Gray' if channels == 1 else 'RGB'}/BitsPerComponent {depth}"
-
-
-def _png_pixels(file: bytes) -> Iterator[bytes]:
-    """The data of a PNG's IDAT chunks."""
-    position = _PNG_SIGNATURE_BYTES
-    while position + 8 <= len(file):
-        length, kind = struct.unpack_from(">I4s", file, position)
-        if kind == b"IDAT":
-            yield file[position + 8 : position + 8 + length]
-        position += length + 12

@@ -1,19 +1,21 @@
 """MDF for Toolbox and FLEx."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from converters import flex_senses, mdf, modern_spelling
+from converters import flex_senses, mdf, mdf_facts, modern_spelling
 from converters.book import Book, with_status
 from dictionary import hierarchy
 from dictionary.entry import Entry, Field
 
 
 def write(book: Book) -> Iterator[str]:
-    if book.source:
-        return mdf.format_file(book.source, (entry.fields for entry in book.source.entries))
-    about = tuple(Field(f"_{key}", value) for key, value in book.settings.about.facts().items())
+    about = book.settings.about
+    if source := book.source:
+        start = replace(source, header=mdf_facts.with_facts(source.header, about))
+        return mdf.format_file(start, (entry.fields for entry in source.entries))
     entries = (with_status(entry, written(entry)) for entry in book.entries)
-    return mdf.format_file(mdf.MdfFile((), mdf.HEADER + about), entries)
+    return mdf.format_file(mdf.MdfFile((), mdf_facts.with_facts(mdf.HEADER, about)), entries)
 
 
 def written(entry: Entry) -> Sequence[Field]:

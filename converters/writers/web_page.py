@@ -15,7 +15,7 @@ from converters.public.scan_files import Files, is_unchanged, scan_files, scan_n
 from converters.writers.web import controls, folding, indexes
 from dictionary import hierarchy
 from dictionary.entry import Entry, Field
-from dictionary.markers import marker
+from dictionary.markers import Marker, marker
 from dictionary.page import Page
 from label_configs import palette
 
@@ -89,10 +89,7 @@ def _tables(book: Publication, scans: Mapping[str, PurePosixPath]) -> Iterator[t
     tables = folding.tables(characters)
     yield (
         "markers",
-        {
-            row.marker: [row.name, "modern" if row.slot == "modern" else row.lift, book.tags[row.slot]]
-            for row in rows
-        },
+        {row.marker: [row.name, _kind(row), book.tags[row.slot]] for row in rows},
     )
     yield (
         "scans",
@@ -107,6 +104,11 @@ def _tables(book: Publication, scans: Mapping[str, PurePosixPath]) -> Iterator[t
     yield "about", {"title": book.title} | about.facts() | {"credits": ""}
     yield "credits", {"named": list(map(str, about.named)), "unnamed": len(about.credits) - len(about.named)}
     yield "words", controls.words(row.name for row in rows)
+
+
+def _kind(row: Marker) -> str:
+    """What the script draws a field as. An etymon's gloss must not look like the word's own."""
+    return "modern" if row.slot == "modern" else "etymology" if row.parent == "et" else row.lift
 
 
 def _entry(book: Publication, index: int, entry: Entry, scans: dict[str, int]) -> list[Any]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from converters import outputs
+from converters import mdf_facts, outputs
 from converters.book import Book
 from converters.bulk import in_bulk
 from converters.entry_ids import with_ids
@@ -85,6 +85,7 @@ def convert(
     with in_bulk(), TemporaryDirectory() as rendered:
         source = read_book(paths, settings, Path(rules) if rules else None, encoding=encoding, drafts=drafts)
         _check_content(source, paths, file_format)
+        settings = settings.changed({"about": mdf_facts.completed(settings.about, source.header)})
         if scans:
             from converters.scans import open_source
 

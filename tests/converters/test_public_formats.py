@@ -6,12 +6,14 @@ import bagit
 import pymupdf
 import pytest
 from lxml import etree
-from PIL import Image
+from PIL import ExifTags, Image
+from PIL.PngImagePlugin import PngInfo
 
 from converters.inputs import read_pages
 from converters.outputs import write_book
 from converters.page_folder import read_folder
 from dictionary import markup
+from dictionary.entry import Entry, Field
 from dictionary.errors import HeadwordError
 from dictionary.geometry import Geometry, PrintedLine
 from dictionary.page import Origin, Page
@@ -125,6 +127,7 @@ def test_no_public_file_has_a_local_address_or_an_unwilling_name(book):
     [
         *(f"book.{suffix}" for suffix in ("mdf", "lift", "html", "tei.xml", "pdf")),
         *("alto/p1.xml", "page/p1.xml", "deposit/data/olac.xml", "deposit/data/README.txt"),
+        "deposit/bag-info.txt",
     ],
 )
 def test_the_facts_about_the_book_reach_each_format(book, name):
@@ -263,3 +266,47 @@ def test_the_lines_of_a_typed_page_are_found_on_its_scan(tmp_path):
     assert read_folder(result.out)[0].image == ""
     with pytest.raises(HeadwordError, match="No scan has a page's number"):
         convert(page, tmp_path / "a.pdf", scans=sample.FOLDER / "pages", first_number=20)
+
+
+def test_a_cover_allows_for_lines_that_were_paired_with_their_neighbours_print(tmp_path):
+    (page, _) = read_folder(page_folder(tmp_path / "in"))
+    head, first, second, third, last = page.geometry.lines
+    shifted = replace(page.geometry, lines=(head, second, third, last, None), unpaired=((1, first),))
+    result = published(tmp_path, "swim", p1={"geometry": shifted})
+    assert shade("p1", 2) not in set().union(*map(shades, images_in(result.out / "public")))
+    assert "dog & hound" in text_of(result.out / "public/book.pdf")
+    assert result.withheld.lines == ["p1"]
+
+
+@pytest.mark.parametrize("suffix", [".png", ".jpg"])
+@pytest.mark.parametrize(("orientation", "size"), [(1, SIZE), (6, SIZE[::-1])])
+def test_a_public_scan_is_upright_and_has_no_notes_from_a_camera(tmp_path, suffix, orientation, size):
+    exif, notes = Image.Exif(), PngInfo()
+    exif.update({ExifTags.Base.Orientation: orientation, ExifTags.Base.DocumentName: "/home/me/p1.tif"})
+    notes.add_text("Source", "/home/me/p1.tif")
+    image = Image.linear_gradient("L").resize(SIZE)
+    image.save(scan := tmp_path / f"p1{suffix}", exif=exif, pnginfo=notes, comment="/home/me/p1.tif")
+    page = Page("p1", entries=(Entry((Field("lx", "aba"),)),), image=str(scan))
+    write_book([page], tmp_path / "web/a.html", SETTINGS, "a")
+    (copy,) = (tmp_path / "web/a_images").iterdir()
+    assert b"/home/me" not in copy.read_bytes()
+    assert Image.open(copy).size == size
+    assert orientation != 1 or Image.open(copy).tobytes() == Image.open(scan).tobytes()
+
+
+def test_a_pictures_or_recordings_local_path_is_cut_to_its_name(tmp_path):
+    fields = [r"pc C:\Users\me\dog.JPG", "sf /home/me/aba.wav", r"pc Pictures\cat.png", "ph /a/b.a/"]
+    (tmp_path / "a.mdf").write_text("\n\\".join(["\\lx aba", *fields]), encoding="utf-8")
+    convert(tmp_path / "a.mdf", tmp_path / "out", formats=["deposit"])
+    (page,) = read_pages(tmp_path / "out/deposit/data/out.mdf")
+    values = [field.value for field in page.entries[0].fields]
+    assert values == ["aba", "dog.JPG", "aba.wav", r"Pictures\cat.png", "/a/b.a/"]
+
+
+def test_the_facts_stay_with_a_book_that_is_converted_again(book, tmp_path):
+    for source in (book, book / "book.mdf"):
+        convert(source, tmp_path / "a.tei.xml", Settings(about={"year": 1902}))
+        text = text_of(tmp_path / "a.tei.xml")
+        assert [word in text for word in ("Ask the council", "1902", "1901")] == [True, True, False]
+    convert(book / "book.mdf", tmp_path / "a.mdf", Settings(about={"year": 1902}))
+    assert text_of(tmp_path / "a.mdf") == text_of(book / "book.mdf").replace("1901", "1902")

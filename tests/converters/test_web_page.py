@@ -170,3 +170,23 @@ def test_an_entry_shows_its_own_print_across_a_page_end(tmp_path, page):
     )
     seen = [shades(Image.open(BytesIO(crop.screenshot()))) for crop in page.locator(".crop").all()]
     assert seen == [{shade("p1", 4)}, {shade("p2", 1)}]
+
+
+def test_both_orthographies_are_searched_and_an_etymons_gloss_is_labelled(tmp_path, page):
+    text = "\\lx tchipay\n\\lx_m cîpay\n\\ge ghost\n\\et *ci\n\\eg corpse\n\\lx a\n\\ge cipayish"
+    (tmp_path / "a.mdf").write_text(text, encoding="utf-8")
+    convert(tmp_path / "a.mdf", tmp_path / "a.html")
+    page.goto((tmp_path / "a.html").as_uri())
+    for query, marked in (("tchipay", "tchipay"), ("cipay", "cîpay")):
+        page.fill("#search", query)
+        assert (headwords(page)[0], page.locator("mark").first.inner_text()) == ("tchipay", marked)
+    assert page.locator("article").first.locator(".gloss").all_inner_texts() == ["ghost"]
+
+
+def test_the_controls_follow_the_browsers_language_until_the_reader_picks_one(tmp_path, browser):
+    with browser.new_context(locale="fr-CA") as context:
+        opened(page := context.new_page(), tmp_path, WORDS)
+        assert page.locator("#views a").first.inner_text() == "Mots"
+        page.select_option("#language", "es")
+        page.reload()
+        assert page.locator("#views a").first.inner_text() == "Palabras"
