@@ -44,7 +44,7 @@ def main() -> None:
         for each in books:
             tally = read_back(each, folder / f"{each.name}.pdf")
             total += tally
-            if arguments.errors and (tally.examples or tally.false_flags):
+            if arguments.errors and (tally.examples or tally.wrong_faces):
                 print(f"  {each.name}: {tally}\n    {'  '.join(tally.examples[:6])}")
         print(f"{producer}: {total}")
 
