@@ -13,7 +13,7 @@ from dictionary.scan import Scan
 from dictionary.settings import Settings
 from ml_backend.calls import Caller, pacing
 from ml_backend.engines.base import Request
-from ml_backend.ocr.layout import column_scans
+from ml_backend.ocr.cropping import column_scans, without_margins
 from studio.store.database import Database
 from tests.standin import Fault, StandIn, transcript_json
 
@@ -54,8 +54,13 @@ def jpeg(image, **options):
     return file.getvalue()
 
 
+def as_sent(data):
+    """An image file as a model gets it."""
+    return without_margins(Scan("", data)).data
+
+
 def number_in(seen):
-    """The number of the page that a request shows; None for a crop of it."""
+    """The number of the page that a request shows; None for a column of it."""
     _, found, rest = seen.images[-1].partition(b"<page ")
     return int(rest.partition(b">")[0]) if found else None
 
@@ -79,7 +84,7 @@ def unreliable(share):
             fault = pick.choice(faults)
             if number:
                 cut = column_scans(scan(number), Settings())
-                crops.update(zip((crop.data for crop in cut), columns_of(number), strict=True))
+                crops.update(zip((as_sent(crop.data) for crop in cut), columns_of(number), strict=True))
             return fault
         return reading_of(number) if number else transcript_json(crops[image])
 

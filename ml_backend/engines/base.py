@@ -37,6 +37,10 @@ class Request:
     """The book's own, for the `local` engine."""
 
     @property
+    def scans(self) -> list[Scan]:
+        return [part for part in self.shared + self.parts if isinstance(part, Scan)]
+
+    @property
     def scan(self) -> Scan:
         """The last one, which is all that an OCR engine reads."""
         return [part for part in self.parts if isinstance(part, Scan)][-1]

@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 from ml_backend.engines.base import MAX_OUTPUT_TOKENS, Part, Reply, Request, Stop, Usage
 from ml_backend.engines.faults import Denied, Halt, ServiceError, error_in_reply
-from ml_backend.engines.images import data_url
+from ml_backend.engines.images import ROUTED, data_url
 from ml_backend.engines.openai_sdk import OpenAIService
 from ml_backend.engines.service import amount, count, field
 
@@ -63,6 +63,7 @@ class OpenRouter(Chat):
     key_names = ("OPENROUTER_API_KEY",)
     url_name = "OPENROUTER_BASE_URL"
     default_url = "https://openrouter.ai/api/v1"
+    image_limits = ROUTED
     extras: ClassVar = {
         "cap": "max_tokens|maximum context length",
         "reasoning": "reasoning|requested parameters",

@@ -5,6 +5,7 @@ import io
 import math
 import threading
 from dataclasses import replace
+from typing import NamedTuple
 
 from PIL import Image
 
@@ -16,41 +17,73 @@ MAX_PIXELS = 10_000_000
 MAX_SIDE = 6000
 MAX_BYTES = 3_700_000
 """Five megabytes in base64, the lowest limit among the hosted models."""
-MAX_SHARED_BYTES = 30_000_000
-"""For all pages of an introduction. With the page itself, and in base64, a request stays under 50 MB."""
+FEW_IMAGES = 20
+
+
+class ImageLimits(NamedTuple):
+    """What a service takes in one request. Bytes are counted before base64, which adds a third."""
+
+    image_bytes: int = MAX_BYTES
+    total_bytes: int = 34_000_000
+    """Leaves room for the text within OpenAI's 50 MB."""
+    images: int = 500
+    side_among_many: int = MAX_SIDE
+    """The longest side of each image, where there are more than `FEW_IMAGES`."""
+
+
+ROUTED = ImageLimits(total_bytes=14_000_000)
+"""Within the 20 MB of Bedrock and Vertex, to which a router may pass the request."""
+CLAUDE = ROUTED._replace(images=100, side_among_many=2000)
 
 
 class Fitter:
-    """Brings a request's images within the limits. Those that all pages share are shrunk only once."""
+    """Cuts the margins off a request's images and brings them within the limits.
 
-    def __init__(self, max_bytes: int) -> None:
-        self._max_bytes = max_bytes
+    Those that all pages share are worked on only once.
+    """
+
+    def __init__(self, limits: ImageLimits) -> None:
+        self.limits = limits
         self._lock = threading.Lock()
-        self._given: tuple[Part, ...] = ()
+        self._given: tuple[tuple[Part, ...], int] = ((), MAX_SIDE)
         self._shared: tuple[Part, ...] = ()
 
     def fitted(self, request: Request) -> Request:
+        limits = self.limits
+        side = limits.side_among_many if len(request.scans) > FEW_IMAGES else MAX_SIDE
         with self._lock:
-            if request.shared != self._given:
-                self._given, self._shared = request.shared, _each(request.shared, self._share(request.shared))
+            if (request.shared, side) != self._given:
+                shared = printed_parts(request.shared)
+                self._given, self._shared = (request.shared, side), _each(shared, self._share(shared), side)
             shared = self._shared
-        return replace(request, shared=shared, parts=_each(request.parts, self._max_bytes))
+        parts = request.parts if request.is_probe else printed_parts(request.parts)
+        return replace(request, shared=shared, parts=_each(parts, limits.image_bytes, side))
 
     def _share(self, parts: tuple[Part, ...]) -> int:
-        """The most bytes for each image, such that all of them fit."""
-        sizes = [min(len(part.data), self._max_bytes) for part in parts if isinstance(part, Scan)]
-        return self._max_bytes if sum(sizes) <= MAX_SHARED_BYTES else MAX_SHARED_BYTES // len(sizes)
+        """The most bytes for each image, such that all of them fit beside the page's own."""
+        most, room = self.limits.image_bytes, self.limits.total_bytes - self.limits.image_bytes
+        sizes = [min(len(part.data), most) for part in parts if isinstance(part, Scan)]
+        return most if sum(sizes) <= room else room // len(sizes)
 
 
-def _each(parts: tuple[Part, ...], max_bytes: int) -> tuple[Part, ...]:
-    return tuple(fitted(part, max_bytes) if isinstance(part, Scan) else part for part in parts)
+def printed_parts(parts: tuple[Part, ...]) -> tuple[Part, ...]:
+    """With each image cut down to its print."""
+    if not any(isinstance(part, Scan) for part in parts):
+        return parts
+    from ml_backend.ocr.cropping import without_margins  # It loads OpenCV.
+
+    return tuple(without_margins(part) if isinstance(part, Scan) else part for part in parts)
 
 
-def fitted(scan: Scan, max_bytes: int = MAX_BYTES) -> Scan:
+def _each(parts: tuple[Part, ...], max_bytes: int, max_side: int) -> tuple[Part, ...]:
+    return tuple(fitted(part, max_bytes, max_side) if isinstance(part, Scan) else part for part in parts)
+
+
+def fitted(scan: Scan, max_bytes: int = MAX_BYTES, max_side: int = MAX_SIDE) -> Scan:
     """The scan itself where it is within every limit, else a smaller copy."""
     with Image.open(io.BytesIO(scan.data)) as image:
         width, height = image.size
-        scale = min(1, math.sqrt(MAX_PIXELS / (width * height)), MAX_SIDE / max(width, height))
+        scale = min(1, math.sqrt(MAX_PIXELS / (width * height)), max_side / max(width, height))
         if scale == 1 and len(scan.data) <= max_bytes:
             return scan
         whole = image.convert("L" if image.mode in ("1", "L") else "RGB")

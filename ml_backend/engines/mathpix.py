@@ -8,7 +8,7 @@ from dictionary.settings import Settings
 from ml_backend.engines.base import Reply, Request
 from ml_backend.engines.environment import secret
 from ml_backend.engines.faults import ServiceError
-from ml_backend.engines.images import data_url
+from ml_backend.engines.images import ImageLimits, data_url
 from ml_backend.engines.service import Service
 
 _STATUS_OF = {
@@ -25,7 +25,7 @@ class Mathpix(Service):
     key_names = ("MATHPIX_APP_KEY",)
     url_name = "MATHPIX_BASE_URL"
     default_url = "https://api.mathpix.com"
-    max_image_bytes = 1_450_000  # Two megabytes in base64.
+    image_limits = ImageLimits(image_bytes=1_450_000)  # Two megabytes in base64.
 
     def __init__(self, settings: Settings) -> None:
         super().__init__("", settings)

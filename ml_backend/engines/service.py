@@ -11,11 +11,11 @@ from typing import Any, ClassVar
 from httpx2 import InvalidURL
 
 from dictionary.settings import Settings
-from ml_backend.engines.base import Reply, Request, Usage
+from ml_backend.engines.base import Reply, Request, Stop, Usage
 from ml_backend.engines.connection import Connection
 from ml_backend.engines.environment import secret, time_limit
 from ml_backend.engines.faults import Denied, Halt, ServiceError, Transient, error_in_reply, storable
-from ml_backend.engines.images import MAX_BYTES, Fitter
+from ml_backend.engines.images import CLAUDE, Fitter, ImageLimits
 from studio.addresses import checked_url
 from studio.environment import variable
 
@@ -29,7 +29,7 @@ class Service(ABC):
     default_url: ClassVar[str] = ""
     extras: ClassVar[Mapping[str, str]] = {}
     """Parameters that some models lack, each with a pattern of the complaint about it."""
-    max_image_bytes: ClassVar[int] = MAX_BYTES
+    image_limits: ClassVar[ImageLimits] = ImageLimits()
 
     def __init__(self, model: str, settings: Settings) -> None:
         self.model = model
@@ -40,7 +40,7 @@ class Service(ABC):
         self.timeout = time_limit(settings)
         self.http = Connection(self.url, self.timeout)
         weakref.finalize(self, self.http.close)
-        self._fitter = Fitter(self.max_image_bytes)
+        self._fitter = Fitter(CLAUDE if "claude" in model.lower() else self.image_limits)
         self._unsupported: frozenset[str] = frozenset()
 
     def address(self) -> str:
@@ -67,6 +67,9 @@ class Service(ABC):
 
     def complete(self, request: Request) -> Reply:
         """Raises Transient where asking again may help, and Halt where no request can succeed."""
+        if (images := len(request.scans)) > (most := self._fitter.limits.images):
+            advice = "Give fewer pages as the introduction"
+            return Reply("", Stop.ERROR, f"{self.model} takes {most} images at once, not {images}. {advice}")
         request, without = self._fitter.fitted(request), self._unsupported
         while True:
             usage = Usage()

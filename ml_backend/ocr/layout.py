@@ -2,12 +2,9 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from io import BytesIO
 
 import numpy as np
-from PIL import Image, ImageDraw
 
-from converters.scans.encoding import encode
 from dictionary.scan import Scan
 from dictionary.settings import Order, Settings
 from ml_backend.ocr.boxes import Boxes, Grid, stretches
@@ -122,24 +119,6 @@ def rough_layout(scan: Scan, settings: Settings) -> tuple[Layout, int]:
     return find_layout(marks.boxes, marks.rules, marks.size, marks.dark.shape, settings), marks.dark.shape[1]
 
 
-def column_scans(scan: Scan, settings: Settings) -> list[Scan]:
-    """One image per column, in reading order. The first also shows the header, and the last the footer."""
-    layout, width = rough_layout(scan, settings)
-    if len(layout.columns) < 2:
-        return [scan]
-    parts = [list(column) for column in layout.columns]
-    for margins, end in ((layout.header, 0), (layout.footer, -1)):
-        for block in margins:
-            beside = [part for part in parts if part[0].leaf == block.leaf] or parts
-            beside[end].append(block)
-    stored = Image.open(BytesIO(scan.data))
-    image = stored.convert("L" if stored.mode in ("1", "L") else "RGB")
-    return [
-        Scan(f"{scan.id}-column-{number}", encode(_cut(image, blocks, image.width / width)))
-        for number, blocks in enumerate(parts, 1)
-    ]
-
-
 def _leaves(
     letters: Boxes, size: float, shape: tuple[int, ...], settings: Settings
 ) -> list[tuple[float, float]]:
@@ -184,22 +163,3 @@ def _columns(blocks: list[Block]) -> list[list[Block]]:
     elif any(block.lines for block in waiting):
         columns.append(waiting)
     return columns
-
-
-def _cut(image: Image.Image, blocks: list[Block], scale: float) -> Image.Image:
-    """These blocks alone, on white."""
-    mask = Image.new("1", image.size)
-    far = 2 * max(image.size) / scale
-    for block in blocks:
-        area = block.area
-        if area.top >= area.bottom:
-            continue
-        x = np.clip([area.left, area.right, area.right, area.left], -far, far)
-        y = np.clip([area.top, area.top, area.bottom, area.bottom], -far, far)
-        corners = np.column_stack(block.frame.in_image(x, y)) * scale
-        shape = Image.new("1", image.size)
-        ImageDraw.Draw(shape).polygon(corners.ravel().tolist(), fill=1)
-        left, right = np.clip(np.array(block.leaf) * scale, 0, image.width).astype(int).tolist()
-        leaf = (left, 0, right, image.height)
-        mask.paste(1, leaf, shape.crop(leaf))
-    return Image.composite(image, Image.new(image.mode, image.size, "white"), mask).crop(mask.getbbox())

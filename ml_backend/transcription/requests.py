@@ -33,7 +33,7 @@ def build_request(
     return Request(
         "transcript",
         scan.id,
-        render("transcript"),
+        render("transcript", styles=settings.keep_styles),
         parts=(render("transcript-page", hint=hint, is_column=is_column), scan),
         shared=tuple(filter(None, [_book(settings, advice, plain=False), learned])),
         schema=SCHEMA,

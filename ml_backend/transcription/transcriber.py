@@ -179,25 +179,36 @@ class Transcriber:
         )
 
     def _whole_or_by_columns(self, spec: Spec, sheet: _Sheet, sample: int) -> _Reading:
+        """A dense page is read by columns, and any other whole. Where one way fails, the other is tried."""
+        if self._settings.order is Order.ROWS or spec.kind.reader != "service":
+            return self._ask(spec, sheet, sample)
+        from ml_backend.ocr.cropping import column_scans
+
+        if spec.is_llm and (crops := column_scans(sheet.scan, self._settings, if_dense=True)):
+            readings = self._each_column(spec, sheet, sample, crops)
+            if not (failure := readings[-1].failure):
+                return _merged(readings)
+            return readings[-1] if may_clear(failure) else self._ask(spec, sheet, sample)
         whole = self._ask(spec, sheet, sample)
         if not whole.failure or first_cause(whole.failure) not in _WORTH_COLUMNS:
             return whole
-        if self._settings.order is Order.ROWS or spec.kind.reader != "service":
+        if not (crops := column_scans(sheet.scan, self._settings)):
             return whole
-        from ml_backend.ocr.layout import column_scans
-
-        crops = column_scans(sheet.scan, self._settings)
-        if len(crops) < 2:
-            return whole
-        readings = []
-        for number, crop in enumerate(crops, 1):
-            # The hint is of the whole page, and would invite the other columns' text.
-            reading = self._ask(spec, replace(sheet, scan=crop, hint="", is_column=True), sample)
-            if reading.failure:
-                both = FailureKind.THEN_COLUMN(earlier=whole.failure, number=number, failure=reading.failure)
-                return replace(whole, failure=both)
-            readings.append(reading)
+        # The hint is of the whole page, and may be what the model failed on.
+        readings = self._each_column(spec, replace(sheet, hint=""), sample, crops)
+        if failure := readings[-1].failure:
+            both = FailureKind.THEN_COLUMN(earlier=whole.failure, number=len(readings), failure=failure)
+            return replace(whole, failure=both)
         return _merged(readings, NoteKind.READ_BY_COLUMNS(failure=whole.failure))
+
+    def _each_column(self, spec: Spec, sheet: _Sheet, sample: int, crops: list[Scan]) -> list[_Reading]:
+        """Up to the first that fails."""
+        readings = []
+        for crop in crops:
+            readings.append(self._ask(spec, replace(sheet, scan=crop, is_column=True), sample))
+            if readings[-1].failure:
+                break
+        return readings
 
     def _ask(self, spec: Spec, sheet: _Sheet, sample: int) -> _Reading:
         request = build_request(
@@ -261,14 +272,14 @@ def _joined(failures: list[tuple[Spec, Outcome]]) -> Outcome:
     return FailureKind.THEN_MODEL(earlier=_joined(earlier), model=str(model), failure=last)
 
 
-def _merged(columns: list[_Reading], note: Outcome) -> _Reading:
+def _merged(columns: list[_Reading], *notes: Outcome) -> _Reading:
     """What a model takes for the header of a later crop is that column's first line, and stays there."""
     parts = [column.parsed.transcript for column in columns]
     header, footer = parts[0].header, parts[-1].footer
     parts[0] = replace(parts[0], header=())
     parts[-1] = replace(parts[-1], footer=())
     transcript = Transcript(header, tuple(part.lines for part in parts if part.lines), footer)
-    notes = (note, *(note for column in columns for note in column.parsed.notes))
+    notes = (*notes, *(note for column in columns for note in column.parsed.notes))
     return _Reading(
         Parsed(transcript, notes), reply=json.dumps([c.reply for c in columns], ensure_ascii=False)
     )

@@ -3,6 +3,7 @@
 import json
 
 from headword import sample
+from tests.providers import as_sent
 from tests.standin import transcript_json
 
 ONE, TWO, THREE = "page-0001", "page-0002", "page-0003"
@@ -38,7 +39,7 @@ FIELDS = {
 \\lx mota\n\\ps n.\n\\ge grinding stone\n\\lx nuro\n\\ps n.\n\\ge reed""",
     THREE: "\\lx pela\n\\ps n.\n\\ge cloud\n\\lx ruka\n\\ps v.\n\\ge run\n\\lx sato\n\\ps n.\n\\ge salt",
 }
-_PAGE_OF = {path.read_bytes(): path.stem for path in (sample.FOLDER / "pages").iterdir()}
+_PAGE_OF = {as_sent(path.read_bytes()): path.stem for path in (sample.FOLDER / "pages").iterdir()}
 
 
 def lines(page):

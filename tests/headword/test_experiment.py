@@ -23,12 +23,14 @@ from ml_backend.prompts import render
 from studio.store import Store
 from studio.store.replies import totals
 from studio.workspace import Workspace
+from tests.providers import as_sent
 from tests.standin import Fault, StandIn, transcript_json
 
 IDS = ["page-0001", "page-0002", "page-0003"]
 TEXTS = {page: (FOLDER / f"gold/{page}.txt").read_text(encoding="utf-8") for page in IDS}
 MDFS = {page: (FOLDER / f"gold/{page}.mdf").read_text(encoding="utf-8") for page in IDS}
 INTRODUCTION = (FOLDER / "introduction/intro-0001.png").read_bytes()
+SENT_INTRODUCTION = as_sent(INTRODUCTION)
 ALPHABET, HINT, MISREAD = "a ā ŋ ṭ ɨ", r"raw \textbf{hint}", "qqq"
 INFERRED, CORRECTED = "A rule that was inferred.", "A rule that was corrected."
 PRO, FLASH, GPT, CLAUDE = (
@@ -46,7 +48,7 @@ def top_of(page):
     return file.getvalue()
 
 
-PAGE_OF = {top_of(page): page for page in IDS}
+PAGE_OF = {as_sent(top_of(page)): page for page in IDS}
 
 
 def task(seen):
@@ -67,7 +69,7 @@ def holds(seen):
     signs = {
         "alphabet": ALPHABET in seen.text,
         "hint": HINT in seen.text,
-        "introduction": INTRODUCTION in seen.images,
+        "introduction": SENT_INTRODUCTION in seen.images,
         "guidelines": render("mdf-guidelines", table=[]).splitlines()[0] in seen.text,
         "inferred": INFERRED in seen.text,
         "corrected": CORRECTED in seen.text,

@@ -8,7 +8,8 @@ from converters.scans import open_source
 from dictionary.errors import HeadwordError
 from dictionary.scan import Scan
 from dictionary.settings import Settings
-from ml_backend.ocr.layout import column_scans, rough_layout, written_lines
+from ml_backend.ocr.cropping import column_scans
+from ml_backend.ocr.layout import rough_layout, written_lines
 from ml_backend.ocr.line_boxes import find_print
 from tests.sheets import Sheet, scanned
 
@@ -90,7 +91,7 @@ def test_column_scans_hold_every_line_once():
     scan = sheet.scan(skew=2)
     assert [inked_lines(each) for each in column_scans(scan, Settings())] == [31, 21]
     assert [inked_lines(each) for each in column_scans(scan, Settings(right_to_left=True))] == [21, 31]
-    assert column_scans(scan, Settings(order="rows")) == [scan]
+    assert column_scans(scan, Settings(order="rows")) == []
     assert [inked_lines(each) for each in column_scans(spread(), Settings())] == [37, 36, 35, 34]
 
 

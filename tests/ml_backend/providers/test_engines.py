@@ -1,23 +1,17 @@
 """What each engine sends, through the real SDKs."""
 
-import io
 import json
-import random
 from dataclasses import replace
-from unittest.mock import Mock
 
 import pytest
-from PIL import Image
 
 from dictionary.errors import HeadwordError
-from dictionary.scan import Scan
 from dictionary.settings import Settings
 from ml_backend.calls import Denied, check_model
-from ml_backend.engines import images
 from ml_backend.engines.base import Request, Stop, Usage
 from ml_backend.engines.registry import parse_spec
 from ml_backend.transcription.replies import SCHEMA
-from tests.providers import WIRES, in_turn, jpeg, request, scan
+from tests.providers import WIRES, as_sent, in_turn, request, scan
 from tests.standin import INPUT_TOKENS, KEYS, OUTPUT_TOKENS, Fault, StandIn
 
 FULL = Request("transcript", "p1", "Be exact.", ("Page:", scan(1)), ("Rules.", scan(2), "More."), SCHEMA)
@@ -28,7 +22,14 @@ def test_constant_parts_go_first_and_letters_come_back_unchanged(server, caller,
     server.answer = lambda seen: "ŋa\u0304 𒀭 שָׁלוֹם"
     reply = caller().ask(spec, FULL)
     [seen] = server.seen
-    assert seen.parts == ["Be exact.", "Rules.", scan(2).data, "More.", "Page:", scan(1).data]
+    assert seen.parts == [
+        "Be exact.",
+        "Rules.",
+        as_sent(scan(2).data),
+        "More.",
+        "Page:",
+        as_sent(scan(1).data),
+    ]
     assert seen.schema == SCHEMA
     assert (reply.text, reply.stop) == ("ŋa\u0304 𒀭 שָׁלוֹם", Stop.COMPLETE)
     assert reply.usage == Usage(INPUT_TOKENS, 0, OUTPUT_TOKENS)
@@ -163,33 +164,11 @@ def test_gemini_is_not_left_to_continue_by_itself(server, caller):
     assert len(server.seen) == 1
 
 
-def test_a_large_scan_is_shrunk_and_a_usual_one_goes_as_it_is():
-    assert images.fitted(scan()) == scan()
-    large = images.fitted(Scan("p", jpeg(Image.new("L", (7000, 2000), 255))))
-    width, height = Image.open(io.BytesIO(large.data)).size
-    assert width * height <= images.MAX_PIXELS and width <= images.MAX_SIDE
-    assert width / height == pytest.approx(3.5, abs=0.01)
-    noise = Image.frombytes("L", (600, 600), random.Random(1).randbytes(360_000))
-    assert len(images.fitted(Scan("p", jpeg(noise, quality=95)), 50_000).data) <= 50_000
-
-
-def test_an_introduction_is_shrunk_once_to_fit_one_request(server, caller, monkeypatch):
-    pages = tuple(map(scan, range(2, 8)))
-    monkeypatch.setattr(images, "MAX_SHARED_BYTES", limit := sum(len(page.data) for page in pages) // 2)
-    monkeypatch.setattr(images, "fitted", fitted := Mock(wraps=images.fitted))
-    asker = caller()
-    for number in (1, 8):
-        asker.ask("gemini", replace(FULL, shared=("Introduction:", *pages), parts=(scan(number),)))
-    (*first, page), (*second, _) = (seen.images for seen in server.seen)
-    assert first == second and len(first) == 6 and sum(map(len, first)) <= limit
-    assert page == scan(1).data and fitted.call_count == 6 + 2
-
-
 def test_mathpix_answers_as_an_ocr_engine_and_keeps_its_own_text(server, caller):
     server.answer = lambda seen: "\\textbf{kaʔa} \\(^{2}\\) water\nʻōlelo"
     page = json.loads(caller().ask("mathpix", FULL).text)
     assert page["columns"] == [["<b>kaʔa</b> ² water", "ʻōlelo"]]
-    assert page["raw"].startswith("\\textbf") and server.seen[0].images == [scan(1).data]
+    assert page["raw"].startswith("\\textbf") and server.seen[0].images == [as_sent(scan(1).data)]
 
 
 def test_mathpix_sends_its_errors_with_status_200(server, caller):
@@ -207,10 +186,10 @@ def test_manual_writes_the_request_and_reads_the_reply_as_notepad_saves_it(calle
     spec, folder = f"manual:{tmp_path / 'chat'}", tmp_path / "chat" / "p1-transcript"
     waiting = caller().ask(spec, FULL)
     assert waiting.stop is Stop.WAITING and str(folder / "reply.txt") in waiting.detail
-    assert (folder / "image-2.jpg").read_bytes() == scan(1).data
+    assert (folder / "image-2.jpg").read_bytes() == as_sent(scan(1).data)
     assert "attach image-1.jpg, image-2.jpg" in (folder / "README.txt").read_text(encoding="utf-8")
     prompt = (folder / "prompt.txt").read_text(encoding="utf-8")
-    assert prompt.startswith("Be exact.\n\nRules.\n\n[Attached: image-1.jpg]") and '"columns"' in prompt
+    assert prompt.startswith("Be exact.\n\nRules.\n\n[Attached: image-1.jpg]") and "code block" in prompt
 
     (folder / "reply.txt").write_bytes("é\r\n".encode("cp1252"))
     assert "Save the file as UTF-8" in caller().ask(spec, FULL).detail

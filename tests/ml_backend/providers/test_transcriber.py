@@ -13,7 +13,7 @@ from dictionary.transcript import Transcript
 from ml_backend.calls import Caller
 from ml_backend.learning import Advice
 from ml_backend.transcription import Transcriber, check_readers
-from tests.providers import WIRES, columns_of, faithful, in_turn, jpeg, number_in, reading_of, scan
+from tests.providers import WIRES, as_sent, columns_of, faithful, in_turn, jpeg, number_in, reading_of, scan
 from tests.standin import Fault, transcript_json
 
 LEFT, RIGHT = columns_of(1)
@@ -47,7 +47,7 @@ def test_the_book_and_its_advice_come_before_the_page_and_are_the_same_for_every
     for number in (1, 2):
         read(scan(number), advice, **book)
     first, second = server.seen
-    assert first.parts[:-1] == second.parts[:-1] and first.parts[-1] == scan(1).data
+    assert first.parts[:-1] == second.parts[:-1] and first.parts[-1] == as_sent(scan(1).data)
     for wanted in ("a ŋ {{ 7 * 7 }}", "Keep <sic>.", "Yuanga (the headwords)", "rightmost", "<b>ŋaro</b>"):
         assert wanted in first.text
     assert "“n” was written where “ŋ” is printed" in first.text and "inferred" not in first.text
@@ -81,7 +81,7 @@ def test_a_hint_from_a_folder(server, read, tmp_path):
 def test_plain_text_mode_gives_glm_ocr_its_own_prompt(server, read):
     server.answer = lambda seen: "**kaʔa** *n.* waˊter\n\nʻōlelo"
     [page] = read(model="compatible:zai-org/GLM-OCR", plain_text=True)
-    assert server.seen[0].parts == [scan().data, "Text Recognition:"] and not server.seen[0].schema
+    assert server.seen[0].parts == [as_sent(scan().data), "Text Recognition:"] and not server.seen[0].schema
     assert page.transcript.body == ("<b>kaʔa</b> <i>n.</i> waˊter", "ʻōlelo")
     server.answer = faithful
     read(ocr_hint="compatible:zai-org/GLM-OCR", plain_text=True)
@@ -201,3 +201,10 @@ def test_each_line_of_a_models_reading_knows_its_print(server, read):
     [page] = read()
     tops = [line.top for line in page.geometry.lines[: len(TRUE[0])]]
     assert tops == sorted(set(tops)) and len(page.geometry.lines) == len(page.transcript.lines)
+
+
+def test_the_prompt_names_only_the_styles_that_the_book_keeps(server, read):
+    read()
+    read(keep_styles=["smallcaps"])
+    assert ["<smallcaps>" in seen.text for seen in server.seen] == [False, True]
+    assert not any("<underline>" in seen.text for seen in server.seen)

@@ -1,0 +1,151 @@
+"""What an LLM is shown of a scan: the print without its margins, whole or column by column.
+
+A model spends a fixed number of tokens on an image, so every bit of blank paper makes the letters smaller.
+Lengths are in letter sizes unless said.
+"""
+
+import math
+from collections.abc import Sequence
+from contextlib import suppress
+from io import BytesIO
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+from converters.scans.encoding import encode
+from dictionary.errors import HeadwordError
+from dictionary.scan import Scan
+from dictionary.settings import Settings
+from ml_backend.ocr.boxes import Array, Boxes, stretches
+from ml_backend.ocr.dirt import FAINTEST
+from ml_backend.ocr.layout import SURVEY_PIXELS, Block, Layout, find_layout
+from ml_backend.ocr.marks import Marks, find_marks
+from ml_backend.ocr.pixels import darkness, decode, dimensions
+
+SEEN_PIXELS = 2_300_000
+"""What most hosted models take in of one image: 2,240 patches of 32 by 32."""
+LEAST_PITCH, LEAST_LETTER = 32, 12.5
+"""Pixels from line to line, and of a letter's height, at that size. With fewer, accents run together."""
+BORDER = 2
+"""The paper that is left around the print."""
+WORTH_CUTTING = 0.9
+"""A scan whose print fills more than this share is sent as it is."""
+WIDEST_GAP = 3
+"""Wider gaps in a running head are closed, so that it fits above one column."""
+
+Window = tuple[int, int, int, int]
+"""Left, top, right and bottom, in pixels of the scan."""
+
+
+def without_margins(scan: Scan) -> Scan:
+    """The scan itself where it has little margin, shows no print, or cannot be decoded."""
+    with suppress(HeadwordError):
+        survey = _Survey(scan)
+        if len(survey.print):
+            left, top, right, bottom = window = survey.around(survey.print)
+            if (right - left) * (bottom - top) < WORTH_CUTTING * math.prod(dimensions(scan)):
+                return _like(scan, scan.id, _opened(scan).crop(window))
+    return scan
+
+
+def column_scans(scan: Scan, settings: Settings, *, if_dense: bool = False) -> list[Scan]:
+    """One image per column, in reading order. The first also shows the header, and the last the footer.
+
+    Empty for a page of one column and, with `if_dense`, for one whose letters are large enough as it is.
+    """
+    survey = _Survey(scan)
+    marks = survey.marks
+    layout = find_layout(marks.boxes, marks.rules, marks.size, marks.dark.shape, settings)
+    if len(layout.columns) < 2 or (if_dense and not _is_dense(layout, marks)):
+        return []
+    parts = [list(column) for column in layout.columns]
+    for block in layout.header:
+        ([part for part in parts if part[0].leaf == block.leaf] or parts)[0].insert(0, block)
+    for block in layout.footer:
+        ([part for part in parts if part[0].leaf == block.leaf] or parts)[-1].append(block)
+    image, margins = _opened(scan), {id(block) for block in (*layout.header, *layout.footer)}
+    columns = []
+    for number, blocks in enumerate(parts, 1):
+        cuts = [survey.cut(image, block, closing_gaps=id(block) in margins) for block in blocks]
+        column = _stacked([cut for cut in cuts if cut], settings.right_to_left)
+        columns.append(_like(scan, f"{scan.id}-column-{number}", column))
+    return columns
+
+
+class _Survey:
+    """The marks of a reduced scan."""
+
+    def __init__(self, scan: Scan) -> None:
+        dark = darkness(decode(scan, SURVEY_PIXELS))
+        self.marks = find_marks(dark)
+        self._size = dimensions(scan)
+        self._scale = self._size[0] / dark.shape[1]
+        # Layout passes over pale print beside black, but a model can read it, so it must not be cut off.
+        pale = find_marks(np.minimum(dark, 2 * FAINTEST)).boxes
+        own = self.marks.boxes
+        self.print = Boxes.of(
+            *(np.r_[getattr(own, side), getattr(pale, side)] for side in ("left", "top", "width", "height"))
+        )
+
+    def around(self, boxes: Boxes) -> Window:
+        border = BORDER * self.marks.size
+        edges = np.array([boxes.left.min(), boxes.top.min(), boxes.right.max(), boxes.bottom.max()])
+        edges = (edges + np.array([-border, -border, border, border])) * self._scale
+        left, top, right, bottom = edges.clip(0, self._size * 2).astype(int).tolist()
+        return left, top, right, bottom
+
+    def cut(self, image: Image.Image, block: Block, *, closing_gaps: bool) -> Image.Image | None:
+        """A block's print alone. Whatever else a skewed block's box would show is white."""
+        is_own = block.area.holds(block.frame.straighten(self.print))
+        own = self.print[is_own & (block.leaf[0] <= self.print.x) & (self.print.x < block.leaf[1])]
+        if not len(own):
+            return None
+        left, top, _, _ = window = self.around(own)
+        piece = image.crop(window)
+        mask = Image.new("1", piece.size)
+        ImageDraw.Draw(mask).polygon((self._corners(block) - (left, top)).ravel().tolist(), fill=1)
+        piece = Image.composite(piece, Image.new(piece.mode, piece.size, "white"), mask)
+        if not closing_gaps:
+            return piece
+        kept, reach = np.zeros(piece.width, bool), WIDEST_GAP * self.marks.size / 2
+        for start, end in (
+            (np.c_[own.left - reach, own.right + reach] * self._scale - left).clip(0).astype(int)
+        ):
+            kept[start:end] = True
+        pixels, slope = np.asarray(piece), block.frame.slope
+        levelled = [
+            np.roll(pixels[:, start:end], round(slope * (piece.width - start - end) / 2), axis=0)
+            for start, end in stretches(kept)
+        ]
+        return Image.fromarray(np.hstack(levelled))
+
+    def _corners(self, block: Block) -> Array:
+        area, far = block.area, 2 * max(self.marks.dark.shape)
+        x = np.clip([area.left, area.right, area.right, area.left], -far, far)
+        y = np.clip([area.top, area.top, area.bottom, area.bottom], -far, far)
+        return np.asarray(np.column_stack(block.frame.in_image(x, y)) * self._scale)
+
+
+def _is_dense(layout: Layout, marks: Marks) -> bool:
+    levels = [[line.boxes.y.mean() for line in block.lines] for part in layout.columns for block in part]
+    steps = [step for column in levels for step in np.diff(column)]
+    zoom = math.sqrt(SEEN_PIXELS / (marks.boxes.span * (marks.boxes.bottom.max() - marks.boxes.top.min())))
+    return bool(steps) and bool(zoom * np.median(steps) < LEAST_PITCH or zoom * marks.size < LEAST_LETTER)
+
+
+def _stacked(pieces: Sequence[Image.Image], right_to_left: bool) -> Image.Image:
+    size = max(piece.width for piece in pieces), sum(piece.height for piece in pieces)
+    whole, top = Image.new(pieces[0].mode, size, "white"), 0
+    for piece in pieces:
+        whole.paste(piece, (whole.width - piece.width if right_to_left else 0, top))
+        top += piece.height
+    return whole
+
+
+def _opened(scan: Scan) -> Image.Image:
+    stored = Image.open(BytesIO(scan.data))
+    return stored.convert("L" if stored.mode in ("1", "L") else "RGB")
+
+
+def _like(scan: Scan, name: str, image: Image.Image) -> Scan:
+    return Scan(name, encode(image, lossless=scan.suffix == ".png"))
