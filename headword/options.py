@@ -81,6 +81,9 @@ Languages = Annotated[
     ),
 ]
 Order = Annotated[str | None, Option(metavar="columns|rows", help="Read by column (the default) or by row.")]
+PdfText = Annotated[
+    bool | None, Option(help="Take a born-digital PDF's own text, or else read its pages as images.")
+]
 RightToLeft = Annotated[bool | None, Option(help="Columns and lines run from right to left.")]
 
 

@@ -22,6 +22,14 @@ def encode(image: Image.Image, *, lossless: bool = False) -> bytes:
     return file.getvalue()
 
 
+def small_jpeg(image: Image.Image, long_side: int) -> bytes:
+    small, file = _grey_or_colour(image), BytesIO()
+    small = small.convert("L") if small.mode == "1" else small
+    small.thumbnail((long_side, long_side))
+    small.save(file, "JPEG")
+    return file.getvalue()
+
+
 def _grey_or_colour(image: Image.Image) -> Image.Image:
     if image.mode.startswith(("I", "F")):
         return _eight_bits(image)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from PIL import ExifTags, Image, ImageOps, TiffImagePlugin, UnidentifiedImageError
 
-from converters.scans.encoding import encode
+from converters.scans.encoding import encode, small_jpeg
 from converters.scans.limits import MAX_PIXELS, check_page_count, check_pixels, too_many_pixels
 from dictionary.errors import HeadwordError
 from dictionary.scan import Scan
@@ -50,6 +50,13 @@ class ImageFile:
                 return Scan(page_id, self.path.read_bytes())
             lossless = image.format == "PNG" or (image.format in _EXACT and image.mode in ("L", "P"))
             return Scan(page_id, encode(_upright(image), lossless=lossless))
+
+    def thumbnail(self, index: int, long_side: int) -> bytes:
+        with self._opened() as image:
+            image.seek(self._frames[index][0])
+            check_pixels(*image.size, self._place(index))
+            image.draft(None, (long_side, long_side))
+            return small_jpeg(_upright(image), long_side)
 
     def fingerprint(self, index: int) -> str:
         return f"{self._digest}-{index}"

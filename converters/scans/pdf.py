@@ -13,7 +13,7 @@ import numpy as np
 import pymupdf
 from PIL import Image
 
-from converters.scans.encoding import encode
+from converters.scans.encoding import encode, small_jpeg
 from converters.scans.limits import check_pixels
 from converters.scans.pdf_text import Fonts, Painting, record, text_layer
 from dictionary.errors import HeadwordError
@@ -66,6 +66,13 @@ class PdfFile:
             if images and not layer and (lost := _LOST_CONTENT.search(pymupdf.TOOLS.mupdf_warnings())):
                 raise ValueError(f"its image does not decode: {lost[0]}")
         return Scan(page_id, encode(picture), layer)
+
+    def thumbnail(self, index: int, long_side: int) -> bytes:
+        with self._page(index) as page:
+            self._check_images(page)
+            scale = long_side / max(page.rect.width, page.rect.height)
+            picture = _render(page.get_displaylist(), pymupdf.Matrix(scale, scale), grey=False)
+        return small_jpeg(picture, long_side)
 
     def fingerprint(self, index: int) -> str:
         """Of what the page draws, so that it outlives a change to another page or to the file's metadata."""

@@ -32,6 +32,8 @@ class PageFile(Protocol):
 
     def load(self, index: int, page_id: str) -> Scan: ...
 
+    def thumbnail(self, index: int, long_side: int) -> bytes: ...
+
     def fingerprint(self, index: int) -> str: ...
 
 
@@ -44,6 +46,10 @@ class SourcePage:
     def load(self) -> Scan:
         """Safe to call from several threads. Damage that only decoding shows raises HeadwordError."""
         return self.file.load(self.index, self.id)
+
+    def thumbnail(self, long_side: int) -> bytes:
+        """A small JPEG of the page as the file has it, which is much quicker to make than the scan."""
+        return self.file.thumbnail(self.index, long_side)
 
     def fingerprint(self) -> str:
         """Tells this picture from another without rendering it."""

@@ -8,7 +8,7 @@ from itertools import accumulate
 import numpy as np
 
 from dictionary import markup
-from dictionary.geometry import Geometry, TypeRun
+from dictionary.geometry import Geometry, PrintedLine, TypeRun
 from dictionary.markup import Style
 from dictionary.outcomes import FlagKind, NoteKind, Outcome
 from dictionary.page import Flag
@@ -25,6 +25,8 @@ from ml_backend.ocr.words import Recogniser
 
 LEAST_SHARE = 0.6
 """Of a page's printed lines that its own text must hold. Other letters may be drawn as outlines."""
+ACCENTS, DESCENDERS = 0.3, 0.36
+"""How far they reach above and below a word's box, in its heights."""
 
 _REASONS = {
     Doubt.MISNAMED: FlagKind.READ_FROM_IMAGE,
@@ -61,7 +63,7 @@ def read_text_layer(scan: Scan, settings: Settings, recogniser: Recogniser) -> P
         return None
     lines = [_typed([piece for piece, _ in line], words, settings) for line in printed]
     geometry = geometry_of(scan, printed)
-    typed = (replace(own, runs=_runs(line)) for own, line in zip(geometry.lines, lines, strict=True) if own)
+    typed = (_with_type(own, line, geometry) for own, line in zip(geometry.lines, lines, strict=True) if own)
     texts = iter(markup.write((box.text, box.style) for box in line) for line in lines)
     return PrintedPage(
         [[next(texts) for _ in part] for part in parts],
@@ -69,6 +71,13 @@ def read_text_layer(scan: Scan, settings: Settings, recogniser: Recogniser) -> P
         [flag for index, line in enumerate(lines) for flag in _flags(index, line)],
         [NoteKind.TOO_FEW_LINES(written=len(lines), printed=inked)] * (inked > len(lines)),
     )
+
+
+def _with_type(printed: PrintedLine, line: list[TextBox], page: Geometry) -> PrintedLine:
+    """With its runs, and with a box that also holds its descenders and accents, as a scan's does."""
+    height = max(box.bottom - box.top for box in line)
+    top, bottom = round(printed.top - ACCENTS * height), round(printed.bottom + DESCENDERS * height)
+    return replace(printed, top=max(0, top), bottom=min(page.height, bottom), runs=_runs(line))
 
 
 def _whole_words(layer: tuple[TextBox, ...]) -> list[list[TextBox]]:

@@ -1,13 +1,17 @@
 """A PDF's own text, as `headword transcribe` drafts it."""
 
 import unicodedata
+from io import BytesIO
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
 from converters.inputs import read_pages
+from converters.scans import open_source
 from dictionary import markup
 from dictionary.outcomes import FlagKind
+from tests.sheets import Sheet
 
 CASES = Path(__file__).with_name("pdf_cases")
 FROM_THE_IMAGE = {
@@ -37,3 +41,24 @@ def test_what_is_printed_is_read(transcribed, name):
     assert list(page.transcript.lines) == expected.splitlines()
     assert flagged(page) == FROM_THE_IMAGE.get(name, [])
     assert all(flag.reason.kind is FlagKind.READ_FROM_IMAGE for flag in page.flags)
+
+
+def test_a_line_knows_its_type_and_its_box_holds_all_its_ink(transcribed, tmp_path):
+    sheet = Sheet(300, 200).write(20, 50, "<b>Égypte</b>").write(55, 50, "a land")
+    sheet.page.insert_text((90, 50), "pays", fontname="helv", fontsize=9, color=(1, 0, 0))
+    [line] = transcribed(sheet.save(tmp_path / "a.pdf"))[0].geometry.lines
+    assert [(run.start, run.size, run.colour) for run in line.runs] == [
+        (0, 10, ""),
+        (7, 10, ""),
+        (14, 9, "#ff0000"),
+    ]
+    assert len({run.font for run in line.runs}) == 3
+    image = Image.open(BytesIO(open_source(tmp_path / "a.pdf")[0].load().data))
+    _, top, _, bottom = image.convert("L").point(lambda grey: grey < 128).getbbox()
+    assert 0 <= top - line.top < 8 and 0 <= line.bottom - bottom < 8
+
+
+@pytest.mark.slow
+def test_an_admin_can_have_a_pdf_read_as_images(transcribed):
+    [page] = transcribed(CASES / "faux-bold-lost.pdf", "--no-pdf-text")
+    assert "a trap for eels" in page.transcript.text and not any(line.runs for line in page.geometry.lines)

@@ -300,3 +300,10 @@ def test_a_font_that_does_not_name_its_letters_is_not_trusted(tmp_path):
     unnamed = only(sheet.save(tmp_path / "unnamed.pdf"))
     assert text(unnamed) == "river mouth"
     assert all(box.doubt for box in unnamed.text_layer)
+
+
+@pytest.mark.parametrize("name", ["a.pdf", "a.jpg", "a.tif"])
+def test_a_thumbnail_is_a_small_jpeg(tmp_path, name):
+    Image.new("1" if name == "a.tif" else "L", (900, 1200), "white").save(tmp_path / name)
+    small = Image.open(BytesIO(open_source(tmp_path / name)[0].thumbnail(200)))
+    assert (small.format, small.size) == ("JPEG", (150, 200))
