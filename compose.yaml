@@ -39,9 +39,8 @@ services:
       FEATURE_FLAGS_OFFLINE: "true"
       SENTRY_DSN: ""
       FRONTEND_SENTRY_DSN: ""
-      # Both must be off before it will call a backend on a private address.
-      ML_BLOCK_LOCAL_IP: "false"
-      SSRF_PROTECTION_ENABLED: "false"
+      # The one private address that it may call.
+      HEADWORD_ALLOWED_BACKENDS: http://headword.internal:9090
       # Headword's script for the screens: Escape keeps typing, and the scan follows the text.
       DJANGO_SETTINGS_MODULE: headword_settings
       PYTHONPATH: /headword
@@ -53,11 +52,14 @@ services:
     build: .
     restart: unless-stopped
     depends_on: [label-studio]
+    networks:
+      default:
+        aliases: [headword.internal]  # Label Studio takes no webhook whose host has no dot.
     environment:
       LABEL_STUDIO_URL: http://label-studio:8080
       LABEL_STUDIO_API_KEY: ${ADMIN_TOKEN}
       HEADWORD_STUDIO_LINKS: ${PUBLIC_URL:-http://localhost:8080}
-      HEADWORD_PUBLIC_URL: http://headword:9090
+      HEADWORD_PUBLIC_URL: http://headword.internal:9090
       GEMINI_API_KEY:
       OPENAI_API_KEY:
       OPENROUTER_API_KEY:

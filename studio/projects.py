@@ -9,6 +9,7 @@ from dictionary.errors import HeadwordError
 from dictionary.settings import Settings
 from label_configs import screens
 from label_configs.kinds import Json, Kind
+from studio.addresses import with_dotted_host
 from studio.client import Client, StudioError, task_filter
 from studio.environment import variable
 from studio.store import Store
@@ -163,37 +164,51 @@ def serve_images(client: Client, store: Store) -> None:
 
 def connect_backend(client: Client, store: Store, url: str, secret: str) -> None:
     """Gives each project the backend and its webhook. Label Studio checks that the backend answers."""
+    hook_url = with_dotted_host(f"{url}/webhook", client.url)
+    digest = _digest([url, hook_url, secret])
+    for kind, project in store.projects.items():
+        if project.backend_digest != digest:
+            earlier_urls = _set_backend(client, project.id, url, secret)
+            _set_webhook(client, project.id, hook_url, secret, [url, *earlier_urls])
+            store.projects.backend_connected(kind, digest)
+
+
+def _set_backend(client: Client, project: int, url: str, secret: str) -> list[str]:
+    """Returns the addresses that the project had for it."""
+    old = [one for one in client.get("/api/ml/", project=project) if one["title"] == "Headword"]
     login = {"auth_method": "BASIC_AUTH", "basic_auth_user": BACKEND_USER, "basic_auth_pass": secret}
-    # Basic authentication does not cover the webhook, which gets the same header by hand.
+    backend = {"project": project, "title": "Headword", "url": url, **login}
+    try:
+        client.send("PATCH" if old else "POST", f"/api/ml/{old[0]['id'] if old else ''}", backend)
+    except StudioError as error:
+        if error.status not in (400, 403):
+            raise
+        raise StudioError(
+            f"Label Studio cannot call the backend at {url}, so submissions are picked up by polling. "
+            f"Check --public-url, and that the server has it in HEADWORD_ALLOWED_BACKENDS. ({error})"
+        ) from error
+    return [one["url"].rstrip("/") for one in old]
+
+
+def _set_webhook(client: Client, project: int, url: str, secret: str, backend_urls: Sequence[str]) -> None:
+    """Leaves the project one webhook of ours. Label Studio makes one itself when it gets a backend."""
     hook = {
-        "url": f"{url}/webhook",
-        "headers": {"Authorization": authorization(secret)},
+        "project": project,
+        "url": url,
+        "headers": {"Authorization": authorization(secret)},  # the backend's login does not cover it
         "is_active": True,
         "send_payload": True,
         "send_for_all_actions": False,
         "actions": ["ANNOTATION_CREATED", "ANNOTATION_UPDATED", "ANNOTATIONS_DELETED"],
     }
-    for kind, project in store.projects.items():
-        if project.backend_digest == _digest(hook):
-            continue
-        old = [one for one in client.get("/api/ml/", project=project.id) if one["title"] == "Headword"]
-        backend = {"project": project.id, "title": "Headword", "url": url, **login}
-        try:
-            client.send("PATCH" if old else "POST", f"/api/ml/{old[0]['id'] if old else ''}", backend)
-        except StudioError as error:
-            if error.status not in (400, 403):
-                raise
-            raise StudioError(
-                f"Label Studio cannot call the backend at {url}, so submissions are picked up by polling. "
-                f"Check --public-url, ML_BLOCK_LOCAL_IP and SSRF_PROTECTION_ENABLED. ({error})"
-            ) from error
-        ours = {hook["url"], *(f"{one['url'].rstrip('/')}/webhook" for one in old)}
-        hooks = [one["id"] for one in client.get("/api/webhooks/", project=project.id) if one["url"] in ours]
-        for extra in hooks[1:]:
-            client.delete(f"/api/webhooks/{extra}/")
-        path = f"/api/webhooks/{hooks[0]}/" if hooks else "/api/webhooks/"
-        client.send("PATCH" if hooks else "POST", path, hook | {"project": project.id})
-        store.projects.backend_connected(kind, _digest(hook))
+    ours = {url, *(f"{backend}/webhook" for backend in backend_urls)}
+    there = client.get("/api/webhooks/", project=project)
+    hooks = [one["id"] for one in there if one["url"] in ours or one["headers"] == hook["headers"]]
+    for extra in hooks[1:]:
+        client.delete(f"/api/webhooks/{extra}/")
+    client.send(
+        "PATCH" if hooks else "POST", f"/api/webhooks/{hooks[0]}/" if hooks else "/api/webhooks/", hook
+    )
 
 
 def authorization(secret: str) -> str:
@@ -209,7 +224,7 @@ def set_views(client: Client, project: int) -> None:
     there = {view["data"].get("title"): view["id"] for view in client.get("/api/dm/views/", project=project)}
     for view in _VIEWS:
         old = there.get(view["title"])
-        method, path = ("PUT", f"/api/dm/views/{old}/") if old else ("POST", "/api/dm/views/")
+        method, path = ("PATCH", f"/api/dm/views/{old}/") if old else ("POST", "/api/dm/views/")
         client.send(method, path, {"project": project, "data": view})
 
 

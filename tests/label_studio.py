@@ -18,6 +18,7 @@ from dictionary.page import Origin
 from label_configs.codec import fields, transcript
 from label_configs.kinds import Kind
 from studio.client import Client
+from studio.local import server
 from studio.store import Store
 from studio.workspace import Workspace
 
@@ -25,6 +26,10 @@ from studio.workspace import Workspace
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as probe:
         return probe.getsockname()[1]
+
+
+SERVE_PORT = server.free_port("127.0.0.1", 20_000 + os.getpid() % 10_000)
+"""The tests' Label Studio may call a `serve` on this port. The system never hands out one so low itself."""
 
 
 def eventually(condition, seconds=60):

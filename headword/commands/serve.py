@@ -25,7 +25,7 @@ def run(
 
     \b
     Example:
-      headword serve --host 0.0.0.0 --public-url http://headword:9090
+      headword serve --host 0.0.0.0 --public-url http://192.168.1.5:9090
     """
     from headword.jobs.servers import serve
 

@@ -11,7 +11,6 @@ from dictionary.progress import Progress
 from dictionary.wording import named
 from ml_backend.workflow import sync
 from ml_backend.workflow.book import Book
-from studio.client import StudioError
 from studio.projects import server_of
 from studio.store import Store
 from studio.store.annotations import State, Version
@@ -77,7 +76,7 @@ def restore(book: Book, progress: Progress, *, annotations: bool) -> Restored:
         count = len(store.annotations.with_delivery(Delivery.UNSENT))
     sync.sync(book, progress=progress)
     sync.sync(book)  # replaced tasks leave the queue, and the annotations' new ids are learned
-    with suppress(StudioError):  # the backend keeps trying, and says why if it cannot
+    with suppress(HeadwordError):  # the backend keeps trying, and says why if it cannot
         sync.connect_backend(book)
     return Restored([str(kind) for kind in gone], tasks, count, settings)
 

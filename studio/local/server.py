@@ -23,7 +23,7 @@ _PORTS_TRIED = 20
 _HERE = Path(__file__).parent
 # Label Studio also reads bare names such as HOST and DEBUG, so it inherits nothing but these.
 _INHERITED = {
-    *("PATH", "HOME", "LANG", "TZ", "TMPDIR"),
+    *("PATH", "HOME", "LANG", "TZ", "TMPDIR", "HEADWORD_ALLOWED_BACKENDS"),
     *("TEMP", "TMP", "SYSTEMDRIVE", "SYSTEMROOT", "WINDIR", "USERPROFILE", "APPDATA", "LOCALAPPDATA"),
 }
 
@@ -156,9 +156,6 @@ def _environment(workspace: Workspace, address: Address) -> dict[str, str]:
         "FEATURE_FLAGS_OFFLINE": "true",
         "SENTRY_DSN": "",
         "FRONTEND_SENTRY_DSN": "",
-        # Both must be off before it will call a backend on this machine.
-        "ML_BLOCK_LOCAL_IP": "false",
-        "SSRF_PROTECTION_ENABLED": "false",
         "ML_TIMEOUT_PREDICT": str(PREDICT_TIMEOUT),
         "LOCAL_FILES_SERVING_ENABLED": "true",
         "LOCAL_FILES_DOCUMENT_ROOT": str(workspace.images),

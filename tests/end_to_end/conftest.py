@@ -14,7 +14,7 @@ from studio.client import Client
 from studio.workspace import Workspace
 from tests import browser as browsers
 from tests.end_to_end import book
-from tests.label_studio import Desk, free_port, running
+from tests.label_studio import SERVE_PORT, Desk, free_port, running
 from tests.standin import StandIn
 
 _names = count(1)
@@ -40,6 +40,7 @@ def demo(tmp_path_factory):
         Workspace(folder).server_folder.mkdir(parents=True)
         shutil.copy(database, Workspace(folder).server_folder / "label_studio.sqlite3")
     port = free_port()
+    os.environ["HEADWORD_ALLOWED_BACKENDS"] = f"http://127.0.0.1:{SERVE_PORT}"
     with running("demo", folder, "--port", port, "--backend-port", free_port()) as process:
         space = Workspace(folder)
         yield Demo(

@@ -18,13 +18,13 @@ from studio.projects import authorization
 from studio.workspace import Workspace
 from tests.end_to_end import book
 from tests.end_to_end.book import ONE, THREE, TWO
-from tests.label_studio import eventually, free_port
+from tests.label_studio import SERVE_PORT, eventually
 
 
 @contextmanager
 def backend(desk):
     with (
-        serve(desk.workspace, port=free_port()) as running,
+        serve(desk.workspace, port=SERVE_PORT) as running,
         httpx.Client(base_url=running.backend_url, trust_env=False, timeout=60) as http,
     ):
         http.auth = "headword", running.workspace.secrets.backend

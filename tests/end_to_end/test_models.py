@@ -5,7 +5,7 @@ import pytest
 from headword import sample
 from tests.end_to_end import book
 from tests.end_to_end.book import ONE, THREE, TWO
-from tests.label_studio import eventually, free_port, running
+from tests.label_studio import SERVE_PORT, eventually, running
 from tests.standin import KEYS, Fault
 
 PAGES = sample.FOLDER / "pages"
@@ -26,7 +26,7 @@ def calls(provider, task):
 
 @pytest.mark.parametrize("model", ["gemini", "openai"])
 def test_from_scan_to_mdf(model, desk, provider, headword, ask, export):
-    with running("serve", desk.workspace, "--port", free_port()):
+    with running("serve", desk.workspace, "--port", SERVE_PORT):
         options = ["--name", desk.name, "--model", model, "--intro", sample.FOLDER / "introduction"]
         outcome = headword("import", PAGES, *options, "--settings", sample.FOLDER / "settings.yaml")
         assert outcome.code == 0 and "Estimated cost of 3 transcripts with" in outcome.err

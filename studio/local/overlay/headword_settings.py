@@ -14,6 +14,7 @@ for _module in ("core.settings.base", "core.settings.label_studio"):
 # The gate and the bridge come as soon as the user is known: later middleware reads a whole upload into memory.
 _user_known = stock.MIDDLEWARE.index("django.contrib.auth.middleware.AuthenticationMiddleware") + 1
 MIDDLEWARE = [
+    "headword_overlay.private_addresses.allow_backend",
     "headword_overlay.assets.public_files",
     *stock.MIDDLEWARE[:_user_known],
     "headword_overlay.gate.gate",
