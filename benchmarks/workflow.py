@@ -20,7 +20,7 @@ from benchmarks.interfaces.routes import calling
 from converters.page_folder import read_folder
 from dictionary.settings import Settings
 from headword import sample
-from studio.client import connect
+from studio.connecting import connect
 from studio.workspace import Workspace
 from tests.label_studio import Desk, eventually, free_port, running, start
 from tests.providers import number_in

@@ -10,7 +10,7 @@ import psutil
 from benchmarks.harness import Cost
 from benchmarks.interfaces import routes
 from benchmarks.interfaces.bench import COMMAND, Bench
-from studio.client import connect
+from studio.connecting import connect
 from studio.workspace import Workspace
 from tests.label_studio import Desk, free_port, running
 
