@@ -177,7 +177,7 @@ class Workspace:
 
     def _make_private(self) -> None:
         """Closes what we keep to other users. The folder itself may be one that the admin shares."""
-        for folder in (self.images, self.path / "dictionaries"):
+        for folder in (self.images, self.path / "dictionaries", self.path / "locks"):
             folder.mkdir(exist_ok=True)
             folder.chmod(_OWNER_ONLY)
         for file in self.path.glob(f"{STORE}*"):

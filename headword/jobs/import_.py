@@ -1,5 +1,6 @@
 """Importing scans, and any work that already exists on them, into Label Studio."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Unpack
 
@@ -7,7 +8,7 @@ from dictionary.progress import Progress, silent
 from headword.jobs.announcing import Announce, announcing, quiet
 from ml_backend.workflow.estimates import Estimate, OnEstimate
 from ml_backend.workflow.import_files import ImportOptions
-from ml_backend.workflow.importing import Changes, Imported, checked
+from ml_backend.workflow.importing import Changes, Import, Imported, checked
 from studio.client import Client
 from studio.connecting import connect
 from studio.workspace import Workspace
@@ -36,7 +37,7 @@ def import_dictionary(
     client = client or connect(space)
     client.check()
     before_paying = announcing(announce, on_estimate)
-    before_paying(ready.estimate())
+    before_paying(_whole_estimate(ready))
     return ready.run(client, progress, before_paying, announce, wait=wait)
 
 
@@ -47,5 +48,9 @@ def estimate_import(
     settings: Changes = None,
     **options: Unpack[ImportOptions],
 ) -> Estimate:
-    """Checks an import, and says what reading its pages would cost. No page or setting is stored."""
-    return checked(Workspace(workspace), name, source, settings, silent, **options).estimate()
+    """Checks an import, and says what both stages would cost. No page or setting is stored."""
+    return _whole_estimate(checked(Workspace(workspace), name, source, settings, silent, **options))
+
+
+def _whole_estimate(ready: Import) -> Estimate:
+    return replace(ready.estimate(), later=ready.fields_estimate())

@@ -22,6 +22,8 @@ class Estimate:
     """Names the work, if the number of pages does not."""
     first_uses: tuple[str, ...] = ()
     """The hosted models that have not been sent anything of this dictionary yet."""
+    later: "Estimate | None" = None
+    """Of the work that this run leads to, which the backend will pay for without asking."""
 
     @classmethod
     def of(
@@ -37,15 +39,19 @@ class Estimate:
 
     @property
     def total(self) -> float:
-        """Of the models whose price is known."""
-        return sum(filter(None, self.costs.values()))
+        """Of the models whose price is known, now and later."""
+        return sum(filter(None, self.costs.values())) + (self.later.total if self.later else 0)
 
     @property
     def needs_consent(self) -> bool:
         return self.budget is None and self.total > ASK_ABOVE
 
     def sentences(self) -> list[str]:
-        said = [estimated(self.work or counted(self.pages, "page"), *cost) for cost in self.costs.items()]
+        said = [
+            estimated(part.work or counted(part.pages, "page"), *cost)
+            for part in filter(None, (self, self.later))
+            for cost in part.costs.items()
+        ]
         if said and self.budget is not None:
             said.append(f"The budget is {dollars(self.budget)}, of which {dollars(self.spent)} is spent.")
         return [*map(privacy_notice, self.first_uses), *said]

@@ -24,7 +24,7 @@ from ml_backend.workflow.estimates import Estimate, OnEstimate
 from ml_backend.workflow.import_files import ImportFiles, ImportOptions, open_files
 from ml_backend.workflow.planner import Action
 from studio import projects
-from studio.client import Client, StudioError
+from studio.client import Client
 from studio.store import Store
 from studio.store.tasks import RULES_PAGE, DraftKind, Purpose
 from studio.workspace import Workspace
@@ -74,6 +74,19 @@ class Import:
             [*named_models(settings), settings.stage2_model],
         )
 
+    def fields_estimate(self) -> Estimate:
+        """Of Stage 2 for the new pages, which the backend pays for as their transcripts are corrected."""
+        store, model = Store(self._workspace, self._name), parse_spec(self._settings.stage2_model)
+        caller = Caller(self._workspace.database, self._name, self._settings)
+        known, labelled = store.pages.all(), {page.id for page in self._files.work.values() if page.spans}
+        count = sum(page.id not in known and page.id not in labelled for page in self._files.pages)
+        costs: dict[str, float | None] = {}
+        if count and model.paid and model.is_llm:
+            calls = {"fields": count, "rules": int(self._is_new and not self._files.rules)}
+            each = [caller.estimate(model, task, number) for task, number in calls.items()]
+            costs[str(model)] = None if None in each else sum(filter(None, each))
+        return Estimate.of(caller, count, costs, f"the fields of {counted(count, 'page')}")
+
     def run(
         self,
         client: Client,
@@ -94,7 +107,7 @@ class Import:
             workspace.save_settings(name, self._settings)
             try:
                 sync.connect_backend(book)
-            except StudioError as error:
+            except HeadwordError as error:
                 announce(str(error))
             drafting = Drafting(book, progress, on_estimate)
             self._add_introduction_and_rules(book.store)

@@ -214,7 +214,7 @@ class Worker:
 
 class Runner:
     def __init__(self, workspace: Workspace, client: Client) -> None:
-        self.workspace, self._client, self._server = workspace, client, server_of(client)
+        self.workspace, self.client, self._server = workspace, client, server_of(client)
         self._workers: dict[str, Worker] = {}
         self._lock = threading.Lock()
         self._stopping = threading.Event()
@@ -243,7 +243,7 @@ class Runner:
         """A dictionary's worker, which is started if need be."""
         with self._lock:
             if name not in self._workers:
-                self._workers[name] = worker = Worker(Book(self.workspace, name, self._client))
+                self._workers[name] = worker = Worker(Book(self.workspace, name, self.client))
                 if self._stopping.is_set():
                     worker.stopping.set()
                 worker.start()

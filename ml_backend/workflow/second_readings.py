@@ -103,6 +103,13 @@ def compare(store: Store, page_id: str) -> list[TwoReadings]:
     return [pair for pair in found if any(row.kept != row.other for row in pair.rows)]
 
 
+def beside(kept: PageVersion, other: PageVersion) -> TwoReadings:
+    """Any two versions of one stage, as they were saved."""
+    if kept.stage is Kind.FIELDS:
+        return TwoReadings(kept, other, list(_span_rows(kept.page, other.page)))
+    return TwoReadings(kept, other, list(_aligned(kept.lines, other.lines)))
+
+
 def disputed_pages(store: Store) -> list[str]:
     """The pages with an open disagreement, in order. Each is compared once after a change."""
     several = {
@@ -134,6 +141,10 @@ def _line_rows(store: Store, kept: Page, other: Page) -> Iterator[Row]:
     theirs = tuple(
         new if new in ours and old not in ours else old for old, new in zip(theirs, replaced, strict=True)
     )
+    return _aligned(ours, theirs)
+
+
+def _aligned(ours: Sequence[str], theirs: Sequence[str]) -> Iterator[Row]:
     for block in Levenshtein.opcodes(ours, theirs):
         sides = ours[block.src_start : block.src_end], theirs[block.dest_start : block.dest_end]
         yield from (Row(*pair) for pair in zip_longest(*sides, fillvalue=""))

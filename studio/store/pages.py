@@ -176,9 +176,7 @@ class Pages:
 
     def corrected_lines(self) -> dict[str, tuple[str, ...]]:
         """The lines of each corrected transcript, in the book's order. It parses no whole page."""
-        parts = [
-            f"json_extract(corrected, '$.{part}')" for part in ("header", "columns", "footer")
-        ]
+        parts = [f"json_extract(corrected, '$.{part}')" for part in ("header", "columns", "footer")]
         rows = self._database.listing(
             "pages", ["id", *parts], {"dictionary": self._dictionary}, "transcript_revision > 0"
         )

@@ -1,0 +1,131 @@
+"""Nothing that people did, or that was paid for, is lost or passed off as something else."""
+
+import shutil
+from datetime import UTC, datetime, timedelta
+
+import pymupdf
+import pytest
+
+from dictionary.page import ENTRY, Span
+from tests.any_order import line_of
+
+LOCAL_FIELDS = ("--fields-model", "local")
+
+
+def test_a_failed_retry_keeps_the_good_draft(empty, provider):
+    empty.run("import", empty.scans, "--model", "openai", *LOCAL_FIELDS)
+    with provider.run({("gemini", "p2")}, retry=True, again="transcript"):
+        result = empty.ask("retry", "--untouched", "--model", "gemini", code=1)
+    assert list(result["failed"]) == ["p2"] and "keeps its earlier draft" in result["failed"]["p2"]
+    assert empty.draft("p2").transcript.text == line_of("p2") and not empty.ask("status")["failures"]
+
+
+def test_a_voters_draft_does_not_hide_the_main_models_failure(empty, provider):
+    with provider.run({("openai", "p2")}, retry=False):
+        empty.run("import", empty.scans, "--model", "openai", "--voter", "gemini", *LOCAL_FIELDS, code=1)
+    assert list(empty.ask("status")["failures"]) == ["p2"]
+    assert empty.draft("p2").transcript.text == line_of("p2")
+    with provider.run((), retry=True, again="transcript"):
+        empty.run("retry")
+    assert [call.question for call in provider.calls] == [("transcript", "openai", "p2")]
+    assert not empty.ask("status")["failures"]
+
+
+def write_pdf(path, *words):
+    with pymupdf.open() as document:
+        for word in words:
+            document.new_page(width=300, height=100).insert_text((20, 40), f"{word} is a word of this page")
+        document.save(path)
+    return path
+
+
+def test_added_pages_are_numbered_as_the_first_were(empty):
+    pdf = write_pdf(empty.folder / "book.pdf", "intro", "aba", "beke", "kolo", "dumi")
+    first = ["--pages", "3", "--intro", "1", "--first-number", 97]
+    assert empty.ask("import", pdf, *first, "--no-wait")["added"] == ["page-0097"]
+    assert empty.ask("import", pdf, "--pages", "4", "--no-wait")["added"] == ["page-0098"]
+    assert empty.ask("import", pdf, "--no-wait")["added"] == ["page-0096", "page-0099"]
+    assert (
+        "already, as page-0097" in empty.run("import", pdf, "--pages", "3", "--first-number", 5, code=2).err
+    )
+
+    other = write_pdf(empty.folder / "more.pdf", "mota", "nuro")
+    assert "--first-number" in empty.run("import", other, code=2).err
+    assert list(empty.ask("status")["pages"]) == [f"page-00{number}" for number in range(96, 100)]
+
+
+def test_a_workspace_from_a_backup_exports_the_pages_imported_since(empty):
+    empty.run("import", empty.scans, "--drafts", empty.drafts, "--pages", "1")
+    empty.run("backup", "--out", backup := empty.folder / "backup.zip")
+    empty.run("import", empty.scans, "--drafts", empty.drafts)
+    empty.submit("p3", "kolo n. canoe")
+    shutil.rmtree(empty.workspace)
+    empty.run("backup", "--restore", backup)
+    assert "kolo n. canoe" in empty.export()
+    assert empty.ask("import", empty.scans, "--drafts", empty.drafts)["added"] == []
+    assert empty.book.store.pages.has("p3") and len(empty.studio.of_page("transcript", "p3")) == 1
+
+
+def test_exporting_a_copy_leaves_it_as_it_was(team):
+    team.submit("p1", "aba n. rain")
+    team.run("sync")
+    shutil.copytree(team.workspace, copy := team.folder / "copy")
+    team.update("p1", "aba n. spoiled")
+    assert "aba n. rain" in team.export("--workspace", copy)
+    assert "is a copy" in team.run("sync", "--workspace", copy, code=2).err
+    assert "aba n. spoiled" in team.export()
+
+
+def test_a_second_reading_counts_although_the_servers_clock_went_back(team, monkeypatch):
+    team.submit("p1", "aba n. rain")
+    team.run("review", "--send", "p1")
+    earlier = property(lambda _: datetime.now(UTC) - timedelta(days=1))
+    monkeypatch.setattr(type(team.studio), "clock", earlier)
+    team.submit("p1", "aba n. rains", user=2)
+    assert "aba n. rains" in team.export()
+
+
+def test_a_new_budget_keeps_the_comments_in_the_settings(team):
+    file = team.book.workspace.settings_file("book")
+    file.write_text("# Agreed with the elders.\nalphabet: a b  # for now\n", encoding="utf-8")
+    team.run("retry", "--max-cost", 7)
+    assert file.read_text(encoding="utf-8").startswith(
+        "# Agreed with the elders.\nalphabet: a b  # for now\n"
+    )
+    assert team.book.settings.max_cost == 7
+
+
+def test_a_page_with_no_dictionary_text_exports_none_of_its_draft(team):
+    team.submit("p1")
+    team.submit("p2", no_text=True)
+    assert "beke" not in team.export() and team.ask("status")["pages"]["p2"] == "no dictionary text"
+    assert not any(b"beke" in file.read_bytes() for file in (team.folder / "out").glob("[bp]*"))
+
+
+def test_a_replacement_reaches_imported_drafts_and_can_be_undone(team):
+    team.submit("p1")
+    number = team.ask("replace", "river", "rīver", "--apply")["id"]
+    assert "rīver" in team.draft("p2").transcript.text and "rīver" in team.export()
+    team.run("replace", "--undo", number)
+    assert team.draft("p2").transcript.text == line_of("p2") and "rīver" not in team.export()
+
+
+@pytest.mark.parametrize("corrected", [(), ("p1", "p2")])
+def test_a_later_replacement_is_not_fed_to_an_earlier_one(corrected, empty, provider, monkeypatch):
+    monkeypatch.setattr("tests.any_order.GLOSS", "ĵa ǰo ĵe ǰu ĵi ǰa and the water of the lower river")
+    empty.run("import", empty.scans, "--model", "openai", *LOCAL_FIELDS)
+    for old, new in ("ĵy", "ǰĵ"):
+        empty.run("replace", old, new, "--apply")
+    for page in corrected:
+        empty.submit(page)
+    empty.run("sync")
+    assert "ya ĵo ye ĵu yi ĵa " in empty.draft("p3").transcript.text
+
+
+def test_a_stored_entry_mark_with_no_headword_is_named(team):
+    team.submit("p1", "aba water rain")
+    team.run("sync")
+    spans = Span(0, 3, "lx", "a"), Span(4, 9, "ge", "b"), Span(10, 14, "ge", "c"), Span(10, 14, ENTRY, "d")
+    team.label("p1", *spans)
+    findings = team.ask("export", "--out", team.folder / "out", code=1)["findings"]
+    assert any("p1" in str(finding) and "headword" in str(finding) for finding in findings)
