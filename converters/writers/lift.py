@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from tempfile import TemporaryFile
 
 from converters import character_styles, modern_spelling
 from converters.book import Book, status
@@ -18,6 +19,7 @@ from dictionary.hierarchy import Part, Sense, Word
 from dictionary.markers import marker
 from dictionary.transcript import printable
 
+_PIECE_CHARACTERS = 2**20
 _ONLY_IN_SENSES = frozenset(
     {"gloss", "definition", "reversal", "example", "example-source", "illustration", "trait"}
 )
@@ -27,13 +29,20 @@ _ONLY_IN_ENTRIES = frozenset({"citation", "pronunciation", "variant", "etymology
 def write(book: Book) -> Iterator[str]:
     custom_fields: dict[str, str] = {}
     # The header comes first, but lists the custom fields that the entries turn out to use.
-    entries = ["".join(_entries(book, index, custom_fields)) for index in range(len(book.entries))]
+    with TemporaryFile("w+", encoding="utf-8", newline="\n") as entries:
+        for index in range(len(book.entries)):
+            entries.writelines(_entries(book, index, custom_fields))
+        yield from _header(book, custom_fields)
+        entries.seek(0)
+        yield from iter(lambda: entries.read(_PIECE_CHARACTERS), "")
+    yield "</lift>\n"
+
+
+def _header(book: Book, custom_fields: dict[str, str]) -> Iterator[str]:
     yield f'{DECLARATION}{_comment(book)}\n<lift version="0.13" producer="Headword">\n<header><fields>\n'
     for name, description in custom_fields.items():
         yield f'<field tag="{escape(name)}">{forms([Text("en", escape(description))])}</field>\n'
     yield "</fields></header>\n"
-    yield from entries
-    yield "</lift>\n"
 
 
 def _comment(book: Book) -> str:

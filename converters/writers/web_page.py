@@ -75,18 +75,34 @@ def _data(book: Publication, scans: Mapping[str, PurePosixPath]) -> Iterator[str
     for index, entry in enumerate(book.entries):
         yield "," * bool(index) + _encode(_entry(book, index, entry, numbers))
     yield "]"
-    for key, value in _tables(book, scans):
+    tables = _folding_tables(book)
+    yield from _search_texts(book, tables)
+    for key, value in _tables(book, scans, tables):
         yield f',"{key}":{_encode(value)}'
     yield "}"
 
 
-def _tables(book: Publication, scans: Mapping[str, PurePosixPath]) -> Iterator[tuple[str, Any]]:
-    about, rows = book.settings.about, [marker(code) for code in book.markers]
-    sizes = {page.id: (page.geometry.width, page.geometry.height) for page in book.pages if page.geometry}
+def _folding_tables(book: Publication) -> list[folding.Table]:
     characters: set[str] = set()
     for entry in book.entries:
         characters.update(*[value for _, value, _ in entry.fields])
-    tables = folding.tables(characters)
+    return folding.tables(characters)
+
+
+def _search_texts(book: Publication, tables: list[folding.Table]) -> Iterator[str]:
+    """Each list of search lines as one JSON string. Joined here, it could take four bytes a letter."""
+    for number, (key, lines) in enumerate(indexes.search_lines(book.entries, tables).items()):
+        yield ("," if number else ',"search":{') + f'"{key}":"'
+        yield from ("\\n" * bool(index) + _encode(line)[1:-1] for index, line in enumerate(lines))
+        yield '"'
+    yield "}"
+
+
+def _tables(
+    book: Publication, scans: Mapping[str, PurePosixPath], tables: list[folding.Table]
+) -> Iterator[tuple[str, Any]]:
+    about, rows = book.settings.about, [marker(code) for code in book.markers]
+    sizes = {page.id: (page.geometry.width, page.geometry.height) for page in book.pages if page.geometry}
     yield (
         "markers",
         {row.marker: [row.name, _kind(row), book.tags[row.slot]] for row in rows},
@@ -95,7 +111,6 @@ def _tables(book: Publication, scans: Mapping[str, PurePosixPath]) -> Iterator[t
         "scans",
         [[quote(str(path), errors="replace"), *sizes.get(page, (0, 0))] for page, path in scans.items()],
     )
-    yield "search", indexes.search_lines(book.entries, tables)
     yield "folding", [{chr(point): typed for point, typed in table.items()} for table in tables]
     yield "letters", indexes.letters(book.entries, book.settings.alphabet)
     yield "reversals", indexes.reversals(book, tables[0])

@@ -27,8 +27,8 @@ _MIN_UNLISTED_LETTER_ENTRIES = 5
 """An accented letter that the alphabet does not list needs this many entries to count as a letter."""
 
 
-def search_lines(entries: Sequence[Entry], tables: list[Table]) -> dict[str, str]:
-    """Three texts with a folded line for each entry: its forms, its meanings, and its other words.
+def search_lines(entries: Sequence[Entry], tables: list[Table]) -> dict[str, list[str]]:
+    """Three lists with a folded line for each entry: its forms, its meanings, and its other words.
 
     Items stand between bars, as in `| drava droo | dravadroo |`, so that a whole item or word is a substring.
     """
@@ -47,7 +47,7 @@ def search_lines(entries: Sequence[Entry], tables: list[Table]) -> dict[str, str
         forms.append(_line([*typed, *(text.replace(" ", "") for text in typed)]))
         meanings.append(_line([fold(text, tables[0]) for text in senses]))
         others.append(f" {' '.join(dict.fromkeys(fold(' '.join(rest), tables[0]).split()))} ")
-    return {"forms": "\n".join(forms), "meanings": "\n".join(meanings), "others": "\n".join(others)}
+    return {"forms": forms, "meanings": meanings, "others": others}
 
 
 def _line(items: list[str]) -> str:
