@@ -10,8 +10,9 @@ from dictionary.errors import HeadwordError
 
 HEADER = (Field("_sh", "v3.0  400  MDF 4.0"), Field("_DateStampHasFourDigitYear", ""))
 """What tells Toolbox that a file is an MDF database."""
-MAX_FIELDS = 5_000_000
-MAX_ENTRIES = 1_000_000
+MAX_FIELDS = 4_000_000
+MAX_ENTRIES = 500_000
+"""A file at these limits and at `text_files.MAX_BYTES` converts in under 4 GB, whatever its script."""
 MAX_FIELDS_IN_ENTRY = 10_000
 TABLE = "tb"
 """The one field whose line breaks mean something."""

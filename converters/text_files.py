@@ -15,7 +15,7 @@ import webencodings
 
 from dictionary.errors import HeadwordError
 
-MAX_BYTES = 2**28
+MAX_BYTES = 2**27
 MAX_JSON_BYTES = 2**30
 """Label Studio's export of a long book is larger than any other text."""
 _BUSY_PAUSES_SECONDS = (0.01, 0.05, 0.2, 0.5, 1.0)

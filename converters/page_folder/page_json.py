@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterator
 from dataclasses import MISSING, fields, replace
 from functools import cache
 from types import NoneType
@@ -21,6 +22,7 @@ VERSION = 1
 
 _PARTS = ("header", "columns", "footer")
 _SCALARS = (str, int, float, NoneType)
+_RECORDS_AT_ONCE = 1000
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _encode = json.JSONEncoder(ensure_ascii=False).encode
 
@@ -31,8 +33,13 @@ def is_draft(page: Page) -> bool:
 
 
 def page_to_json(page: Page) -> str:
-    """Keys at their default are left out. `draft` and a span's `text` are there for readers only.
+    return "".join(json_pieces(page))
 
+
+def json_pieces(page: Page) -> Iterator[str]:
+    """A page's JSON, piece by piece: one made from an MDF file holds a whole book.
+
+    Keys at their default are left out. `draft` and a span's `text` are there for readers only.
     Failures, notes and flags stand as English sentences, and `outcomes` gives the data of each sentence.
     """
     data: dict[str, Any] = {"format": FORMAT, "version": VERSION, "id": page.id, "draft": is_draft(page)}
@@ -44,7 +51,8 @@ def page_to_json(page: Page) -> str:
     text = page.transcript.text
     for span in data.get("spans", ()):
         span["text"] = text[span["start"] : span["end"]]
-    return _SURROGATE.sub(lambda match: f"\\u{ord(match[0]):04x}", _laid_out(data)) + "\n"
+    for piece in _laid_out(data):
+        yield _SURROGATE.sub(lambda match: f"\\u{ord(match[0]):04x}", piece)
 
 
 def page_from_json(text: str, source: str = "The page's JSON") -> Page:
@@ -127,17 +135,24 @@ def _defaults(kind: type) -> list[tuple[str, object]]:
     ]
 
 
-def _laid_out(data: dict[str, Any]) -> str:
-    return "{\n" + ",\n".join(f'  "{key}": {_listed(value, "  ")}' for key, value in data.items()) + "\n}"
+def _laid_out(data: dict[str, Any]) -> Iterator[str]:
+    for index, (key, value) in enumerate(data.items()):
+        yield f'{"," if index else "{"}\n  "{key}": '
+        yield from _listed(value, "  ")
+    yield "\n}\n"
 
 
-def _listed(value: Any, indent: str) -> str:
+def _listed(value: Any, indent: str) -> Iterator[str]:
     if not value or not isinstance(value, tuple | list):
-        return _encode(value)
+        yield _encode(value)
+        return
     inner = indent + "  "
-    if isinstance(value[0], dict):  # Hundreds of spans: encoded in one call, and parted at their first key.
-        opening = "{" + _encode(next(iter(value[0]))) + ": "
-        items = _encode(value)[1:-1].replace(f"}}, {opening}", f"}},\n{inner}{opening}")
-    else:
-        items = f",\n{inner}".join(_listed(item, inner) for item in value)
-    return f"[\n{inner}{items}\n{indent}]"
+    step = _RECORDS_AT_ONCE if isinstance(value[0], dict) else 1
+    for start in range(0, len(value), step):
+        yield f"{',' if start else '['}\n{inner}"
+        if step == 1:
+            yield from _listed(value[start], inner)
+        else:  # Hundreds of spans: encoded in one call, and parted at their first key.
+            opening = "{" + _encode(next(iter(value[0]))) + ": "
+            yield _encode(value[start : start + step])[1:-1].replace(f"}}, {opening}", f"}},\n{inner}{opening}")
+    yield f"\n{indent}]"

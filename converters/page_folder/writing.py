@@ -1,12 +1,13 @@
 """Writing a page's files."""
 
 import os
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from converters import mdf
 from converters.page_folder.files import file_stem
-from converters.page_folder.page_json import page_to_json
+from converters.page_folder.page_json import json_pieces
 from converters.page_folder.record import Write
 from converters.text_files import write_file
 from dictionary.errors import HeadwordError
@@ -15,7 +16,7 @@ from dictionary.page import Page
 
 def write_page(folder: Path, page: Page, write: Write = write_file) -> None:
     """Write .txt, .mdf and, last, .json, and remove those of an earlier version that the page now lacks."""
-    for path, content in page_contents(folder, page).items():
+    for path, content in _pieces(folder, page).items():
         if content is not None:
             write(path, content)
             continue
@@ -30,12 +31,16 @@ def page_contents(folder: Path, page: Page) -> dict[Path, str | None]:
 
     A page has a .txt if it has lines or was read without failing, and an .mdf if it has `entries`.
     """
+    return {path: None if pieces is None else "".join(pieces) for path, pieces in _pieces(folder, page).items()}
+
+
+def _pieces(folder: Path, page: Page) -> dict[Path, Iterator[str] | None]:
     failed = bool(page.stage1 and page.stage1.failure)
     unread = not page.transcript.lines and not page.no_text and (page.stage1 is None or bool(page.entries))
     contents = {
-        ".txt": None if failed or unread else "".join(line + "\n" for line in page.transcript.lines),
-        ".mdf": None if page.entries is None else mdf.format_entries(page.entries),
-        ".json": page_to_json(_relative(page, folder)),
+        ".txt": None if failed or unread else (line + "\n" for line in page.transcript.lines),
+        ".mdf": None if page.entries is None else mdf.format_file(mdf.MdfFile(()), (entry.fields for entry in page.entries)),
+        ".json": json_pieces(_relative(page, folder)),
     }
     return {folder / (file_stem(page.id) + suffix): content for suffix, content in contents.items()}
 
