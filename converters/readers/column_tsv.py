@@ -28,12 +28,20 @@ def parse(text: str, source: str) -> Transcript:
 def _rows(text: str, source: str) -> list[tuple[str, str, str]]:
     numbered = _numbered_rows(text)
     heading = numbered[0][1] if numbered else ""
-    if [cell.strip('" ').lower() for cell in heading.rstrip().split("\t")] != HEADING:
-        raise HeadwordError(f"{source}: the first line must be {', '.join(HEADING)}, with tabs between them.")
-    rows = [line.split("\t", 2) for _, line in numbered[1:]]
-    for (number, _), cells in zip(numbered[1:], rows, strict=True):
-        if len(cells) < 3:
-            raise HeadwordError(f"{source}, line {number}: expected three cells with tabs between them.")
+    names = [cell.strip('" ').lower() for cell in heading.rstrip().split("\t")]
+    if not set(HEADING) <= set(names):
+        raise HeadwordError(
+            f"{source}: the first line must name {', '.join(HEADING)}, with tabs between them."
+        )
+    places, rows = [names.index(name) for name in HEADING], []
+    for number, line in numbered[1:]:
+        # Only a text in the last column can hold a tab without moving the other cells.
+        cells = line.split("\t", len(names) - 1 if names[-1] == "text" else -1)
+        if not max(places) < len(cells) <= len(names):
+            raise HeadwordError(
+                f"{source}, line {number}: expected {len(names)} cells with tabs between them."
+            )
+        rows.append([cells[place] for place in places])
     bare = "".join(cells[2].rstrip() for cells in rows if not _QUOTED.fullmatch(cells[2]))
     signs = '"\n' if '"' in bare else "".join(sign for sign in _QUOTED_FOR if sign not in bare)
     return [_unquoted(cells, signs, all_quoted=heading.startswith('"')) for cells in rows]

@@ -147,3 +147,8 @@ def test_a_tsv_loses_a_spreadsheets_quotes_but_not_printed_ones(tmp_path):
     text = 'column_id\tline_number\ttext\nleft\t1\t"say ""x"""\nleft\t2\t"printed"\n'
     (tmp_path / "p1.tsv").write_text(text, encoding="utf-8")
     assert read_pages(tmp_path / "p1.tsv")[0].transcript.lines == ('say "x"', '"printed"')
+
+
+def test_a_tsv_may_have_its_columns_in_another_order_and_more_of_them(tmp_path):
+    (tmp_path / "p1.tsv").write_text("Text\tnote\tline_number\tcolumn_id\nb\t\t2\tleft\na\tx\t1\tleft\n")
+    assert read_pages(tmp_path / "p1.tsv")[0].transcript.lines == ("a", "b")
