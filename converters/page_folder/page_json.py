@@ -154,5 +154,7 @@ def _listed(value: Any, indent: str) -> Iterator[str]:
             yield from _listed(value[start], inner)
         else:  # Hundreds of spans: encoded in one call, and parted at their first key.
             opening = "{" + _encode(next(iter(value[0]))) + ": "
-            yield _encode(value[start : start + step])[1:-1].replace(f"}}, {opening}", f"}},\n{inner}{opening}")
+            yield _encode(value[start : start + step])[1:-1].replace(
+                f"}}, {opening}", f"}},\n{inner}{opening}"
+            )
     yield f"\n{indent}]"

@@ -31,7 +31,9 @@ def page_contents(folder: Path, page: Page) -> dict[Path, str | None]:
 
     A page has a .txt if it has lines or was read without failing, and an .mdf if it has `entries`.
     """
-    return {path: None if pieces is None else "".join(pieces) for path, pieces in _pieces(folder, page).items()}
+    return {
+        path: None if pieces is None else "".join(pieces) for path, pieces in _pieces(folder, page).items()
+    }
 
 
 def _pieces(folder: Path, page: Page) -> dict[Path, Iterator[str] | None]:
@@ -39,7 +41,9 @@ def _pieces(folder: Path, page: Page) -> dict[Path, Iterator[str] | None]:
     unread = not page.transcript.lines and not page.no_text and (page.stage1 is None or bool(page.entries))
     contents = {
         ".txt": None if failed or unread else (line + "\n" for line in page.transcript.lines),
-        ".mdf": None if page.entries is None else mdf.format_file(mdf.MdfFile(()), (entry.fields for entry in page.entries)),
+        ".mdf": None
+        if page.entries is None
+        else mdf.format_file(mdf.MdfFile(()), (entry.fields for entry in page.entries)),
         ".json": json_pieces(_relative(page, folder)),
     }
     return {folder / (file_stem(page.id) + suffix): content for suffix, content in contents.items()}
