@@ -10,6 +10,7 @@ _CAPTIONS = {
     "an": "ant opp 反义词 反義詞",
     "va": "var",
     "et": "etym étym 词源 詞源 <",
+    "bw": "empr 借词",
     "lt": "lit litt",
     "pl": "pl",
 }

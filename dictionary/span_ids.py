@@ -16,6 +16,11 @@ _DRAFTED_MARK = re.compile(r"e[0-9a-f]{10}(_\d+)*")
 _DRAFTED_FIELD = re.compile(_DRAFTED_MARK.pattern + r"-(?P<marker>\w+)-\d+")
 
 
+def marks_of(page: Page) -> list[Mark]:
+    """A page's fields in printed order."""
+    return sorted((span.start, span.end, span.marker) for span in page.spans or () if span.is_field)
+
+
 def is_drafted(mark: Span) -> bool:
     """Whether a draft put this entry mark on a headword, or on what is printed just before one."""
     return _DRAFTED_MARK.fullmatch(mark.id) is not None

@@ -50,7 +50,7 @@ class Labeller:
         """The page with spans or, if every model fails, with `stage2.failure` and none. Raises only Halt."""
         page = flags.cleared(page)
         if page.no_text or not page.transcript.body or not self._models[0].is_llm:
-            return self._locally(page)
+            return self._locally(page, previous)
         request = requests.for_fields(
             self._settings, self._shared, page, scan, previous, self._examples.like(page)
         )
@@ -61,7 +61,7 @@ class Labeller:
             return self._finished(placed or page, origin)
         if self._models[-1].is_llm or is_waiting(origin.failure):
             return replace(page, stage2=origin)
-        local = self._locally(page)
+        local = self._locally(page, previous)
         stage2 = Origin(LOCAL, cost=origin.cost, seconds=origin.seconds)
         return replace(
             local, stage2=stage2, notes=(*local.notes, NoteKind.LABELLED_LOCALLY(failure=origin.failure))
@@ -80,7 +80,7 @@ class Labeller:
             return self._finished(_placed(page, file, previous), origin)
         if origin and origin.model != LOCAL and draft.spans is not None:
             return draft
-        local = self._locally(page)
+        local = self._locally(page, previous)
         return replace(
             local, stage2=origin or local.stage2, notes=(*local.notes, *flags.fallback_notes(draft))
         )
@@ -95,9 +95,9 @@ class Labeller:
         drafted = replace(flags.cleared(page), spans=self._local.rest(page, start, first), stage2=page.stage2)
         return flags.flagged(drafted, self._rules, self._captions, ())
 
-    def _locally(self, page: Page) -> Page:
+    def _locally(self, page: Page, previous: Page | None) -> Page:
         started = time.monotonic()
-        page = replace(page, spans=()) if page.no_text else self._local.label(page)
+        page = replace(page, spans=()) if page.no_text else self._local.label(page, previous)
         origin = Origin(LOCAL, seconds=time.monotonic() - started)
         return flags.flagged(replace(page, stage2=origin), self._rules, self._captions, ())
 

@@ -5,13 +5,14 @@ from dataclasses import replace
 from itertools import takewhile
 
 from dictionary import span_checks
-from dictionary.book import join
+from dictionary.book import join, predecessors
 from dictionary.page import RESTRICTED, Page, Span
 from dictionary.page_entries import groups
 from dictionary.rules import ParseRules
 from dictionary.settings import Settings
-from dictionary.span_ids import Mark, by_headword
+from dictionary.span_ids import Mark, by_headword, marks_of
 from ml_backend.labelling import enforcing, typography
+from ml_backend.labelling.continuation import unfinished_marker
 from ml_backend.labelling.margins import body_tokens
 from ml_backend.labelling.relabelling import relabelled
 from ml_backend.labelling.tagger import FieldScore, Tagger
@@ -19,6 +20,7 @@ from ml_backend.labelling.training import TrainingPage
 
 _LEAST_ENTRIES = 3
 """With fewer corrected entries than this, typography does better than the tagger."""
+_MOST_FOOT_LINES = 3
 _MOST_REMINDER_CHARACTERS = 3_000
 """Of the corrected pages, beside a page's own first entries. It bounds the time that they take to learn."""
 
@@ -32,11 +34,15 @@ class LocalLabeller:
         self._contradicted = enforcing.contradicted(zip(corrected, guesses, strict=True), rules)
         self._openers = _openers(corrected)
         entries = sum(span.marker == "lx" for page in corrected for span in page.spans or ())
-        pages = [TrainingPage(page, _marks(own)) for page, own in zip(corrected, guesses, strict=True)]
+        pages = [
+            TrainingPage(page, _marks(own), _labelled_end(page))
+            for page, own in zip(corrected, guesses, strict=True)
+        ]
         self._tagger = Tagger(pages) if entries >= _LEAST_ENTRIES else None
 
-    def label(self, page: Page) -> Page:
-        guesses = self._guesses(page)
+    def label(self, page: Page, previous: Page | None = None) -> Page:
+        """The page with drafted spans. `previous` is the labelled page whose text it continues."""
+        guesses = self._guesses(page, previous)
         marks = _marks(guesses)
         if self._tagger:
             marks = self._enforced(page, self._tagger.label(page, marks), guesses)
@@ -47,8 +53,8 @@ class LocalLabeller:
     def under_rules(self, draft: Page) -> Page:
         """A model's draft, changed where it goes against a rule that people have not contradicted."""
         if self._rules.entries or self._rules.looks or self._rules.captions:
-            marks = _marks_of(draft)
-            if (enforced := self._enforced(draft, marks, self._guesses(draft))) != marks:
+            marks, guesses = marks_of(draft), [guess._replace(cue="") for guess in self._guesses(draft)]
+            if (enforced := self._enforced(draft, marks, guesses)) != marks:
                 draft = replace(draft, spans=by_headword(draft.transcript.text, enforced, _openers([draft])))
         return relabelled(draft, self._rules)
 
@@ -60,46 +66,62 @@ class LocalLabeller:
         """The page's spans before `start`, and those of `draft` from there on, corrected in the same way."""
         kept = [span for span in page.spans or () if span.start < start or span.marker == RESTRICTED]
         start = max([start, *(span.end for span in kept if span.is_field)])
-        done, marks = replace(page, spans=tuple(kept)), _marks_of(draft)
-        if _marks_of(done) != [mark for mark in marks if mark[0] < start] and span_checks.fields(done):
+        done, marks = replace(page, spans=tuple(kept)), marks_of(draft)
+        if marks_of(done) != [mark for mark in marks if mark[0] < start] and span_checks.fields(done):
             tagger = Tagger([*self._reminders(page), TrainingPage(done, marks, start)])
-            marks = tagger.label(page, marks)
+            guesses = self._guesses_in(draft)
+            set_aside = self._contradicted | enforcing.contradicted([(done, guesses)], self._rules)
+            marks = enforcing.enforced(page, tagger.label(page, marks), guesses, self._rules, set_aside)
         later = [mark for mark in marks if mark[0] >= start]
         spans = by_headword(page.transcript.text, later, self._openers | _openers([done]))
         taken = {span.id for span in kept}
         return *kept, *(replace(s, id=f"{s.id}_{s.start}") if s.id in taken else s for s in spans)
+
+    def _guesses_in(self, draft: Page) -> list[typography.Guess]:
+        """A draft's headwords, and the other guesses of typography that the draft has kept."""
+        marks = marks_of(draft)
+        kept = {guess[:3]: guess for guess in self._guesses(draft)}
+        guesses = (kept.get(mark) or typography.Guess(*mark) for mark in marks)
+        return [one._replace(cue=typography.HEADWORD_CUE) if one.marker == "lx" else one for one in guesses]
 
     def _reminders(self, page: Page) -> list[TrainingPage]:
         """Some corrected text with its own fields as the guesses. It teaches to leave a good draft alone."""
         reminders, room = [], _MOST_REMINDER_CHARACTERS
         for other in reversed(self._corrected):
             if room > 0 and other.id != page.id:
-                reminders.append(TrainingPage(other, _marks_of(other), room))
+                reminders.append(TrainingPage(other, marks_of(other), room))
                 room -= len(other.transcript.text)
         return reminders
 
-    def _guesses(self, page: Page) -> list[typography.Guess]:
-        return typography.draft(body_tokens(page), self._settings, self._rules)
+    def _guesses(self, page: Page, previous: Page | None = None) -> list[typography.Guess]:
+        tokens = body_tokens(page)
+        unfinished = unfinished_marker(previous, tokens) if previous else ""
+        return typography.draft(tokens, self._settings, self._rules, unfinished)
 
     def _enforced(self, page: Page, marks: list[Mark], guesses: list[typography.Guess]) -> list[Mark]:
         return enforcing.enforced(page, marks, guesses, self._rules, self._contradicted)
 
 
-def draft_under_rules(pages: Iterable[Page], rules: ParseRules, settings: Settings) -> list[Page]:
+def draft_under_rules(pages: Sequence[Page], rules: ParseRules, settings: Settings) -> list[Page]:
     """The pages with the spans and entries that typography and the accepted rules give their transcripts.
 
     No model is called and nothing is learned, so it is quick enough to show rules as they are edited.
     """
     labeller = LocalLabeller(settings, rules.in_force())
-    return join([labeller.label(page) for page in pages], rules, settings)
+    previous, drafts = predecessors(pages), dict[str, Page]()
+    for page in pages:
+        drafts[page.id] = labeller.label(page, drafts.get(previous.get(page.id, "")))
+    return join(list(drafts.values()), rules, settings)
 
 
 def _marks(guesses: Iterable[typography.Guess]) -> list[Mark]:
     return [(guess.start, guess.end, guess.marker) for guess in guesses if guess.marker]
 
 
-def _marks_of(page: Page) -> list[Mark]:
-    return [(span.start, span.end, span.marker) for span in span_checks.fields(page)]
+def _labelled_end(page: Page) -> int | None:
+    """Where a page's fields end, if a person has labelled only its first entries."""
+    end = max((span.end for span in page.spans or ()), default=0)
+    return end if page.transcript.text.count("\n", end) > _MOST_FOOT_LINES else None
 
 
 def _openers(pages: Iterable[Page]) -> set[str]:

@@ -1,6 +1,6 @@
 """What a model is asked in the two passes. Whatever is the same for every page comes first."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from dictionary import markers
@@ -60,7 +60,9 @@ def for_fields(
 
 
 def shared_by_pages(settings: Settings, rules: ParseRules, introduction: Sequence[Scan]) -> tuple[Part, ...]:
-    codes: Iterable[str] = [rule.marker for rule in rules.markers] or markers.MARKERS
+    rules = rules.in_force()
+    named = [rule.marker for rule in rules.looks] + [rule.marker for rule in rules.captions if rule.marker]
+    codes = [*([rule.marker for rule in rules.markers] or markers.MARKERS), *named]
     roles = {rule.marker: rule.description for rule in rules.markers}
     table = {code: roles.get(code) or markers.marker(code).description for code in ("lx", *codes)}
     parts: list[Part] = []
@@ -70,7 +72,7 @@ def shared_by_pages(settings: Settings, rules: ParseRules, introduction: Sequenc
         )
     parts += _book(settings)
     parts += _introduction(introduction) if settings.intro_with_fields else ()
-    return *parts, render("fields-rules", table=table, rules=rules.in_force())
+    return *parts, render("fields-rules", table=table, rules=rules)
 
 
 def _book(settings: Settings) -> tuple[Part, ...]:

@@ -16,6 +16,7 @@ from ml_backend.labelling.features import features, guess
 from ml_backend.labelling.margins import body_tokens
 from ml_backend.labelling.tokens import Token
 from ml_backend.labelling.training import BEGIN, INSIDE, TrainingPage, marker_of, opened, train
+from ml_backend.labelling.typography.by_rules import TRANSLATION_OF
 
 _LEAST_SEEN = 5
 
@@ -38,7 +39,7 @@ class Tagger:
         self._counts = Counter(span.marker for one in corrected for span in span_checks.fields(one.page))
         """The fields it has learned from, by marker."""
         self._lock = threading.Lock()
-        self._model, self._guessed = train(corrected)
+        self._model, self._outcomes = train(corrected)
         self._tagger = opened(self._model)
 
     def label(self, page: Page, guesses: Sequence[Mark]) -> list[Mark]:
@@ -48,9 +49,10 @@ class Tagger:
             labels = self._tagger.tag(rows)
         # A kind of field that was never guessed on a corrected page stays as it is guessed.
         for index, row in enumerate(rows):
-            if guess(row) not in self._guessed:
-                labels[index] = INSIDE + guess(row)
+            if guess(row) not in self._outcomes:
+                labels[index] = INSIDE + self._in_language(guess(row))
         _mend_headwords(words, labels)
+        _mend_brackets(words, labels, [guess(row) for row in rows])
         runs: list[tuple[str, list[Token]]] = []
         for word, label in zip(words, labels, strict=True):
             if not runs or marker_of(label) != runs[-1][0] or label[0] == BEGIN:
@@ -67,6 +69,10 @@ class Tagger:
         ):
             marks.append((*balanced(text, start, end, (marks[-1][1] if marks else 0, limit)), marker))
         return marks
+
+    def _in_language(self, marker: str) -> str:
+        """A translation's marker in the language that people gave the meanings."""
+        return TRANSLATION_OF.get(self._outcomes.get("ge", ""), marker) if marker == "xe" else marker
 
     def scores(self, page: Page, guesses: Sequence[Mark]) -> list[FieldScore]:
         """The score of each field of the page whose likeliest marker it has seen often enough."""
@@ -86,6 +92,13 @@ class Tagger:
                     best = max(means, key=means.__getitem__)
                     found.append(FieldScore(span, means[span.marker], best, means[best]))
         return [score for score in found if self._counts[score.best] >= _LEAST_SEEN]
+
+
+def _mend_brackets(words: Sequence[Token], labels: list[str], guessed: Sequence[str]) -> None:
+    """A bracket within a guessed field does not cut it into two fields of one kind."""
+    for at in range(1, len(words) - 1):
+        if words[at].text in "([" and guessed[at] and marker_of(labels[at - 1]) == marker_of(labels[at + 1]):
+            labels[at : at + 2] = [INSIDE + marker_of(labels[at - 1])] * 2
 
 
 def _mend_headwords(words: Sequence[Token], labels: list[str]) -> None:

@@ -18,6 +18,7 @@ from dictionary.scripts import word_script
 _UNSPACED_RUN = rf"(?:(?=[\p{{L}}\p{{M}}]){UNSPACED})+"
 _LETTERS = rf"(?:(?!{UNSPACED})[\p{{L}}\p{{M}}\p{{Co}}\u200c\u200d])+"
 _TOKEN = regex.compile(rf"{_UNSPACED_RUN}|{_LETTERS}(?:[-'’]{_LETTERS})*|\p{{Nd}}+|\p{{No}}+|(?=\S)\X")
+_RARE_LETTERS = regex.compile(r"(?V1)(?:[[\p{Latin}\p{Greek}]--\x00-\xff]\p{M}*|[a-z]\p{M}+){1,3}")
 _FULL_SHARE, _SHORT_SHARE = 0.87, 0.7
 """Of the characters in a full line of the page."""
 
@@ -61,12 +62,12 @@ def tokens(page: Page) -> list[Token]:
     end = -1
     for number, (line, line_start) in enumerate(zip(transcript.body, transcript.line_starts, strict=False)):
         first, printed, offset = len(found), looks.printed_line(page, number), line_start
-        for text, style in markup.runs(line):
+        for text, style in _runs(line):
             bold = Style.BOLD in style
             for match in _TOKEN.finditer(text):
                 word, start = match[0], offset + match.start()
                 spaced, end = end < start, start + len(word)
-                type_ = looks.type_at(printed, start - line_start)
+                type_ = looks.type_at(printed, start - line_start + _plain_letter(word))
                 found.append(
                     Token(
                         word,
@@ -83,7 +84,34 @@ def tokens(page: Page) -> list[Token]:
                     )
                 )
             offset += len(text)
-    return found
+    return _with_whole_captions(found)
+
+
+def _runs(line: str) -> list[markup.Run]:
+    """A line's runs of style. A rare letter that a fallback font set upright goes with its word."""
+    if "<" not in line or line.isascii():
+        return markup.runs(line)
+    text, styles = markup.plain(line), markup.styles(line)
+    for rare in _RARE_LETTERS.finditer(text):
+        start, end = rare.span()
+        around = [at for at in (start - 1, end) if 0 <= at < len(text) and text[at].isalpha()]
+        if len(styled := {styles[at] for at in around}) == 1 and Style.PLAIN in styles[start:end]:
+            styles[start:end] = [styled.pop() or styles[start]] * (end - start)
+    return markup.runs(markup.styled(text, styles))
+
+
+def _plain_letter(word: str) -> int:
+    """The offset of a letter that is in the word's own font, if a fallback font sets its first."""
+    return 0 if word[0].isascii() else next((at for at, letter in enumerate(word) if letter.isascii()), 0)
+
+
+def _with_whole_captions(page: list[Token]) -> list[Token]:
+    """With one token for a caption in thick brackets that a line's end has broken."""
+    for at in reversed(range(1, len(page) - 2)):
+        if page[at - 1].text == "【" and page[at + 1].opens_line and page[at + 2].text == "】":
+            whole = page[at]._replace(text=page[at].text + page[at + 1].text, end=page[at + 1].end)
+            page[at : at + 3] = [whole, page[at + 2]._replace(opens_line=True)]
+    return page
 
 
 def split(text: str) -> list[str]:

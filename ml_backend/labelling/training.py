@@ -11,6 +11,7 @@ import subprocess
 import sys
 import tempfile
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
@@ -41,13 +42,19 @@ class TrainingPage(NamedTuple):
     """The offset up to which a person has corrected it, if not to its end."""
 
 
+class Trained(NamedTuple):
+    model: bytes
+    outcomes: dict[str, str]
+    """For each marker that was guessed on the pages, the one that people most often gave those words."""
+
+
 class _Sequence(NamedTuple):
     rows: list[list[str]]
     labels: list[str]
 
 
-def train(corrected: Sequence[TrainingPage]) -> tuple[bytes, set[str]]:
-    """The model, and the markers that were guessed on these pages."""
+def train(corrected: Sequence[TrainingPage]) -> Trained:
+    """Train a CRF. Much text is learned in another process, which keeps this one responsive."""
     if sum(len(one.page.transcript.text[: one.end]) for one in corrected) <= MOST_CHARACTERS_IN_PROCESS:
         return _train(corrected)
     program = f"import sys; sys.path[:] = sys.argv[1:]; import {__name__} as training; training.main()"
@@ -56,8 +63,7 @@ def train(corrected: Sequence[TrainingPage]) -> tuple[bytes, set[str]]:
     if done.returncode:
         cause = done.stderr.decode(errors="replace").strip().rpartition("\n")[2] or "it was stopped"
         raise HeadwordError(f"Learning from the corrected fields failed: {cause}.")
-    model, guessed = pickle.loads(done.stdout)
-    return model, guessed
+    return Trained(*pickle.loads(done.stdout))
 
 
 def main() -> None:
@@ -78,9 +84,12 @@ def marker_of(label: str) -> str:
     return "" if label[0] == OUTSIDE else label[1:]
 
 
-def _train(corrected: Sequence[TrainingPage]) -> tuple[bytes, set[str]]:
+def _train(corrected: Sequence[TrainingPage]) -> Trained:
     sequences = [sequence for sequence in map(_sequence, corrected) if sequence.rows]
-    guessed = {guess(row) for sequence in sequences for row in sequence.rows} | {""}
+    pairs = Counter(
+        (guess(row), marker_of(label)) for one in sequences for row, label in zip(*one, strict=True)
+    )
+    outcomes = {"": ""} | {guessed: given for (guessed, given), _ in reversed(pairs.most_common())}
     size = sum(len(sequence.rows) for sequence in sequences)
     if size > MOST_TOKENS:
         # A sample of the book teaches what is usual. The rest of the room goes to what that gets wrong.
@@ -90,8 +99,8 @@ def _train(corrected: Sequence[TrainingPage]) -> tuple[bytes, set[str]]:
         wrong = (entry for entry in entries if first.tag(entry.rows) != entry.labels)
         sequences = sample + _within(wrong, MOST_TOKENS // 2)
         if len(sequences) == len(sample):
-            return model, guessed
-    return _fitted(sequences), guessed
+            return Trained(model, outcomes)
+    return Trained(_fitted(sequences), outcomes)
 
 
 def _fitted(sequences: Sequence[_Sequence]) -> bytes:

@@ -1,6 +1,6 @@
 """Drafts a workspace's parse rules: from the introduction, then from what people keep correcting."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from converters.label_studio_export import with_spans_of
 from dictionary.errors import HeadwordError
@@ -9,10 +9,11 @@ from dictionary.page import Page
 from dictionary.rules import ParseRules
 from label_configs.kinds import Kind
 from ml_backend.calls import Halt
-from ml_backend.labelling import infer_rules, propose, sample_page
+from ml_backend.labelling import infer_rules, opening_pages, propose, sample_page
 from ml_backend.workflow import rules
 from ml_backend.workflow.book import Book, Latest
 from ml_backend.workflow.drafts import first_draft, step_for
+from ml_backend.workflow.geometry import with_known_geometry
 from ml_backend.workflow.planner import Action, Retry
 from ml_backend.workflow.stage import MOST_EXAMPLES
 from studio.store.tasks import RULES_PAGE, DraftKind, Task
@@ -47,8 +48,11 @@ class RuleDrafts:
                 return
             store.choose_sample(sample.id)
             inputs = store.pages.introduction_scans(), sample, store.pages.scan(sample.id)
+            first = opening_pages(self._texts(store.tasks.newest_by_page(Kind.TRANSCRIPT).values()))
             try:
-                inferred = infer_rules(self._book.settings, self._book.caller, *inputs, fresh=step.fresh)
+                inferred = infer_rules(
+                    self._book.settings, self._book.caller, *inputs, first_pages=first, fresh=step.fresh
+                )
             except Halt:
                 raise
             except HeadwordError as error:
@@ -74,11 +78,12 @@ class RuleDrafts:
 
     def _sample(self) -> Page | None:
         """The sample page. Once chosen it stays, so that a stored or awaited reply still fits."""
-        pages, tasks, chosen = self._store.pages, self._store.tasks, self._store.record.sample_page
-        newest = tasks.newest_by_page(Kind.TRANSCRIPT)
+        newest, chosen = self._store.tasks.newest_by_page(Kind.TRANSCRIPT), self._store.record.sample_page
+        kept = sample_page(self._texts([newest[chosen]])) if chosen in newest else None
+        return kept or sample_page(self._texts(newest.values()))
 
-        def best(candidates: Iterable[Task]) -> Page | None:
-            texts = (pages.corrected(task.page) or tasks.drafted_page(task) for task in candidates)
-            return sample_page(filter(None, texts))
-
-        return (best([newest[chosen]]) if chosen else None) or best(newest.values())
+    def _texts(self, tasks: Iterable[Task]) -> Iterator[Page]:
+        """The transcript of each task's page, corrected or else drafted, with its print if that is known."""
+        for task in tasks:
+            if page := self._store.pages.corrected(task.page) or self._store.tasks.drafted_page(task):
+                yield page if page.geometry else with_known_geometry(self._store, page)

@@ -146,7 +146,39 @@ def test_redrafting_applies_new_rules_without_a_call(model):
     assert labeller.redraft(corrected) == corrected
 
 
-def test_the_tagger_doubts_a_wrong_marker(model):
+def test_a_model_is_told_the_rules_and_its_draft_is_held_to_them(model):
+    model.answer = lambda seen: REPLY.replace("\\ps", "\\nt")
+    rules = ParseRules.parse(
+        "entries: [{look: bold}]\nlooks: [{look: italic, marker: ps, within: head}]\n"
+        "captions: [{caption: v. g., marker: xv}, {caption: unused, use: no}]"
+    )
+    assert text_of(Labeller(model.settings, model.caller, rules).draft(PAGE)) == REPLY
+    prompt = model.seen[0].text
+    assert "(italic) before the first meaning is \\ps." in prompt
+    assert "“v. g.” is in no field, and announces \\xv." in prompt
+    assert "unused" not in prompt
+
+
+def test_peoples_labels_outrank_a_rule():
+    rules = ParseRules.parse("looks: [{look: italic, marker: ps, within: head}]")
+    labeller = Labeller(Settings(), None, rules, renamed(GOLD, ps="ng")[:2])
+    assert "\\ps" not in text_of(labeller.draft(bare(GOLD[2])))
+
+
+def test_the_rest_of_a_page_is_drafted_again_from_its_first_entries():
+    true = renamed(GOLD, ge="gn", xe="xn")[0]
+    start = sorted(span.start for span in true.spans if span.marker == "entry")[5]
+    labeller = Labeller(Settings(), None, ParseRules())
+    done = [span for span in true.spans if span.start < start]
+    later = [span for span in labeller.draft(bare(true)).spans if span.start >= start]
+    again = labeller.draft_rest(replace(true, spans=(*done, *later)), start)
+    assert again.spans[: len(done)] == tuple(done)
+    assert f1(join([true]), join([again]))[0] > 0.95
+    only_the_first = Labeller(Settings(), None, ParseRules(), [replace(true, spans=tuple(done))])
+    assert f1(join([true]), join([only_the_first.draft(bare(true))]))[0] > 0.95
+
+
+def test_the_tagger_flags_a_wrong_marker(model):
     right = mdf.format_entries(GOLD[2].entries)
     model.answer = lambda seen: right.replace("\\ps", "\\xe", 1)
     draft = Labeller(model.settings, model.caller, ParseRules(), GOLD[:2]).draft(bare(GOLD[2]))

@@ -21,9 +21,8 @@ def propose_from_pages(pages: Iterable[Page], rules: ParseRules, settings: Setti
     The fields of a corrected page count as people gave them, and other pages are drafted under `rules`.
     Nothing is proposed about print that has a rule already, accepted or not.
     """
-    first = islice((page for page in pages if page.transcript.body and not page.no_text), _MOST_PAGES)
     labeller = LocalLabeller(settings, rules.in_force())
-    labelled = [page if _is_corrected(page) else labeller.label(page) for page in first]
+    labelled = [page if _is_corrected(page) else labeller.label(page) for page in opening_pages(pages)]
     book = join(labelled, settings=settings)
     found: dict[str, Iterable[Rule]] = {
         "entries": for_entries.entry_rules(labelled),
@@ -35,6 +34,11 @@ def propose_from_pages(pages: Iterable[Page], rules: ParseRules, settings: Setti
         "styles": for_values.style_rules(labelled),
     }
     return rules.model_copy(update={name: _added(getattr(rules, name), new) for name, new in found.items()})
+
+
+def opening_pages(pages: Iterable[Page]) -> list[Page]:
+    """The first few pages that have dictionary text."""
+    return list(islice((page for page in pages if page.transcript.body and not page.no_text), _MOST_PAGES))
 
 
 def _is_corrected(page: Page) -> bool:

@@ -17,8 +17,8 @@ from ml_backend.labelling.typography.by_rules import TRANSLATION_OF
 
 _MOST_LOOKS = 8
 _LEAST_FIELDS = 5
-_MOST_HARM = 0.02
-"""The share of the pages' fields that a look may spoil and still be proposed."""
+_MOST_CHANGED = 0.1
+"""The share of the pages' fields that a look may draft otherwise and still be proposed."""
 _LONGEST_CAPTION = 12
 """In letters."""
 
@@ -30,7 +30,7 @@ class _Field(NamedTuple):
 
 
 def look_rules(pages: Sequence[Page], rules: ParseRules, settings: Settings) -> Iterator[LookRule]:
-    """Looks that nearly always have one marker, commonest first, and that draft the pages no worse."""
+    """Looks that nearly always have one marker, and that draft the pages much as they are."""
     fields = [field for page in pages for field in _fields(page)]
     counts = Counter(trait for field in fields for trait in field.look)
     best, accepted = _agreement(pages, rules, settings), list[LookRule]()
@@ -38,19 +38,19 @@ def look_rules(pages: Sequence[Page], rules: ParseRules, settings: Settings) -> 
         if len(accepted) == _MOST_LOOKS or not (rule := _look_rule(trait, fields, accepted)):
             continue
         tried = rules.model_copy(update={"looks": [*rules.looks, *accepted, rule]})
-        if (agreement := _agreement(pages, tried, settings)) >= best - _MOST_HARM:
+        if (agreement := _agreement(pages, tried, settings)) >= best - _MOST_CHANGED:
             best = max(best, agreement)
             accepted.append(rule)
             yield rule.model_copy(update={"use": False})
 
 
 def _fields(page: Page) -> Iterator[_Field]:
-    """The fields other than headwords. A translation counts as a meaning, as it does for a rule."""
+    """The fields that start no entry or subentry. As for a rule, a translation counts as a meaning."""
     text, meaning = page.transcript.text, {"xe": "ge", "xn": "gn", "xr": "gr"}
     within: Within = "head"
     for span, word in first_words(page, body_tokens(page)):
         within = "head" if span.marker in ("lx", "se") else within
-        if span.marker != "lx":
+        if span.marker not in ("lx", "se"):
             opener = text[: span.start].rstrip()[-1:]
             brackets = frozenset(trait for trait, pairs in looks.BRACKETS.items() if opener in pairs)
             yield _Field(brackets or word.look, meaning.get(span.marker, span.marker), within)

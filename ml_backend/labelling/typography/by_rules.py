@@ -4,7 +4,7 @@ from dictionary.markers import MARKERS
 from dictionary.markup import Style
 from dictionary.rules import LookRule
 from ml_backend.labelling.tokens import Token
-from ml_backend.labelling.typography import headwords
+from ml_backend.labelling.typography import captions, headwords
 from ml_backend.labelling.typography.cursor import Cursor, Guess
 from ml_backend.labelling.typography.matching import strength
 from ml_backend.labelling.typography.words import is_bullet
@@ -52,7 +52,10 @@ def read_brackets(cursor: Cursor) -> bool:
     found = cursor.conventions.rules.brackets(cursor.tokens, cursor.at, cursor.place)
     if found:
         rule, end = found
-        take_bracketed(cursor, end, rule.marker, rule)
+        translates = cursor.previous == "xv" and rule.marker in TRANSLATION_OF
+        take_bracketed(cursor, end, TRANSLATION_OF[rule.marker] if translates else rule.marker, rule)
+        if cursor.previous in TRANSLATION_OF.values():
+            cursor.expect("")
     return bool(found)
 
 
@@ -80,8 +83,8 @@ def take_bracketed(cursor: Cursor, end: int, marker: str, rule: LookRule | None 
 
 
 def read_type(cursor: Cursor) -> bool:
-    """A caption's announcement outranks the type of what follows."""
-    first = cursor.skip(cursor.at, lambda token: token.is_sign)
+    """Take a run of type that a rule names, unless a caption has announced another field."""
+    first = cursor.skip(cursor.at, lambda token: not token.is_word)
     announced = cursor.announcer or cursor.expected not in ("", "xv", "xe")
     if first == len(cursor.tokens) or announced:
         return False
@@ -108,7 +111,9 @@ def _goes_on(cursor: Cursor, at: int, rule: LookRule) -> int | None:
         after = cursor.skip(caption[1], lambda one: one.is_sign) if caption else len(cursor.tokens)
         inside = after < len(cursor.tokens) and _fits(cursor, cursor.tokens[after], rule)
         return after if inside and rule.marker in TRANSLATION_OF and token.style != Style.PLAIN else None
-    if is_bullet(token.text) or cursor.is_sense_number(at) or token.text in "【〔":
+    if is_bullet(token.text) or cursor.sense_number(at) is not None or token.text in "【〔":
+        return None
+    if (shared := captions.at(cursor.tokens, at)) and shared.marker != rule.marker:
         return None
     if not token.is_word:
         return None if token.text in "([" and token.spaced and not _bracket_fits(cursor, at, rule) else at + 1

@@ -8,7 +8,10 @@ from dictionary.hyphens import HYPHENS
 from dictionary.numbers import plain_number
 from dictionary.rules import Rule
 from ml_backend.labelling.tokens import Token
-from ml_backend.labelling.typography.matching import Place, RuleMatcher
+from ml_backend.labelling.typography.conventions import Conventions
+from ml_backend.labelling.typography.matching import Place
+
+HEADWORD_CUE, UNFINISHED_CUE = "headword", "unfinished"
 
 
 class Guess(NamedTuple):
@@ -19,16 +22,8 @@ class Guess(NamedTuple):
     marker: str
     rule: Rule | None = None
     """The rule that gives it, if it is more than a guess."""
-
-
-class Conventions(NamedTuple):
-    """What holds for all the entries of a page."""
-
-    parts_of_speech: frozenset[str]
-    meanings_are_italic: bool
-    fitted: Callable[[str], str]
-    """From the marker that typography suggests to the one that the book uses."""
-    rules: RuleMatcher
+    cue: str = ""
+    """Names the evidence, such as a caption, where that is of a kind that seldom misleads."""
 
 
 class Cursor:
@@ -45,7 +40,12 @@ class Cursor:
         """The marker that a caption or the field before has announced."""
         self.announcer: Rule | None = None
         """The rule that did so."""
+        self.cue = ""
         self.sense = 0
+        self.headword_script: str | None = None
+        self.meaning: Token | None = None
+        self.example: Token | None = None
+        """The first words of the last meaning and of the last example."""
 
     @property
     def place(self) -> Place:
@@ -60,8 +60,8 @@ class Cursor:
             at += 1
         return at
 
-    def expect(self, marker: str, rule: Rule | None = None) -> None:
-        self.expected, self.announcer = marker, rule if marker else None
+    def expect(self, marker: str, rule: Rule | None = None, cue: str = "") -> None:
+        self.expected, self.announcer, self.cue = marker, rule if marker else None, cue
 
     def take(self, end: int, marker: str, rule: Rule | None = None) -> None:
         """Make a field of the tokens up to `end`, unless they are only signs, and move past them."""
@@ -69,20 +69,29 @@ class Cursor:
         while tokens and (tokens[-1].text in "—–([" or (tokens[-1].text in HYPHENS and tokens[-1].spaced)):
             tokens.pop()
         if not all(token.is_sign for token in tokens):
-            self.previous = marker if rule else self.conventions.fitted(marker)
-            self.guesses.append(Guess(tokens[0].start, tokens[-1].end, self.previous, rule))
-            self.in_body = self.in_body or markers.marker(marker).lift in ("gloss", "definition", "example")
+            self.previous = marker if rule or self.cue == UNFINISHED_CUE else self.conventions.fitted(marker)
+            self.guesses.append(Guess(tokens[0].start, tokens[-1].end, self.previous, rule, self.cue))
+            kind, first = markers.marker(marker).lift, next(token for token in tokens if not token.is_sign)
+            self.in_body = self.in_body or kind in ("gloss", "definition", "example")
+            self.meaning = first if kind in ("gloss", "definition") else self.meaning
+            self.example = first if kind == "example" else self.example
             if marker == "se":
                 self.in_body, self.in_subentry = False, True
         self.at = max(end, self.at + 1)
 
-    def is_sense_number(self, at: int) -> bool:
+    def sense_number(self, at: int) -> int | None:
+        """The index of the sense number that starts here, perhaps with a bracket."""
+        is_bracketed = self.text(at) == "(" and self.text(at + 2) == ")"
+        at += is_bracketed
+        if at >= len(self.tokens):
+            return None
         token = self.tokens[at]
         if not token.is_number or len(token.text) > 2 or not plain_number(token.text).isdecimal():
-            return False
+            return None
         if "\u2460" <= token.text <= "\u32bf" and not token.text.isdecimal():
-            return True
+            return at
         number = int(plain_number(token.text))
         set_off = token.bold or self.text(at + 1) in (".", ")")
         due = number in (1, self.sense + 1) or (number == 2 and token.bold)
-        return set_off and due and (token.spaced or self.text(at - 1) in "—–(") and at + 2 < len(self.tokens)
+        opens = token.spaced or self.text(at - 1) in "—–("
+        return at if set_off and due and opens and at + 2 < len(self.tokens) else None

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from dictionary.hyphens import HYPHENS
+from dictionary.markup import Style
 from ml_backend.labelling.tokens import Token
-from ml_backend.labelling.typography.words import BEFORE_HEADWORD, PARTS_OF_SPEECH
+from ml_backend.labelling.typography.words import BEFORE_HEADWORD, LABELS
 
+_MOST_WORDS = 4
 _LEAST_TONED = 3
 _TONED_SHARE = 0.8
 """Of a page's headwords. Homographs are never so many."""
@@ -17,10 +19,12 @@ class Head(NamedTuple):
 
     headword: tuple[int, int]
     number: tuple[int, int] | None
+    variant: tuple[int, int] | None = None
+    """A second form, after a slash."""
 
     @property
     def end(self) -> int:
-        return max(self.headword[1], self.number[1] if self.number else 0)
+        return max(stretch[1] for stretch in self if stretch)
 
 
 def find(entries: Sequence[Sequence[Token]], words: Sequence[int]) -> list[Head]:
@@ -40,10 +44,12 @@ def head(tokens: Sequence[Token], word: int, *, toned: bool = False) -> Head:
     end = next((at for at in range(word + 1, reach) if _ends_headword(tokens[at], toned=toned)), reach)
     while toned and end < len(tokens) and tokens[end].is_number and not tokens[end].spaced:
         end = _glued_end(tokens, end)
+    if end + 1 < len(tokens) and tokens[end].text == "/" and not tokens[end].spaced:
+        return Head((start, end), number, (end + 1, max(reach, end + 2)))
     following = tokens[end + 1].text if end + 1 < len(tokens) else ""
     if end < len(tokens) and tokens[end].is_number and following not in (".", ")") and not number:
         raised = not tokens[end].text.isdecimal() and tokens[end].text < "\u2460"
-        if raised or following.lower() in (*PARTS_OF_SPEECH, "/", "[") or end < reach:
+        if raised or following.lower() in (*LABELS, "/", "[", "(", ",") or end < reach:
             number = end, end + 1
     return Head((start, end), number)
 
@@ -54,25 +60,50 @@ def _numbers_root(tokens: Sequence[Token], at: int) -> bool:
 
 
 def _reach(tokens: Sequence[Token], word: int) -> int:
-    """The end of the headword's run of bold or, if it is not bold, of its first word."""
+    """The end of the headword's run of bold or, if it is not bold, of its last word."""
     first, at = tokens[word], word + 1
-    while at < len(tokens):
-        token = tokens[at]
-        if first.bold:
-            goes_on = token.text in BEFORE_HEADWORD or token.bold
-        else:
-            wraps = token.opens_line and tokens[at - 1].text in HYPHENS and token.text.isupper()
-            goes_on = (not token.spaced or wraps) and token.script in (None, first.script)
-        if not goes_on:
+    if first.bold:
+        while at < len(tokens) and (tokens[at].bold or tokens[at].text in BEFORE_HEADWORD):
+            at += 1
+        return at
+    ends = [at := _word_end(tokens, word)]
+    while len(ends) < _MOST_WORDS and at < len(tokens) and _is_like(tokens[at], first):
+        ends.append(at := _word_end(tokens, at))
+    # Words in the headword's type belong to it if something sets them off from what follows.
+    is_set_off = first.text.isupper() or (at < len(tokens) and _is_label(tokens[at], first))
+    return at if is_set_off else ends[0]
+
+
+def _word_end(tokens: Sequence[Token], start: int) -> int:
+    at = start + 1
+    while at < len(tokens) and tokens[at].script in (None, tokens[start].script):
+        wraps = tokens[at].opens_line and tokens[at - 1].text in HYPHENS and tokens[at].text.isupper()
+        if tokens[at].spaced and not wraps:
             break
         at += 1
     return at
 
 
+def _is_like(token: Token, first: Token) -> bool:
+    return (
+        token.is_word
+        and token.text.lower() not in LABELS
+        and (token.look, token.line) == (first.look, first.line)
+    )
+
+
+def _is_label(token: Token, first: Token) -> bool:
+    retyped = (token.type.colour, token.type.font) != (first.type.colour, first.type.font)
+    is_italic = token.style == Style.ITALIC and token.text.lower() in LABELS
+    return token.line == first.line and (
+        token.text == "[" or is_italic or (retyped and token.script == first.script)
+    )
+
+
 def _ends_headword(token: Token, *, toned: bool) -> bool:
     if token.is_number:
         return token.spaced or not toned
-    return token.text in ",:;[" or (token.text == "(" and token.spaced)
+    return token.text in ",:;[" or token.text == ("(" if token.spaced else "/")
 
 
 def _glued_end(tokens: Sequence[Token], at: int) -> int:

@@ -8,6 +8,7 @@ from dictionary.entry_starts import deciding_rule
 from dictionary.rules import CaptionRule, EntryRule, LookRule, ParseRules
 from dictionary.rules.kinds import FieldRule, plain_sign
 from ml_backend.labelling.tokens import Token, split
+from ml_backend.labelling.typography.words import is_abbreviated
 
 _MOST_BRACKET_TOKENS = 200
 _OPTIONAL_IN_CAPTIONS = (".", ",", ":", "：")
@@ -65,6 +66,11 @@ class RuleMatcher:
         if not rules or (end := closing(tokens, at)) is None:
             return None
         look = {trait, *next((token.look for token in tokens[at:end] if token.is_word), ())}
+        # Brackets within a meaning hold a part of speech only if they hold abbreviations.
+        is_aside = place.in_body and not is_abbreviated(tokens[at + 1 : end])
+        rules = [
+            rule for rule in rules if not (is_aside and rule.marker in ("ps", "pn") and not _conditions(rule))
+        ]
         return next(((rule, end) for rule in rules if look.issuperset(rule.look)), None)
 
     def type(self, token: Token, place: Place) -> LookRule | None:

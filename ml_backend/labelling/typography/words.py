@@ -1,6 +1,9 @@
 """Labels and signs that dictionaries in many languages share. Labels are lower case, with no stops."""
 
+from collections.abc import Sequence
+
 from dictionary.hyphens import HYPHENS
+from ml_backend.labelling.tokens import Token
 
 PARTS_OF_SPEECH = {
     "n": "noun",
@@ -27,6 +30,28 @@ PARTS_OF_SPEECH = {
     "нареч": "adverb",
 }
 
+LABELS = frozenset(PARTS_OF_SPEECH) | {
+    *("noun", "verb", "adjective", "adverb", "pronoun", "interjection", "nom", "verbe", "subst", "vs", "vtr"),
+    *(
+        "intj",
+        "excl",
+        "clf",
+        "ideo",
+        "idph",
+        "ptcl",
+        "aux",
+        "dem",
+        "det",
+        "poss",
+        "pref",
+        "suff",
+        "pfx",
+        "sfx",
+    ),
+}
+"""Words that are taken for a part of speech before the first meaning."""
+DERIVATIONS = frozenset({"caus", "pass", "apass", "antip", "refl", "recip", "appl", "freq", "iter", "dimin"})
+
 GLOSS_OPENERS = frozenset(
     {"", "a", "an", "the", "to", "of", "be", "un", "une", "le", "la", "el", "se", "ein", "de"}
 )
@@ -40,11 +65,20 @@ MIXED_WITH: dict[str, tuple[str, ...]] = {
 }
 """Scripts that one field may hold together."""
 
-BEFORE_HEADWORD = "*†√°=’'‘ˈ" + HYPHENS
+BEFORE_HEADWORD = "*†√°=~’'‘ˈ" + HYPHENS
 """Signs that are part of the headword that they stand before."""
+
+OPENING_QUOTES = ("“", "„", "«", "‘", '"')
+_LONGEST_ABBREVIATION = 5
+"""In letters."""
 
 EXAMPLE_BULLETS = "¶§•·|‖"
 SUBENTRY_BULLETS = "■▪●►▶"
+
+
+def is_abbreviated(tokens: Sequence[Token]) -> bool:
+    short = all(len(token.text) <= _LONGEST_ABBREVIATION for token in tokens if token.is_word)
+    return short and any(token.text == "." for token in tokens[-2:])
 
 
 def is_bullet(text: str) -> bool:

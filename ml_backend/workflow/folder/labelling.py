@@ -89,7 +89,9 @@ class Labelling:
         scan = self._scans.of(sample) if is_llm else None
         with self.result.until_halted(self.to_ask):
             try:
-                rules = infer_rules(self._settings, caller, introduction, sample, scan, fresh=fresh)
+                rules = infer_rules(
+                    self._settings, caller, introduction, sample, scan, first_pages=pages, fresh=fresh
+                )
             except RulesAwaited as awaited:
                 raise Halt(str(awaited)) from awaited
             self._folder.write_rules(rules, starter=not is_llm)
@@ -109,14 +111,20 @@ class Labelling:
     def _ask(self, labeller: Labeller, caller: Caller) -> None:
         """Label the due pages. An LLM's page is written as it arrives, so a killed run loses none."""
         previous, is_llm = book.predecessors(list(self._book.values())), self._models[0].is_llm
+        # Local drafts are made one by one, each before the last is accepted, and look at the page before.
+        local_drafts: dict[str, Page] = {}
 
         def draft(page_id: str) -> Page:
             page = self._book[page_id]
             scan = self._scans.of(page) if is_llm else None
             if is_llm and scan is None and page.transcript.body and not page.no_text:
                 self.result.without_scan.append(page_id)
-            before = self._book.get(previous.get(page_id, ""))
-            return labeller.draft(page, scan, before, fresh=self.to_ask[page_id][1].fresh)
+            before = previous.get(page_id, "")
+            fresh = self.to_ask[page_id][1].fresh
+            page = labeller.draft(page, scan, local_drafts.get(before) or self._book.get(before), fresh=fresh)
+            if not is_llm:
+                local_drafts[page_id] = page
+            return page
 
         waiting = dict.fromkeys(self.to_ask)
         concurrency = caller.concurrency(self._models[0]) if is_llm else 1

@@ -1,0 +1,54 @@
+"""Captions that many books share, such as "Cf." and "e.g.", among an entry's tokens."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from dictionary.captions import CAPTIONS
+from dictionary.markup import Style
+from ml_backend.labelling.tokens import Token
+
+_EXAMPLE_CAPTIONS = frozenset({"eg", "vg", "ex", "pex", "zb", "bsp", "ej", "pej", "mis", "напр", "例"})
+"""Without their stops."""
+_ALSO_WORDS = frozenset({"see", "voir", "ver", "ant", "var", "lit", "pl", "opp", "син"})
+"""Captions that a sentence may hold as ordinary words."""
+_ENDS_CLAUSE = ".;:([【)!?’”»"
+
+
+class Caption(NamedTuple):
+    marker: str
+    """The one that it announces."""
+    end: int
+    """The index after its last word."""
+    name: str
+
+
+def at(tokens: Sequence[Token], start: int) -> Caption | None:
+    """The caption that starts at a token, if it is set off from the sentence and something follows it."""
+    token, word = tokens[start], tokens[start].text.lower()
+    if word not in CAPTIONS:
+        return _of_example(tokens, start) if token.is_word and len(word) <= len("напр") else None
+    if token.bold or start + 1 == len(tokens):
+        return None
+    before, after = tokens[start - 1] if start else token, tokens[start + 1]
+    retyped = (before.style, before.type.colour) != (token.style, token.type.colour)
+    opens = not start or before.text in _ENDS_CLAUSE or token.opens_line or token.style == Style.ITALIC
+    stopped = after.text in (".", ":", "】") and start + 2 < len(tokens)
+    opens = opens or retyped or (stopped and word not in _ALSO_WORDS) or (after.bold and token.text.istitle())
+    set_off = stopped or after.bold or (token.text.istitle() and (before.text == "." or after.style))
+    return Caption(CAPTIONS[word], start + 1, word) if token.is_sign or (opens and set_off) else None
+
+
+def _of_example(tokens: Sequence[Token], start: int) -> Caption | None:
+    """A caption such as "e.g." counts before a change of type, or with a capital and a colon."""
+    rest = tokens[start : start + 7]
+    texts = [token.text.lower() for token in rest]
+    has_two_words = texts[1:2] == ["."] and "".join(texts[:3:2]) in _EXAMPLE_CAPTIONS
+    length = 3 if has_two_words and len(texts) > 2 else 1
+    name, signs = "".join(texts[:length:2]), texts[length : length + 2]
+    following = next((token for token in rest[length:] if token.is_word), None)
+    if name not in _EXAMPLE_CAPTIONS or following is None or signs[0] not in ".,:】":
+        return None
+    around = (rest[0], *[token for token in tokens[:start] if token.is_word][-1:])
+    retyped = any((t.style, t.script) != (following.style, following.script) for t in around)
+    is_label = "】" in signs or (":" in signs and rest[0].text.istitle())
+    return Caption("xv", start + length, name) if retyped or is_label else None

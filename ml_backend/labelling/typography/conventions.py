@@ -1,0 +1,88 @@
+"""What holds for all the entries of a page: where its parts of speech stand, and how its meanings look."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from itertools import takewhile
+from typing import NamedTuple
+
+from dictionary.captions import CAPTIONS
+from dictionary.markup import Style
+from ml_backend.labelling.tokens import Token
+from ml_backend.labelling.typography.matching import RuleMatcher, closing
+from ml_backend.labelling.typography.words import GLOSS_OPENERS, LABELS
+
+_LEAST_RECURRING = 3
+_LONGEST_LABEL = 4
+"""In letters."""
+_USUAL_SHARE = 0.7
+
+
+class Conventions(NamedTuple):
+    parts_of_speech: frozenset[str]
+    label_bracket: str
+    """The bracket that opens parts of speech, if one does."""
+    label_colour: str
+    meanings_are_italic: bool
+    fitted: Callable[[str], str]
+    """From the marker that typography suggests to the one that the book uses."""
+    rules: RuleMatcher
+
+
+def of(entries: Sequence[Sequence[Token]], fitted: Callable[[str], str], rules: RuleMatcher) -> Conventions:
+    """The conventions of entries, which are given without their headwords."""
+    labels = _labels(entries)
+    bracket = _marking_labels(entries, labels, lambda entry, at: _bracket_before(entry, at))
+    colour = _marking_labels(entries, labels, lambda entry, at: entry[at].type.colour)
+    return Conventions(labels, bracket, colour, _meanings_are_italic(entries, labels), fitted, rules)
+
+
+def _first_word(entry: Sequence[Token]) -> int | None:
+    return next((at for at, token in enumerate(entry) if token.is_word), None)
+
+
+def _bracket_before(entry: Sequence[Token], at: int) -> str:
+    return entry[at - 1].text if at and entry[at - 1].text in "([" else ""
+
+
+def _labels(entries: Sequence[Sequence[Token]]) -> frozenset[str]:
+    """The parts of speech. A short word that follows many headwords is one, whatever the book calls it."""
+    counts: Counter[str] = Counter()
+    for entry in entries:
+        if (at := _first_word(entry)) is not None:
+            word, is_listed = entry[at].text, "".join(token.text for token in entry[at + 1 : at + 3]) == ",("
+            counts[word] += word.islower() and len(word) <= _LONGEST_LABEL and not is_listed
+    recurring = {word for word, count in counts.items() if count >= _LEAST_RECURRING}
+    return frozenset(recurring - GLOSS_OPENERS) | LABELS
+
+
+def _marking_labels(
+    entries: Sequence[Sequence[Token]], labels: frozenset[str], mark: Callable[[Sequence[Token], int], str]
+) -> str:
+    """The mark of many entries' first words, if those are mostly parts of speech."""
+    firsts = [(entry, at) for entry in entries if (at := _first_word(entry)) is not None]
+    marked = Counter(mark(entry, at) for entry, at in firsts)
+    known = Counter(mark(entry, at) for entry, at in firsts if entry[at].text in labels)
+    usual = (one for one, count in known.most_common() if count >= max(_LEAST_RECURRING, marked[one] / 3))
+    return next(usual, "")
+
+
+def _meanings_are_italic(entries: Sequence[Sequence[Token]], labels: frozenset[str]) -> bool:
+    """Whether most entries have italics both just after their labels and at their end."""
+    italic = []
+    for entry in entries:
+        words = list(takewhile(lambda word: word.text.lower() not in CAPTIONS, _prose(entry, labels)))
+        if words:
+            italic.append(words[0].style == words[-1].style == Style.ITALIC)
+    return len(italic) >= _LEAST_RECURRING and sum(italic) >= _USUAL_SHARE * len(italic)
+
+
+def _prose(entry: Sequence[Token], labels: frozenset[str]) -> list[Token]:
+    """An entry's words outside brackets, from the first that is neither a label, a form nor an ending."""
+    words, at = list[Token](), 0
+    while at < len(entry):
+        token, following = entry[at], entry[at + 1].text if at + 1 < len(entry) else ""
+        is_short = len(token.text) <= _LONGEST_LABEL and following in (".", ",") and at + 2 < len(entry)
+        if token.is_word and (words or not (is_short or token.text in labels or token.text.isupper())):
+            words.append(token)
+        at = (closing(entry, at) or at) + 1 if token.text in "([" else at + 1
+    return words

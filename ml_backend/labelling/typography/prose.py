@@ -1,0 +1,126 @@
+"""Running text that no rule, caption or bracket claims: which field it is, and where that ends."""
+
+import unicodedata
+from collections.abc import Sequence
+
+from dictionary.markup import Style
+from ml_backend.labelling.tokens import Token
+from ml_backend.labelling.typography import by_rules, captions
+from ml_backend.labelling.typography.cursor import Cursor
+from ml_backend.labelling.typography.matching import closing
+from ml_backend.labelling.typography.words import MIXED_WITH, OPENING_QUOTES, is_bullet
+
+_SEPARATORS = ";:.?!—–；：。"
+_LONGEST_STRAY_WORD = 3
+"""In letters."""
+
+
+def read(cursor: Cursor) -> None:
+    """Take the text up to whatever starts another field."""
+    tokens, start = cursor.tokens, cursor.at
+    first = next((token for token in tokens[start : start + 8] if token.is_word), tokens[start])
+    marker, rule = cursor.expected or _marker(cursor, first), cursor.announcer
+    end, depth = start + 1, int(unicodedata.category(cursor.text(start)[0]) == "Ps")
+    while end < len(tokens) and not _ends(cursor, end, first, marker, depth):
+        category = unicodedata.category(tokens[end].text[0])
+        depth = max(depth + (category == "Ps") - (category == "Pe"), 0)
+        end += 1
+    if (
+        marker == "xv"
+        and rule
+        and _is_all_alike(tokens[start:], first)
+        and cursor.text(end) not in ("(", *OPENING_QUOTES)
+    ):
+        # With no change of type to tell, the translation starts after the first comma.
+        end = next((at for at in range(start + 1, end) if tokens[at].text in ",:"), end)
+    if marker in ("ge", "xe") and first.script != "Latn" and not rule:
+        marker = marker[0] + "n"
+    cursor.take(end, marker, rule)
+    cursor.in_body = cursor.in_body or marker not in ("va", "pdv")
+    cursor.expect("xe" if marker == "xv" else "")
+
+
+def _is_all_alike(tokens: Sequence[Token], first: Token) -> bool:
+    return all(
+        (token.style, token.script) == (first.style, first.script) for token in tokens if token.is_word
+    )
+
+
+def _marker(cursor: Cursor, first: Token) -> str:
+    """Meanings have one of upright and italic type, and one colour. The headwords' language has another."""
+    meaning, are_italic = cursor.meaning, cursor.conventions.meanings_are_italic
+    recoloured = meaning and meaning.script == first.script and meaning.type.colour != first.type.colour
+    if (first.style == Style.ITALIC) == are_italic:
+        return "xv" if recoloured and cursor.in_body else "ge"
+    if cursor.in_body:
+        return "xv"
+    return ("pdv" if cursor.previous == "ps" else "va") if are_italic else "ge"
+
+
+def _ends(cursor: Cursor, at: int, first: Token, marker: str, depth: int) -> bool:
+    token = cursor.tokens[at]
+    if is_bullet(token.text):
+        return True
+    if depth:
+        return False
+    if cursor.sense_number(at) is not None or captions.at(cursor.tokens, at):
+        return True
+    if token.start <= first.start:
+        return False
+    if by_rules.starts_here(cursor, at, marker if cursor.announcer else cursor.conventions.fitted(marker)):
+        return True
+    if token.is_sign:
+        return _ends_at_sign(cursor, at, marker) or (
+            token.spaced and _ends_at_style(cursor, at, first, marker)
+        )
+    if token.is_word and _changes_type(cursor, token, first):
+        return True
+    if token.is_word and token.script not in (None, first.script):
+        # A gloss may quote a word in the headwords' script, but Latin letters after Han are a new field.
+        quoted = token.script == cursor.headword_script != "Latn" and marker != "xv"
+        return not quoted and token.script not in MIXED_WITH.get(first.script or "", ())
+    return _ends_at_style(cursor, at, first, marker)
+
+
+def _ends_at_sign(cursor: Cursor, at: int, marker: str) -> bool:
+    token = cursor.tokens[at]
+    if token.text == "【" or (token.text == "[" and marker not in ("xv", "xe")):
+        return (
+            token.text == "[" or captions.at(cursor.tokens, min(at + 1, len(cursor.tokens) - 1)) is not None
+        )
+    if token.text == "（" and token.spaced and not token.opens_line:
+        return True
+    if marker == "xv" and token.spaced and token.text in ("(", *OPENING_QUOTES):
+        return _is_translation(cursor, at)
+    if marker in ("va", "pdv") and token.text == "(" and token.spaced:
+        return True
+    return token.text in ")]" and marker not in ("ge", "xe", "xv") and cursor.announcer is None
+
+
+def _is_translation(cursor: Cursor, at: int) -> bool:
+    """Whether the brackets or quotation marks that open here are the last thing in an example."""
+    end = closing(cursor.tokens, at)
+    after = len(cursor.tokens) if end is None else cursor.skip(end + 1, lambda token: token.text in ".;,")
+    is_last = after == len(cursor.tokens) or cursor.sense_number(after) is not None
+    return end is not None and (is_last or captions.at(cursor.tokens, after) is not None)
+
+
+def _ends_at_style(cursor: Cursor, at: int, first: Token, marker: str) -> bool:
+    token, before = cursor.tokens[at], cursor.text(at - 1)
+    if token.style == first.style:
+        return False
+    if cursor.conventions.meanings_are_italic and token.is_word:
+        is_stray = len(token.text) <= _LONGEST_STRAY_WORD and cursor.text(at + 1) == ","
+        return (
+            (before in _SEPARATORS + ",)" and not is_stray) or token.style == Style.ITALIC or marker == "xe"
+        )
+    if marker == "xe" and cursor.example and token.style == cursor.example.style:
+        return True
+    return before in _SEPARATORS or (token.opens_line and token.bold) or bool(first.style)
+
+
+def _changes_type(cursor: Cursor, token: Token, first: Token) -> bool:
+    """Whether a word has another colour than the field's first, or a look that a rule names."""
+    rule = cursor.conventions.rules.type(token, cursor.place._replace(previous="", in_body=True))
+    is_ruled = rule is not None and not first.look.issuperset(rule.look)
+    return is_ruled or token.type.colour != first.type.colour

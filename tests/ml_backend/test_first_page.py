@@ -1,0 +1,183 @@
+"""Entries and fields with no model and no corrected page: from typography alone, and from rules."""
+
+from dataclasses import replace
+
+import pytest
+
+from dictionary.geometry import Geometry, PrintedLine, TypeRun
+from dictionary.markup import plain
+from dictionary.page import Page
+from dictionary.rules import ParseRules
+from dictionary.settings import Settings
+from dictionary.transcript import Transcript
+from ml_backend.labelling import draft_under_rules, propose_from_pages
+
+WORDS = ["baka", "bala", "bane", "bato", "beli", "bemu"]
+ROOTS = """× BAK, (rac.) <i>dur, ferme.</i>
+« BAKISIW, ok, (a. a.) <i>il est durci par</i>
+<i>la sécheresse; v. g.,</i> bakisiw mistik, <i>le</i>
+<i>bois est dur.</i>
+« BAKAN, wa, (a. in.) <i>idem.</i>
+« BAKINEW, (v. a.) NAM, NIWEW, <i>il le</i>
+<i>serre; v. g.,</i> ni bakinaw, <i>je le serre.</i>
+× BAN, (rac.) <i>ouvert (comme une porte).</i>
+« BANISIW, ok, (a. a.) <i>il est ouvert.</i>
+« BANAN, wa, (a. in.) <i>idem.</i>
+× BAT, (rac.) <i>manquer.</i>
+« BATAHWEW, (v. a.) HAM, HUWEW, <i>il le</i>
+<i>manque; v. g.,</i> ni batahwaw, <i>je le manque.</i>
+« BATINEW, (v. a.) NAM, NIWEW, <i>il le perd.</i>"""
+
+
+def page_of(text, page_id="p1"):
+    return Page(page_id, Transcript.of([text]))
+
+
+def printed(lines):
+    """A page from each line's text, its indent, and the colour or font of some of its words."""
+    geometry = []
+    for number, (text, indent, types) in enumerate(lines):
+        text = plain(text)
+        runs = [TypeRun(text.index(word), text.index(word) + len(word), **one) for word, one in types.items()]
+        runs.append(TypeRun(0, len(text), "Serif"))
+        geometry.append(PrintedLine(0, 20 * number, 400, 20 * number + 15, indent, runs=tuple(runs)))
+    return replace(
+        page_of("\n".join(line[0] for line in lines)), geometry=Geometry(500, 900, tuple(geometry))
+    )
+
+
+def drafted(*pages, rules=""):
+    pages = [page_of(page) if isinstance(page, str) else page for page in pages]
+    book = draft_under_rules(pages, ParseRules.parse(rules), Settings())
+    return [" ".join(f"\\{f.marker} {f.value}" for f in e.fields) for page in book for e in page.entries]
+
+
+def headwords(*pages, rules=""):
+    return [entry.split(" \\")[0].removeprefix("\\lx ") for entry in drafted(*pages, rules=rules)]
+
+
+@pytest.mark.parametrize(
+    ("opening", "indents", "type_"),
+    [
+        ("{}", (0, 2), {}),
+        ("{}", (2, 0), {}),
+        ("• {}", (0, 0), {}),
+        ("{}", (0, 0), {"font": "Serif", "colour": "#0000aa"}),
+        ("{}", (0, 0), {"font": "Sans"}),
+        ("<b>{}</b>", (0, 0), {}),
+    ],
+    ids=["hanging", "indented", "sign", "colour", "font", "bold"],
+)
+def test_one_cue_is_enough_to_find_entries(opening, indents, type_):
+    lines = []
+    for word, more in zip(WORDS, ["river", "under", "house", "plain", "grass", "other"], strict=True):
+        lines.append((opening.format(word) + " n. a thing that is seen near the", indents[0], {word: type_}))
+        lines.append((f"{more} side of the village at dusk.", indents[1], {}))
+    lines = [(text, indent, {k: v for k, v in types.items() if v}) for text, indent, types in lines]
+    assert headwords(printed(lines)) == WORDS
+
+
+def test_capitals_start_entries_but_not_in_a_heading_or_out_of_order():
+    lines = [f"{word.upper()}, (v. a.) il le prend dans ses bras." for word in WORDS]
+    lines[2:3] = ["BANE, ok, (v. a. et in. rac. pl.)", "TAM, TEW, il le prend dans ses bras."]
+    assert headwords("\n".join(["DICTIONNAIRE DES MOTS", *lines])) == [word.upper() for word in WORDS]
+
+
+def test_bullets_among_plain_entries_start_subentries():
+    text = "\n".join(
+        f"<b>{w}</b> <i>n.</i> a tree.\n■ <b>{w} ko</b> its fruit.\n■ <b>{w} mi</b> its sap." for w in WORDS
+    )
+    assert drafted(text)[1] == r"\lx bala \ps n. \ge a tree \se bala ko \ge its fruit \se bala mi \ge its sap"
+
+
+def test_numbers_are_tones_where_the_page_is_full_of_them():
+    toned = ["a³³pa²¹", "bi⁵⁵ta²¹", "bo²¹", "da55mi33", "ma⁵⁵"]
+    assert drafted("\n".join(f"<b>{word}</b> <i>n.</i> a hill" for word in toned)) == [
+        rf"\lx {word} \ps n. \ge a hill" for word in toned
+    ]
+    homographs = "\n".join(f"<b>{word}</b> <i>n.</i> a hill" for word in ["ba¹", "ba²", "bo", "bu"])
+    assert drafted(homographs)[:2] == [rf"\lx ba \hm {n} \ps n. \ge a hill" for n in "12"]
+
+
+@pytest.mark.parametrize(
+    ("entry", "fields"),
+    [
+        (
+            "<i>n.</i> tree. <i>a ko</i> a tree <i>a mi</i> sap",
+            r"\ps n. \ge tree \xv a ko \xe a tree \xv a mi \xe sap",
+        ),
+        ("<i>n.</i> tree. <i>a ko</i> ‘a tree’ Cf. <i>bo</i>", r"\ps n. \ge tree \xv a ko \xe a tree \cf bo"),
+        ("<i>n.</i> “tree” Ex: a ko (a tree)", r"\ps n. \ge tree \xv a ko \xe a tree"),
+        ("<i>n.</i> (1) tree. (2) wood.", r"\ps n. \sn 1 \ge tree \sn 2 \ge wood"),
+        ("<i>n.</i> a fruit, e.g. the mango.", r"\ps n. \ge a fruit, e.g. the mango"),
+        ("vt perf : ta- plant 种 【参\n考】bo", r"\ps vt \pdl perf \pdv ta- \ge plant \gn 种 \cf bo"),
+    ],
+)
+def test_common_layouts_of_fields(entry, fields):
+    assert drafted(f"<b>ba</b> {entry}") == [rf"\lx ba {fields}"]
+
+
+def test_a_letter_from_a_fallback_font_does_not_cut_its_word():
+    assert drafted("<b>g</b>ɛ<b>l</b>ɛ<b>n</b> <i>adj.</i> hard") == [r"\lx gɛlɛn \ps adj. \ge hard"]
+
+
+def test_a_field_runs_on_into_the_next_page_with_its_marker():
+    pages = page_of("<b>ba</b> <i>n.</i> tree. <i>a ko</i> the tree that"), page_of("fell down.", "p2")
+    assert drafted(*pages) == [r"\lx ba \ps n. \ge tree \xv a ko \xe the tree that fell down."]
+
+
+def test_rules_give_the_fields_and_their_values():
+    rules = """
+entries: [{sign: ×, starts: root}, {sign: «, starts: derivative}]
+looks:
+- {look: italic, marker: gn}
+- {look: round brackets, marker: ps}
+- {look: capitals, marker: pdv}
+- {look: plain, marker: pl, after: lx}
+captions: [{caption: v. g., marker: xv}]
+case: [{markers: [lx, pdv]}]
+repeats: [{printed: idem}]
+"""
+    assert drafted(ROOTS, rules=rules)[1:5] == [
+        r"\lx bakisiw \rt bak \pl ok \ps a. a. \gn il est durci par la sécheresse \xv bakisiw mistik "
+        r"\xn le bois est dur.",
+        r"\lx bakan \rt bak \pl wa \ps a. in. \gn il est durci par la sécheresse",
+        r"\lx bakinew \rt bak \ps v. a. \pdv nam, niwew \gn il le serre \xv ni bakinaw \xn je le serre.",
+        r"\lx ban \ps rac. \gn ouvert (comme une porte)",
+    ]
+
+
+def test_a_sign_starts_a_subentry_or_nothing():
+    assert headwords(ROOTS, rules="entries: [{sign: «, starts: subentry}]") == ["BAK", "BAN", "BAT"]
+    assert "BAN" not in headwords(ROOTS, rules="entries: [{sign: ×, starts: nothing}]")
+
+
+def test_a_colour_means_a_field():
+    red = {"font": "Serif", "colour": "#aa0000"}
+    page = printed([(f"<b>{word}</b> <i>n.</i> tree arbre", 0, {"arbre": red}) for word in WORDS])
+    assert drafted(page, rules="looks: [{look: colour aa0000, marker: gn}]")[0].endswith(
+        r"\ge tree \gn arbre"
+    )
+
+
+def test_rules_are_proposed_from_the_first_pages_and_wait_for_a_person():
+    proposed = propose_from_pages([page_of(ROOTS)], ParseRules(), Settings())
+    assert proposed.in_force() == ParseRules()
+    assert [(rule.sign, rule.starts) for rule in proposed.entries] == [("«", "derivative"), ("×", "root")]
+    assert {(("italic",), "ge"), (("round brackets",), "ps")} <= {(r.look, r.marker) for r in proposed.looks}
+    assert [(rule.caption, rule.marker) for rule in proposed.captions] == [("v. g.", "xv")]
+    assert ([rule.markers for rule in proposed.case], proposed.repeats[0].printed) == (
+        [("lx", "pdv")],
+        "idem",
+    )
+    assert propose_from_pages([page_of(ROOTS)], proposed, Settings()) == proposed
+    assert ParseRules.parse(proposed.to_yaml()) == proposed
+
+
+def test_a_tilde_and_the_headwords_look_are_proposed():
+    page = page_of("\n".join(f"<b>{word}</b> <i>n.</i> a tree. <i>a ~ ko</i> the tree." for word in WORDS))
+    proposed = propose_from_pages([page], ParseRules(), Settings())
+    assert [rule.look for rule in proposed.entries] == [("bold",)]
+    assert [(rule.printed, rule.means, rule.markers) for rule in proposed.values] == [
+        ("~", "{headword}", ("xv",))
+    ]
