@@ -13,7 +13,7 @@ from benchmarks.fields import f1
 from benchmarks.first_page import books
 from benchmarks.harness import parser_with_data
 from converters.text_files import read_text
-from dictionary.book import join
+from dictionary.book import join, predecessors
 from dictionary.looks import printed_line
 from dictionary.page import ENTRY, Page
 from dictionary.rules import ParseRules
@@ -30,7 +30,10 @@ def bare(page: Page) -> Page:
 
 def labelled(pages: Sequence[Page], rules: ParseRules, corrected: Sequence[Page] = ()) -> list[Page]:
     labeller = Labeller(Settings(), None, rules, corrected)  # type: ignore[arg-type]
-    return join([labeller.draft(bare(page)) for page in pages])
+    previous, drafts = predecessors(pages), {}
+    for page in pages:
+        drafts[page.id] = labeller.draft(bare(page), previous=drafts.get(previous.get(page.id, "")))
+    return join(list(drafts.values()))
 
 
 def entries(data: Path, cache: Path) -> None:

@@ -1,2 +1,6 @@
+looks:
+- {look: script Han, marker: gn}
 captions:
-- {caption: "dir :", marker: pdv}
+- {caption: ¶, marker: xv}
+entries:
+- {sign: ■, starts: subentry}
