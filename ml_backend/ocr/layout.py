@@ -11,7 +11,7 @@ from ml_backend.ocr.boxes import Boxes, Grid, stretches
 from ml_backend.ocr.columns import Area, find_columns
 from ml_backend.ocr.gutters import CELLS, find_gutters
 from ml_backend.ocr.lines import Line, find_lines
-from ml_backend.ocr.margins import body_limits
+from ml_backend.ocr.margins import body_limits, notes_start
 from ml_backend.ocr.marks import find_marks
 from ml_backend.ocr.pixels import darkness, decode
 from ml_backend.ocr.rows import by_rows
@@ -82,15 +82,16 @@ def find_layout(
     for leaf in _leaves(boxes.letters(size), size, shape, settings)[::direction]:
         own, own_rules = (each[(leaf[0] <= each.x) & (each.x < leaf[1])] for each in (boxes, rules))
         frame = Frame(direction=direction) if exact else find_frame(own.letters(size), size, direction)
-        own = frame.straighten(own)
+        own, own_rules = frame.straighten(own), frame.straighten(own_rules)
         letters = own.letters(size)
-        top, bottom = body_limits(letters, frame.straighten(own_rules), size)
+        top, bottom = body_limits(letters, own_rules, size)
         body = [Area(top=top, bottom=bottom)]
         if settings.order is Order.COLUMNS:
             body = find_columns(letters, size, top, bottom)
-        header, *blocks, footer = (
-            Block(find_lines(own[area.holds(own)], size, exact=exact), area, frame, leaf)
-            for area in (Area(bottom=top), *body, Area(top=bottom))
+        body, notes = _without_notes(body, own, own_rules, size)
+        [header], blocks, footer = (
+            [Block(find_lines(own[area.holds(own)], size, exact=exact), area, frame, leaf) for area in areas]
+            for areas in ([Area(bottom=top)], body, [*notes, Area(top=bottom)])
         )
         if settings.order is Order.ROWS:
             blocks = [
@@ -98,7 +99,7 @@ def find_layout(
             ]
         layout.header.append(header)
         layout.columns += _columns(blocks)
-        layout.footer.append(footer)
+        layout.footer += footer
     return layout
 
 
@@ -147,6 +148,21 @@ def _leaves(
             return whole
     fold = grid.left + (start + end) / 2 * grid.cell
     return [(-np.inf, fold), (fold, np.inf)]
+
+
+def _without_notes(
+    body: list[Area], marks: Boxes, rules: Boxes, size: float
+) -> tuple[list[Area], list[Area]]:
+    """The body's areas, and the footnotes cut from its lowest ones. They would break an entry that runs on."""
+    kept, notes = [], []
+    for area in body:
+        start = notes_start(marks[area.holds(marks)], rules[area.holds(rules)], size)
+        if start is None or area.bottom != body[-1].bottom:
+            kept.append(area)
+        else:
+            kept.append(replace(area, bottom=start))
+            notes.append(replace(area, top=start))
+    return kept, notes
 
 
 def _columns(blocks: list[Block]) -> list[list[Block]]:

@@ -1,4 +1,4 @@
-"""Telling the running head and the foot of a page from its body."""
+"""Telling the running head, the footnotes and the foot of a page from its body."""
 
 from dataclasses import replace
 from itertools import pairwise
@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from ml_backend.ocr.boxes import Array, Boxes, Grid, inked_rows, stretches
-from ml_backend.ocr.gutters import CELLS
+from ml_backend.ocr.gutters import CELLS, find_gutters
 
 # Lengths are in letter sizes, or where it says so in lines: the distance from one line to the next.
 _SHORTEST_COUNTED = 0.65
@@ -25,6 +25,12 @@ _SCATTERED_FILL = 0.35
 _GAP_IF_IN_LINE = 1.5  # lines
 _WIDER_THAN_BETWEEN_ENTRIES = 1.25  # times
 _USUAL_START = 0.12  # the least share of lines that start there
+_DEEPEST_HEAD_RULE = 3.2  # lines below the top: room for a library's stamp and the running head
+_HEAD_RULE_FILL = 0.6  # of the page's width
+_FULL_LINE = 0.5  # of a column's width
+_NOTE_RULE_LENGTH, _NOTE_RULE_HEIGHT = 4, 0.5
+_NOTE_RULE_FILL, _NOTE_RULE_INDENT = 0.6, 0.1  # at most, of the column's width
+_NOTES_SHARE = 0.35  # at most, of the column's height
 
 
 def body_limits(letters: Boxes, rules: Boxes, size: float) -> tuple[float, float]:
@@ -33,9 +39,39 @@ def body_limits(letters: Boxes, rules: Boxes, size: float) -> tuple[float, float
     if not len(letters):
         return -np.inf, np.inf
     pitch = _pitch(_middles(letters, size).ink)
-    top = _head_end(letters, rules.y, size, pitch)
+    top = max(_head_end(letters, rules.y, size, pitch), _head_rule(letters, rules, size, pitch))
     bottom = -_head_end(replace(letters, y=-letters.y), np.empty(0), size, pitch)
     return (top, bottom) if top < bottom else (-np.inf, np.inf)
+
+
+def notes_start(marks: Boxes, rules: Boxes, size: float) -> float | None:
+    """Where a column's footnotes start: at its only short rule, if that lies low and alone at the margin."""
+    if not len(letters := marks.letters(size)):
+        return None
+    dashes = marks[(marks.width > _NOTE_RULE_LENGTH * size) & (marks.height < _NOTE_RULE_HEIGHT * size)]
+    found = {round(each.y[at]): each[np.array([at])] for each in (dashes, rules) for at in range(len(each))}
+    if len(found) != 1:
+        return None
+    [(level, rule)], top, bottom = found.items(), letters.top.min(), letters.bottom.max()
+    is_short = rule.span < _NOTE_RULE_FILL * letters.span
+    is_at_margin = rule.left[0] - letters.left.min() < _NOTE_RULE_INDENT * letters.span
+    is_alone = np.abs(letters.y - level).min() > size / 2
+    is_low = 0 < bottom - level < _NOTES_SHARE * (bottom - top)
+    return level if is_short and is_at_margin and is_alone and is_low else None
+
+
+def _head_rule(letters: Boxes, rules: Boxes, size: float, pitch: float) -> float:
+    """The level of a rule across the top of the page, if the line above it is scattered as a head is."""
+    line = pitch * size / CELLS
+    high = rules[rules.y < letters.top.min() + _DEEPEST_HEAD_RULE * line]
+    if not len(high) or high.width.sum() < _HEAD_RULE_FILL * letters.span:
+        return -np.inf
+    level = float(high.y[high.width.argmax()])
+    above = letters[letters.y < level]
+    if not len(above):
+        return -np.inf
+    last = above[above.y > above.y.max() - line / 2]
+    return level if last.width.sum() < _SCATTERED_FILL * letters.span else -np.inf
 
 
 def _middles(letters: Boxes, size: float) -> Grid:
@@ -56,7 +92,7 @@ def _pitch(ink: Array) -> float:
 
 def _head_end(letters: Boxes, rules: Array, size: float, pitch: float) -> float:
     grid = _middles(letters, size)
-    end, top, levels = -np.inf, 0, grid.row(letters.y)
+    end, top, levels, has_head = -np.inf, 0, grid.row(letters.y), False
     if len(grid.ink) < 5 * pitch:
         return end
     for (_, bottom), (following, _) in pairwise(stretches(inked_rows(grid.ink))[:5]):
@@ -67,26 +103,40 @@ def _head_end(letters: Boxes, rules: Array, size: float, pitch: float) -> float:
             break  # Several lines, or a section's initial.
         upper, lower = grid.top + bottom * grid.cell, grid.top + following * grid.cell
         ruled = ((upper < rules) & (rules < lower)).any() and row.mean() < _RULED_HEAD_FILL
+        if has_head and not _is_scattered(row):
+            break  # Beyond the running head there is at most a page number or a stamp.
         if ruled or _stands_apart(row, grid.ink[following:], following - bottom, pitch):
             end, top = (upper + lower) / 2, following
-            if own.span > _WIDEST_PAGE_NUMBER * size:
-                break  # Beyond the running head there is at most a page number.
+            if _is_scattered(row) or has_head:
+                break
+            has_head = own.span > _WIDEST_PAGE_NUMBER * size
     return end
 
 
 def _stands_apart(row: Array, body: Array, gap: int, pitch: float) -> bool:
     pieces = stretches(row, bridge=3 * CELLS)
-    if sum(end - start for start, end in pieces) > _HEAD_FILL * len(row):
-        return False
-    lines = (gap + CELLS) / pitch
-    usual = _usual_starts(body)
-    if unusual := sum(not usual[start] for start, _ in pieces):
+    filled, lines = sum(end - start for start, end in pieces) / len(row), (gap + CELLS) / pitch
+    usual, gutters = _usual_starts(body), find_gutters(body)
+    unusual = sum(not usual[start] for start, _ in pieces)
+    crosses = any(start < left and right < end for start, end in pieces for left, right in gutters)
+    if filled > _HEAD_FILL:  # Only a stamp or a title runs across the columns on its own.
+        return len(pieces) == 1 and crosses and lines > (_GAP_IF_OUT_OF_LINE if unusual else _GAP_IF_IN_LINE)
+    in_one_column = gutters and not any(
+        pieces[0][0] < left < right < pieces[-1][1] for left, right in gutters
+    )
+    fills_column = in_one_column and filled * (len(gutters) + 1) > _FULL_LINE
+    if unusual and not fills_column:
         return lines > _GAP_IF_OUT_OF_LINE or (
-            unusual > 2 and lines > _GAP_IF_SCATTERED and row.mean() < _SCATTERED_FILL
+            unusual > 2 and lines > _GAP_IF_SCATTERED and _is_scattered(row)
         )
     # It lies where a body line would, so only a gap wider than those between entries sets it apart.
     gaps = sorted(end - start for start, end in stretches(~inked_rows(body)))
     return lines > _GAP_IF_IN_LINE and gap > _WIDER_THAN_BETWEEN_ENTRIES * (gaps[-2] if len(gaps) > 1 else 0)
+
+
+def _is_scattered(row: Array) -> bool:
+    """As two guide words and a page number are."""
+    return len(stretches(row, bridge=3 * CELLS)) > 2 and row.mean() < _SCATTERED_FILL
 
 
 def _usual_starts(body: Array) -> Array:

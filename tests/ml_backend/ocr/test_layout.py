@@ -58,6 +58,22 @@ def test_a_section_letter_starts_new_columns(above, count):
     assert counts(sheet.scan()) == [1, *[above] * count, 21, *[20] * (count - 1), 1]
 
 
+def test_a_librarys_stamps_stay_out_of_the_body():
+    sheet = Sheet().centre(32, "A Dictionary of the Language of the Island, third edition, 1920", 11)
+    sheet.write(60, 48, "ABE").centre(48, "12").write(330, 48, "DOL").rule(40, 56, 380, 56)
+    sheet.columns([36, 36])
+    sheet.centre(535, "Scanned for the Institute of Island Studies at the University in 2007", 11)
+    assert counts(sheet.scan()) == [2, 36, 36, 1]
+
+
+@pytest.mark.parametrize(("left", "expected"), [(40, [1, 32, 36, 4]), (100, [1, 35, 36, 1])])
+def test_footnotes_go_to_the_footer_but_not_what_follows_a_centred_rule(left, expected):
+    sheet = headed().rule(left, 466, left + 45, 466)
+    sheet.columns([32, 36])
+    sheet.column(40, 482.5, 160, 3)
+    assert counts(sheet.scan()) == expected
+
+
 def test_a_paragraph_above_the_columns():
     sheet = Sheet()
     sheet.column(40, 70, 340, 6)
