@@ -12,6 +12,7 @@ _ACCENT_DROP = 0.1  # small marks are taken to lie this much lower
 _PAST_THE_END = 6  # a mark further beyond a line's end counts as `_PAST_THE_END_COST` further from it
 _PAST_THE_END_COST = 0.4
 _FURTHEST_MARK = 1.5  # from the middle of its line
+_FURTHEST_LETTER = 1.0  # from a mark; a letter beyond this says nothing of the mark's line
 _TALLEST_ORDINARY = 2.2  # taller letters are initials, and are chained apart
 _SLIGHT_LENGTH = 2.5  # a piece shorter than this and lower than `_SLIGHT_HEIGHT` is slight
 _SLIGHT_HEIGHT = 0.9
@@ -21,6 +22,8 @@ _SAME_LINE = 0.6  # a piece this near a track extends it
 _OTHER_TYPE_SIZE = 1.7  # a line of larger type has a size of its own
 _MIDDLE_SHARE = 0.3  # of a letter's height: the band by which letters are chained
 _TALLEST_MIDDLE = 0.4
+_STACKED_INK = 1.1  # times its length: a chain with so much ink, at `_STACKED_OFFSET` from its middle, is two
+_STACKED_OFFSET = 0.55
 _LETTERS_TO_A_KNOT = 10  # a track bends at its knots
 _FULL_TRACK = 5  # a track with more ink is surely a line
 _STRAY_IF_SLIGHT = 1.7
@@ -73,22 +76,36 @@ def find_lines(boxes: Boxes, size: float, *, exact: bool = False) -> list[Line]:
         return []
     tracks = sorted(_tracks(letters, size), key=lambda track: float(track.y.mean()))
     tracks = tracks if exact else _without_strays(tracks)
-    nearest, best = np.zeros(len(boxes), int), np.full(len(boxes), np.inf)
-    # Accents lie further above a line than anything lies below it.
-    y = boxes.y + np.where(boxes.height < SHORTEST_LETTER * size, _ACCENT_DROP * size, 0)
-    for index, track in enumerate(tracks):
-        distance = track.distance(boxes.x, y) / max(track.size, size)
-        distance[
-            (boxes.x < track.x[0] - _PAST_THE_END * size) | (boxes.x > track.x[-1] + _PAST_THE_END * size)
-        ] += _PAST_THE_END_COST
-        closer = distance < best
-        nearest[closer], best[closer] = index, distance[closer]
-    near = np.flatnonzero((best < _FURTHEST_MARK) | exact)
+    distances = np.array([_distances(track, boxes, size) for track in tracks])
+    nearest = distances.argmin(axis=0) if exact else _owners(distances, boxes, size)
+    near = np.flatnonzero((distances.min(axis=0) < _FURTHEST_MARK) | exact)
     lines = []
     for members in groups(nearest[near]):
         chosen = near[members]
         lines.append(Line(boxes[chosen[np.argsort(boxes.x[chosen])]], tracks[nearest[chosen[0]]].size))
     return lines
+
+
+def _distances(track: _Track, boxes: Boxes, size: float) -> Array:
+    # Accents lie further above a line than anything lies below it.
+    y = boxes.y + np.where(boxes.height < SHORTEST_LETTER * size, _ACCENT_DROP * size, 0)
+    beyond = np.maximum(track.x[0] - boxes.x, boxes.x - track.x[-1]) > _PAST_THE_END * size
+    return np.asarray(track.distance(boxes.x, y) / max(track.size, size) + _PAST_THE_END_COST * beyond)
+
+
+def _owners(distances: Array, boxes: Boxes, size: float) -> Array:
+    """Each mark's line. Between two lines, it also counts which of them has a letter next to the mark:
+    a sign under a large headword may lie nearer to the middle of the line below."""
+    nearest, best = distances.argmin(axis=0), distances.min(axis=0)
+    sure = np.flatnonzero((best < _SAME_LINE) & (boxes.height >= SHORTEST_LETTER * size))
+    between, letters = np.flatnonzero((best >= _SAME_LINE) & (best < _FURTHEST_MARK)), boxes[sure]
+    marks = boxes[between]
+    across = np.abs(marks.x[:, None] - letters.x) - letters.width / 2
+    down = np.abs(marks.y[:, None] - letters.y) - (marks.height[:, None] + letters.height) / 2
+    gaps = np.full((len(distances), len(marks)), _FURTHEST_LETTER)
+    np.minimum.at(gaps, nearest[sure], np.hypot(across.clip(0), down.clip(0)).T / size)
+    nearest[between] = (distances[:, between] + gaps).argmin(axis=0)
+    return np.asarray(nearest)
 
 
 def _tracks(letters: Boxes, size: float) -> list[_Track]:
@@ -119,7 +136,8 @@ def _pieces(letters: Boxes, size: float) -> list[_Track]:
         return []
     middles = replace(letters, height=np.minimum(_MIDDLE_SHARE * letters.height, _TALLEST_MIDDLE * size))
     pieces = []
-    for members in groups(Grid(middles, size / 5).clusters(2 * size)):
+    chains = groups(Grid(middles, size / 5).clusters(2 * size))
+    for members in (chain[part] for chain in chains for part in _unstacked(letters[chain], size)):
         members = members[np.argsort(letters.x[members])]
         x, y = letters.x[members], letters.y[members]
         ends = x[0] - letters.width[members[0]] / 2, x[-1] + letters.width[members[-1]] / 2
@@ -133,6 +151,15 @@ def _pieces(letters: Boxes, size: float) -> list[_Track]:
         )
         pieces.append(_Track(knots_x, knots_y, height, ink, len(x) == 1 and height < size))
     return pieces
+
+
+def _unstacked(chain: Boxes, size: float) -> list[Array]:
+    """In tight print, commas may link two lines into one chain. Gives the places of each line's letters."""
+    if chain.width.sum() > _STACKED_INK * chain.span > _PAST_THE_END * size:
+        offsets = chain.y - np.polyval(np.polyfit(chain.x, chain.y, 1, w=np.sqrt(chain.width)), chain.x)
+        if np.average(np.abs(offsets), weights=chain.width) > _STACKED_OFFSET * size:
+            return groups(offsets > 0)
+    return [np.arange(len(chain))]
 
 
 def _extend(track: _Track, piece: _Track) -> None:

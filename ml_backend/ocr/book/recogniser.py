@@ -48,9 +48,7 @@ class BookRecogniser:
 
     def read(self, strip: Strip) -> list[Word]:
         model = self._model
-        features = network().features(fitted(line_image(strip.dark, strip.page_spread), model.facts.stretch))
-        stock = network().chances(features)
-        classes, styles = predict(model.weights, model.standardiser(features), model.codec.hints(stock))
+        classes, styles, stock = self._chances(strip)
         unknown = _unknown_letters(stock, model.codec)
         _admit(classes, unknown)
         printed = [self._named(each, unknown) for each in decode(classes, model.language)]
@@ -58,6 +56,13 @@ class BookRecogniser:
         symbols = [printed[place]._replace(text=text) for place, text in spelled]
         spaces = [symbol.frame for symbol in printed if symbol.text == " "]
         return self._words(symbols, styles, np.array([0, *spaces, len(classes)]), strip.dark.shape[1])
+
+    def _chances(self, strip: Strip) -> tuple[Array, Array, Chances]:
+        """The head's log chances of each class and each style, and the stock model's reading."""
+        model = self._model
+        features = network().features(fitted(line_image(strip.dark, strip.page_spread), model.facts.stretch))
+        stock = network().chances(features)
+        return *predict(model.weights, model.standardiser(features), model.codec.hints(stock)), stock
 
     def _named(self, found: Decoded, unknown: Chances) -> _Symbol:
         if found.label != OTHER:
