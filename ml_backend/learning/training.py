@@ -101,6 +101,9 @@ def _ensembles(
     if not tested:
         return {}
     language, held_out = language_models([page.truth.flat for page in book], tested)
+    # Whole-word fixes mend their own pages far better than new ones, and would hide those mistakes from the
+    # speller, which can learn them for other words too.
+    known = {name: replace(reader, words={}) for name, reader in known.items()}
     learned = {}
     for names in dict.fromkeys(book[index].reader_names for index in tested):
         pages = {index: book[index] for index in tested if book[index].reader_names == names}

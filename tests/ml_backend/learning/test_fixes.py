@@ -99,6 +99,12 @@ def test_one_readers_fixes_are_not_applied_to_another():
     assert lessons.refine([other]).transcript == other.transcript
 
 
+def test_a_word_that_is_always_mended_still_teaches_the_speller():
+    pages = [example(with_word(n, "avee avee"), with_word(n, "avec avec")) for n in range(4)]
+    rules = [rule.description for rule in learn(pages, Settings()).rules]
+    assert "“e” → “c” where the book's spelling calls for it" in rules
+
+
 def test_spelling_decides_a_confusion_that_no_surroundings_explain():
     def misread(seed):
         return [line.replace("e", "c") if n % 5 == seed % 5 else line for n, line in enumerate(lines(seed))]
