@@ -1,21 +1,23 @@
 """How much corrected pages improve the drafts of the others. No page that was learned from is scored.
 
-Run: python -m benchmarks.learning [--data DIR] [--only readings|lanman|speed]
+Run: python -m benchmarks.learning [--data DIR] [--cache DIR] [--only readings|scans|speed]
 """
 
-import argparse
 import json
-import shutil
 import tempfile
 import time
-from collections.abc import Sequence
+from argparse import ArgumentParser
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import mean, median
+from unittest.mock import patch
 
 import regex
 from rapidfuzz.distance import Levenshtein
 
+from benchmarks.harness import parser_with_data
 from converters.page_folder import read_folder
 from converters.text_files import read_text
 from dictionary import markup
@@ -75,6 +77,28 @@ def raw_error(samples: Sequence[Sample], model: str) -> float:
     return error([sample.readings[model] for sample in samples], [sample.gold for sample in samples])
 
 
+def ranked(samples: Sequence[Sample]) -> list[str]:
+    """The models, the best on these pages first."""
+    return sorted(samples[0].readings, key=lambda model: raw_error(samples, model))
+
+
+def splits(samples: list[Sample]) -> Iterator[tuple[list[Sample], list[Sample]]]:
+    """Each ten pages to learn from, with all the others to score."""
+    for first in range(0, len(samples), LEARNED):
+        yield samples[first : first + LEARNED], samples[:first] + samples[first + LEARNED :]
+
+
+@contextmanager
+def without_flags() -> Iterator[None]:
+    """Leaves out the word error model, which changes no text and takes much of the time."""
+    with (
+        patch("ml_backend.learning.ensemble.Consensus.word_evidence", lambda *_: None),
+        patch("ml_backend.learning.ensemble.word_errors.learn", lambda *_: None),
+        patch("ml_backend.learning.ensemble.Ensemble.flags", lambda *_: []),
+    ):
+        yield
+
+
 def refined(taught: Sequence[Sample], scored: Sequence[Sample], models: Sequence[str]) -> list[Page]:
     lessons = learn([Example(sample.read_by(models), sample.gold) for sample in taught], Settings())
     return [lessons.refine(sample.read_by(models)) for sample in scored]
@@ -98,30 +122,18 @@ def flag_cover(drafts: Sequence[Page], golds: Sequence[Transcript]) -> tuple[flo
     return sum(map(min, wrong, flagged)) / sum(wrong), sum(flagged) / len(flagged)
 
 
-def chosen(taught: Sequence[Sample], ranked: Sequence[str], size: int) -> list[str]:
-    """The two best models, then each time the one that does most for the vote on the corrected pages."""
-    team, golds = list(ranked[:2]), [sample.gold for sample in taught]
-    while len(team) < size:
-        rest = (model for model in ranked if model not in team)
-        team.append(min(rest, key=lambda model: error(refined(taught, taught, [*team, model]), golds)))
-    return team
-
-
 def readings(samples: list[Sample]) -> None:
-    for first in range(0, len(samples), LEARNED):
-        taught, scored = samples[first : first + LEARNED], samples[:first] + samples[first + LEARNED :]
-        golds = [sample.gold for sample in scored]
-        models = sorted(taught[0].readings, key=lambda model: raw_error(taught, model))
+    for split, (taught, scored) in enumerate(splits(samples), 1):
+        golds, models = [sample.gold for sample in scored], ranked(taught)
         before = {model: raw_error(scored, model) for model in models}
-        gains = {
-            model: 1 - error(refined(taught, scored, [model]), golds) / before[model] for model in models
-        }
-        team = chosen(taught, models, 5)
-        voted = refined(taught, scored, team)
+        with without_flags():
+            after = {model: error(refined(taught, scored, [model]), golds) for model in models}
+            voted = refined(taught, scored, models[:5])
+        gains = {model: 1 - after[model] / before[model] for model in models}
         best, five = min(before.values()), error(voted, golds)
         by_page = min(page_error([sample.readings[model] for sample in scored], golds) for model in models)
-        covered, flagged = flag_cover(refined(taught, scored, team[:3]), golds)
-        print(f"Learning from pages {first + 1}-{first + LEARNED}; chosen: {', '.join(team)}")
+        covered, flagged = flag_cover(refined(taught, scored, models[:3]), golds)
+        print(f"Split {split}; the best on its ten pages: {', '.join(models[:5])}")
         print(
             f"  one model: median {median(gains.values()):.1%} fewer errors, "
             f"mean {mean(gains.values()):.1%}, from {min(gains.values()):.1%} to {max(gains.values()):.1%}"
@@ -131,30 +143,38 @@ def readings(samples: list[Sample]) -> None:
         print(f"  three models: flags cover {covered:.1%} of wrong words within {flagged:.1%} of all words")
 
 
-def lanman(data: Path) -> None:
-    folder = data / "scans" / "lanman"
-    gold = {number(page.id): page.transcript for page in read_folder(folder) if page.transcript.lines}
-    source = next(path for path in sorted(folder.glob("*.pdf")) if "explanations" not in path.name)
+def scanned(source: Path, gold: Path, out: Path, first_number: int | None = None) -> list[Sample]:
+    """The pages as `local` reads them untaught. Those that `out` has are not read again."""
+    transcribe(source, out, first_number=first_number)
+    golds = {number(page.id): page.transcript for page in read_folder(gold) if page.transcript.lines}
+    return [Sample(golds[number(page.id)], {"local": page}) for page in read_folder(out)]
+
+
+def books(data: Path, cache: Path | None) -> dict[str, tuple[list[Sample], list[Sample]]]:
+    """Scanned pages to learn from, and pages to score. The references have no running heads."""
     with tempfile.TemporaryDirectory() as scratch:
-        out, taught = Path(scratch, "out"), Path(scratch, "corrected")
-        taught.mkdir()
-        for page in (140, 141, 142):
-            shutil.copy(folder / f"p{page}.gold.txt", taught)
-        found = []
-        for learn_from in (None, taught):
-            transcribe(source, out, pages="4-6", first_number=143, learn_from=learn_from)
-            drafts = read_folder(out)
-            golds = [gold[number(page.id)] for page in drafts]
-            bodies = [Page(page.id, Transcript(columns=page.transcript.columns)) for page in drafts]
-            found.append((error(drafts, golds), error(bodies, golds)))
-    print("Lanman on local, learning from pp. 140-142 and scoring pp. 143-145")
-    for name, before, after in zip(("whole pages", "without running heads"), *found, strict=True):
-        print(f"  {name}: {before:.2%} to {after:.2%}, {1 - after / before:.1%} fewer")
+        out, folder = cache or Path(scratch), data / "scans" / "lanman"
+        lanman = scanned(folder / "lanman-p140-145.pdf", folder, out / "lanman", 140)
+        folder = data / "books" / "lacombe"
+        lacombe = scanned(folder / "scans", folder / "gold", out / "lacombe")
+    return {
+        "Lanman 143-145 after 140-142": (lanman[:3], lanman[3:]),
+        "Lacombe 292-294 after 289-291": (lacombe[:3], lacombe[3:6]),
+        "Lacombe 342 and 636 after 289-291": (lacombe[:3], lacombe[6:]),
+    }
+
+
+def scans(data: Path, cache: Path | None) -> None:
+    """The fixes alone: the book's own recogniser is not trained."""
+    for name, (taught, scored) in books(data, cache).items():
+        before = raw_error(scored, "local")
+        after = error(refined(taught, scored, ["local"]), [sample.gold for sample in scored])
+        print(f"{name}: {before:.2%} to {after:.2%}, {1 - after / before:.1%} fewer")
 
 
 def speed(samples: list[Sample]) -> None:
     """Pages of a dictionary's size are made by joining four samples."""
-    models = sorted(samples[0].readings, key=lambda model: raw_error(samples, model))
+    models = ranked(samples)
 
     def joined(first: int, chosen: Sequence[str]) -> Example:
         group = [samples[(first + step * (1 + first // 60)) % len(samples)] for step in range(4)]
@@ -182,15 +202,20 @@ def speed(samples: list[Sample]) -> None:
             print(f"  {readers} x {count} pages: learn {middle - start:.1f} s, refine {each:.0f} ms a page")
 
 
+def parser_with_cache(description: str | None) -> ArgumentParser:
+    parser = parser_with_data(description)
+    parser.add_argument("--cache", type=Path, help="A folder that keeps the OCR readings between runs.")
+    return parser
+
+
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, default=Path("../shared/data"))
-    parser.add_argument("--only", choices=["readings", "lanman", "speed"])
+    parser = parser_with_cache(__doc__)
+    parser.add_argument("--only", choices=["readings", "scans", "speed"])
     options = parser.parse_args()
     if options.only in (None, "readings"):
         readings(load(options.data))
-    if options.only in (None, "lanman"):
-        lanman(options.data)
+    if options.only in (None, "scans"):
+        scans(options.data, options.cache)
     if options.only in (None, "speed"):
         speed(load(options.data))
 
