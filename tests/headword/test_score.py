@@ -297,6 +297,10 @@ def test_the_report_in_a_browser(headword):
             tab.locator(".scan img").evaluate("async scan => (await scan.decode(), scan.naturalWidth)") == 300
         )
         assert [url for url in requests if not url.startswith(("file:", "data:"))] == []
+        tab.set_viewport_size({"width": 360, "height": 700})
+        gold, read = line.bounding_box(), tab.locator("td.pred").first.bounding_box()
+        assert gold["width"] == read["width"] > 240 and gold["y"] < read["y"]
+        assert tab.evaluate("document.documentElement.scrollWidth") == 360
 
 
 def test_pages_beyond_the_worst_are_still_listed(headword):
