@@ -12,7 +12,18 @@ from collections.abc import Callable, Mapping, Sequence
 from statistics import mean
 from unittest.mock import patch
 
-from benchmarks.learning import Sample, books, error, load, parser_with_cache, ranked, raw_error, refined, splits, without_flags
+from benchmarks.learning import (
+    Sample,
+    books,
+    error,
+    load,
+    parser_with_cache,
+    ranked,
+    raw_error,
+    refined,
+    splits,
+    without_flags,
+)
 from ml_backend.learning.fixes.spelling import Speller
 
 FIXES = {

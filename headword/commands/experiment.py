@@ -1,15 +1,14 @@
 """`headword experiment`."""
 
-import sys
 from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Exit, Option, confirm
+from typer import Argument, Exit, Option
 
 from dictionary.errors import HeadwordError
 from headword import options
-from headword.terminal import AsJson, print_json, print_table, progress_bars, say
+from headword.terminal import AsJson, confirm, is_interactive, print_json, print_table, progress_bars, say
 
 if TYPE_CHECKING:
     from headword.jobs.experiment.result import Experiment
@@ -109,7 +108,10 @@ def run(
 
 def _say_estimate(estimate: "StudyEstimate") -> None:
     from dictionary.wording import dollars
+    from ml_backend.workflow.estimates import privacy_notice
 
+    for model in estimate.first_uses:
+        say(privacy_notice(model))
     for model, cost in estimate.costs.items():
         amount = "no known price" if cost is None else f"about {dollars(cost)}"
         say(f"{model}: up to {estimate.calls[model]:,} calls, {amount}.")
@@ -120,8 +122,8 @@ def _say_estimate(estimate: "StudyEstimate") -> None:
 
 def _ask(named_by_user: bool) -> None:
     """A shipped study names hosted models, and pages go to none that the admin has not agreed to."""
-    if sys.stdin and sys.stdin.isatty():
-        confirm("Send the pages to these models?", abort=True, err=True)
+    if is_interactive():
+        confirm("Send the pages to these models?")
     elif not named_by_user:
         raise HeadwordError(
             "This study sends pages to the models above. Add --yes, or name yours with --model."

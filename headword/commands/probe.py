@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Exit, Option
 
-from dictionary.wording import counted
 from headword import options
+from headword.summaries import say_estimate
 from headword.terminal import AsJson, print_json, print_table, progress_bars, say
 
 if TYPE_CHECKING:
@@ -81,7 +81,7 @@ def run(
             seed=seed,
             hint=hint,
             dataset=dataset,
-            on_estimate=_say_estimate,
+            on_estimate=say_estimate,
         )
     if as_json:
         print_json(result.to_json())
@@ -93,12 +93,6 @@ def run(
         say(f"The report, with intervals and sample images: {out / 'report.html'}")
     if result.failures or result.missing:
         raise Exit(1)
-
-
-def _say_estimate(model: str, images: int, cost: float | None) -> None:
-    from ml_backend.workflow.estimates import estimated
-
-    say(f"{estimated(counted(images, 'image'), model, cost)} Stored replies are free.")
 
 
 def _print(result: "Probe") -> None:

@@ -9,6 +9,7 @@ from ml_backend.engines.registry import Spec
 
 ASK_ABOVE = 5.0
 """US dollars. A person is asked before a run that is expected to cost more, unless there is a budget."""
+_PAGES_SENT = "the scans and their text, and your alphabet and guidelines"
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,8 @@ class Estimate:
     """The hosted models that have not been sent anything of this dictionary yet."""
     later: "Estimate | None" = None
     """Of the work that this run leads to, which the backend will pay for without asking."""
+    sent: str = _PAGES_SENT
+    """What they will be sent."""
 
     @classmethod
     def of(
@@ -54,7 +57,7 @@ class Estimate:
         ]
         if said and self.budget is not None:
             said.append(f"The budget is {dollars(self.budget)}, of which {dollars(self.spent)} is spent.")
-        return [*map(privacy_notice, self.first_uses), *said]
+        return [*(privacy_notice(model, self.sent) for model in self.first_uses), *said]
 
 
 OnEstimate = Callable[[Estimate], None]
@@ -65,7 +68,5 @@ def estimated(what: str, model: str, cost: float | None) -> str:
     return f"Estimated cost of {what} with {model}: {amount}."
 
 
-def privacy_notice(
-    model: str, sent: str = "the scans and their text, and your alphabet and guidelines"
-) -> str:
+def privacy_notice(model: str, sent: str = _PAGES_SENT) -> str:
     return f"{model} is hosted: it is sent {sent}, and on a free tier its provider may train on them."

@@ -203,6 +203,7 @@ def test_a_shipped_study_sends_exactly_its_options_and_only_once(headword, serve
     assert written >= {"report.html", "plot.svg", "totals.csv", "tables.tex", "results.json", "Oŋāri-English"}
 
     again = json.loads(headword("experiment", study, "--data", dataset, "--json").out)
+    assert first["estimate"]["first_uses"] and not again["estimate"]["first_uses"]
     assert len(server.seen) == first["calls"] and again["calls"] == again["estimate"]["total"] == 0
     assert again["cells"] == first["cells"]
 
@@ -210,6 +211,7 @@ def test_a_shipped_study_sends_exactly_its_options_and_only_once(headword, serve
 def test_a_shipped_study_sends_nothing_unasked(headword, server, dataset, tmp_path):
     done = headword("experiment", "alphabet", "--data", dataset)
     assert done.code == 2 and "--yes" in done.err and "openai:gpt-5.5: up to 6 calls, about $0.12" in done.err
+    assert done.err.count("openai:gpt-5.5 is hosted: it is sent the scans") == 1
     assert headword("experiment", "ocr-hint", "--data", dataset, "--dry-run").code == 0
     assert not server.seen and not (tmp_path / "headword-experiments").exists()
 

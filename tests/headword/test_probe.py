@@ -1,4 +1,5 @@
 import csv
+import io
 import json
 from contextlib import closing
 
@@ -135,6 +136,18 @@ def test_the_cost_is_shown_first_and_the_budget_kept(headword, monkeypatch):
         done, result = ask(headword, server, "--max-cost", 2)
     assert "Estimated cost of 4 images with compatible:reader: about $4.00" in done.err
     assert done.code == 1 and len(server.seen) == result["cost"] == 2 and "budget" in result["failures"][0]
+
+
+def test_a_dear_probe_says_what_is_sent_and_asks_at_a_terminal(headword, monkeypatch):
+    monkeypatch.setenv("HEADWORD_PRICES", "openai:gpt-9=2")
+    monkeypatch.setattr("headword.summaries.is_interactive", lambda: True)
+    monkeypatch.setattr("sys.stdin", io.StringIO("n\n"))
+    with StandIn(lambda seen: "river") as server:
+        for name, value in server.environment.items():
+            monkeypatch.setenv(name, value)
+        done = headword("probe", "--model", "openai:gpt-9", "--text", "text.txt")
+    assert "it is sent images of the sentences" in done.err and "Spend about $8.00?" in done.err
+    assert done.code != 0 and not server.seen
 
 
 def test_test_images_do_not_lower_the_estimate_for_pages(headword, monkeypatch, tmp_path):

@@ -1,6 +1,6 @@
 """Draw sentences, have models read them, and report."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 
@@ -13,9 +13,10 @@ from evaluation.probe.report import Probe
 from evaluation.probe.samples import SampleSet, save
 from evaluation.probe.text.codes import parse_scripts
 from headword.jobs.probe import texts
-from headword.jobs.probe.reading import Session, cost_of, questions
+from headword.jobs.probe.reading import Session, questions
 from ml_backend.calls import check_model
 from ml_backend.engines.registry import parse_spec
+from ml_backend.workflow.estimates import OnEstimate
 from ml_backend.workflow.folder.results import store_path
 from studio.store.database import Database
 from studio.workspace import Workspace
@@ -37,14 +38,14 @@ def probe(
     seed: int = 0,
     hint: bool = False,
     dataset: str | Path | None = None,
-    on_estimate: Callable[[str, int, float | None], None] | None = None,
+    on_estimate: OnEstimate | None = None,
 ) -> Probe:
     """Have `models` (by default the settings' own) read `samples` sentences of each script, clean and worn.
 
     The text is that of `text` (a file of sentences or a page folder), else the corrected lines of
     `dictionary` (a workspace and a name), else the settings' alphabet, else the letters of `scripts`.
     The report and the stored replies go to `out`; a dictionary's own store and budget are used if one is
-    named. `on_estimate` gets each paid model, its number of images and their likely cost, before any call.
+    named. `on_estimate` is called before any paid work.
     """
     if not 1 <= samples <= MAX_SAMPLES:
         raise HeadwordError(f"Ask for 1 to {MAX_SAMPLES:,} samples of each script, not {samples:,}.")
@@ -68,11 +69,10 @@ def probe(
         return Probe(chosen.samples, [], chosen.missing, remarks=chosen.notes)
 
     asked = {spec: questions(spec, chosen.samples, hint) for spec in specs}
-    for spec in specs:
-        if on_estimate and spec.paid:
-            on_estimate(str(spec), len(asked[spec]), cost_of(spec, len(asked[spec]), settings))
     with closing(workspace.database if workspace else Database(store_path(out))) as store:
         session = Session(store, account, settings)
+        if on_estimate and (paid := {spec: asked[spec] for spec in specs if spec.paid}):
+            on_estimate(session.estimate(paid))
         for spec in specs:
             session.ask(spec, asked[spec], progress)
     unhinted = [f"{spec} takes no prompt, so it got no hint." for spec in specs if hint and not spec.is_llm]

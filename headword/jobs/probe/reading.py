@@ -1,7 +1,7 @@
 """Having models read the test images."""
 
 import re
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -10,6 +10,7 @@ from dictionary import markup
 from dictionary.outcomes import FailureKind
 from dictionary.progress import Progress
 from dictionary.settings import Settings
+from dictionary.wording import counted
 from evaluation.probe.drawing.images import Variant
 from evaluation.probe.results import Reading
 from evaluation.probe.samples import Sample
@@ -22,6 +23,7 @@ from ml_backend.prompts import render
 from ml_backend.transcription.checks import rejection
 from ml_backend.transcription.replies import Unreadable, parse_reply
 from ml_backend.transcription.requests import build_request
+from ml_backend.workflow.estimates import Estimate
 from studio.store.database import Database
 
 _PREAMBLE = re.compile(r"\A(?:Here is|Here['’]s|Sure|Certainly|The text|The image)\b[^\n]*:\n")
@@ -42,7 +44,7 @@ def questions(spec: Spec, samples: Sequence[Sample], hint: bool) -> list[Questio
     ]
 
 
-def cost_of(spec: Spec, images: int, settings: Settings) -> float | None:
+def _cost_of(spec: Spec, images: int, settings: Settings) -> float | None:
     each = typical_cost(spec, PROBE, settings)
     return None if each is None else each * images
 
@@ -57,6 +59,14 @@ class Session:
     readings: list[Reading] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)
     cost: float = 0.0
+
+    def estimate(self, asked: Mapping[Spec, Sequence[Question]]) -> Estimate:
+        """What it costs to ask each model its questions, if no reply is stored."""
+        costs = {str(spec): _cost_of(spec, len(own), self.settings) for spec, own in asked.items()}
+        images = len({(one.sample.id, one.variant) for own in asked.values() for one in own})
+        caller = Caller(self.database, self.account, self.settings)
+        estimate = Estimate.of(caller, images, costs, counted(images, "image"))
+        return replace(estimate, sent="images of the sentences")
 
     def ask(self, spec: Spec, asked: Sequence[Question], progress: Progress) -> None:
         """A spent budget or an outage ends this model's turn, and keeps what it has read."""

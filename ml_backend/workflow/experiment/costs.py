@@ -43,6 +43,8 @@ class StudyEstimate:
     costs: dict[str, float | None] = field(default_factory=dict)
     """US dollars for each model; None where no price is known."""
     budget: float | None = None
+    first_uses: list[str] = field(default_factory=list)
+    """The hosted models that have not been sent anything of one of the dictionaries yet."""
 
     @property
     def total(self) -> float:

@@ -28,9 +28,9 @@ def estimate(
         def cost(call: Call, caller: Caller = caller) -> float:
             return caller.estimate(call.spec, call.task, 1) or 0.0
 
-        for call in sorted(
-            run.calls_needed(StoredOnly(*account) if account.is_used else None, cost), key=str
-        ):
+        calls = sorted(run.calls_needed(StoredOnly(*account) if account.is_used else None, cost), key=str)
+        total.first_uses = sorted({*total.first_uses, *caller.first_uses({call.spec for call in calls})})
+        for call in calls:
             if check and (key := (call.spec, settings.base_url, settings.max_cost is None)) not in checked:
                 _check(call.spec, settings)
                 checked.add(key)
