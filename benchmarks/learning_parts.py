@@ -1,7 +1,7 @@
 """What each part of learning gains: it is taken out, and the six splits of `benchmarks.learning` are scored.
 
-A gain is in points of the share of errors that learning removes. For one reader that share is the mean of five
-of the 14 models, from the best to the worst; for a vote it is that of the five best against the best alone.
+A gain is in points of the share of errors that learning removes. For one LLM that share is the mean of five
+of the 14, from the best to the worst; for a vote it is that of the five best against the best alone.
 The fixes are also measured on two scanned dictionaries.
 
 Run: python -m benchmarks.learning_parts [--data DIR] [--cache DIR]

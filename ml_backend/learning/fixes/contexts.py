@@ -155,7 +155,10 @@ def learn_letters(pairs: Sequence[Pair]) -> dict[Fix, Tally]:
 
 
 def learn_words(pairs: Sequence[Pair]) -> dict[Fix, Tally]:
-    """Fixes of whole words that were corrected in the same way on several pages, the latest first."""
+    """Fixes of whole words that were corrected in the same way on several pages, the latest first.
+
+    They hardly lower a book's error rate. They are here so that nobody corrects one word on page after page.
+    """
     corpus = _Corpus(pairs)
     found: dict[Fix, set[int]] = defaultdict(set)
     for pair, offset in zip(pairs, corpus.starts, strict=False):
