@@ -1,165 +1,163 @@
-"""The screens in Chromium at 1366x768: correcting whole pages, finding the printed line, and opening.
+"""The editor in Chromium at 1366x768: keys and clicks for whole pages beside version 0.2.0, and its speed.
 
-python -m benchmarks.annotating [correcting] [opening] [colours] [--data DIR]
+python -m benchmarks.annotating [counting] [timing] [--data DIR]
 
-A script plays the annotator against a real Label Studio. The right-to-left page needs Tesseract's Hebrew.
+A script plays the annotator against a real Label Studio. Version 0.2.0 is taken from this repository's history.
 """
 
 import re
-import statistics
+import shutil
 import subprocess
+import sys
 import tempfile
 import time
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from collections import Counter
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 
-from lxml import etree
-
-from benchmarks.annotator import colours
-from benchmarks.annotator.books import Book, books
-from benchmarks.annotator.correcting import Labeller, arrow_through, read_through, retype
-from benchmarks.annotator.reading import Reader
+from benchmarks.annotator import timing
+from benchmarks.annotator.correcting import LabelCorrector, TextCorrector
+from benchmarks.annotator.screens import Editor, Released
+from benchmarks.first_page.books import with_fields
 from benchmarks.harness import parts_and_data
 from converters.page_folder import read_folder
-from dictionary.book import join
+from dictionary import scripts
 from dictionary.page import Page, Span
-from dictionary.placing import place
 from label_configs.codec import fields
-from studio.client import connect
+from label_configs.palette import special_letters
+from studio.connecting import connect
 from studio.workspace import Workspace
 from tests import browser
-from tests.label_studio import Desk, eventually, free_port, running, start
+from tests.label_studio import Desk, free_port, running
 
+RELEASE = "c822736"
+ROOT = Path(__file__).parents[1]
+SCANS = {"lanman": "scans/lanman/p140.png", "lacombe": "books/lacombe/scans/p289.pdf"}
 DENSEST = "scans/macdonell/p120.jpg"
 
 
+def headword(*arguments, tree=ROOT):
+    command = [sys.executable, "-m", "headword", *map(str, arguments)]
+    done = subprocess.run(command, cwd=tree, capture_output=True, text=True, check=False)
+    assert done.returncode in (0, 1), done.stderr
+
+
 @dataclass
-class Studio:
-    workspace: Workspace
-    annotator: browser.Annotator
+class Book:
+    """The first page of a book. Both versions are told its alphabet, and nothing else."""
 
-    def run(self, *command) -> None:
-        process = start(*command, "--workspace", self.workspace.path, stdout=subprocess.DEVNULL)
-        assert process.wait() in (0, 1), command
+    name: str
+    page: Page
+    folder: Path
 
-    def imported(self, name: str, scan: Path, *options) -> Desk:
-        self.run("import", scan, "--name", name, *options)
-        return Desk(connect(self.workspace), self.workspace.path, name)
+    @classmethod
+    def prepared(cls, name, data, work):
+        scan, folder = data / SCANS[name], work / name
+        page = replace(with_fields(data, name)[0], id=scan.stem)
+        letters = {letter.lower() for letter in scripts.graphemes(page.transcript.text) if letter[0].isalpha()}
+        for part in ("scans", "right"):
+            (folder / part).mkdir(parents=True, exist_ok=True)
+        shutil.copy(scan, folder / "scans")
+        (folder / "alphabet.txt").write_text(" ".join(sorted(letters)), encoding="utf-8")
+        (folder / "right" / f"{page.id}.txt").write_text("\n".join(page.transcript.body), encoding="utf-8")
+        return cls(name, page, folder)
 
-    def show(self, desk: Desk, kind: str) -> None:
-        self.annotator.open(desk.project(kind), eventually(lambda: desk.task(kind, None))["id"])
-
-
-def correct_transcript(studio: Studio, desk: Desk, book: Book) -> None:
-    annotator, page = studio.annotator, Page(book.scan.stem, book.transcript)
-    studio.show(desk, "transcript")
-    wrong = retype(reader := Reader(annotator, book), page)
-    annotator.submit()
-    print(f"{book.name}, transcript, {wrong} lines retyped: {reader}")
-    studio.show(desk, "transcript")
-    arrow_through(reader := Reader(annotator, book))
-    print(f"{book.name}, transcript, with the Down key: {reader}")
-    _without_script(studio, desk, "transcript", book)
+    @property
+    def scans(self):
+        return self.folder / "scans", "--alphabet", self.folder / "alphabet.txt"
 
 
-def correct_fields(studio: Studio, desk: Desk, book: Book, out: Path) -> None:
-    annotator, page = studio.annotator, place(Page(book.scan.stem, book.transcript), book.entries)
-    studio.show(desk, "fields")
-    config = etree.fromstring(desk.client.get(f"/api/projects/{desk.project('fields')}/")["label_config"])
-    hotkeys = {label.get("value"): label.get("hotkey") for label in config.iter("Label")}
-    labeller = Labeller(Reader(annotator, book), page, hotkeys)
-    labeller.run()
-    shown = labeller.shown()
-    annotator.submit()
-    print(f"{book.name}, fields, {labeller.changes} labels changed: {labeller.reader}")
-    _without_script(studio, desk, "fields", book)
-
-    studio.run("export", book.name, "--out", out)
-    [exported] = read_folder(out)
-    spans = [(span.start, span.end, span.marker) for span in exported.spans]
-    on_screen = tuple(sorted(Span(*span, f"s{number}") for number, span in enumerate(shown)))
-    [expected] = join([replace(page, spans=on_screen)])
-    print(
-        f"{book.name}, exported: text exact {exported.transcript.columns == book.transcript.columns}, "
-        f"{len(labeller.bare(spans))} fields exact {labeller.bare(spans) == labeller.bare(labeller.wanted)}, "
-        f"MDF exact {_values(exported) == _values(expected)}"
+def count_released(book, tree):
+    """Version 0.2.0's counts for both stages, from its own drafts."""
+    text, labels = book.folder / "released text", book.folder / "released labels"
+    if not labels.exists():
+        headword("transcribe", *book.scans, "--out", text, tree=tree)
+        headword("label", book.folder / "right", "--images", book.folder / "scans", "--out", labels, tree=tree)
+    [draft], [labelled] = read_folder(text), read_folder(labels)
+    palette = special_letters(book.scans[2].read_text(encoding="utf-8"), [draft.transcript.text])
+    return (
+        TextCorrector(Released(draft, palette), book.page.transcript).run(),
+        LabelCorrector(Released(labelled, palette), book.page).run(),
     )
 
 
-def _values(page: Page) -> list[tuple[str, str]]:
-    """Without a last full stop, which the book's parse rules may keep as an abbreviation's."""
-    return [(field.marker, field.value.rstrip(".")) for entry in page.entries for field in entry.fields]
+def count_editor(book, space, annotator, name, *options):
+    """Today's counts for both stages. What was corrected is checked against the export."""
+    headword("import", *book.scans, "--name", name, "--workspace", space.path, *options)
+    desk, page = Desk(connect(space), space.path, name), book.page
+    annotator.show(desk, "transcript", page.id)
+    annotator.page.locator(".hw-following").wait_for()
+    text = TextCorrector(Editor(annotator), page.transcript).run()
+    annotator.submit()
+    annotator.show(desk, "fields", page.id)
+    labeller = LabelCorrector(Editor(annotator), page)
+    labels = labeller.run()
+    annotator.submit()
+
+    headword("export", name, "--workspace", space.path, "--out", book.folder / name)
+    [exported] = read_folder(book.folder / name)
+    assert exported.transcript.text == page.transcript.text
+    assert labeller.fields((span.start, span.end, span.marker) for span in exported.spans) == labeller.wanted
+    return text, labels
 
 
-def _without_script(studio: Studio, desk: Desk, kind: str, book: Book) -> None:
-    with studio.annotator.without_script():
-        studio.show(desk, kind)
-        read_through(reader := Reader(studio.annotator, book))
-    print(f"{book.name}, {kind}, without the script: {reader}")
+def counting(space, annotator, data, work):
+    tree = work / RELEASE
+    if not tree.exists():
+        subprocess.run(["git", "archive", "--output", work / "release.tar", RELEASE], cwd=ROOT, check=True)
+        shutil.unpack_archive(work / "release.tar", tree)
+    for name in SCANS:
+        book = Book.prepared(name, data, work)
+        before = count_released(book, tree)
+        old_drafts = ["--drafts", book.folder / "released text"]
+        rows = {
+            "0.2.0": before,
+            "the editor, 0.2.0's transcript": count_editor(book, space, annotator, f"{name} 1", *old_drafts),
+            "the editor, today's drafts": count_editor(book, space, annotator, f"{name} 2"),
+        }
+        for row, (text, labels) in rows.items():
+            share = (text + labels).total() / sum(before, Counter()).total()
+            print(f"{name}, {row}: {text.total()} + {labels.total()} ({share:.0%}) {dict(text + labels)}")
 
 
-def opening(studio: Studio, scan: Path) -> None:
-    """The densest page with its own draft, and then with a span on each of its first 600 and 1,000 words."""
-    desk = studio.imported("Densest", scan)
-    task = desk.task("transcript", None)
-    _time(studio, desk, "transcript", f"{len(desk.draft('transcript', None).transcript.body)} lines")
+def speed(space, annotator, scan):
+    """The densest page with its own draft, and then with a span on each of its first 1,000 words."""
+    headword("import", scan, "--name", "Densest", "--workspace", space.path)
+    desk, page = Desk(connect(space), space.path, "Densest"), scan.stem
+
+    def report(kind, size):
+        started, ours = timing.opening(annotator, desk, kind, page)
+        print(f"{kind}, {size}: Label Studio starts in {started:.2f} s, and {ours:.2f} s later it is ready")
+
+    task = desk.task("transcript", page)
+    report("transcript", f"{len(desk.draft('transcript', page).transcript.body)} lines")
     desk.annotate(task, desk.result(task))
-    task, draft = eventually(lambda: desk.task("fields", None)), desk.draft("fields", None)
-    _time(studio, desk, "fields", f"{len(draft.spans)} spans")
-    words = [word.span() for word in re.finditer(r"\S+", draft.transcript.text)]
-    for count in (600, 1000):
-        spans = tuple(Span(*word, ("lx", "ps", "ge")[n % 3], f"s{n}") for n, word in enumerate(words[:count]))
-        result = fields.encode(replace(draft, spans=spans))
-        desk.client.send("PATCH", f"/api/predictions/{task['predictions'][0]['id']}/", {"result": result})
-        _time(studio, desk, "fields", f"{len(spans)} spans", times=1)
-        assert studio.annotator.page.locator(".hw-text [data-label]").count() == len(spans)
+    task, draft = desk.drafted_task("fields", page), desk.draft("fields", page)
+    report("fields", f"{len(draft.spans)} spans")
+    annotator.press(*["Tab"] * 12, "d")
+    started = time.perf_counter()
+    Editor(annotator).redraft()
+    print(f"Drafting the rest again: {time.perf_counter() - started:.2f} s")
 
-
-def _time(studio: Studio, desk: Desk, kind: str, size: str, times: int = 5) -> None:
-    """From following a link until the text, its spans and the enlarged scan show, and the browser is idle."""
-    annotator, task, seconds = studio.annotator, desk.task(kind, None), []
-    for _ in range(times):
-        annotator.page.goto("about:blank")
-        started = time.perf_counter()
-        annotator.open(desk.project(kind), task["id"])
-        annotator.wait_for_scan()
-        seconds.append(time.perf_counter() - started)
-    print(f"Ready, {kind}, {size}: {statistics.median(seconds):.1f} s, at worst {max(seconds):.1f}")
-
-
-@contextmanager
-def signed_in(space: Workspace) -> Iterator[Studio]:
-    with browser.chromium() as chromium:
-        login = space.secrets.email, space.secrets.password
-        yield Studio(space, browser.Annotator(chromium, connect(space).url, *login))
-
-
-def correcting(space: Workspace, book: Book) -> None:
-    with signed_in(space) as studio:
-        desk = studio.imported(book.name, book.scan, *book.options)
-        correct_transcript(studio, desk, book)
-        correct_fields(studio, desk, book, space.path.with_name(book.name))
+    words = [word.span() for word in re.finditer(r"\S+", draft.transcript.text)][:1000]
+    spans = tuple(Span(*word, ("lx", "ps", "ge")[n % 3], f"s{n}") for n, word in enumerate(words))
+    annotator.submit()
+    desk.annotate(task, fields.encode(replace(draft, spans=spans)))
+    report("fields", f"{len(spans)} spans")
+    for name, keys in (("label", ["Tab", "d", "Tab", "x"] * 10), ("letter", ["F2", *"abcdefghij" * 4])):
+        print("A {} key shows in {:.0f} ms, at worst {:.0f}".format(name, *timing.key_delays(annotator, keys)))
 
 
 def main() -> None:
-    parts, data = parts_and_data(__doc__, ["correcting", "opening", "colours"])
-    if "colours" in parts:
-        colours.report()
-    if parts == ["colours"]:
-        return
-    # Counts do not depend on the clock, so two pages are corrected at once. Opening is timed alone.
-    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(2) as pool:
-        work = Path(folder)
-        with running("up", work / "workspace", "--port", free_port(), "--backend-port", free_port()):
-            space = Workspace(work / "workspace")
-            list(pool.map(partial(correcting, space), books(work, data) if "correcting" in parts else ()))
-            with signed_in(space) as studio:
-                if "opening" in parts and (data / DENSEST).exists():
-                    opening(studio, data / DENSEST)
+    parts, data = parts_and_data(__doc__, ["counting", "timing"])
+    with tempfile.TemporaryDirectory() as folder, browser.chromium() as chromium:
+        space = Workspace(Path(folder) / "workspace")
+        with running("up", space.path, "--port", free_port(), "--backend-port", free_port()):
+            annotator = browser.Annotator(chromium, connect(space).url, space.secrets.email, space.secrets.password)
+            if "counting" in parts:
+                counting(space, annotator, data.resolve(), Path(folder))
+            if "timing" in parts:
+                speed(space, annotator, data.resolve() / DENSEST)
 
 
 if __name__ == "__main__":

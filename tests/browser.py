@@ -1,17 +1,25 @@
-"""An annotator in Chromium."""
+"""An annotator at the editor, in Chromium or Firefox."""
 
+import re
 import shutil
 from contextlib import contextmanager
+from itertools import groupby
 from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
 
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 _SIGHT = Path(__file__).with_name("sight.js")
+PATIENCE_MS = 25_000
+expect.set_options(timeout=PATIENCE_MS)
 
 
 def find_chromium():
     return next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+
+
+def find_firefox():
+    return next(filter(None, map(shutil.which, ["firefox-esr", "firefox"])), None)
 
 
 @contextmanager
@@ -22,33 +30,60 @@ def chromium():
         browser.close()
 
 
+@contextmanager
+def firefox():
+    """The system's own Firefox, driven through WebDriver BiDi."""
+    with sync_playwright() as playwright:
+        browser = playwright.firefox.launch(channel="moz-firefox", executable_path=find_firefox())
+        yield browser
+        browser.close()
+
+
 class Annotator:
-    def __init__(self, browser, url, email, password):
-        self.url = url
-        self.page = browser.new_context(viewport={"width": 1366, "height": 768}).new_page()
-        self.page.set_default_timeout(60_000)
-        self.page.add_init_script(path=_SIGHT)
-        self.requests = []
+    """One person's browser. Offsets count the code points of the text on the screen."""
+
+    def __init__(self, browser, url, email, password, size=(1366, 768)):
+        self.url, self._login = url, (email, password)
+        self.context = browser.new_context(viewport=dict(zip(("width", "height"), size, strict=True)))
+        self.context.set_default_timeout(PATIENCE_MS)
+        self.context.add_init_script(path=_SIGHT)
+        self.requests, self.errors = [], []
+        self.new_tab()
+        self.sign_in(self.page)
+
+    def new_tab(self):
+        self.page = self.context.new_page()
         self.page.on("request", lambda request: self.requests.append(request.url))
-        self.page.goto(f"{url}/user/login/")
-        self.page.fill("#email", email)
-        self.page.fill("#password", password)
-        with self.page.expect_navigation():
-            self.page.keyboard.press("Enter")
+        self.page.on("pageerror", self._note_error)
+        self.page.on("dialog", lambda dialog: dialog.accept())
+
+    def _note_error(self, error):
+        if "/headword/editor/" in (error.stack or ""):  # Label Studio has errors of its own
+            self.errors.append(error.stack)
+
+    def sign_in(self, page):
+        page.goto(f"{self.url}/user/login/")
+        page.fill("#email", self._login[0])
+        page.fill("#password", self._login[1])
+        page.keyboard.press("Enter")
+        page.wait_for_url(lambda url: "/user/login" not in url, wait_until="commit")
+
+    def go(self, project, task=None):
+        """A task by its id, as a click on its row does; without one, Label All Tasks."""
+        address = f"{self.url}/projects/{project}/data?{f'task={task}' if task else 'labeling=1'}"
+        self.page.goto(address, wait_until="commit")
 
     def open(self, project, task=None):
-        """A task by its id, as a click on its row does; without one, Label All Tasks."""
-        self.page.goto(f"{self.url}/projects/{project}/data?{f'task={task}' if task else 'labeling=1'}")
-        self.page.wait_for_selector(".hw-root textarea, .hw-root .htx-highlight")
+        self.go(project, task)
+        self.wait_for_editor()
 
-    def column(self, index):
-        return self.page.locator(".hw-columns [data-testid=htx-textbox-input]").nth(index)
+    def show(self, desk, kind, page=""):
+        task = desk.drafted_task(kind, page)
+        self.open(desk.project(kind), task["id"])
+        return task
 
-    def select_in(self, box, text):
-        box.click()
-        select = "(box, text) => box.setSelectionRange(at = box.value.indexOf(text), at + text.length)"
-        assert text in box.input_value()
-        box.evaluate(select, text)
+    def wait_for_editor(self):
+        self.page.wait_for_selector(".hw-footer")
 
     @contextmanager
     def without_script(self):
@@ -65,46 +100,75 @@ class Annotator:
             "([what, more]) => sight.settled().then(() => sight[what](...more))", [what, arguments]
         )
 
-    def wait_for_scan(self):
-        self.page.wait_for_function("sight.scan()")
-        self.page.evaluate("new Promise(requestIdleCallback)")
+    def lines(self):
+        """The drawn lines that are not blank, with their styles written as tags."""
 
-    def click_on(self, start, end):
-        """Offsets count the code points of the fields screen's text."""
-        self.page.mouse.click(*self.see("stretch", start, end)["middle"])
+        def tagged(runs):
+            for tags, same in groupby(runs, lambda run: run["tags"]):
+                text = "".join(run["text"] for run in same)
+                yield "".join([*(f"<{tag}>" for tag in tags), text, *(f"</{tag}>" for tag in tags[::-1])])
 
-    def drag_over(self, start, end):
-        stretch = self.see("stretch", start, end)
-        self.page.mouse.move(*stretch["from"])
+        return [line for line in ("".join(tagged(runs)) for runs in self.see("runs")) if line.strip()]
+
+    def labels(self):
+        """The drawn fields as (marker, words), once for each line that they are on."""
+        return [
+            (marker, "".join(run["text"] for run in same))
+            for runs in self.see("runs")
+            for marker, same in groupby(runs, lambda run: run.get("marker"))
+            if marker
+        ]
+
+    def find(self, words):
+        start = self.see("text").index(words)
+        return start, start + len(words)
+
+    def click_at(self, offset, *, after=True, count=1):
+        self.see("reveal", offset)
+        self.page.mouse.click(*self.see("point", offset, after), click_count=count)
+
+    def drag(self, start, end):
+        self.see("reveal", start)
+        self.page.mouse.move(*self.see("point", start, True))
         self.page.mouse.down()
-        self.page.mouse.move(*stretch["to"], steps=2)
+        self.page.mouse.move(*self.see("point", end, False), steps=2)
         self.page.mouse.up()
 
-    def find(self, text):
-        """The offsets of some words of the fields screen, which are scrolled into view."""
-        start = self.page.locator(".hw-text .lsf-htx-richtext").text_content().index(text)
-        self.see("scrollTo", start)
-        return start, start + len(text)
+    def click_in(self, words):
+        start, end = self.find(words)
+        self.click_at((start + end) // 2)
 
-    def relabel(self, text, hotkey):
-        self.click_on(*self.find(text))
-        expect(self.page.locator(".hw-value input").first).to_be_visible(timeout=20_000)
-        self.page.keyboard.press(hotkey)
+    def select(self, words):
+        self.drag(*self.find(words))
+        assert tuple(self.see("selection")) == self.find(words)
 
-    def deselect(self):
-        self.page.keyboard.press("u")
+    def retype(self, old, new):
+        self.select(old)
+        self.type(new)
 
-    def add_span(self, text, hotkey):
-        self.page.keyboard.press(hotkey)
-        self.drag_over(*self.find(text))
+    def relabel(self, words, key):
+        self.click_in(words)
+        self.press(key)
 
-    def submit(self, key=None):
-        def is_submission(response):
-            return "/annotations" in response.url and response.request.method in ("POST", "PATCH")
+    def type(self, text):
+        self.page.keyboard.type(text)
 
-        with self.page.expect_response(is_submission) as reply:
-            if key:
-                self.page.keyboard.press(key)
-            else:
-                self.page.locator("button[name=submit]").first.click()
+    def press(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+
+    def click(self, name):
+        """A button of the editor, by the start of its text."""
+        self.page.locator(".hw-editor button:visible", has_text=re.compile(f"^{re.escape(name)}")).first.click()
+
+    def notice(self, name):
+        return self.page.locator(f".hw-notice[data-name={name}]")
+
+    def wait_until(self, state):
+        """For the status line to say: untouched, saving, saved, local or submitted."""
+        expect(self.page.locator(".hw-status")).to_have_attribute("data-state", state)
+
+    def submit(self):
+        with self.page.expect_response(re.compile(r"/headword/tasks/\d+/submit")) as reply:
+            self.press("Control+Enter")
         assert reply.value.ok, reply.value.text()

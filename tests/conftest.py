@@ -49,6 +49,13 @@ def needs_chromium():
 
 
 @pytest.fixture(scope="session")
+def needs_firefox():
+    from tests.browser import find_firefox
+
+    _require(find_firefox(), "Firefox on the PATH")
+
+
+@pytest.fixture(scope="session")
 def needs_tesseract():
     from ml_backend.ocr.tess import model_folders
 

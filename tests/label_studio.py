@@ -119,6 +119,10 @@ class Desk:
         """The newest, or None."""
         return max(self.tasks(kind, page), key=lambda task: task["data"]["round"], default=None)
 
+    def drafted_task(self, kind, page=""):
+        """The newest, once it has a draft."""
+        return eventually(lambda: (task := self.task(kind, page)) and task["predictions"] and task)
+
     def result(self, task):
         [prediction] = task["predictions"]
         return prediction["result"]

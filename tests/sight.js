@@ -1,84 +1,67 @@
-// What a person sees on a screen, in pixels of the window. It shares no code with the screens' script.
+// What a person sees in the editor, read from the page's elements. It shares no code with the editor.
+// CodeMirror draws only the lines near the window, so its own interface says where a place in the text is.
 window.sight = (() => {
   const one = (selector) => document.querySelector(selector);
-  const all = (selector) => [...document.querySelectorAll(selector)];
-  const edges = ({ left, top, right, bottom }) => ({ left, top, right, bottom });
-  const rectOf = (element) => edges(element.getBoundingClientRect());
+  const rectOf = (element) => {
+    const { left, top, right, bottom } = element.getBoundingClientRect();
+    return { left, top, right, bottom };
+  };
   const frame = () => new Promise(requestAnimationFrame);
-  const fields = () => one(".hw-text .lsf-htx-richtext");
+  const view = () => one(".cm-content").cmTile.root.view;
+  const lines = () => [...document.querySelectorAll(".cm-line")];
+  const units = (offset) => [...view().state.doc.toString()].slice(0, offset).join("").length;
 
-  function range(root, start, end) {
-    const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT), found = new Range();
-    for (let at = 0, node; (node = walker.nextNode()); at += node.length) {
-      if (at <= start && start < at + node.length) found.setStart(node, start - at);
-      if (at < end && end <= at + node.length) found.setEnd(node, end - at);
-    }
-    return found;
+  function textNodes(root) {
+    const [walker, nodes] = [document.createTreeWalker(root, NodeFilter.SHOW_TEXT), []];
+    while (walker.nextNode()) nodes.push(walker.currentNode);
+    return nodes;
   }
 
-  function lineIn(root, index) {
-    const lines = root.textContent.split("\n"), start = lines.slice(0, index).join("").length + index;
-    return rectOf(range(root, start, start + (lines[index].length || 1)));
-  }
-
-  // Measured on a twin that is set like the box, and laid over it for a moment.
-  function lineInBox(box, index) {
-    const twin = document.createElement("div"), style = getComputedStyle(box), { left, top, right } = rectOf(box);
-    for (const name of ["font", "padding", "border", "direction", "unicodeBidi", "letterSpacing", "overflowWrap"]) {
-      twin.style[name] = style[name];
-    }
-    twin.style.cssText += `position: fixed; white-space: pre-wrap; box-sizing: border-box;
-      left: ${left}px; top: ${top}px; width: ${right - left}px`;
-    twin.textContent = `${box.value}\n`;
-    document.body.append(twin);
-    const found = lineIn(twin, index);
-    twin.remove();
-    return found;
-  }
-
-  // The letter that starts at a code point of the fields screen, or ends there.
-  function letter(offset, ending) {
-    const text = fields().textContent, at = [...text].slice(0, offset).join("").length;
-    const { segment, index } = new Intl.Segmenter().segment(text).containing(ending ? at - 1 : at);
-    const shown = range(fields(), index, index + segment.length), { left, right, top, bottom } = rectOf(shown);
-    const leftwards = /\p{Script=Hebrew}|\p{Script=Arabic}/u.test(segment);
-    const y = (top + bottom) / 2;
-    return { middle: [(left + right) / 2, y], edge: [leftwards === ending ? left + 1 : right - 1, y] };
+  function look(node) {
+    const style = getComputedStyle(node.parentElement);
+    const tags = [
+      Number(style.fontWeight) >= 600 && "b",
+      style.fontStyle === "italic" && "i",
+      style.fontVariantCaps === "small-caps" && "smallcaps",
+      node.parentElement.closest(".hw-underline") && "underline",
+    ];
+    return { text: node.data, tags: tags.filter(Boolean), marker: node.parentElement.closest(".hw-field")?.dataset.marker };
   }
 
   return {
     settled: () => frame().then(frame),
 
-    line: (column, index) => (fields()
-      ? lineIn(all(".hw-column")[column], index)
-      : lineInBox(all(".hw-columns [data-testid=htx-textbox-input]")[column], index)),
+    // Each drawn line as its runs of text, with their styles and labels.
+    runs: () => lines().map((line) => textNodes(line).map(look)),
 
-    stretch(start, end) {
-      const { edge, middle } = letter(start, false);
-      return { from: edge, to: letter(end, true).edge, middle };
+    text: () => view().state.doc.toString(),
+
+    // In code points, like every offset here.
+    selection() {
+      const { doc, selection } = view().state;
+      return [selection.main.from, selection.main.to].map((at) => [...doc.sliceString(0, at)].length);
     },
 
-    scrollTo: (offset) => one(".lsf-main-content").scrollBy(0, letter(offset, false).middle[1] - 0.7 * innerHeight),
-
-    // The heights that no palette, labels or bar covers.
-    text() {
-      const { top } = rectOf(one(".lsf-main-content")), bottom = rectOf(one(".lsf-bottombar")).top;
-      return { top: Math.max(top, ...all(".hw-bar, [data-shortcut]").map((cover) => rectOf(cover).bottom)), bottom };
+    // Scrolls a place into view if it is hidden, and says whether it was.
+    async reveal(offset) {
+      const [at, pane] = [units(offset), rectOf(view().scrollDOM)];
+      const place = view().coordsAtPos(at);
+      if (place && place.top > pane.top + 4 && place.bottom < pane.bottom - 4) return false;
+      view().dispatch({ effects: view().constructor.scrollIntoView(at, { y: "start", yMargin: 10 }) });
+      await this.settled();
+      return true;
     },
 
-    // The whole picture, and the pane through which it is seen. Null until there is one.
-    scan() {
-      const lens = one(".headword-script");
-      const picture = one(lens ? ".hw-following .hw-lens img" : ".hw-image img");
-      if (!picture?.naturalWidth || !picture.offsetWidth) return null;
-      const pane = rectOf(one(lens ? ".hw-lens" : ".hw-image .konvajs-content") ?? picture);
-      const view = rectOf(one(".lsf-main-content"));
-      Object.assign(pane, { top: Math.max(pane.top, view.top), bottom: Math.min(pane.bottom, this.text().bottom) });
-      return { picture: rectOf(picture), pane, lens: Boolean(lens) };
+    // The point at the start of the letter after an offset, or at the end of the letter before it.
+    point(offset, after) {
+      const { left, top, bottom } = view().coordsAtPos(units(offset), after ? 1 : -1);
+      return [left, (top + bottom) / 2];
     },
 
-    look(column, index) {
-      return { line: this.line(column, index), text: this.text(), ...this.scan() };
+    // The line of the text with this index, the scan, and the pane through which the scan is seen.
+    scan(index) {
+      const { top, bottom } = view().coordsAtPos(view().state.doc.line(index + 1).from, 1);
+      return { line: { top, bottom }, picture: rectOf(one(".hw-sheet img")), pane: rectOf(one(".hw-pane")) };
     },
   };
 })();

@@ -1,139 +1,170 @@
-"""Going through a whole page, line by line, with the mouse and the keyboard."""
+"""An annotator who knows the right page, corrects a draft from the top, and counts her keys and clicks.
 
-from rapidfuzz.fuzz import ratio
+A click, a drag, a key and a chord such as Ctrl+B each count one. Reading and scrolling are free.
+"""
 
-from dictionary import markup
-from dictionary.page import ENTRY
-from label_configs.codec import transcript as codec
-from label_configs.codec.boxes import texts_of
+import unicodedata
+from collections import Counter
+from dataclasses import dataclass
 
-_CARET = r"""(box) => box === document.activeElement
-  && box.value.slice(0, box.selectionEnd).split("\n").length - 1"""
-_SPANS = """() => Htx.annotationStore.selected.regions.filter((span) => span.labeling)
-  .map((span) => [span.globalOffsets.start, span.globalOffsets.end, span.labeling.mainValue[0]])"""
+import regex
+from rapidfuzz.distance import Levenshtein
 
+from dictionary import scripts
+from dictionary.markup import Style
+from dictionary.page import ENTRY, MARKS
 
-def read_through(reader):
-    for column, row in reader.places:
-        reader.reach(column, row)
-        reader.read(column, row)
-
-
-def arrow_through(reader):
-    """With the Down key, and a click only where that does not arrive."""
-    keyboard = reader.annotator.page.keyboard
-    for column, row in reader.places:
-        box = reader.annotator.column(column)
-        for _ in range(3):
-            if (at := box.evaluate(_CARET)) is not False and at >= row:
-                break
-            keyboard.press("ArrowDown")
-        if at is False or at != row:
-            reader.counts["text"] += 1
-            _click(reader, reader.reach(column, row))
-        reader.reach(column, row)
-        reader.read(column, row)
+PASTING = 3
+"""A sign that is on neither the keyboard nor the palette is selected elsewhere, copied and pasted."""
+_EDGES = regex.compile(r"[^\p{L}\p{M}\p{N}]*(.*?)[^\p{L}\p{M}\p{N}]*", regex.DOTALL)
 
 
-def retype(reader, page):
-    """Each wrong line is selected with a triple click and typed anew. Returns how many there were."""
-    keyboard, wrong = reader.annotator.page.keyboard, 0
-    for column, text in enumerate(texts_of(codec.encode(page), "columns")):
-        box, wanted = reader.annotator.column(column), text.split("\n")
-        for row, line in enumerate(wanted):
-            while _is_surplus(lines := box.input_value().split("\n"), wanted, row):
-                _click(reader, reader.reach(column, row), 3)
-                keyboard.press("Backspace")
-                assert box.input_value().count("\n") == len(lines) - 2
-            _click(reader, reader.reach(column, row), 1 if lines[row] == line else 3)
-            reader.read(column, row)
-            if lines[row] != line:
-                wrong += 1
-                missing = _is_surplus(wanted, lines, row) or row == len(lines) - 1 < len(wanted) - 1
-                keyboard.insert_text(
-                    "\n".join([line, *[lines[row]] * missing, *[""] * (row < len(lines) - 1)])
-                )
-    return wrong
+@dataclass(frozen=True)
+class Edit:
+    start: int
+    end: int
+    text: str
 
 
-def _is_surplus(lines, wanted, row):
-    if len(lines) <= len(wanted):
-        return False
-    here, after = (ratio(markup.plain(line), markup.plain(wanted[row])) for line in lines[row : row + 2])
-    return after > here or row == len(wanted) - 1
+class TextCorrector:
+    """Puts the letters right, and then bold and italic. She takes an offer that saves her more than its key."""
 
-
-def _click(reader, line, count=1):
-    reader.mouse.click((line["left"] + line["right"]) / 2, line["top"] + 8, click_count=count)
-
-
-class Labeller:
-    """Makes the spans on screen those of a page. Spans that differ only in edge punctuation are the same."""
-
-    def __init__(self, reader, page, hotkeys):
-        self.reader, self.annotator, self.hotkeys = reader, reader.annotator, hotkeys
-        self.transcript, self.changes = page.transcript, 0
-        self.wanted = [(span.start, span.end, span.marker) for span in page.spans]
+    def __init__(self, screen, wanted):
+        self.screen, self.wanted, self.counts = screen, wanted, Counter()
 
     def run(self):
-        starts = [*self.transcript.line_starts, len(self.transcript.text) + 1]
-        for index, (column, row) in enumerate(self.reader.places):
-            own = [span for span in self.wanted if starts[index] <= span[0] < starts[index + 1]]
-            more = max((self.transcript.line_at(end - 1) - index for _, end, _ in own), default=0)
-            self.reader.reach(column, row, below=60 * more)
-            self.annotator.click_on(starts[index], starts[index] + 1)
-            self.reader.read(column, row)
-            self._correct(own, range(starts[index], starts[index + 1]))
+        screen = self.screen
+        while edits := self._edits():
+            screen.select(edits[0].start, edits[0].end)
+            self.counts["selecting"] += 1
+            if screen.offers_reading() and self._take_offer(self._left_to_type, 1 + self._keys(edits[0].text)):
+                continue
+            screen.select(edits[0].start, edits[0].end)
+            self._type(edits[0].text)
+            self._take_offer(self._left_to_type, 1)
+        while slips := self._style_slips():
+            screen.select(*slips[0][:2])
+            screen.set_style(*slips[0][2:])
+            self.counts["styling"] += 2
+            self._take_offer(lambda: 2 * len(self._style_slips()), 1)
+        return self.counts
 
-    def bare(self, spans):
-        """The fields among some spans, without their edge punctuation."""
-        text, signs = self.transcript.text, " \n,;.:"
-        return sorted(
-            (end - len(text[start:end].lstrip(signs)), start + len(text[start:end].rstrip(signs)), marker)
-            for start, end, marker in spans
-            if marker != ENTRY
-        )
+    def _type(self, text):
+        pieces = self._pieces(text)
+        self.counts["typing"] += sum(map(self._is_at_hand, pieces)) if text else 1
+        self.counts["pasting"] += PASTING * sum(not self._is_at_hand(piece) for piece in pieces)
+        self.counts["typing"] += self.screen.type(pieces)
 
-    def shown(self):
-        return list(map(tuple, self.annotator.page.evaluate(_SPANS)))
+    def _take_offer(self, left, cost):
+        """She sees what an offer would do. Here it is tried, and undone at no cost."""
+        if not self.screen.has_offer():
+            return False
+        before = left()
+        self.screen.accept()
+        if before - left() <= cost:
+            self.screen.undo()
+            return False
+        self.counts["offers"] += 1
+        return True
 
-    def _correct(self, wanted, line):
-        shown = self.shown()
-        for span in wanted:
-            if span[2] != ENTRY and self.bare([span])[0] not in self.bare(shown):
-                self.annotator.drag_over(*span[:2])
-                self._choose(span[2])
-                shown = self.shown()
-        right = self.bare(self.wanted)
-        for start, end, marker in shown:
-            if start in line and marker != ENTRY and self.bare([(start, end, marker)])[0] not in right:
-                self._remove(start, end)
-        headwords = [span for span in right if span[2] == "lx"]
-        for start, end, marker in shown:
-            if start in line and marker == ENTRY and not any(start < b and a < end for a, b, _ in headwords):
-                self.annotator.page.locator(f'[data-label$=":entry"][data-end="{end}"]').dispatch_event(
-                    "click"
-                )
-                self._press("Backspace")
+    def _is_at_hand(self, piece):
+        return piece.isascii() or piece in self.screen.palette
 
-    def _remove(self, start, end):
-        """What reaches into a later field is left to give way to that."""
-        if any(
-            start < other_end and other_start < end for other_start, other_end, _ in self.bare(self.wanted)
-        ):
-            return
-        self.annotator.deselect()
-        self.annotator.click_on(start, end)
-        self._press("Backspace")
+    def _pieces(self, text):
+        """What is typed or clicked, one by one: a letter whole, or else as its base and its marks."""
+        pieces = []
+        for letter in scripts.graphemes(text):
+            parts = list(unicodedata.normalize("NFD", letter))
+            parts = [unicodedata.normalize("NFC", "".join(parts[:-1])), parts[-1]] if parts[1:] else parts
+            pieces += parts if not self._is_at_hand(letter) and all(map(self._is_at_hand, parts)) else [letter]
+        return pieces
 
-    def _choose(self, marker):
-        if self.hotkeys[marker]:
-            self._press(self.hotkeys[marker])
-        else:
-            self.changes += 1
-            self.annotator.page.locator(f'.hw-labels [title="{marker}"]').click()
-        self.annotator.see("text")
+    def _keys(self, text):
+        return sum(1 if self._is_at_hand(piece) else PASTING for piece in self._pieces(text)) or 1
 
-    def _press(self, key):
-        self.changes += 1
-        self.annotator.page.keyboard.press(key)
+    def _left_to_type(self):
+        return sum(1 + self._keys(edit.text) for edit in self._edits())
+
+    def _edits(self):
+        """Two edits are one where typing across the gap costs no more than selecting again."""
+        shown, wanted = scripts.graphemes(self.screen.text()), scripts.graphemes(self.wanted.text)
+        edits = []
+        for step in Levenshtein.opcodes([unicodedata.normalize("NFC", one) for one in shown], wanted):
+            if step.tag == "equal":
+                continue
+            start, end = (len("".join(shown[:at])) for at in (step.src_start, step.src_end))
+            edit = Edit(start, end, "".join(wanted[step.dest_start : step.dest_end]))
+            if edits:
+                last = edits[-1]
+                both = last.text + "".join(shown)[last.end : start] + edit.text
+                if len(both) < 40 and self._keys(both) <= self._keys(last.text) + 1 + self._keys(edit.text):
+                    edit = Edit(edits.pop().start, end, unicodedata.normalize("NFC", both))
+            edits.append(edit)
+        return edits
+
+    def _style_slips(self):
+        """Stretches whose letters and digits lack a style, or should not have it, as (start, end, style, on)."""
+        shown, wanted = _letters(self.screen.text()), _letters(self.wanted.text)
+        styles, slips = self.screen.styles(), []
+        for style in (Style.BOLD, Style.ITALIC):
+            run = None
+            for (start, end), (at, _) in zip(shown, wanted, strict=True):
+                on = bool(self.wanted.styles[at] & style)
+                if run and run[3] != on:
+                    run = None
+                if bool(styles[start] & style) != on:
+                    slips += [] if run else [run := [start, end, style, on]]
+                    run[1] = end
+                elif run:
+                    run = None
+        return sorted(slips)
+
+
+def _letters(text):
+    return [found.span() for found in regex.finditer(r"(?=[\p{L}\p{N}])\X", text)]
+
+
+class LabelCorrector:
+    """Puts the labels right. After an entry in which she made several corrections, she has the rest redrafted."""
+
+    SEVERAL = 2
+
+    def __init__(self, screen, page):
+        self.screen, self.text, self.counts = screen, page.transcript.text, Counter()
+        self.wanted = self.fields((span.start, span.end, span.marker) for span in page.spans)
+        self.starts = [span[:2] for span in self.fields((s.start, s.end, "") for s in page.spans if s.marker == ENTRY)]
+
+    def run(self):
+        for end in [*(start for start, _ in self.starts[1:]), len(self.text)]:
+            corrections = 0
+            while self._correct_one(end):
+                corrections += 1
+            if corrections >= self.SEVERAL and end < len(self.text):
+                self.counts["redrafting"] += self.screen.redraft()
+        return self.counts
+
+    def fields(self, spans):
+        """Without the punctuation at their edges, which the export drops."""
+        bare = ((_EDGES.fullmatch(self.text, start, end), marker) for start, end, marker in spans)
+        return sorted((*found.span(1), marker) for found, marker in bare if found[1] and marker not in MARKS)
+
+    def _correct_one(self, end):
+        spans = self.screen.spans()
+        shown = self.fields(spans)
+        missing = [span for span in self.wanted if span[0] < end and span not in shown]
+        surplus = [span for span in shown if span[0] < end and span not in self.wanted]
+        marks = [span for span in spans if span[2] == ENTRY and span[0] < end]
+        false_marks = [mark for mark in marks if not any(mark[0] < b and a < mark[1] for a, b in self.starts)]
+        if missing:
+            self.screen.select(*missing[0][:2])
+            self.counts["labelling"] += 1 + self.screen.label(missing[0][2])
+        elif surplus:
+            self.screen.select(surplus[0][0], min(surplus[0][1], end))
+            self.screen.unlabel()
+            self.counts["unlabelling"] += 2
+        elif false_marks:
+            self.screen.select(*false_marks[0][:2])
+            self.screen.remove_entry_mark()
+            self.counts["unlabelling"] += 2
+        assert self.counts.total() < 10 * len(self.wanted), (missing[:1], surplus[:1], false_marks[:1])
+        return bool(missing or surplus or false_marks)

@@ -16,6 +16,7 @@ from waitress.server import create_server
 from werkzeug.exceptions import HTTPException
 
 from label_configs.kinds import Json
+from ml_backend.web.editor import editor_routes
 from ml_backend.web.model import DEADLINE, MOST_WAITING, HeadwordModel
 from ml_backend.web.visitor import visitor
 from ml_backend.workflow.runner import Runner
@@ -72,6 +73,7 @@ def create_app(runner: Runner, secret: str, deadline: float = DEADLINE) -> Flask
             model.process_event(body.get("action"), body, job_id=None, additional_params={})
         return jsonify(status="ok")
 
+    app.register_blueprint(editor_routes(runner))
     app.register_error_handler(Exception, _refusal)
     return app
 

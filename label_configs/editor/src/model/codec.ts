@@ -49,7 +49,7 @@ export interface TaskData {
   image?: string;
   pages?: string[];
   link?: string;
-  transcript?: { columns: string[] };
+  transcript?: { header?: string; columns: string[] };
 }
 
 const NO_TEXT = "No dictionary text on this page";

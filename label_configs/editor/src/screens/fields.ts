@@ -101,9 +101,9 @@ export class FieldsScreen extends TextScreen {
   }
 
   /** Keys that were pressed while the page loaded would label what she has not seen, so they are dropped. */
-  override start(typed: string): void {
+  override start(typed: string, line?: number): void {
     this.#setLocked(true);
-    super.start(typed);
+    super.start(typed, line);
   }
 
   protected override update(update: ViewUpdate): void {

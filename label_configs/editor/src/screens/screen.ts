@@ -23,8 +23,11 @@ export interface Screen {
   readonly help: readonly (readonly [string, string])[];
   /** The furthest offset that the annotator has been to. */
   readonly reached: number;
-  /** Called once `element` is on the page. `typed` is what she typed while it was loading. */
-  start(typed: string): void;
+  /**
+   * Called once `element` is on the page. `typed` is what she typed while it was loading. `line` is where a
+   * link asks for the caret: counted from 1 over the lines that are not blank, the header's too.
+   */
+  start(typed: string, line?: number): void;
   /** Shows content that came from elsewhere. */
   show(content: Content): void;
   /** Marks the doubtful places of a version of the page. */

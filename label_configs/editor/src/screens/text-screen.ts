@@ -4,7 +4,7 @@ import { defaultKeymap, historyKeymap, insertNewline, redo, undo } from "@codemi
 import { Compartment, type Extension } from "@codemirror/state";
 import { drawSelection, EditorView, highlightActiveLine, keymap, type ViewUpdate } from "@codemirror/view";
 import { t } from "../i18n";
-import { BOLD, bodyOf, type Content, caretAt, ITALIC, isEmpty, SMALL_CAPS } from "../model/content";
+import { BOLD, bodyOf, type Content, caretAt, ITALIC, isEmpty, linesOf, SMALL_CAPS } from "../model/content";
 import { isMostlyRightToLeft } from "../model/direction";
 import { withChanges } from "../model/edits";
 import { changeAt } from "../model/search";
@@ -87,9 +87,12 @@ export abstract class TextScreen implements Screen {
     });
   }
 
-  start(_typed: string): void {
+  start(_typed: string, line = 0): void {
+    const { content } = this;
+    const hiddenHeader = linesOf(this.host.data.transcript?.header ?? "").filter((one) => !isEmpty(one));
+    const asked = linesOf(content.text).filter((one) => !isEmpty(one))[line - 1 - hiddenHeader.length];
     this.#showStrips(preferences.get("strips") === "true");
-    this.view.dispatch({ selection: { anchor: bodyOf(this.content).from } });
+    this.view.dispatch({ selection: { anchor: (asked ?? bodyOf(content)).from }, scrollIntoView: true });
     this.view.focus();
   }
 

@@ -57,8 +57,8 @@ export class TranscriptScreen extends TextScreen {
     });
   }
 
-  override start(typed: string): void {
-    super.start(typed);
+  override start(typed: string, line?: number): void {
+    super.start(typed, line);
     if (typed) this.type(typed);
   }
 

@@ -66,7 +66,9 @@ export class DraftWatcher {
     if (this.#stopped) return;
     if (reply?.draft) this.#consider(reply.draft);
     else if (!this.#version) this.#showNotes(notesOf(this.prediction));
-    setTimeout(() => this.#poll(), this.#polls++ < POLL.oftenTimes ? POLL.oftenMs : POLL.laterMs);
+    // The first answer is the stored draft, which is quick. Whether there is a better one is asked at once.
+    const pause = this.#polls < POLL.oftenTimes ? POLL.oftenMs : POLL.laterMs;
+    setTimeout(() => this.#poll(), this.#polls++ ? pause : 0);
   }
 
   #consider(draft: Draft): void {

@@ -43,6 +43,7 @@ export class Footer {
     );
     this.element = div(
       "hw-bar hw-footer",
+      h("a", { href: serverUrl("headword/"), title: t("All dictionaries"), className: "hw-home" }, "⌂"),
       h("strong", {}, page),
       kind === "transcript" && h("label", {}, this.#noText, t("No dictionary text")),
       kind !== "rules" && this.#comment,

@@ -61,7 +61,7 @@ function standIn(manager: DataManager, element: HTMLElement, user: number): obje
     if (task) return workbench.open(task.id);
     takeTypeahead();
     if (exhausted)
-      workbench.say(t("No page is waiting here."), h("a", { href: serverUrl("headword/") }, t("Back to the projects")));
+      workbench.say(t("No page is waiting here."), h("a", { href: serverUrl("headword/") }, t("All dictionaries")));
     else workbench.fail(next);
   };
   const refreshList = () => store.taskStore.selected && store.taskStore.loadTask(store.taskStore.selected.id);

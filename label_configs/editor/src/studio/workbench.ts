@@ -19,6 +19,10 @@ export interface Setting extends Pick<Navigation, "isStream" | "finished"> {
 /** Of each task that this tab has opened. One goes on trying after its page has been left. */
 const savers = new Map<number, Saver>();
 
+/** The address as it was loaded. Label Studio drops what it does not know from it. */
+const link = new URLSearchParams(location.search);
+const linkedLine = (task: number) => (link.get("task") === String(task) ? Number(link.get("line")) : 0);
+
 export class Workbench {
   #task: number | undefined;
   #session: Session | undefined;
@@ -53,7 +57,7 @@ export class Workbench {
         changeLanguage,
       });
       fill(this.root, this.#session.element);
-      this.#session.screen.start(takeTypeahead());
+      this.#session.screen.start(takeTypeahead(), linkedLine(task));
     } catch (error) {
       if (!(error instanceof RequestFailed)) throw error;
       if (this.#task === task) this.fail(() => this.open(task, { again: true }), error.status);

@@ -1,0 +1,91 @@
+"""Two people on one page, a transcript that changes under its labels, and drafts that get better."""
+
+from datetime import UTC, datetime, timedelta
+
+from playwright.sync_api import expect
+
+from headword import sample
+from tests.end_to_end import book
+from tests.end_to_end.editor.pages import LINES, labelled_page, text_page
+from tests.label_studio import eventually
+from tests.standin import transcript_json
+
+
+def test_the_second_person_is_told_and_cannot_submit_over_unseen_work(
+    annotator, colleague, desk, shelve, export
+):
+    shelve(text_page())
+    task = colleague.show(desk, "transcript", "p1")
+    [until] = desk.locks(task)
+    assert until < datetime.now(UTC) + timedelta(minutes=5)
+    annotator.show(desk, "transcript", "p1")
+    expect(annotator.notice("people")).to_contain_text(colleague.name)
+
+    colleague.retype("rain", "snow")
+    colleague.retype("sing", "chant")
+    colleague.submit()
+    annotator.retype("stone", "rock")
+    annotator.retype("sing", "hum")
+    annotator.press("Control+Enter")
+    question = annotator.page.locator(".hw-editor dialog")
+    expect(question).to_contain_text(colleague.name)
+    assert len(desk.task("transcript", "p1")["annotations"]) == 1
+    question.get_by_text("Combine it with mine").click()
+
+    expect(annotator.notice("combined")).to_contain_text("disagree: 1")
+    annotator.press("F8", "F9")
+    annotator.submit()
+    assert export()["p1.txt"].splitlines()[1:] == [
+        line.replace("rain", "snow").replace("sing", "chant").replace("stone", "rock") for line in LINES
+    ]
+
+
+def test_a_page_that_was_only_opened_is_free_once_it_is_left(annotator, colleague, desk, shelve):
+    shelve(text_page("p1"), text_page("p2", header="Guide 2"))
+    colleague.open(desk.project("transcript"))
+    annotator.open(desk.project("transcript"))
+    assert (colleague.lines()[0], annotator.lines()[0]) == ("Guide 1", "Guide 2")
+    colleague.page.goto("about:blank")
+    eventually(lambda: not desk.locks(desk.task("transcript", "p1")))
+    annotator.click("Skip")
+    expect(annotator.page.locator(".cm-content")).to_contain_text("Guide 1")
+
+
+def test_labels_that_were_not_submitted_reach_the_recheck_task(annotator, desk, shelve, export):
+    shelve(labelled_page())
+    old = annotator.show(desk, "fields", "p1")
+    annotator.relabel("sing", "d")
+    annotator.wait_until("saved")
+    desk.correct("p1", "<b>aba</b>", "<b>abāāa</b>")
+    eventually(lambda: (new := desk.task("fields", "p1"))["id"] != old["id"] and new["predictions"])
+
+    annotator.show(desk, "fields", "p1")
+    expect(annotator.notice("carried")).to_be_visible()
+    assert {("lx", "abāāa"), ("de", "sing")} <= set(annotator.labels())
+    annotator.submit()
+    mdf = export()["p1.mdf"]
+    assert "\\lx abāāa\n" in mdf and "\\de sing\n" in mdf
+
+
+def test_the_page_after_a_submit_has_what_it_taught(annotator, colleague, desk, provider, headword):
+    words = ["aña", "koña", "ñiru", "mañ", "tuño", "ñeka"]
+    lines = [f"<b>{word}</b> <i>n.</i> thing {number}" for number, word in enumerate(words)]
+    provider.answer = lambda seen: transcript_json(lines, header=book.lines(book.page_of(seen))[:1])
+    options = ["--name", desk.name, "--model", "openai", "--fields-model", "local"]
+    assert headword("import", sample.FOLDER / "pages", *options).code == 0
+    colleague.show(desk, "transcript", book.THREE)
+    colleague.retype("thing 1", "pot")
+    colleague.wait_until("saved")
+
+    annotator.open(desk.project("transcript"))
+    annotator.retype("ñ", "ŋ")
+    annotator.press("F9")
+    annotator.submit()
+    text = annotator.page.locator(".cm-content")
+    expect(text).to_contain_text("Guide 2")
+    expect(text).to_contain_text("ŋeka")
+    annotator.wait_until("untouched")
+
+    colleague.page.locator(".hw-notice").get_by_text("Use it").click()
+    headwords = [line.partition("</b>")[0][3:] for line in colleague.lines()[1:]]
+    assert headwords == ["aña", "koña", "ŋiru", "maŋ", "tuŋo", "ŋeka"] and "pot" in colleague.lines()[2]
