@@ -2,7 +2,7 @@
 
 python -m benchmarks.annotating [counting] [timing] [--data DIR]
 
-A script plays the annotator against a real Label Studio. Version 0.2.0 is taken from this repository's history.
+A script plays the annotator against a real Label Studio. Version 0.2.0 comes from the git history.
 """
 
 import re
@@ -54,7 +54,9 @@ class Book:
     def prepared(cls, name, data, work):
         scan, folder = data / SCANS[name], work / name
         page = replace(with_fields(data, name)[0], id=scan.stem)
-        letters = {letter.lower() for letter in scripts.graphemes(page.transcript.text) if letter[0].isalpha()}
+        letters = {
+            letter.lower() for letter in scripts.graphemes(page.transcript.text) if letter[0].isalpha()
+        }
         for part in ("scans", "right"):
             (folder / part).mkdir(parents=True, exist_ok=True)
         shutil.copy(scan, folder / "scans")
@@ -72,7 +74,9 @@ def count_released(book, tree):
     text, labels = book.folder / "released text", book.folder / "released labels"
     if not labels.exists():
         headword("transcribe", *book.scans, "--out", text, tree=tree)
-        headword("label", book.folder / "right", "--images", book.folder / "scans", "--out", labels, tree=tree)
+        headword(
+            "label", book.folder / "right", "--images", book.folder / "scans", "--out", labels, tree=tree
+        )
     [draft], [labelled] = read_folder(text), read_folder(labels)
     palette = special_letters(book.scans[2].read_text(encoding="utf-8"), [draft.transcript.text])
     return (
@@ -145,7 +149,9 @@ def speed(space, annotator, scan):
     desk.annotate(task, fields.encode(replace(draft, spans=spans)))
     report("fields", f"{len(spans)} spans")
     for name, keys in (("label", ["Tab", "d", "Tab", "x"] * 10), ("letter", ["F2", *"abcdefghij" * 4])):
-        print("A {} key shows in {:.0f} ms, at worst {:.0f}".format(name, *timing.key_delays(annotator, keys)))
+        print(
+            "A {} key shows in {:.0f} ms, at worst {:.0f}".format(name, *timing.key_delays(annotator, keys))
+        )
 
 
 def main() -> None:
@@ -153,7 +159,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder, browser.chromium() as chromium:
         space = Workspace(Path(folder) / "workspace")
         with running("up", space.path, "--port", free_port(), "--backend-port", free_port()):
-            annotator = browser.Annotator(chromium, connect(space).url, space.secrets.email, space.secrets.password)
+            annotator = browser.Annotator(
+                chromium, connect(space).url, space.secrets.email, space.secrets.password
+            )
             if "counting" in parts:
                 counting(space, annotator, data.resolve(), Path(folder))
             if "timing" in parts:

@@ -159,7 +159,9 @@ class Annotator:
 
     def click(self, name):
         """A button of the editor, by the start of its text."""
-        self.page.locator(".hw-editor button:visible", has_text=re.compile(f"^{re.escape(name)}")).first.click()
+        self.page.locator(
+            ".hw-editor button:visible", has_text=re.compile(f"^{re.escape(name)}")
+        ).first.click()
 
     def notice(self, name):
         return self.page.locator(f".hw-notice[data-name={name}]")

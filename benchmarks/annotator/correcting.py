@@ -27,7 +27,7 @@ class Edit:
 
 
 class TextCorrector:
-    """Puts the letters right, and then bold and italic. She takes an offer that saves her more than its key."""
+    """Puts the letters right, and then bold and italic. She takes the offers that save keys."""
 
     def __init__(self, screen, wanted):
         self.screen, self.wanted, self.counts = screen, wanted, Counter()
@@ -37,7 +37,9 @@ class TextCorrector:
         while edits := self._edits():
             screen.select(edits[0].start, edits[0].end)
             self.counts["selecting"] += 1
-            if screen.offers_reading() and self._take_offer(self._left_to_type, 1 + self._keys(edits[0].text)):
+            if screen.offers_reading() and self._take_offer(
+                self._left_to_type, 1 + self._keys(edits[0].text)
+            ):
                 continue
             screen.select(edits[0].start, edits[0].end)
             self._type(edits[0].text)
@@ -76,7 +78,9 @@ class TextCorrector:
         for letter in scripts.graphemes(text):
             parts = list(unicodedata.normalize("NFD", letter))
             parts = [unicodedata.normalize("NFC", "".join(parts[:-1])), parts[-1]] if parts[1:] else parts
-            pieces += parts if not self._is_at_hand(letter) and all(map(self._is_at_hand, parts)) else [letter]
+            pieces += (
+                parts if not self._is_at_hand(letter) and all(map(self._is_at_hand, parts)) else [letter]
+            )
         return pieces
 
     def _keys(self, text):
@@ -103,7 +107,7 @@ class TextCorrector:
         return edits
 
     def _style_slips(self):
-        """Stretches whose letters and digits lack a style, or should not have it, as (start, end, style, on)."""
+        """Stretches that lack a style, or should not have it, as (start, end, style, on)."""
         shown, wanted = _letters(self.screen.text()), _letters(self.wanted.text)
         styles, slips = self.screen.styles(), []
         for style in (Style.BOLD, Style.ITALIC):
@@ -125,14 +129,16 @@ def _letters(text):
 
 
 class LabelCorrector:
-    """Puts the labels right. After an entry in which she made several corrections, she has the rest redrafted."""
+    """Puts the labels right. After an entry with several corrections, she has the rest drafted again."""
 
     SEVERAL = 2
 
     def __init__(self, screen, page):
         self.screen, self.text, self.counts = screen, page.transcript.text, Counter()
         self.wanted = self.fields((span.start, span.end, span.marker) for span in page.spans)
-        self.starts = [span[:2] for span in self.fields((s.start, s.end, "") for s in page.spans if s.marker == ENTRY)]
+        self.starts = [
+            span[:2] for span in self.fields((s.start, s.end, "") for s in page.spans if s.marker == ENTRY)
+        ]
 
     def run(self):
         for end in [*(start for start, _ in self.starts[1:]), len(self.text)]:

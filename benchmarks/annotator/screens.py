@@ -10,7 +10,7 @@ _CONTENT = f"{_VIEW}.state.values.find((value) => value?.styles !== undefined)"
 
 
 class Editor:
-    """Keys and buttons are pressed for real. A selection is placed exactly. The books have no astral letters."""
+    """Keys and buttons are pressed for real. A selection is placed exactly, in UTF-16 units."""
 
     def __init__(self, annotator):
         self.page, self.press, self._more_signs = annotator.page, annotator.press, False
@@ -89,7 +89,7 @@ class Editor:
 
 
 class Released:
-    """Version 0.2.0's screens at their best: each action does what its guide says, and any label is one click.
+    """Version 0.2.0's screens at their best: each action works as its guide says, and a label is one click.
 
     They make no offers and cannot redraft, so what a page costs follows from its draft and its palette.
     """

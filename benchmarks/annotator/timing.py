@@ -9,8 +9,8 @@ new MutationObserver(() => {
   if (document.querySelector(".hw-editor")) times.started ??= performance.now() / 1000;
 }).observe(document, { childList: true, subtree: true });
 (function look() {
-  const shown = document.querySelector(".cm-line") && document.querySelector(".hw-following img")?.naturalWidth;
-  if (shown) times.ready = performance.now() / 1000;
+  const scan = document.querySelector(".hw-following img");
+  if (document.querySelector(".cm-line") && scan?.naturalWidth) times.ready = performance.now() / 1000;
   else requestAnimationFrame(look);
 })();
 """

@@ -104,10 +104,11 @@ def _wording(asked: _Request) -> Json:
         return reply
     pages, settings = book.store.pages.latest_corrected(Kind.FIELDS, _PAGES_COUNTED), book.settings
     counts = Counter(span.marker for page in pages for span in page.spans or () if span.is_field)
+    current = rules.current(book.store)
     return reply | {
         "names": {marker: name_of(marker, settings, code) for marker in MARKERS},
         "used": [marker for marker, _ in counts.most_common()],
-        "listed": [rule.marker for rule in rules.current(book.store).rules.markers],
+        "listed": [rule.marker for rule in current.rules.markers] if current.submitted else [],
     }
 
 
@@ -171,7 +172,9 @@ def _rest(asked: _Request) -> Json:
         abort(400, "Only fields can be drafted again.")
     book = asked.worker.book
     drafted = book.store.tasks.drafted_page(asked.task)
-    page = replace(located(book, asked.page), stage2=drafted and drafted.stage2)  # a model's reply still counts
+    page = replace(
+        located(book, asked.page), stage2=drafted and drafted.stage2
+    )  # a model's reply still counts
     page = asked.worker.fields.labeller().draft_rest(page, asked.body.start)
     spans = fields.encode(replace(page, notes=(), flags=(), stage2=None))
     return {"result": spans + fixed_text.encode(page.transcript, book.store.tasks.text(asked.task))}

@@ -1,6 +1,5 @@
 """The editor in a real browser, on the demo's own Label Studio and backend."""
 
-import shutil
 import sqlite3
 from contextlib import closing
 from dataclasses import replace
@@ -29,7 +28,9 @@ class LiveDesk(Desk):
     def locks(self, task):
         """When each hold on a task ends. Label Studio's API does not say."""
         with closing(sqlite3.connect(Workspace(self.workspace).server_folder / "label_studio.sqlite3")) as db:
-            rows = db.execute("SELECT expire_at FROM tasks_tasklock WHERE task_id = ?", [task["id"]]).fetchall()
+            rows = db.execute(
+                "SELECT expire_at FROM tasks_tasklock WHERE task_id = ?", [task["id"]]
+            ).fetchall()
         return [datetime.fromisoformat(f"{end}Z") for [end] in rows]
 
     def change_settings(self, **changes):
@@ -53,18 +54,27 @@ def desk(demo, monkeypatch):
 
 
 @pytest.fixture
-def shelve(desk, headword, tmp_path):
+def scans(tmp_path):
+    """Makes a folder with a scan for each page id."""
+
+    def run(ids, scan=sample.FOLDER / "pages" / "page-0001.png"):
+        (folder := tmp_path / "scans").mkdir()
+        for page_id in ids:  # The same bytes would be known as the same page.
+            (folder / f"{page_id}{scan.suffix}").write_bytes(scan.read_bytes() + page_id.encode())
+        return folder
+
+    return run
+
+
+@pytest.fixture
+def shelve(desk, headword, scans, tmp_path):
     """Imports pages as drafts. The transcript of a page with spans is submitted, so its fields are next."""
 
-    def run(*pages, options=(), scan=sample.FOLDER / "pages" / "page-0001.png"):
-        (tmp_path / "scans").mkdir()
+    def run(*pages, options=(), **scan):
         for page in pages:
-            copy = shutil.copy(scan, tmp_path / "scans" / f"{page.id}{scan.suffix}")
-            with copy.open("ab") as file:  # or it would be known as the same scan
-                file.write(page.id.encode())
             write_page(tmp_path / "drafts", page)
         drafts = ["--name", desk.name, "--drafts", tmp_path / "drafts"]
-        outcome = headword("import", tmp_path / "scans", *drafts, *options)
+        outcome = headword("import", scans([page.id for page in pages], **scan), *drafts, *options)
         assert outcome.code == 0, outcome.err
         for page in pages:
             if page.spans:

@@ -4,8 +4,6 @@ from datetime import UTC, datetime, timedelta
 
 from playwright.sync_api import expect
 
-from headword import sample
-from tests.end_to_end import book
 from tests.end_to_end.editor.pages import LINES, labelled_page, text_page
 from tests.label_studio import eventually
 from tests.standin import transcript_json
@@ -67,13 +65,14 @@ def test_labels_that_were_not_submitted_reach_the_recheck_task(annotator, desk, 
     assert "\\lx abāāa\n" in mdf and "\\de sing\n" in mdf
 
 
-def test_the_page_after_a_submit_has_what_it_taught(annotator, colleague, desk, provider, headword):
+def test_the_page_after_a_submit_has_what_it_taught(annotator, colleague, desk, provider, headword, scans):
     words = ["aña", "koña", "ñiru", "mañ", "tuño", "ñeka"]
     lines = [f"<b>{word}</b> <i>n.</i> thing {number}" for number, word in enumerate(words)]
-    provider.answer = lambda seen: transcript_json(lines, header=book.lines(book.page_of(seen))[:1])
+    provider.answer = lambda seen: transcript_json(lines, header=["Guide"])
     options = ["--name", desk.name, "--model", "openai", "--fields-model", "local"]
-    assert headword("import", sample.FOLDER / "pages", *options).code == 0
-    colleague.show(desk, "transcript", book.THREE)
+    assert headword("import", scans(["p1", "p2", "p3", "p4"]), *options).code == 0
+    desk.correct("p1", "ñ", "ŋ")  # it takes two pages to teach a fix
+    colleague.show(desk, "transcript", "p4")
     colleague.retype("thing 1", "pot")
     colleague.wait_until("saved")
 
@@ -81,9 +80,8 @@ def test_the_page_after_a_submit_has_what_it_taught(annotator, colleague, desk, 
     annotator.retype("ñ", "ŋ")
     annotator.press("F9")
     annotator.submit()
-    text = annotator.page.locator(".cm-content")
-    expect(text).to_contain_text("Guide 2")
-    expect(text).to_contain_text("ŋeka")
+    expect(annotator.page.locator(".hw-footer strong")).to_have_text("p3")
+    expect(annotator.page.locator(".cm-content")).to_contain_text("ŋeka")
     annotator.wait_until("untouched")
 
     colleague.page.locator(".hw-notice").get_by_text("Use it").click()

@@ -1,13 +1,11 @@
 """The fields screen, and the rules that feed it."""
 
-from dataclasses import replace
 
 from playwright.sync_api import expect
 
 from dictionary.outcomes import FlagKind
 from dictionary.page import Flag
 from tests.end_to_end.editor.pages import FIELDS, LINES, labelled_page
-from tests.label_studio import eventually
 
 
 def preview(annotator):
@@ -18,6 +16,8 @@ def test_labels_values_and_entry_marks_reach_the_export(annotator, desk, shelve,
     shelve(labelled_page(), options=["--language", "national=French:fr"])
     annotator.show(desk, "fields", "p1")
 
+    labels = annotator.page.locator(".hw-labels button[name]")
+    assert [label.get_attribute("name") for label in labels.all()][:5] == ["lx", "ps", "ge", "xv", "xe"]
     annotator.select("rain")
     annotator.page.get_by_label("Find a label").click()
     annotator.type("french mean")
@@ -77,7 +77,9 @@ def test_a_label_key_after_f8_goes_on_the_doubt_and_a_doubt_is_no_tint(annotator
     assert (labels["stray"], labels["water; rain"]) == ("nt", "ge")
 
 
-def test_a_fixed_letter_is_a_new_version_of_the_transcript_and_needs_no_recheck(annotator, desk, shelve, export):
+def test_a_fixed_letter_is_a_new_version_of_the_transcript_and_needs_no_recheck(
+    annotator, desk, shelve, export
+):
     shelve(labelled_page())
     annotator.show(desk, "fields", "p1")
     annotator.select("er")

@@ -19,14 +19,18 @@ def submit(page):
     assert reply.value.ok
 
 
-def test_a_transcript_is_corrected_on_the_plain_screen_and_opens_in_the_editor(annotator, desk, shelve, export):
+def test_a_transcript_is_corrected_on_the_plain_screen_and_opens_in_the_editor(
+    annotator, desk, shelve, export
+):
     shelve(text_page())
     page, task = annotator.page, desk.task("transcript", "p1")
     with annotator.without_script():
         annotator.go(desk.project("transcript"), task["id"])
         expect(page.get_by_text("Do not press Esc")).to_be_visible()
         expect(page.locator(".hw-image canvas").first).to_be_visible()
-        page.locator(".hw-columns [data-testid=htx-textbox-input]").fill("\n".join(LINES).replace("rain", "snow"))
+        page.locator(".hw-columns [data-testid=htx-textbox-input]").fill(
+            "\n".join(LINES).replace("rain", "snow")
+        )
         submit(page)
     annotator.show(desk, "transcript", "p1")
     expected = ["Guide 1", *(line.replace("rain", "snow") for line in LINES)]
@@ -43,7 +47,9 @@ def test_labels_left_unsubmitted_on_the_plain_screen_open_in_the_editor(annotato
         annotator.press("d")
         value.fill("to sing")
         annotator.press("Enter")
-        eventually(lambda: page.wait_for_timeout(200) or "to sing" in str(desk.task("fields", "p1")["drafts"]))
+        eventually(
+            lambda: page.wait_for_timeout(200) or "to sing" in str(desk.task("fields", "p1")["drafts"])
+        )
     annotator.show(desk, "fields", "p1")
     annotator.submit()
     assert "\\lx lira\n\\ps v.\n\\de to sing\n" in export()["p1.mdf"]

@@ -117,7 +117,9 @@ def assert_same_text(exported, shown):
     ]
     for tagged, line in zip(exported, shown, strict=True):
         styled = [(letter, style) for text, style in markup.runs(tagged) for letter in text]
-        names = inked(styled, lambda entry: [name for one, name in markup.TAG_NAMES.items() if one & entry[1]])
+        names = inked(
+            styled, lambda entry: [name for one, name in markup.TAG_NAMES.items() if one & entry[1]]
+        )
         assert names == inked(line, lambda entry: entry[1]), tagged
 
 

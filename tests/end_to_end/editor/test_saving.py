@@ -52,6 +52,7 @@ def test_steady_typing_a_new_column_and_a_note_are_saved_and_escape_discards_not
     assert export()["p1.txt"].splitlines() == ["Guide 1", *LINES, KEYBOARD]
     page = desk.store.pages.corrected("p1")
     assert page.transcript.columns[1] == (KEYBOARD,) and page.comments == ("The print is faint.",)
+    assert [question.line for question in desk.store.questions.all()] == [6]
 
 
 def test_work_survives_a_cut_network_and_an_ended_login(annotator, desk, shelve, export):

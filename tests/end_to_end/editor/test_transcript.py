@@ -37,9 +37,18 @@ def test_a_style_goes_on_the_chosen_words_and_no_others(annotator, desk, shelve,
 
 
 def test_doubts_suggestions_the_palette_and_the_header(annotator, desk, shelve, export):
-    lines = ["17", "<b>aba</b> vvater, rn.", "<b>bolo</b> nct, rn.", "<b>dumi</b> stone, rn.", "<b>eko</b> tree"]
+    lines = [
+        "17",
+        "<b>aba</b> vvater, rn.",
+        "<b>bolo</b> nct, rn.",
+        "<b>dumi</b> stone, rn.",
+        "<b>eko</b> tree",
+    ]
     flag = Flag(2, 5, 8, FlagKind.ALSO_READ(reading="net"))
-    shelve(text_page(lines=lines, header="", flags=(flag,)), options=["--alphabet", sample.FOLDER / "settings.yaml"])
+    shelve(
+        text_page(lines=lines, header="", flags=(flag,)),
+        options=["--alphabet", sample.FOLDER / "settings.yaml"],
+    )
     annotator.show(desk, "transcript", "p1")
     assert "%" not in annotator.page.locator(".hw-editor").inner_text()
     expect(annotator.page.locator(".hw-doubt")).to_have_text("nct")
@@ -78,7 +87,10 @@ def test_an_input_method_composes_while_the_page_is_saved(annotator, desk, shelv
     for old, steps, chosen in (("water", ["s", "sh", "shui"], "水"), ("lira", ["क", "कि", "कित"], "किताब")):
         annotator.select(old)
         for text in steps:
-            protocol.send("Input.imeSetComposition", {"text": text, "selectionStart": len(text), "selectionEnd": len(text)})
+            protocol.send(
+                "Input.imeSetComposition",
+                {"text": text, "selectionStart": len(text), "selectionEnd": len(text)},
+            )
         annotator.wait_until("saved")
         protocol.send("Input.insertText", {"text": chosen})
     annotator.type("!")
@@ -130,7 +142,9 @@ def assert_beside_its_print(seen, place):
     left, top, right, bottom = place
     width, height = picture["right"] - picture["left"], picture["bottom"] - picture["top"]
     assert pane["left"] < picture["left"] + left * width < picture["left"] + right * width < pane["right"]
-    assert picture["top"] + top * height < (line["top"] + line["bottom"]) / 2 < picture["top"] + bottom * height
+    assert (
+        picture["top"] + top * height < (line["top"] + line["bottom"]) / 2 < picture["top"] + bottom * height
+    )
     assert (bottom - top) * height > 20
 
 
@@ -142,7 +156,9 @@ def test_each_annotator_chooses_a_language_and_a_link_names_a_line(annotator, co
     expect(colleague.page.locator("button[name=bold]")).to_have_text("Gras")
     assert colleague.lines()[1].startswith("<b>xaba")
 
-    annotator.page.goto(f"{annotator.url}/projects/{desk.project('transcript')}/data?task={task['id']}&line=4")
+    annotator.page.goto(
+        f"{annotator.url}/projects/{desk.project('transcript')}/data?task={task['id']}&line=4"
+    )
     expect(annotator.page.locator("button[name=bold]")).to_have_text("Bold")
     expect(annotator.page.locator(".cm-activeLine")).to_contain_text("lira")
     annotator.page.get_by_label("No dictionary text").check()

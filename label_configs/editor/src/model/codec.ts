@@ -30,6 +30,7 @@ export interface ResultItem {
   from_name?: string;
   to_name?: string;
   type?: string;
+  meta?: { line?: number };
   value: {
     text?: string | string[];
     labels?: string[];
@@ -61,13 +62,15 @@ const RIGHT_TO_LEFT_TAGS = Object.fromEntries(Object.entries(BRACKETS).map(([bra
 export function decode(data: TaskData, result: Result): Work {
   const comment = textsOf(result, "comment").join("\n");
   const noText = result.some((item) => item.from_name === "no_text" && item.value.choices?.length);
-  return { ...contentOf(data, result), comment, noText };
+  const commentLine = result.find((item) => item.from_name === "comment")?.meta?.line;
+  return { ...contentOf(data, result), comment, noText, ...(commentLine ? { commentLine } : {}) };
 }
 
 export function encode(data: TaskData, work: Work): ResultItem[] {
   if (data.kind === "rules") return [box("rules", "pages", [work.text])];
   const target = data.kind === "fields" ? "text" : "page";
-  const comment = work.comment ? [box("comment", target, [work.comment])] : [];
+  const place = work.commentLine ? { meta: { line: work.commentLine } } : {};
+  const comment = work.comment ? [{ ...box("comment", target, [work.comment]), ...place }] : [];
   return [...(data.kind === "fields" ? encodeFields(data, work) : encodeTranscript(work)), ...comment];
 }
 

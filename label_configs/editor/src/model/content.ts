@@ -27,6 +27,8 @@ export interface Content {
 /** All that a person can change on a screen. */
 export interface Work extends Content {
   readonly comment: string;
+  /** The line that the comment is about, as `Screen.line` counts. */
+  readonly commentLine?: number | undefined;
   readonly noText: boolean;
 }
 

@@ -48,7 +48,14 @@ export function merge(base: Work, mine: Work, theirs: Work, from = 0): Merged {
   const spansOf = (work: Work) => onto(work, content).spans;
   const labels = mergeSpans(spansOf(base), spansOf(mine), spansOf(theirs), from);
   const noText = mine.noText === base.noText ? theirs.noText : mine.noText;
-  const work = { ...content, spans: labels.spans, noText, comment: mergeComments(base, mine, theirs) };
+  const commentLine = mine.commentLine ?? theirs.commentLine;
+  const work = {
+    ...content,
+    ...(commentLine ? { commentLine } : {}),
+    spans: labels.spans,
+    noText,
+    comment: mergeComments(base, mine, theirs),
+  };
   return { work, conflicts: [...conflicts, ...labels.conflicts] };
 }
 

@@ -160,15 +160,17 @@ export class FieldsScreen extends TextScreen {
   #setLocked(locked: boolean): void {
     this.view.dispatch({ effects: lock.reconfigure(locked ? LOCKED : []) });
     this.#fix.ariaPressed = String(!locked);
-    for (const tool of [...this.#labelTools, this.#labels.element]) tool.hidden = !locked;
+    for (const tool of this.#labelTools) tool.hidden = !locked;
     for (const tool of this.#letterTools) tool.hidden = locked;
     this.element.classList.toggle("hw-typing", !locked);
     this.#showPalette(!locked);
     this.view.focus();
   }
 
+  /** It takes the place of the labels. */
   #showPalette(shown: boolean): void {
     this.#palette.hidden = !shown && this.#locked;
+    this.#labels.element.hidden = !this.#palette.hidden;
   }
 
   /** Changes the labels of the selection, or of the part at the caret. */

@@ -5,7 +5,7 @@ import { button, div, fill, h } from "../shell/dom";
 import type { Label, Project } from "../studio/project";
 
 /** A book that has used fewer labels than this is also offered the standard ones. */
-const LEAST_SHOWN = 6;
+const LEAST_SHOWN = 8;
 const MOST_FOUND = 12;
 const folded = (text: string) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 
@@ -25,6 +25,10 @@ export class LabelBar {
   readonly search = h("input", { type: "text", placeholder: `${t("Find a label")} (/)`, ariaLabel: t("Find a label") });
   readonly element = div("hw-bar hw-labels");
   readonly #shown: Set<string>;
+  readonly #more = button(t("More labels"), () => {
+    this.#more.ariaPressed = String(this.#more.ariaPressed !== "true");
+    this.#draw();
+  });
 
   /** `onPage` has the marker of each field on the page. `done` gives the focus back to the text. */
   constructor(
@@ -56,16 +60,18 @@ export class LabelBar {
 
   /** A label that has been used gets a button, after the others. */
   used(marker: string): void {
-    if (this.#shown.has(marker) && !this.search.value) return;
+    if (this.#shown.has(marker) && !this.search.value && this.#more.ariaPressed !== "true") return;
     this.#shown.add(marker);
+    this.#more.ariaPressed = "false";
     this.search.value = "";
     this.#draw();
   }
 
   #offered(): Label[] {
     const wanted = folded(this.search.value.trim().replace(/^\\/, ""));
-    if (!wanted) return [...this.#shown].map((marker) => labelOf(this.project, marker));
     const { labels } = this.project;
+    const others = this.#more.ariaPressed === "true" ? labels.map(({ marker }) => marker) : [];
+    if (!wanted) return [...new Set([...this.#shown, ...others])].map((marker) => labelOf(this.project, marker));
     const matching = (text: (label: Label) => string) => labels.filter((label) => folded(text(label)).includes(wanted));
     const found = [
       ...labels.filter(({ marker }) => marker === wanted),
@@ -81,6 +87,8 @@ export class LabelBar {
       label.style.setProperty("--hw-colour", colour);
       return label;
     });
-    fill(this.element, ...(buttons.length ? buttons : [t("No label has that name.")]));
+    const own = this.search.value ? buttons.length : this.#shown.size;
+    const more = !this.search.value && this.#more;
+    fill(this.element, ...buttons.slice(0, own), more, ...buttons.slice(own), !own && t("No label has that name."));
   }
 }

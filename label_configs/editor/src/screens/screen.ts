@@ -21,12 +21,11 @@ export interface Screen {
   readonly element: HTMLElement;
   /** Rows of the help: what to do, and how. */
   readonly help: readonly (readonly [string, string])[];
+  /** The caret's line, counted from 1 over those that are not blank, the header's too. */
+  readonly line?: number;
   /** The furthest offset that the annotator has been to. */
   readonly reached: number;
-  /**
-   * Called once `element` is on the page. `typed` is what she typed while it was loading. `line` is where a
-   * link asks for the caret: counted from 1 over the lines that are not blank, the header's too.
-   */
+  /** Called once `element` is on the page. `typed` was typed while it loaded; a link may ask for a `line`. */
   start(typed: string, line?: number): void;
   /** Shows content that came from elsewhere. */
   show(content: Content): void;

@@ -1,6 +1,16 @@
 // What the transcript and fields screens share: the text, the scan beside it, and the line of hints below.
 
-import { defaultKeymap, historyKeymap, insertNewline, redo, undo } from "@codemirror/commands";
+import {
+  cursorLineEnd,
+  cursorLineStart,
+  defaultKeymap,
+  historyKeymap,
+  insertNewline,
+  redo,
+  selectLineEnd,
+  selectLineStart,
+  undo,
+} from "@codemirror/commands";
 import { Compartment, type Extension } from "@codemirror/state";
 import { drawSelection, EditorView, highlightActiveLine, keymap, type ViewUpdate } from "@codemirror/view";
 import { t } from "../i18n";
@@ -67,6 +77,9 @@ export abstract class TextScreen implements Screen {
         { key: "Mod-b", run: () => this.toggleStyle(BOLD) },
         { key: "Mod-i", run: () => this.toggleStyle(ITALIC) },
         { key: "Mod-a", run: selectBody },
+        // By the text's order. Going by the screen's would leave out a Latin word that ends a right-to-left line.
+        { key: "Home", run: cursorLineStart, shift: selectLineStart },
+        { key: "End", run: cursorLineEnd, shift: selectLineEnd },
         { key: "Enter", run: insertNewline, shift: insertNewline },
         { key: "Mod-z", run: () => this.step(undo) },
         { key: "Mod-y", run: () => this.step(redo) },
@@ -87,12 +100,15 @@ export abstract class TextScreen implements Screen {
     });
   }
 
+  get line(): number {
+    const { from } = selectionOf(this.view.state);
+    return this.#lineStarts().filter((start) => start <= from).length;
+  }
+
   start(_typed: string, line = 0): void {
-    const { content } = this;
-    const hiddenHeader = linesOf(this.host.data.transcript?.header ?? "").filter((one) => !isEmpty(one));
-    const asked = linesOf(content.text).filter((one) => !isEmpty(one))[line - 1 - hiddenHeader.length];
+    const anchor = this.#lineStarts()[line - 1] ?? bodyOf(this.content).from;
     this.#showStrips(preferences.get("strips") === "true");
-    this.view.dispatch({ selection: { anchor: (asked ?? bodyOf(content)).from }, scrollIntoView: true });
+    this.view.dispatch({ selection: { anchor }, scrollIntoView: true });
     this.view.focus();
   }
 
@@ -186,6 +202,12 @@ export abstract class TextScreen implements Screen {
     );
     fill(this.#doubtsButton, t("Next doubt ({count})", { count }), h("kbd", {}, "F8"));
     this.#doubtsButton.hidden = !count;
+  }
+
+  /** Of the lines that `line` counts. The fields screen does not show the header, whose lines are all at 0. */
+  #lineStarts(): number[] {
+    const starts = (text: string) => linesOf(text).flatMap((line) => (isEmpty(line) ? [] : line.from));
+    return [...starts(this.host.data.transcript?.header ?? "").fill(0), ...starts(this.content.text)];
   }
 
   #doubtHint(flag: Doubt): Child[] {

@@ -18,7 +18,7 @@ export interface FooterActions {
 export class Footer {
   readonly element: HTMLElement;
   readonly #status = h("span", { className: "hw-status", role: "status" });
-  readonly #comment = h("textarea", { rows: 1, dir: "auto", placeholder: t("Your notes on this page") });
+  readonly #comment = h("textarea", { rows: 1, dir: "auto", placeholder: t("Your notes or questions") });
   readonly #noText = h("input", { type: "checkbox" });
   readonly #submit: HTMLButtonElement;
   #said = "";
@@ -26,11 +26,12 @@ export class Footer {
   constructor(
     private readonly saver: Saver,
     { language, languages }: Project,
-    help: Screen["help"],
+    screen: Screen,
     actions: FooterActions,
   ) {
     const { kind, page } = saver.data;
-    this.#comment.oninput = () => saver.change({ ...saver.work, comment: this.#comment.value });
+    this.#comment.oninput = () =>
+      saver.change({ ...saver.work, comment: this.#comment.value, commentLine: screen.line });
     this.#noText.onchange = () => saver.change({ ...saver.work, noText: this.#noText.checked });
     this.#submit = button("", actions.submit, { name: "submit", title: `${MODIFIER}Enter` });
     const options = Object.entries(languages).map(([value, name]) =>
@@ -49,7 +50,7 @@ export class Footer {
       kind !== "rules" && this.#comment,
       this.#status,
       options.length > 1 && choice,
-      button("?", () => this.#showHelp(help, language), { title: t("Help") }),
+      button("?", () => this.#showHelp(screen.help, language), { title: t("Help") }),
       actions.skip && button(t("Skip"), actions.skip, { name: "skip" }),
       this.#submit,
     );

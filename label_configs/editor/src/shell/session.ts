@@ -57,7 +57,7 @@ export class Session {
       { data, project, backend, changed, tell: (text) => this.#notices.tell(text) },
       work,
     );
-    this.#footer = new Footer(saver, project, this.screen.help, {
+    this.#footer = new Footer(saver, project, this.screen, {
       submit: () => this.#submit(false),
       skip: navigation.isStream ? () => this.#submit(true) : undefined,
       changeLanguage: navigation.changeLanguage,

@@ -6,7 +6,8 @@ from importlib import import_module
 from typing import Any
 
 from django.db.models import Exists, OuterRef
-from tasks.models import Annotation, Prediction, Task  # type: ignore[import-not-found]
+from django.utils import timezone
+from tasks.models import Annotation, Prediction, Task, TaskLock  # type: ignore[import-not-found]
 
 from . import Handler
 
@@ -37,9 +38,13 @@ def _count_current(name: str, rows: Any, task: str, projects: Any) -> Any:
 
 def _waiting_for(stock: Callable[..., Any], user: Any, project: Any, tasks: Any, *more: Any) -> Any:
     """The tasks that Label All Tasks may hand to a user: in the book's order, unless her list has another,
-    and never the second reading of a page that she read first."""
+    and never the second reading of a page that she read first.
+
+    Nor one that someone else holds. Label Studio sees to that only where a list has no filter or order.
+    """
+    held = TaskLock.objects.filter(task__project=project, expire_at__gt=timezone.now()).exclude(user=user)
     own = project.tasks.filter(data__first_readers__icontains=f" {user.id} ")
-    tasks = tasks.exclude(id__in=own.values("id"))
+    tasks = tasks.exclude(id__in=own.values("id")).exclude(id__in=held.values("task"))
     if tuple(tasks.query.order_by) in ((), ("id",)):
         tasks = tasks.order_by("data__order", "id")
     return stock(user, project, tasks, *more)
