@@ -2,14 +2,12 @@
 
 import json
 import os
-import shutil
 import signal
 import socket
-import sqlite3
 import subprocess
 import sys
 import time
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 
 import httpx
 
@@ -63,14 +61,6 @@ def running(command, workspace, *arguments):
             process.communicate(timeout=90)
         finally:
             process.kill()
-
-
-def copy_workspace(source, target):
-    """Of a running server. Starting on the copy saves the first start's minute."""
-    shutil.copytree(source, target, ignore=shutil.ignore_patterns("*.sqlite*", "locks"))
-    for name in ("store.sqlite", "label-studio/label_studio.sqlite3"):
-        with closing(sqlite3.connect(source / name)) as old, closing(sqlite3.connect(target / name)) as new:
-            old.backup(new)
 
 
 def sign_up(invitation, email, password="an annotator's password"):

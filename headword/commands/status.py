@@ -84,6 +84,8 @@ def _show(dictionary: "DictionaryStatus") -> None:
 
 def _left(left: dict[str, float | None], unit: str) -> str:
     """The work that is left in a stage; empty until someone's work shows the pace."""
-    said = [f"about {left['hours']:g} hours at this pace"] if left["hours"] is not None else []
+    hours = left["hours"] or 0
+    time = f"{hours:,.1f} hours" if hours > 1 else counted(round(hours * 60), "minute")
+    said = [f"about {time} at this pace"] if hours else []
     said += [f"about {left['corrections']:,} {unit} to correct"] if left["corrections"] else []
     return ", ".join([counted(int(left["pages"]), "page"), *said]) if said and left["pages"] else ""

@@ -2,8 +2,9 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import datetime
 
-from converters.label_studio_export import MALFORMED, submitted_pages
+from converters.label_studio_export import MALFORMED, saved_at, submitted_pages
 from dictionary.errors import HeadwordError
 from dictionary.page import Page, Span
 from label_configs.kinds import Kind
@@ -83,10 +84,19 @@ def _numbered(store: Store, page_id: str) -> list[tuple[PageVersion, Version]]:
         task = {"data": store.tasks.identity(store.task_of(one)), "annotations": [one.body]}
         with suppress(HeadwordError, *MALFORMED):
             for _, page in submitted_pages([task]):
-                saved = one.saved.isoformat(timespec="seconds")
+                saved = _shown_time(one).isoformat(timespec="seconds")
                 facts = one.kind, saved, one.author, one.provenance, one.state, one.id in winners
                 found.append((PageVersion(len(found) + 1, *facts, page), one))
     return found
+
+
+def _shown_time(version: Version) -> datetime:
+    """Version 0.2.0 gave imported work no time of its own, so there it is Label Studio's."""
+    return (
+        version.saved
+        if version.body.get("updated_at")
+        else saved_at({"updated_at": version.stamp.partition(" ")[0]})
+    )
 
 
 def _task_for(store: Store, version: Version) -> Task:

@@ -1,12 +1,17 @@
 """Asking, answering and closing questions about pages. A note on a submission is a question too."""
 
 import unicodedata
+from contextlib import suppress
 
+from converters.label_studio_export import MALFORMED, decode
 from dictionary import markup
 from dictionary.errors import HeadwordError
+from dictionary.page import Origin
 from dictionary.transcript import printable
+from label_configs.codec.boxes import comments_of
 from label_configs.kinds import Kind
 from studio.store import Store
+from studio.store.annotations import Provenance, State, Version
 from studio.store.questions import Question
 
 MOST_CHARACTERS = 10_000
@@ -40,6 +45,40 @@ def close(store: Store, number: int, author: str) -> Question:
 def reopen(store: Store, number: int) -> Question:
     store.questions.reopen(_get(store, number).id)
     return _get(store, number)
+
+
+def take_notes(store: Store, page: str) -> None:
+    """Makes each note that came with a submission or a skip a question, once.
+
+    Where its author has added to an earlier note, only the addition is new.
+    """
+    for version in store.annotations.of_page(page):
+        if version.state is not State.LIVE or version.provenance is not Provenance.SUBMITTED:
+            continue
+        with suppress(*MALFORMED):
+            for text in map(printable, comments_of(version.body["result"])):
+                known = [
+                    one.text
+                    for one in store.questions.all(page)
+                    if (one.stage, one.author) == (version.kind, version.author)
+                ]
+                for earlier in known:
+                    text = f"{text}\n".removeprefix(f"{earlier}\n").strip()
+                if text and text not in known:
+                    store.questions.add_from(version, text, *_place_of_note(store, version))
+
+
+def _place_of_note(store: Store, version: Version) -> tuple[int | None, str]:
+    """The line that the editor recorded with a note, and that line's text. The plain screens record none."""
+    result = version.body["result"]
+    with suppress(HeadwordError, StopIteration, *MALFORMED):
+        line = next(item["meta"]["line"] for item in result if item.get("from_name") == "comment")
+        lines = decode(
+            {"data": store.tasks.identity(store.task_of(version))}, result, Origin()
+        ).transcript.lines
+        if line >= 1:
+            return line, markup.plain(lines[line - 1])
+    return None, ""
 
 
 def _get(store: Store, number: int) -> Question:

@@ -101,6 +101,6 @@ def _effort(
     }
     return so_far, {
         "pages": to_do,
-        "hours": round(to_do * mean(seconds) / 3600, 1) if seconds else None,
+        "hours": round(to_do * mean(seconds) / 3600, 2) if seconds else None,
         "corrections": round(unread * mean(edits[-_RECENT_PAGES:])) if edits else None,
     }

@@ -1,6 +1,5 @@
 """What follows from people's submissions: the corrected page, and the tasks that it calls for."""
 
-from contextlib import suppress
 from dataclasses import replace
 
 from rapidfuzz.distance import Levenshtein
@@ -8,14 +7,14 @@ from rapidfuzz.distance import Levenshtein
 from converters.label_studio_export import MALFORMED, corrected_page, submitted_pages, with_spans_of
 from dictionary.errors import HeadwordError
 from dictionary.page import Page
-from dictionary.transcript import Transcript, printable
+from dictionary.transcript import Transcript
 from label_configs import palette
-from label_configs.codec.boxes import comments_of
 from label_configs.kinds import Json, Kind
+from ml_backend.workflow import questions
 from ml_backend.workflow.drafts import first_draft, offer
 from ml_backend.workflow.geometry import with_known_geometry
 from studio.store import Store
-from studio.store.annotations import Provenance, State
+from studio.store.annotations import State
 from studio.store.tasks import Delivery, DraftKind, Purpose, Task, Work
 
 
@@ -47,7 +46,7 @@ def transcript_alone(page: Page) -> Page:
 
 def update_page(store: Store, page_id: str) -> None:
     """Works out a page from its annotations, and gives it the tasks and drafts that follow."""
-    _note_questions(store, page_id)
+    questions.take_notes(store, page_id)
     transcripts, labellings = (
         annotated_tasks(store, page_id, kind) for kind in (Kind.TRANSCRIPT, Kind.FIELDS)
     )
@@ -127,15 +126,3 @@ def _count_field_edits(store: Store, page: Page | None) -> int | None:
         for spans in (with_spans_of(draft, page).spans, page.spans)
     )
     return max(len(before - after), len(after - before))
-
-
-def _note_questions(store: Store, page_id: str) -> None:
-    """Makes each note that came with a submission or a skip a question, once."""
-    known = {(question.stage, question.text) for question in store.questions.all(page_id)}
-    for version in store.annotations.of_page(page_id):
-        if version.state is State.LIVE and version.provenance is Provenance.SUBMITTED:
-            with suppress(*MALFORMED):
-                for text in map(printable, comments_of(version.body["result"])):
-                    if (version.kind, text) not in known:
-                        known.add((version.kind, text))
-                        store.questions.add_from(version, text)

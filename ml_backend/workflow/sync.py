@@ -5,6 +5,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from converters.text_files import read_text
+from dictionary.errors import HeadwordError
 from dictionary.page import MARKS
 from dictionary.progress import Progress, silent
 from label_configs import palette
@@ -79,9 +80,9 @@ def current_book(workspace: str | Path, name: str, *, offline: bool = False) -> 
 
 
 def catch_up_all(workspace: Workspace) -> None:
-    """Copies every dictionary's latest submissions, as far as Label Studio can be reached."""
-    with suppress(Unreachable):
-        for name in workspace.names():
+    """Copies every dictionary's latest submissions, as far as Label Studio answers."""
+    for name in workspace.names():
+        with suppress(HeadwordError):
             catch_up(Book(workspace, name))
 
 

@@ -73,12 +73,12 @@ class Questions:
         )
         return int(rows[0][0])
 
-    def add_from(self, version: Version, text: str) -> None:
+    def add_from(self, version: Version, text: str, line: int | None, quote: str) -> None:
         """Adds a note that came with an annotation."""
         self._database.query(
-            "INSERT INTO questions VALUES (NULL, ?, ?, ?, NULL, '', '', ?, NULL, ?, ?)",
-            *(self._dictionary, version.page, version.kind, version.saved.isoformat(timespec="seconds")),
-            *(version.id, text),
+            "INSERT INTO questions VALUES (NULL, ?, ?, ?, ?, ?, '', ?, NULL, ?, ?)",
+            *(self._dictionary, version.page, version.kind, line, quote),
+            *(version.saved.isoformat(timespec="seconds"), version.id, text),
         )
 
     def answer(self, number: int, text: str, author: str) -> None:

@@ -16,7 +16,7 @@ from studio.client import Client
 from studio.workspace import Workspace
 from tests.end_to_end import book
 from tests.end_to_end.book import ONE, THREE, TWO
-from tests.label_studio import Desk, copy_workspace, free_port, running, start
+from tests.label_studio import Desk, free_port, running, start
 
 PAGES = sample.FOLDER / "pages"
 
@@ -58,8 +58,10 @@ def test_the_demo_prints_its_login_and_has_the_sample_drafted(demo, headword):
 
 
 def test_ctrl_c_stops_everything_and_the_next_start_finds_it_as_it_was(demo, tmp_path, headword):
+    """It starts on a backup that was made while the server ran."""
     moved, port = tmp_path / "moved", free_port()
-    copy_workspace(demo.workspace.path, moved)
+    assert headword("backup", "--out", tmp_path / "backup.zip", "--workspace", demo.workspace.path).code == 0
+    assert headword("backup", "--restore", tmp_path / "backup.zip", "--workspace", moved).code == 0
     with running("demo", moved, "--port", port, "--backend-port", free_port()) as process:
         client = Client(f"http://127.0.0.1:{port}", demo.client.key, local=True)
         desk = Desk(client, moved, "sample")

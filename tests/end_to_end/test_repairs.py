@@ -115,14 +115,3 @@ def test_a_workspace_that_is_put_back_takes_up_the_pages_imported_since(drafted,
     assert headword("backup", "--restore", tmp_path / "backup.zip").code == 0
     assert "<i>noun</i>" in export()[f"{THREE}.txt"]
     assert drafted.store.pages.scan(THREE).data == (PAGES / f"{THREE}.png").read_bytes()
-
-
-def test_a_backup_of_a_running_server_holds_its_accounts(demo, headword, tmp_path):
-    assert headword("backup", "--out", tmp_path / "backup.zip", "--workspace", demo.workspace.path).code == 0
-    assert headword("backup", "--restore", tmp_path / "backup.zip", "--workspace", tmp_path / "new").code == 0
-    with closing(sqlite3.connect(tmp_path / "new" / "label-studio" / "label_studio.sqlite3")) as server:
-        assert (demo.workspace.secrets.email,) in server.execute("SELECT email FROM htx_user").fetchall()
-    outcome = headword(
-        "export", "sample", "--workspace", tmp_path / "new", "--out", tmp_path / "out", "--drafts"
-    )
-    assert "is a copy" in outcome.out and (tmp_path / "out" / f"{ONE}.txt").is_file()

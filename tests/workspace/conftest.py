@@ -9,6 +9,7 @@ from converters.label_studio_export import decode
 from dictionary.page import Origin, Page
 from dictionary.transcript import Transcript
 from label_configs.codec import fields, transcript
+from label_configs.codec.boxes import box
 from label_configs.kinds import Kind
 from ml_backend.workflow.book import Book
 from studio import connecting, projects
@@ -78,11 +79,11 @@ class Team:
         task = self.task(page, kind)
         return decode(task, task["predictions"][0]["result"], Origin())
 
-    def submit(self, page, text=None, *, user=1, note="", no_text=False, **more):
+    def submit(self, page, text=None, *, user=1, note="", line=None, no_text=False, **more):
         draft = self.draft(page) if text is None else Page(page, Transcript.of([text]))
         result = transcript.encode(replace(draft, no_text=no_text))
         if note:
-            result.append({"from_name": "comment", "type": "textarea", "value": {"text": [note]}})
+            result.append(box("comment", "page", [note]) | ({"meta": {"line": line}} if line else {}))
         annotation = {"result": result, "completed_by": user, "lead_time": 360, **more}
         return self.studio.annotate(self.task(page), annotation)
 

@@ -21,7 +21,7 @@ def test_status_gives_the_pace_the_time_left_and_who_has_a_page(team):
     }
     assert status["left"]["transcript"] == {"pages": 2, "hours": 0.2, "corrections": 2}
     shown = team.run("status").out
-    assert "2 pages, about 0.2 hours at this pace" in shown and "p2 (Ben)" in shown
+    assert "2 pages, about 12 minutes at this pace" in shown and "p2 (Ben)" in shown
 
 
 def test_an_annotator_goes_on_after_their_last_page_and_not_with_anothers(team):
@@ -98,10 +98,24 @@ def test_a_note_is_a_question_until_someone_closes_it(team):
     assert "2 open questions" in team.run("export", "--out", team.folder / "out").out
 
     assert "admin: It is right" in team.run("questions", "--answer", 1, "It is right", "--close", 1).out
-    team.submit("p1", note="The elder says this is wrong")
+    team.submit("p1", note="The elder says this is wrong", user=2)
     assert [one["id"] for one in team.ask("questions")["questions"]] == [asked["id"]]
     team.run("questions", "--reopen", 1)
     assert team.ask("status")["open_questions"] == 2
+
+
+def test_a_note_has_its_line_and_only_an_addition_is_new(team):
+    team.submit("p1", "aba n. rain\n<b>abo</b> n. net", note="Long vowel?", line=2)
+    team.run("status")
+    team.submit("p1", note="Long vowel?\nAnd the tone?", line=7)
+    team.submit("p1", note="Long vowel?", user=2)
+    assert [
+        (one["text"], one["line"], one["quote"], one["author"]) for one in team.ask("questions")["questions"]
+    ] == [
+        ("Long vowel?", 2, "abo n. net", "Ana"),
+        ("And the tone?", None, "", "Ana"),
+        ("Long vowel?", None, "", "Ben"),
+    ]
 
 
 @pytest.mark.parametrize(
