@@ -59,6 +59,8 @@ class Scan:
     """A PNG or JPEG file, upright."""
     text_layer: tuple[TextBox, ...] = ()
     """A born-digital PDF page's own visible text; empty for a scanned page, whatever OCR it hides."""
+    is_turned: bool = False
+    """It was just read from a file in which it lies sideways or upside down."""
 
     @property
     def suffix(self) -> str:

@@ -44,8 +44,10 @@ class SourcePage:
     index: int
 
     def load(self) -> Scan:
-        """Safe to call from several threads. Damage that only decoding shows raises HeadwordError."""
-        return self.file.load(self.index, self.id)
+        """The page, upright. Damage that only decoding shows raises HeadwordError. Thread-safe."""
+        from converters.scans.turning import upright
+
+        return upright(self.file.load(self.index, self.id))
 
     def thumbnail(self, long_side: int) -> bytes:
         """A small JPEG of the page as the file has it, which is much quicker to make than the scan."""

@@ -7,16 +7,14 @@ that it was trained on. rapidocr's own code is never imported: it logs, and down
 import threading
 from collections.abc import Iterable, Sequence
 from functools import cache
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from dictionary.errors import HeadwordError
+from converters.scans.turning.judges import RECOGNISER, stock_model
 from ml_backend.ocr.boxes import Array
 
-MODEL = "PP-OCRv6_rec_small.onnx"
 HEIGHT = 48
 """Pixels of the input."""
 FRAME = 4
@@ -81,13 +79,7 @@ def network() -> Network:
 
 
 def model_path() -> Path:
-    spec = find_spec("rapidocr")
-    if spec and spec.origin and (path := Path(spec.origin).parent / "models" / MODEL).is_file():
-        return path
-    raise HeadwordError(
-        f"The rapidocr package lacks {MODEL}, the local engine's model. "
-        "Install it again: pip install --force-reinstall --no-deps rapidocr==3.10.0"
-    )
+    return stock_model(RECOGNISER)
 
 
 _load = cache(Network)

@@ -156,6 +156,7 @@ class Transcribing:
         except HeadwordError as error:
             readings = self.transcriber.damaged(page.id, error)
         else:
+            self._folder.keep_if_turned(page, scan)
             earlier = step.earlier(self._folder.readings(page.id))
             readings = self.transcriber.read(scan, advice, fresh=step.fresh, earlier=earlier)
         if is_setback(self._state(page), attempts := attempts_of(readings)):
@@ -171,8 +172,7 @@ class Transcribing:
         draft = lessons.refine(readings)
         if page.id in self._result.learned_from:
             draft = replace(draft, notes=(*draft.notes, NoteKind.LEARNED_FROM()))
-        is_picture = page.file.count == 1 and page.file.path.suffix.lower() != ".pdf"
-        draft = replace(draft, image=str(page.file.path.absolute()) if is_picture else "")
+        draft = replace(draft, image=self._folder.picture(page))
         failure = self._setbacks.get(page.id) or main_failure(attempts_of(readings))
         written = self._folder.write(draft)
         return draft, written, failure if written or not self._folder.is_touched(page.id) else None

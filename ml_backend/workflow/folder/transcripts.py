@@ -14,9 +14,11 @@ from converters.text_files import read_text, write_file
 from dictionary.errors import HeadwordError
 from dictionary.outcomes import FailureKind
 from dictionary.page import Page
+from dictionary.scan import Scan
 from ml_backend.workflow.planner import Draft, PageState, attempts_of, main_failure
 
 READINGS = Path(STATE, "transcribed")
+UPRIGHT = Path(STATE, "upright")
 
 
 class _Stored(BaseModel, extra="allow"):
@@ -70,6 +72,23 @@ class TranscriptFolder(TargetFolder):
                 "delete that page's files first."
             )
 
+    def picture(self, page: SourcePage) -> str:
+        """The image file that shows a page as it was read. Empty for a page of a PDF or of a larger TIFF."""
+        own = [page.file.path] if _is_picture(page) else []
+        return next((str(path.absolute()) for path in (*filter(Path.exists, self._copies(page)), *own)), "")
+
+    def keep_if_turned(self, page: SourcePage, scan: Scan) -> None:
+        """The boxes of a page's lines do not fit a file that lies sideways, so it gets an upright copy."""
+        for path in self._copies(page):
+            if scan.is_turned and path.suffix == scan.suffix:
+                write_file(path, scan.data)
+            else:
+                path.unlink(missing_ok=True)
+
+    def _copies(self, page: SourcePage) -> list[Path]:
+        suffixes = (".png", ".jpg") if _is_picture(page) else ()
+        return [self.path / UPRIGHT / (file_stem(page.id) + suffix) for suffix in suffixes]
+
     def set_readings(self, page_id: str, readings: list[Page], fingerprint: str = "") -> None:
         self._update(page_id, fingerprint=fingerprint, readings=readings, is_written=False)
 
@@ -100,3 +119,7 @@ class TranscriptFolder(TargetFolder):
 
     def _stored_path(self, page_id: str) -> Path:
         return self.path / READINGS / f"{file_stem(page_id)}.json"
+
+
+def _is_picture(page: SourcePage) -> bool:
+    return page.file.count == 1 and page.file.path.suffix.lower() != ".pdf"
