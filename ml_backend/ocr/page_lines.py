@@ -6,7 +6,8 @@ from typing import NamedTuple
 from dictionary.scan import Scan
 from dictionary.settings import Settings
 from ml_backend.ocr.book.images import usual_spread
-from ml_backend.ocr.layout import find_layout, written_lines
+from ml_backend.ocr.boxes import Array
+from ml_backend.ocr.layout import Block, find_layout, written_lines
 from ml_backend.ocr.line_boxes import Pieces
 from ml_backend.ocr.marks import Marks, find_marks
 from ml_backend.ocr.pixels import darkness, decode
@@ -30,10 +31,13 @@ class CutPage(NamedTuple):
     marks: Marks
     lines: list[CutLine]
     parts: int
+    blocks: list[Block]
+    grey: Array
+    """The image that the marks were found in."""
 
 
 def cut_page(scan: Scan, settings: Settings) -> CutPage:
-    marks = find_marks(darkness(decode(scan, MOST_PIXELS)))
+    marks = find_marks(darkness(grey := decode(scan, MOST_PIXELS)))
     parts = find_layout(marks.boxes, marks.rules, marks.size, marks.dark.shape, settings).parts
     lines = [
         CutLine(pieces, _strips(marks, pieces), number)
@@ -43,7 +47,7 @@ def cut_page(scan: Scan, settings: Settings) -> CutPage:
     spread = usual_spread(strip.dark for line in lines for strip in line.strips)
     for line in lines:
         line.strips[:] = [replace(strip, page_spread=spread) for strip in line.strips]
-    return CutPage(marks, lines, len(parts))
+    return CutPage(marks, lines, len(parts), [block for part in parts for block in part], grey)
 
 
 def _strips(marks: Marks, pieces: Pieces) -> list[Strip]:

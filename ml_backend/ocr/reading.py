@@ -12,6 +12,8 @@ from dictionary.outcomes import FlagKind, NoteKind, Outcome
 from dictionary.page import Flag
 from dictionary.scan import Scan
 from dictionary.settings import Settings
+from ml_backend.ocr.damage import find_damage
+from ml_backend.ocr.damage.marking import ReadLine, damage_flags, with_damage
 from ml_backend.ocr.faces import judge_styles, tagged
 from ml_backend.ocr.line_boxes import geometry_of
 from ml_backend.ocr.page_lines import CutLine, cut_page
@@ -32,8 +34,6 @@ DIRT_AREA = 2.5
 BELIEVED_WORD, BELIEVED_SIGN = 0.4, 0.9
 """The confidence at which so little ink counts as print."""
 
-ReadLine = list[tuple[Strip, list[Word]]]
-
 
 def read_page(scan: Scan, recogniser: Recogniser, settings: Settings, *, text_layer: bool) -> dict[str, Any]:
     """With `text_layer`, a born-digital page's own text is taken in place of OCR."""
@@ -46,18 +46,23 @@ def _from_ink(scan: Scan, recogniser: Recogniser, settings: Settings) -> dict[st
     cut = cut_page(scan, settings)
     read = [(line, read_line(line.strips, recogniser)) for line in cut.lines]
     read = [(line, found) for line, found in read if not _is_dirt(line_words(found), line, cut.marks.size)]
+    notes = _notes([word for _, found in read for word in line_words(found)], recogniser)
+    if damage := find_damage(cut.grey, cut.marks, cut.blocks, settings):
+        for at, (line, found) in enumerate(read):
+            own = [one for one in damage if any(one.line is piece for piece, _ in line.pieces)]
+            read[at] = line, with_damage(found, own, cut.marks, right_to_left=settings.right_to_left)
     parts: list[list[str]] = [[] for _ in range(cut.parts)]
     for (line, _), text in zip(read, written([found for _, found in read]), strict=True):
         parts[line.part].append(text)
     lines = [line_words(found) for _, found in read]
     words = [word for line in lines for word in line]
     geometry = geometry_of(scan, [line.pieces for line, _ in read], cut.marks.dark.shape[1])
-    notes = _notes(words, recogniser)
+    flags = list(damage_flags(lines))
     if not recogniser.version or not words:
-        return _page(parts, geometry, notes)
+        return _page(parts, geometry, notes, flags)
     edits = EDITS_IN_A_WRONG_WORD * sum(1 - word.confidence for word in words)
     error = round(edits / sum(len(word.text) + 1 for word in words), 4)
-    return _page(parts, geometry, notes, _flags(lines)) | {"error": error}
+    return _page(parts, geometry, notes, flags + _flags(lines)) | {"error": error}
 
 
 def read_line(strips: Sequence[Strip], recogniser: Recogniser) -> ReadLine:
@@ -102,6 +107,7 @@ def _flags(lines: Sequence[Sequence[Word]]) -> list[Flag]:
         for word, start in zip(
             line, accumulate((len(word.text) + 1 for word in line), initial=0), strict=False
         )
+        if not word.is_damaged
     ]
     return [
         Flag(number, start, end, FlagKind.UNSURE())

@@ -31,6 +31,8 @@ class Word:
     confidence: float
     styles: tuple[Style, ...] = ()
     """Of each character, where the recogniser reads them. Otherwise they are judged from the strokes."""
+    is_damaged: bool = False
+    """Its print is blotted or torn."""
 
 
 class Recogniser(Protocol):

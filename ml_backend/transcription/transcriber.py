@@ -10,7 +10,7 @@ from dictionary.errors import HeadwordError
 from dictionary.geometry import Geometry
 from dictionary.line_pairing import paired
 from dictionary.outcomes import FailureKind, NoteKind, Outcome, first_cause, is_waiting, may_clear
-from dictionary.page import Origin, Page
+from dictionary.page import Flag, Origin, Page
 from dictionary.scan import Scan
 from dictionary.settings import Order, Settings
 from dictionary.transcript import Transcript
@@ -71,6 +71,15 @@ class _Sheet:
     @property
     def printed_lines(self) -> int:
         return len(self.geometry.unpaired)
+
+    def damage_flags(self, transcript: Transcript, geometry: Geometry) -> tuple[Flag, ...]:
+        """A model may fill a blot with a guess, so the scan is looked at too."""
+        from ml_backend.ocr.damage import damage_of
+        from ml_backend.ocr.damage.marking import guessed_damage_flags
+
+        damage = [] if self.scan.text_layer else damage_of(self.scan, self.settings)
+        lines, right_to_left = transcript.lines, self.settings.right_to_left
+        return tuple(guessed_damage_flags(lines, geometry, damage, right_to_left=right_to_left))
 
 
 class Transcriber:
@@ -166,15 +175,18 @@ class Transcriber:
             notes += (
                 NoteKind.READ_BY_FALLBACK(model=str(spec), first_model=str(specs[0]), failure=failures[0][1]),
             )
+        geometry = reading.parsed.geometry or paired(sheet.geometry, (), transcript.lines)
+        flags = reading.parsed.flags
         if spec.kind.reader != "machine":
             notes += checks.line_count_notes(transcript, sheet.printed_lines, self._settings)
+            flags += sheet.damage_flags(transcript, geometry)
         return Page(
             sheet.scan.id,
             transcript,
             no_text=not transcript.lines,
-            flags=reading.parsed.flags,
+            flags=flags,
             notes=notes,
-            geometry=reading.parsed.geometry or paired(sheet.geometry, (), transcript.lines),
+            geometry=geometry,
             stage1=origin,
         )
 

@@ -1,6 +1,5 @@
 """The fields screen, and the rules that feed it."""
 
-
 from playwright.sync_api import expect
 
 from dictionary.outcomes import FlagKind
