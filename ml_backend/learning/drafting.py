@@ -10,6 +10,7 @@ from dictionary.transcript import Transcript
 from ml_backend.learning import second_reader
 from ml_backend.learning.ensemble import Consensus, Ensemble
 from ml_backend.learning.fixes import own
+from ml_backend.learning.fixes.glyphs import GlyphFixes
 from ml_backend.learning.flags.letters import LetterInventory
 from ml_backend.learning.flags.order import HeadwordOrder
 from ml_backend.learning.flags.spans import FlagSpan, carried, moved, shortened, to_flags
@@ -34,9 +35,10 @@ class Drafter:
     own_rules: Sequence[OwnRule]
     letters: LetterInventory
     order: HeadwordOrder
+    glyphs: GlyphFixes
 
     def __call__(self, readings: Sequence[Page]) -> Page:
-        readings, second = second_reader.split(readings)
+        readings, second = second_reader.split([self.glyphs.apply(page) for page in readings])
         seconds = [second] if second and usable([second]) else []
         if usable(readings):
             return self._draft(readings, seconds)

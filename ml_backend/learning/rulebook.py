@@ -10,6 +10,7 @@ from dictionary.scripts import script_name
 from ml_backend.learning.alignment import differences, letter_edits
 from ml_backend.learning.fixes.contexts import DIGIT, EDGE, MARK, SMALL, Fix, Side
 from ml_backend.learning.fixes.evidence import Tally
+from ml_backend.learning.fixes.glyphs import GlyphFixes
 from ml_backend.learning.fixes.margins import Move
 from ml_backend.learning.fixes.spelling import Confusion, Speller
 from ml_backend.learning.overrides import Overrides, OwnRule, Rule
@@ -62,13 +63,25 @@ class Rulebook:
         }
         return replace(speller, trusted=trusted)
 
+    def allowed_glyphs(self, fixes: GlyphFixes) -> GlyphFixes:
+        return GlyphFixes(
+            {glyph: fix for glyph, fix in fixes.known.items() if self.allows((glyph.read, fix.printed))}
+        )
+
     def rules(
-        self, readers: Mapping[str, ReaderModel], spelling: Sequence[Mapping[Confusion, Tally]]
+        self,
+        readers: Mapping[str, ReaderModel],
+        spelling: Sequence[Mapping[Confusion, Tally]],
+        glyphs: GlyphFixes,
     ) -> list[Rule]:
         """All rules: the admin's own first, then the learned ones by how much they mend."""
         found: dict[tuple[str, str, bool], list[_Part]] = defaultdict(list)
         for key, part in self._parts(readers, spelling):
             found[key].append(part)
+        for glyph, fix in glyphs.known.items():
+            if (change := (glyph.read, fix.printed))[0] != fix.printed:
+                where = "for one glyph of the PDF" if glyph.is_doubtful else f"in the font {glyph.source}"
+                found[_id(*change), _change(*change), self.allows(change)].append(_Part("", where, fix.tally))
         learned = [
             Rule(rule_id, title + _places(parts), _evidence(parts), on)
             for (rule_id, title, on), parts in sorted(found.items(), key=lambda item: -_wins(item[1]))

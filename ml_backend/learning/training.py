@@ -1,5 +1,6 @@
 """Learns all that a drafter needs from corrected pages, in a time that does not grow with their number."""
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -12,8 +13,9 @@ from ml_backend.learning import ensemble, readers, second_reader
 from ml_backend.learning.advising import advise
 from ml_backend.learning.drafting import MAX_CHARACTERS, Drafter, reader_names, usable
 from ml_backend.learning.ensemble import Ensemble
-from ml_backend.learning.fixes import own
+from ml_backend.learning.fixes import glyphs, own
 from ml_backend.learning.fixes.evidence import Pair, latest
+from ml_backend.learning.fixes.glyphs import GlyphFixes
 from ml_backend.learning.flags.letters import LetterInventory
 from ml_backend.learning.flags.order import HeadwordOrder
 from ml_backend.learning.language_model import language_models
@@ -54,7 +56,8 @@ class _CorrectedPage(NamedTuple):
 def train(examples: Sequence[Example], settings: Settings, overrides: Overrides) -> Lessons:
     """Learns each reader's fixes, then the models of the readers together, then what to flag."""
     rulebook = Rulebook(overrides)
-    book = _latest_pages(examples, rulebook.own)
+    glyph_fixes = _glyph_fixes(examples, rulebook.own)
+    book = _latest_pages(examples, rulebook.own, glyph_fixes)
     pages = latest([page for page in book if page.readings], lambda page: page.size, READING_CHARACTERS)
     by_reader: dict[str, list[_CorrectedPage]] = defaultdict(list)
     for page in pages:
@@ -70,23 +73,37 @@ def train(examples: Sequence[Example], settings: Settings, overrides: Overrides)
         rulebook.own,
         letters,
         HeadwordOrder(settings.alphabet, [page.truth for page in book]),
+        rulebook.allowed_glyphs(glyph_fixes),
     )
     recent = [pair for read in pairs.values() for pair in read[-ADVICE_PAGES:]]
     return Lessons(
         advise([page.corrected for page in book], recent, letters, rulebook, settings),
-        rulebook.rules(known, [one.speller.trusted for one in ensembles.values()]),
+        rulebook.rules(known, [one.speller.trusted for one in ensembles.values()], glyph_fixes),
         drafter,
     )
 
 
-def _latest_pages(examples: Sequence[Example], rules: Sequence[OwnRule]) -> list[_CorrectedPage]:
+def _glyph_fixes(examples: Sequence[Example], rules: Sequence[OwnRule]) -> GlyphFixes:
+    """What the admin's rules changed in the corrections is left to those rules."""
+    learned = glyphs.learn(
+        (page, one.corrected) for one in examples for page in usable(one.readings).values()
+    )
+    ruled = unicodedata.normalize("NFD", "".join(rule.read for rule in rules))
+    return GlyphFixes({glyph: fix for glyph, fix in learned.known.items() if glyph.read not in ruled})
+
+
+def _latest_pages(
+    examples: Sequence[Example], rules: Sequence[OwnRule], glyph_fixes: GlyphFixes
+) -> list[_CorrectedPage]:
+    """Their glyphs are put right first, or a fix for one font would be learned for all."""
+
     def size(example: Example) -> int:
         return sum(map(len, example.corrected.lines))
 
     chosen = latest([one for one in examples if 0 < size(one) <= MAX_CHARACTERS], size, BOOK_CHARACTERS)
     pages = []
     for one in chosen:
-        readings, _ = second_reader.split(one.readings)
+        readings, _ = second_reader.split([glyph_fixes.apply(page) for page in one.readings])
         truth = StyledText.of(one.corrected)
         pages.append(_CorrectedPage(one.corrected, truth, reader_names(readings), usable(readings), rules))
     return pages
