@@ -119,6 +119,8 @@ def test_a_task_that_the_server_cannot_return_is_named(proxied, proxy, headword,
 
 def test_drafts_and_views_come_back_after_bulk_deletions(imported, ask):
     project = imported.project("transcript")
+    imported.client.delete(f"/api/projects/{imported.project('rules')}/")  # which pauses Django's signals
+    ask("restore")
     imported.client.send("DELETE", f"/api/projects/{project}/model-versions/", {"model_version": "headword"})
     ask("sync")
     assert len(imported.client.get(f"/api/projects/{project}/next/")["predictions"]) == 1

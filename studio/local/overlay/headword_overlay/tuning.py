@@ -19,6 +19,7 @@ def adjust(respond: Handler) -> Handler:
     server.ServerHandler.close = _discard_unread_body
 
     import_module("tasks.api").TaskListAPI.prefetch = _prefetch_included
+    import_module("core.utils.common").temporary_disconnect_all_signals.reconnect = _reconnect
     gc.freeze()  # what has loaded so far stays, so the collector need not look at it
     return respond
 
@@ -36,3 +37,13 @@ def _prefetch_included(view: Any, tasks: Any) -> Any:
         return import_module("data_manager.api").TaskListAPI.prefetch(tasks)
     included = view.request.GET["include"].split(",")
     return tasks.prefetch_related(*{"annotations", "predictions"}.intersection(included))
+
+
+def _reconnect(pause: Any, signal: Any) -> None:
+    """Ends the pause in which a project is deleted.
+
+    Meanwhile Django caches that nothing listens to a signal. The stock code leaves that cached, and tasks'
+    counters then go wrong until the server is restarted.
+    """
+    signal.receivers = pause.stashed_signals.pop(signal)
+    signal.sender_receivers_cache.clear()
