@@ -27,6 +27,8 @@ _HOME_OF = {
     "remove": "headword.jobs.remove",
     "backup": "headword.jobs.backup",
     "restore_backup": "headword.jobs.backup",
+    "proofread": "headword.jobs.proofread",
+    "team": "headword.jobs.team",
     "replace_text": "headword.jobs.replace",
     "undo_replacement": "headword.jobs.replace",
     "restore": "headword.jobs.restore",

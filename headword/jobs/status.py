@@ -11,6 +11,7 @@ from ml_backend.workflow.sync import catch_up, current_book
 from studio.client import Client, Unreachable
 from studio.connecting import connect
 from studio.projects import ProjectGone
+from studio.team import Team
 from studio.workspace import Workspace
 
 
@@ -64,6 +65,5 @@ def _credentials(space: Workspace, client: Client, *, reachable: bool) -> dict[s
     if client.local:
         found |= {"email": space.secrets.email, "password": space.secrets.password}
     if client.local and reachable:
-        token = client.get("/api/invite")["token"]
-        found["invitation"] = f"{space.servers.public_url or client.url}/user/signup/?token={token}"
+        found["invitation"] = Team(space, client).invitation()
     return found
