@@ -1,4 +1,5 @@
-"""The translations of what annotators read. Each language is one gettext file in `locale/`."""
+"""The translations of what annotators read. Each language is one gettext file in `locale/`, and one in
+`locale/home/` for the home page."""
 
 from functools import cache
 from gettext import GNUTranslations, NullTranslations
@@ -11,6 +12,7 @@ if TYPE_CHECKING:
 
 ENGLISH = "en"
 FOLDER = Path(__file__).with_name("locale")
+HOME = FOLDER / "home"
 
 
 def N_(text: str) -> str:
@@ -24,29 +26,34 @@ def languages() -> tuple[str, ...]:
     return ENGLISH, *sorted(path.stem for path in FOLDER.glob("*.po"))
 
 
-def translations(language: str) -> NullTranslations:
+def translations(language: str, folder: Path = FOLDER) -> NullTranslations:
     """A language's catalogue. A text that it lacks, like an unknown language, comes out in English."""
-    return _compiled(language) if language != ENGLISH and language in languages() else NullTranslations()
+    return _compiled(language, folder) if language in languages()[1:] else NullTranslations()
 
 
 def messages(language: str) -> dict[str, str]:
     """Every translation of a language by its English text, for a script in the browser."""
     translate = translations(language).gettext
-    texts = [str(message.id) for message in _source(language) if message.id] if language != ENGLISH else []
+    texts = (
+        [str(message.id) for message in _source(language, FOLDER) if message.id]
+        if language != ENGLISH
+        else []
+    )
     return {text: translate(text) for text in texts}
 
 
 @cache
-def _source(language: str) -> "Catalog":
+def _source(language: str, folder: Path) -> "Catalog":
     from babel.messages import pofile
 
-    return pofile.read_po(BytesIO((FOLDER / f"{language}.po").read_bytes()))
+    path = folder / f"{language}.po"
+    return pofile.read_po(BytesIO(path.read_bytes() if path.exists() else b""))
 
 
 @cache
-def _compiled(language: str) -> GNUTranslations:
+def _compiled(language: str, folder: Path) -> GNUTranslations:
     from babel.messages import mofile
 
     compiled = BytesIO()
-    mofile.write_mo(compiled, _source(language))
+    mofile.write_mo(compiled, _source(language, folder))
     return GNUTranslations(BytesIO(compiled.getvalue()))

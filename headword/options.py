@@ -80,6 +80,7 @@ Languages = Annotated[
         "regional. Repeatable.",
     ),
 ]
+Browser = Annotated[bool, Option(help="Open the home page, if this is a desktop's terminal.")]
 Order = Annotated[str | None, Option(metavar="columns|rows", help="Read by column (the default) or by row.")]
 PdfText = Annotated[
     bool | None, Option(help="Take a born-digital PDF's own text, or else read its pages as images.")

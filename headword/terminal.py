@@ -5,6 +5,7 @@ import logging
 import os
 import signal
 import sys
+import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
@@ -27,6 +28,16 @@ def say(message: str) -> None:
 
 def is_interactive() -> bool:
     return bool(sys.stdin and sys.stdin.isatty())
+
+
+def open_in_browser(url: str) -> None:
+    """Only for a person at a desktop: over SSH, or with no display, it would be a text browser or none."""
+    has_display = sys.platform in ("darwin", "win32") or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys()
+    if is_interactive() and has_display and "SSH_CONNECTION" not in os.environ:
+        import webbrowser
+
+        # Some browsers' commands return only when their window closes.
+        threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
 
 
 def confirm(question: str) -> None:

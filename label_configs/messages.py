@@ -18,7 +18,7 @@ from label_configs.labels import FIELD_NAMES
 
 _ROOT = Path(__file__).parents[1]
 _PACKAGES = ("dictionary", "label_configs", "converters", "studio", "ml_backend")
-_WITH_OWN_CATALOGUE = _ROOT / "ml_backend" / "web" / "home"
+_ON_HOME_PAGE = [*sorted((_ROOT / "ml_backend/web/home").rglob("*.*")), _ROOT / "converters/check/finding.py"]
 _HEADER = r"""msgid ""
 msgstr ""
 "Language: {language}\n"
@@ -31,26 +31,31 @@ _CALL_IN_TYPESCRIPT = re.compile(r'\bt\(\s*("(?:[^"\\]|\\.)*")')
 def texts() -> list[str]:
     """What is marked with `N_` in Python, `t` in TypeScript or `_` in a template, and the labels' names."""
     paths = sorted(path for package in _PACKAGES for path in (_ROOT / package).rglob("*.*"))
-    paths = [path for path in paths if not path.is_relative_to(_WITH_OWN_CATALOGUE)]
+    paths = [path for path in paths if path not in _ON_HOME_PAGE]
     return list(
         dict.fromkeys([*(text for path in paths for text in _marked_in(path)), *FIELD_NAMES.values()])
     )
+
+
+def home_texts() -> list[str]:
+    """What is marked with `_` or `N_` in the home page's code and templates, and the check's advice."""
+    return list(dict.fromkeys(text for path in _ON_HOME_PAGE for text in _marked_in(path)))
 
 
 def _marked_in(path: Path) -> Iterator[str]:
     if path.suffix == ".ts":
         yield from map(json.loads, _CALL_IN_TYPESCRIPT.findall(path.read_text(encoding="utf-8")))
     elif (method := {".py": "python", ".html": "jinja2"}.get(path.suffix)) and b"_(" in path.read_bytes():
-        keywords = {"N_": None} if method == "python" else {"_": None}
+        keywords = {"N_": (1,), "_": (1,)}
         yield from (str(found[1]) for found in extract_from_file(method, path, keywords))
 
 
-def update(language: str) -> list[str]:
+def update(language: str, folder: Path = catalogue.FOLDER) -> list[str]:
     """Rewrites a language's file, and gives the texts that it has no translation for."""
-    path = catalogue.FOLDER / f"{language}.po"
+    path = folder / f"{language}.po"
     old = pofile.read_po(BytesIO(path.read_bytes())) if path.exists() else Catalog()
     new = Catalog()
-    for text in texts():
+    for text in home_texts() if folder == catalogue.HOME else texts():
         new.add(text, old[text].string if text in old else "").flags.clear()
     body = BytesIO()
     pofile.write_po(body, new, width=0, omit_header=True)
@@ -64,4 +69,5 @@ def update(language: str) -> list[str]:
 
 if __name__ == "__main__":
     for code in sys.argv[1:] or catalogue.languages()[1:]:
-        print(f"{code}: {len(update(code))} texts to translate")
+        for place in (catalogue.FOLDER, catalogue.HOME):
+            print(f"{place.name}/{code}.po: {len(update(code, place))} texts to translate")

@@ -1,7 +1,7 @@
 """`headword demo`."""
 
 from headword import options, sample
-from headword.terminal import progress_bars, say, until_interrupted, waiting_for
+from headword.terminal import open_in_browser, progress_bars, say, until_interrupted, waiting_for
 
 NAME = "sample"
 
@@ -10,6 +10,7 @@ def run(
     workspace: options.Workspace = options.DEFAULT_WORKSPACE,
     port: options.Port = None,
     backend_port: options.BackendPort = None,
+    browser: options.Browser = True,
 ) -> None:
     """Run a local Label Studio with a sample dictionary until Ctrl-C.
 
@@ -29,4 +30,6 @@ def run(
             pages, intro = sample.FOLDER / "pages", sample.FOLDER / "introduction"
             import_dictionary(pages, NAME, workspace, settings, progress, intro=intro, client=running.client)
         print(running.welcome(), flush=True)
+        if browser:
+            open_in_browser(running.home_url)
         running.wait()

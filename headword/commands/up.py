@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Option
 
 from headword import options
-from headword.terminal import say, until_interrupted, waiting_for
+from headword.terminal import open_in_browser, say, until_interrupted, waiting_for
 
 
 def run(
@@ -14,6 +14,7 @@ def run(
     backend_port: options.BackendPort = None,
     host: Annotated[str, Option(help="The address that Label Studio listens on.")] = "127.0.0.1",
     public_url: Annotated[str, Option(metavar="URL", help="Where other machines reach Label Studio.")] = "",
+    browser: options.Browser = True,
 ) -> None:
     """Run a local Label Studio and the backend until Ctrl-C.
 
@@ -28,4 +29,6 @@ def run(
     )
     with until_interrupted(), waiting_for(starting) as running:
         print(running.welcome(), flush=True)
+        if browser:
+            open_in_browser(running.home_url)
         running.wait()

@@ -28,10 +28,15 @@ class Running:
     backend_url: str
     process: subprocess.Popen[bytes] | None = None
 
+    @property
+    def home_url(self) -> str:
+        """The page that lists the dictionaries."""
+        return f"{self.workspace.servers.public_url or self.client.url}/headword/"
+
     def welcome(self) -> str:
         secrets = self.workspace.secrets
         return (
-            f"Label Studio is ready at {self.workspace.servers.public_url or self.client.url}\n"
+            f"Headword is ready at {self.home_url}\n"
             f"  Email:     {secrets.email}\n"
             f"  Password:  {secrets.password}\n"
             f"  Workspace: {self.workspace.path}\n"

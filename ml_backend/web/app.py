@@ -17,12 +17,15 @@ from werkzeug.exceptions import HTTPException
 
 from label_configs.kinds import Json
 from ml_backend.web.editor import editor_routes
+from ml_backend.web.home import add_home
 from ml_backend.web.model import DEADLINE, MOST_WAITING, HeadwordModel
 from ml_backend.web.visitor import visitor
 from ml_backend.workflow.runner import Runner
 from studio.projects import MODEL_VERSION, authorization
 
 MAX_REQUEST_BYTES = 128 * 2**20
+MAX_UPLOAD_BYTES = 2 * 2**30
+"""Of scans or a backup, which the home page streams to disk."""
 
 
 def create_app(runner: Runner, secret: str, deadline: float = DEADLINE) -> Flask:
@@ -74,6 +77,7 @@ def create_app(runner: Runner, secret: str, deadline: float = DEADLINE) -> Flask
         return jsonify(status="ok")
 
     app.register_blueprint(editor_routes(runner))
+    add_home(app, runner)
     app.register_error_handler(Exception, _refusal)
     return app
 
@@ -87,7 +91,7 @@ def serving(app: Flask, host: str, port: int) -> Iterator[None]:
         host=host,
         port=port,
         threads=MOST_WAITING + 8,
-        max_request_body_size=MAX_REQUEST_BYTES,
+        max_request_body_size=MAX_UPLOAD_BYTES,
         ident=None,
     )
     threading.Thread(target=server.run, name="backend", daemon=True).start()

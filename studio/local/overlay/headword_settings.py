@@ -11,7 +11,7 @@ for _module in ("core.settings.base", "core.settings.label_studio"):
     stock = import_module(_module)
     globals().update({name: value for name, value in vars(stock).items() if name.isupper()})
 
-# The gate and the bridge come as soon as the user is known: later middleware reads a whole upload into memory.
+# Ours come as soon as the user is known: later middleware reads a whole upload into memory.
 _user_known = stock.MIDDLEWARE.index("django.contrib.auth.middleware.AuthenticationMiddleware") + 1
 MIDDLEWARE = [
     "headword_overlay.private_addresses.allow_backend",

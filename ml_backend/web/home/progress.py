@@ -1,0 +1,136 @@
+"""The list of dictionaries, a dictionary's progress, and what an admin does with many pages at once."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any
+
+from flask import abort, g, request
+
+from dictionary.errors import HeadwordError
+from label_configs.kinds import Kind
+from ml_backend.web.home import uploads
+from ml_backend.web.home.rendering import Batch, _, link, on_this_server, redirect, render
+from ml_backend.web.home.routing import BOOK, book, site, start, view
+from ml_backend.web.visitor import link_prefix
+from ml_backend.workflow import accepting, repairs, retrying, rules, second_readings
+from ml_backend.workflow.states import FINISHED, PageRow, PageState, next_task, page_rows
+from ml_backend.workflow.status import dictionary_status
+
+_PAGES_SHOWN = 100
+_QUEUED = (PageState.DRAFTED, PageState.SECOND_READING, PageState.FIELDS_DRAFTED, PageState.RECHECK)
+_BEING_DRAFTED = (PageState.UNDRAFTED, PageState.FIELDS_UNDRAFTED)
+
+
+@dataclass
+class Card:
+    name: str
+    counts: Counter[PageState] = field(default_factory=Counter)
+    questions: int = 0
+    problem: str = ""
+
+    @property
+    def finished(self) -> int:
+        return sum(self.counts[state] for state in FINISHED)
+
+
+@view("/", everyone=True)
+def dictionaries() -> Any:
+    cards = [Card(name) for name in site().workspace.names()]
+    for card in cards:
+        try:
+            one = site().runner.worker(card.name).book
+            one.settings  # noqa: B018 - it raises if the file is missing or broken
+            card.counts.update(row.state for row in page_rows(one))
+            card.questions = one.store.questions.count_open()
+        except HeadwordError as error:
+            card.problem = str(error)
+    return render("dictionaries.html", cards=cards, uploads=uploads.waiting(site().workspace))
+
+
+@view(BOOK + "/", everyone=True)
+def progress() -> Any:
+    store, rows = book().store, page_rows(book())
+    card = Card(book().name, Counter(row.state for row in rows))
+    return render(
+        "progress.html",
+        rows=rows,
+        card=card,
+        status=dictionary_status(book(), rows),
+        halts=store.halts,
+        losses=repairs.losses(store),
+        rules=rules.current(store),
+        rules_link=_queue(Kind.RULES),
+        is_drafting=not store.halts and any(card.counts[state] for state in _BEING_DRAFTED),
+    )
+
+
+@view(BOOK + "/next", everyone=True)
+def go_on() -> Any:
+    """Opens the queue of her stage, which hands out page after page, or a page that the queue would not."""
+    row = next_task(book(), g.visitor.id, g.visitor.name)
+    if row is None:
+        return render("nothing_to_do.html", rules=rules.current(book().store), rules_link=_queue(Kind.RULES))
+    is_in_queue = not row.started_by and row.state in _QUEUED
+    return redirect(_queue(row.stage) if is_in_queue else on_this_server(row.url))
+
+
+@view(BOOK + "/pages", everyone=True)
+def pages() -> Any:
+    rows, state = page_rows(book()), request.args.get("state", "")
+    chosen: list[PageRow] = [row for row in rows if state in ("", row.state)]
+    return render(
+        "pages.html",
+        batch=Batch.of(chosen, _PAGES_SHOWN),
+        state=state,
+        counts=Counter(row.state for row in rows),
+    )
+
+
+@view(BOOK + "/accept")
+def choose_accepted() -> Any:
+    return render("accept.html", sound=accepting.sound_pages(book().store))
+
+
+@view(BOOK + "/accept", "POST")
+def accept() -> Any:
+    one, author = book(), g.visitor.name
+    chosen = chosen_pages()
+    return start(
+        _("Accept unread"),
+        link("progress"),
+        lambda job: accepting.accept(one, chosen, author, job.progress),
+        "accepted",
+    )
+
+
+@view(BOOK + "/retry", "POST")
+def retry() -> Any:
+    one, model = book(), request.form.get("model", "").strip() or None
+    chosen = request.form.get("pages", "").strip() or None
+    return start(
+        _("Draft again"),
+        link("progress"),
+        lambda job: retrying.retry(one, job.progress, job.before_paying, pages=chosen, model=model),
+        "drafted",
+    )
+
+
+@view(BOOK + "/readings", "POST")
+def request_readings() -> Any:
+    one, chosen = book(), chosen_pages()
+    kind = Kind.FIELDS if request.form.get("stage") == Kind.FIELDS else Kind.TRANSCRIPT
+    return start(
+        _("Second reading"), link("readings"), lambda _: second_readings.request(one, chosen, kind), "sent"
+    )
+
+
+def chosen_pages() -> list[str]:
+    """Those that the form's `pages` names. An empty box never means all of them."""
+    if not (text := request.values.get("pages", "").strip()):
+        abort(400, _("Name the pages, such as 12-14, 20."))
+    return book().select(text)
+
+
+def _queue(kind: Kind) -> str:
+    project = book().store.projects.get(kind)
+    return f"{link_prefix()}/projects/{project.id}/data?labeling=1" if project else ""

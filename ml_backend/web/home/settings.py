@@ -1,0 +1,87 @@
+"""A dictionary's settings as a form. The import has the same fields, and the models besides."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from flask import request
+
+from dictionary.errors import HeadwordError
+from dictionary.settings import Order, Settings
+from ml_backend.web.home import wording
+from ml_backend.web.home.rendering import _, link, redirect, render
+from ml_backend.web.home.routing import BOOK, book, view
+
+_OFFERED_MODELS = ("local", "gemini", "openai")
+
+
+@view(BOOK + "/settings")
+def settings() -> Any:
+    return render(
+        "settings.html", form=as_form(book().settings), file=book().workspace.settings_file(book().name)
+    )
+
+
+@view(BOOK + "/settings", "POST")
+def save_settings() -> Any:
+    workspace, name, form = book().workspace, book().name, request.form
+    try:
+        stored = workspace.settings(name)
+        about = stored.about.model_dump() | {key: form.get(key, "") for key in wording.ABOUT}
+        changed = stored.changed(changes(form) | {"about": about})
+    except HeadwordError as error:
+        return render("settings.html", form=form, file=workspace.settings_file(name), error=str(error)), 400
+    # `changed` only adds languages.
+    kept = {
+        slot: one
+        for slot, one in changed.languages.items()
+        if slot not in wording.LANGUAGES or _names(form, slot)
+    }
+    workspace.save_settings(name, changed.model_copy(update={"languages": kept}))
+    return redirect(link("settings", saved=1))
+
+
+def as_form(settings: Settings) -> dict[str, str]:
+    form = {key: str(getattr(settings.about, key)) for key in wording.ABOUT}
+    for slot, language in settings.languages.items():
+        form |= {slot: language.name, f"{slot}_tag": language.tag}
+    is_offered = settings.model in _OFFERED_MODELS
+    return form | {
+        "alphabet": settings.alphabet,
+        "guidelines": settings.guidelines,
+        "by_rows": "on" * (settings.order is Order.ROWS),
+        "right_to_left": "on" * settings.right_to_left,
+        "as_images": "on" * (not settings.pdf_text),
+        "max_cost": "" if settings.max_cost is None else f"{settings.max_cost:.10g}",
+        "model": settings.model if is_offered else "",
+        "other_model": "" if is_offered else settings.model,
+        "fields_model": settings.fields_model,
+    }
+
+
+def changes(form: Mapping[str, str]) -> dict[str, Any]:
+    """The settings that the form's shared fields give."""
+    budget = form.get("max_cost", "").strip()
+    try:
+        max_cost = float(budget) if budget else None
+    except ValueError:
+        raise HeadwordError(_("{text} is not a number.", text=budget)) from None
+    return {
+        "languages": {slot: named for slot in wording.LANGUAGES if (named := _names(form, slot))},
+        **{key: form.get(key, "").replace("\r\n", "\n").strip() for key in ("alphabet", "guidelines")},
+        "order": Order.ROWS if form.get("by_rows") else Order.COLUMNS,
+        "right_to_left": bool(form.get("right_to_left")),
+        "pdf_text": not form.get("as_images"),
+        "max_cost": max_cost,
+    }
+
+
+def models(form: Mapping[str, str]) -> dict[str, str]:
+    model = form.get("model") or form.get("other_model", "").strip()
+    if not model:
+        raise HeadwordError(_("Name the model."))
+    return {"model": model, "fields_model": form.get("fields_model", "").strip()}
+
+
+def _names(form: Mapping[str, str], slot: str) -> dict[str, str]:
+    language = {"name": form.get(slot, "").strip(), "tag": form.get(f"{slot}_tag", "").strip()}
+    return language if any(language.values()) else {}
