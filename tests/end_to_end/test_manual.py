@@ -27,11 +27,11 @@ def test_the_admins_commands_run(desk, provider, headword, tmp_path, monkeypatch
     monkeypatch.chdir(tmp_path)
     write_book(tmp_path / "book.pdf")
     provider.answer = lambda seen: transcript_json(["abañ is water", "bolo is a net"])
-    run_all(headword, commands(blocks(README, "sh")[1]) + commands(section("Import")))
+    importing, table, exporting = re.split(r"(?m)^\| Need .*|\|\n\n", section("By command"))
+    run_all(headword, commands(blocks(README, "sh")[1]) + commands(importing))
 
     Desk(desk.client, desk.workspace, "Yuanga").correct("page-0012", "water", "rain")
-    table = re.findall(r"`(headword [^`]+)`", section("While people work"))
-    run_all(headword, commands("\n".join(table)) + commands(section("Export")))
+    run_all(headword, commands("\n".join(re.findall(r"`(headword [^`]+)`", table))) + commands(exporting))
 
     assert "abañ is the word for rain" in text(tmp_path / "yuanga" / "Yuanga.txt")
     assert (tmp_path / "yuanga" / "Yuanga.html").is_file() and provider.seen
