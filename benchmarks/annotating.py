@@ -20,9 +20,12 @@ from benchmarks.annotator.correcting import LabelCorrector, TextCorrector
 from benchmarks.annotator.screens import Editor, Released
 from benchmarks.first_page.books import with_fields
 from benchmarks.harness import parts_and_data
+from converters import mdf
 from converters.page_folder import read_folder
+from converters.text_files import read_text, write_file
 from dictionary import scripts
 from dictionary.page import Page, Span
+from dictionary.transcript import Transcript
 from label_configs.codec import fields
 from label_configs.palette import special_letters
 from studio.connecting import connect
@@ -32,7 +35,14 @@ from tests.label_studio import Desk, free_port, running
 
 RELEASE = "c822736"
 ROOT = Path(__file__).parents[1]
-SCANS = {"lanman": "scans/lanman/p140.png", "lacombe": "books/lacombe/scans/p289.pdf"}
+SCANS = {"lanman": "scans/lanman/{}.png", "lacombe": "books/lacombe/scans/{}.pdf"}
+CASES = [
+    ("lanman", "p140", ()),
+    ("lacombe", "p289", ()),
+    ("lanman", "p140", ("p141", "p142")),
+    ("lacombe", "p291", ("p289", "p290")),
+]
+"""A book, the page that is counted, and those that were corrected before it. Of Lanman's, only p140 has fields."""
 DENSEST = "scans/macdonell/p120.jpg"
 
 
@@ -43,85 +53,103 @@ def headword(*arguments, tree=ROOT):
 
 
 @dataclass
-class Book:
-    """The first page of a book. Both versions are told its alphabet, and nothing else."""
+class Case:
+    """A page to correct. Both versions are given the same alphabet and the same corrected pages."""
 
     name: str
     page: Page
+    earlier: list[Page]
     folder: Path
 
     @classmethod
-    def prepared(cls, name, data, work):
-        scan, folder = data / SCANS[name], work / name
-        page = replace(with_fields(data, name)[0], id=scan.stem)
-        letters = {
-            letter.lower() for letter in scripts.graphemes(page.transcript.text) if letter[0].isalpha()
-        }
-        for part in ("scans", "right"):
-            (folder / part).mkdir(parents=True, exist_ok=True)
-        shutil.copy(scan, folder / "scans")
-        (folder / "alphabet.txt").write_text(" ".join(sorted(letters)), encoding="utf-8")
-        (folder / "right" / f"{page.id}.txt").write_text("\n".join(page.transcript.body), encoding="utf-8")
-        return cls(name, page, folder)
+    def prepared(cls, book, page_id, earlier_ids, data, work):
+        name = f"{book} after {len(earlier_ids)} pages"
+        known = {"p140" if book == "lanman" else page.id: page for page in with_fields(data, book)}
+        page, *earlier = pages = [
+            replace(known[one], id=one)
+            if one in known
+            else Page(one, Transcript.of([read_text(data / f"scans/{book}/{one}.gold.txt")]))
+            for one in (page_id, *earlier_ids)
+        ]
+        folder = work / name
+        for one in pages:
+            scan, kept = data / SCANS[book].format(one.id), folder / ("right" if one is page else "corrected")
+            write_file(folder / "scans" / scan.name, scan.read_bytes())
+            write_file(kept / f"{one.id}.txt", "\n".join(one.transcript.body))
+            if one.entries and one is not page:
+                write_file(kept / f"{one.id}.mdf", mdf.format_entries(one.entries))
+        text = " ".join(one.transcript.text for one in pages).lower()
+        letters = {letter for letter in scripts.graphemes(text) if letter[0].isalpha()}
+        write_file(folder / "alphabet.txt", " ".join(sorted(letters)))
+        return cls(name, page, earlier, folder)
 
     @property
     def scans(self):
         return self.folder / "scans", "--alphabet", self.folder / "alphabet.txt"
 
+    def taught(self, option):
+        return (option, self.folder / "corrected") if self.earlier else ()
 
-def count_released(book, tree):
+    def drafted(self, out, *command, tree=ROOT):
+        """The page as a command drafts it into a folder, which is kept."""
+        if not (self.folder / out).exists():
+            headword(*command, *self.taught("--learn-from"), "--out", self.folder / out, tree=tree)
+        return next(page for page in read_folder(self.folder / out) if page.id == self.page.id)
+
+    def transcribed(self, tree):
+        position = sorted(page.id for page in [self.page, *self.earlier]).index(self.page.id) + 1
+        out = "text" if tree == ROOT else "released text"
+        return self.drafted(out, "transcribe", *self.scans, "--pages", position, tree=tree)
+
+
+def count_released(case, tree):
     """Version 0.2.0's counts for both stages, from its own drafts."""
-    text, labels = book.folder / "released text", book.folder / "released labels"
-    if not labels.exists():
-        headword("transcribe", *book.scans, "--out", text, tree=tree)
-        headword(
-            "label", book.folder / "right", "--images", book.folder / "scans", "--out", labels, tree=tree
-        )
-    [draft], [labelled] = read_folder(text), read_folder(labels)
-    palette = special_letters(book.scans[2].read_text(encoding="utf-8"), [draft.transcript.text])
+    draft = case.transcribed(tree)
+    command = "label", case.folder / "right", "--images", case.folder / "scans"
+    labelled = case.drafted("released labels", *command, tree=tree)
+    texts = [page.transcript.text for page in case.earlier or [draft]]
+    palette = special_letters(read_text(case.folder / "alphabet.txt"), texts)
     return (
-        TextCorrector(Released(draft, palette), book.page.transcript).run(),
-        LabelCorrector(Released(labelled, palette), book.page).run(),
+        TextCorrector(Released(draft, palette), case.page.transcript).run(),
+        LabelCorrector(Released(labelled, palette), case.page).run(),
     )
 
 
-def count_editor(book, space, annotator, name, *options):
-    """Today's counts for both stages. What was corrected is checked against the export."""
-    headword("import", *book.scans, "--name", name, "--workspace", space.path, *options)
-    desk, page = Desk(connect(space), space.path, name), book.page
+def count_editor(case, space, annotator):
+    """Today's counts for both stages, from today's drafts. The export must then be right."""
+    page, where = case.page, ("--workspace", space.path)
+    case.transcribed(ROOT)
+    given = "--drafts", case.folder / "text", *case.taught("--corrected")
+    headword("import", *case.scans, "--name", case.name, *given, *where)
+    desk = Desk(connect(space), space.path, case.name)
     annotator.show(desk, "transcript", page.id)
     annotator.page.locator(".hw-following").wait_for()
     text = TextCorrector(Editor(annotator), page.transcript).run()
     annotator.submit()
     annotator.show(desk, "fields", page.id)
+    annotator.page.locator(".hw-preview table").wait_for()
     labeller = LabelCorrector(Editor(annotator), page)
     labels = labeller.run()
     annotator.submit()
 
-    headword("export", name, "--workspace", space.path, "--out", book.folder / name)
-    [exported] = read_folder(book.folder / name)
+    with tempfile.TemporaryDirectory() as out:
+        headword("export", case.name, "--out", out, *where)
+        exported = next(one for one in read_folder(Path(out)) if one.id == page.id)
     assert exported.transcript.text == page.transcript.text
     assert labeller.fields((span.start, span.end, span.marker) for span in exported.spans) == labeller.wanted
     return text, labels
 
 
-def counting(space, annotator, data, work):
+def counting(space, annotator, data, work, cases=CASES):
     tree = work / RELEASE
     if not tree.exists():
         subprocess.run(["git", "archive", "--output", work / "release.tar", RELEASE], cwd=ROOT, check=True)
         shutil.unpack_archive(work / "release.tar", tree)
-    for name in SCANS:
-        book = Book.prepared(name, data, work)
-        before = count_released(book, tree)
-        old_drafts = ["--drafts", book.folder / "released text"]
-        rows = {
-            "0.2.0": before,
-            "the editor, 0.2.0's transcript": count_editor(book, space, annotator, f"{name} 1", *old_drafts),
-            "the editor, today's drafts": count_editor(book, space, annotator, f"{name} 2"),
-        }
-        for row, (text, labels) in rows.items():
-            share = (text + labels).total() / sum(before, Counter()).total()
-            print(f"{name}, {row}: {text.total()} + {labels.total()} ({share:.0%}) {dict(text + labels)}")
+    for case in (Case.prepared(*row, data, work) for row in cases):
+        before, now = count_released(case, tree), count_editor(case, space, annotator)
+        for version, (text, labels) in (("0.2.0", before), ("today", now)):
+            print(f"{case.name}, {version}: {text.total()} + {labels.total()} {dict(text + labels)}")
+        print(f"{case.name}: {sum(now, Counter()).total() / sum(before, Counter()).total():.0%}", flush=True)
 
 
 def speed(space, annotator, scan):

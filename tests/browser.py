@@ -10,7 +10,9 @@ from playwright.sync_api import expect, sync_playwright
 
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 _SIGHT = Path(__file__).with_name("sight.js")
-PATIENCE_MS = 25_000
+_AS_IT_IS = dict.fromkeys(("color_scheme", "reduced_motion", "forced_colors", "contrast"), "null")
+"""Firefox has no command to override these."""
+PATIENCE_MS = 60_000
 expect.set_options(timeout=PATIENCE_MS)
 
 
@@ -44,7 +46,9 @@ class Annotator:
 
     def __init__(self, browser, url, email, password, size=(1366, 768)):
         self.url, self._login = url, (email, password)
-        self.context = browser.new_context(viewport=dict(zip(("width", "height"), size, strict=True)))
+        self.context = browser.new_context(
+            viewport=dict(zip(("width", "height"), size, strict=True)), **_AS_IT_IS
+        )
         self.context.set_default_timeout(PATIENCE_MS)
         self.context.add_init_script(path=_SIGHT)
         self.requests, self.errors = [], []

@@ -121,6 +121,16 @@ test("a fix offers itself: for a stray letter everywhere, and otherwise for the 
   assert.equal(boxes(styled)[1], "<i>m.</i> a <i>m.</i> am.");
 });
 
+test("a sign's fix is offered in like surroundings, and a style for words of one kind", () => {
+  const offered = (page: Typist) => boxes(followed(page.content, suggestionOf(page.state) ?? assert.fail()))[1];
+  assert.equal(offered(typist("a 'dog' 'cat' it's").select("'").type("‘")), "a ‘dog' ‘cat' it's");
+  assert.equal(offered(typist("√ kam a √ kas b").select(" ").erase()), "√kam a √kas b");
+  assert.equal(suggestionOf(typist("a b c d").select(" ").erase().state), undefined);
+  const { content } = typist("ÂKWA eau, AMAW. A λόγος").select("ÂKWA").run(toggleStyle(BOLD));
+  const styled = followed(content, restyling(content, place(content, "ÂKWA"), BOLD) ?? assert.fail());
+  assert.equal(boxes(styled)[1], "<b>ÂKWA</b> eau, <b>AMAW</b>. A λόγος");
+});
+
 test("a misread headword stays at the right margin when it is retyped, and a new word stays where it is typed", () => {
   assert.equal(typist("a stone JIN").select("JIN").type("אבן").content.text.trim(), "אבן a stone");
   assert.equal(typist("a stone JIN").select("JIN").erase().type("אבן").content.text.trim(), "אבן a stone");

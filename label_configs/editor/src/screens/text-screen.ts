@@ -227,7 +227,9 @@ export abstract class TextScreen implements Screen {
     this.#accept = () => apply(this.view, (content) => followed(content, suggestion));
     const text =
       "bit" in suggestion
-        ? t("“{old}” elsewhere on the page: {count}. Give it the same style?", values)
+        ? suggestion.alike
+          ? t("Words like “{old}” on the page: {count}. Give them the same style?", values)
+          : t("“{old}” elsewhere on the page: {count}. Give it the same style?", values)
         : t("“{old}” elsewhere on the page: {count}. Change it to “{new}”?", { ...values, new: suggestion.replace });
     return [
       h("span", {}, text),

@@ -4,7 +4,7 @@ import { type EditorState, type Extension, Facet, StateEffect, StateField, type 
 import { Decoration, EditorView } from "@codemirror/view";
 import { type Content, type Range, textOf, trimmed } from "../model/content";
 import { withChanges } from "../model/edits";
-import { changeAt, occurrences, type Replacement, suggestedBy } from "../model/search";
+import { changeAt, occurrences, type Replacement, suggestedBy, surroundings, wordsLike } from "../model/search";
 import { hasStyle, withStyle } from "../model/styles";
 import { contentField } from "./state";
 
@@ -12,6 +12,8 @@ interface Restyling {
   readonly find: string;
   readonly bit: number;
   readonly on: boolean;
+  /** The places have words of the same kind, and not the same words. */
+  readonly alike: boolean;
 }
 
 export type Suggestion = (Replacement | Restyling) & { readonly places: readonly Range[] };
@@ -33,7 +35,10 @@ const field = StateField.define<{ burst?: Burst; suggestion?: Suggestion | undef
     if (!burst) return {};
     const line = change.state.doc.lineAt(burst.from).text;
     const fix = suggestedBy(burst.line, line, change.state.facet(paletteLetters));
-    const found = fix ? occurrences(change.state.field(contentField).text, fix.find, fix.wholeWord) : [];
+    const { text } = change.state.field(contentField);
+    const found = (fix ? occurrences(text, fix.find, fix.wholeWord) : []).filter(
+      (place) => !fix?.amid || surroundings(text, place) === fix.amid,
+    );
     const places = found.filter(({ from, to }) => to < burst.from || burst.to < from);
     return { burst, suggestion: fix && places.length ? { ...fix, places } : undefined };
   },
@@ -62,11 +67,16 @@ function extended(burst: Burst | undefined, change: Transaction): Burst | undefi
 
 export const suggestionOf = (state: EditorState): Suggestion | undefined => state.field(field).suggestion;
 
-/** The same words elsewhere that lack the style just given to a range, or have the one just taken off. */
+/**
+ * The places that lack the style just given to a range, or have the one just taken off: those with words of its
+ * kind, if it has one, or else with the same words.
+ */
 export function restyling(content: Content, range: Range, bit: number): Suggestion | undefined {
   const [find, on] = [textOf(content, trimmed(content.text, range)), hasStyle(content, range, bit)];
-  const places = occurrences(content.text, find, true).filter((place) => hasStyle(content, place, bit) !== on);
-  return places.length ? { find, bit, on, places } : undefined;
+  const alike = wordsLike(content.text, find);
+  const found = alike ?? occurrences(content.text, find, true);
+  const places = found.filter((place) => hasStyle(content, place, bit) !== on);
+  return places.length ? { find, bit, on, alike: Boolean(alike), places } : undefined;
 }
 
 export function followed(content: Content, suggestion: Suggestion): Content {
