@@ -1,4 +1,4 @@
-"""An annotator at the editor, in Chromium or Firefox."""
+"""An annotator at the editor, in Chromium."""
 
 import re
 import shutil
@@ -9,19 +9,13 @@ from pathlib import Path
 from playwright.sync_api import expect, sync_playwright
 
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
-_SIGHT = Path(__file__).with_name("sight.js")
-_AS_IT_IS = dict.fromkeys(("color_scheme", "reduced_motion", "forced_colors", "contrast"), "null")
-"""Firefox has no command to override these."""
+SIGHT = Path(__file__).with_name("sight.js")
 PATIENCE_MS = 60_000
 expect.set_options(timeout=PATIENCE_MS)
 
 
 def find_chromium():
     return next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
-
-
-def find_firefox():
-    return next(filter(None, map(shutil.which, ["firefox-esr", "firefox"])), None)
 
 
 @contextmanager
@@ -32,25 +26,14 @@ def chromium():
         browser.close()
 
 
-@contextmanager
-def firefox():
-    """The system's own Firefox, driven through WebDriver BiDi."""
-    with sync_playwright() as playwright:
-        browser = playwright.firefox.launch(channel="moz-firefox", executable_path=find_firefox())
-        yield browser
-        browser.close()
-
-
 class Annotator:
     """One person's browser. Offsets count the code points of the text on the screen."""
 
     def __init__(self, browser, url, email, password, size=(1366, 768)):
         self.url, self._login = url, (email, password)
-        self.context = browser.new_context(
-            viewport=dict(zip(("width", "height"), size, strict=True)), **_AS_IT_IS
-        )
+        self.context = browser.new_context(viewport=dict(zip(("width", "height"), size, strict=True)))
         self.context.set_default_timeout(PATIENCE_MS)
-        self.context.add_init_script(path=_SIGHT)
+        self.context.add_init_script(path=SIGHT)
         self.requests, self.errors = [], []
         self.new_tab()
         self.sign_in(self.page)

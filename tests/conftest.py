@@ -50,7 +50,7 @@ def needs_chromium():
 
 @pytest.fixture(scope="session")
 def needs_firefox():
-    from tests.browser import find_firefox
+    from tests.firefox import find_firefox
 
     _require(find_firefox(), "Firefox on the PATH")
 
