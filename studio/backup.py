@@ -9,7 +9,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 from converters.text_files import require_writable
 from dictionary.errors import HeadwordError
 from dictionary.progress import Progress, silent
-from studio.store.database import read_only, snapshot
+from studio.store.database import is_store, snapshot
 from studio.workspace import STORE, Workspace
 
 _DATABASES = (STORE, "label-studio/label_studio.sqlite3")
@@ -62,7 +62,7 @@ def unpack(backup: Path, workspace: Workspace, progress: Progress = silent) -> N
                 for done, member in enumerate(members, 1):
                     archive.extract(member, scratch.path)
                     progress("Unpacking", done, len(members))
-                if not read_only(scratch.path / STORE, "SELECT count(*) FROM dictionaries"):
+                if not is_store(scratch.path / STORE):
                     raise BadZipFile(f"its {STORE} cannot be read")
                 for part in (scratch.path / name for name in (*_PARTS, STORE)):
                     if part.exists():

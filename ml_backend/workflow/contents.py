@@ -11,6 +11,7 @@ from label_configs.kinds import Kind
 from ml_backend.workflow import rules
 from ml_backend.workflow.book import Book
 from ml_backend.workflow.drafts import first_draft
+from ml_backend.workflow.geometry import with_known_geometry
 from ml_backend.workflow.sync import current_book
 from studio.projects import public_url, task_url
 from studio.store import Store
@@ -62,6 +63,8 @@ def stored_pages(book: Book, *, drafts: bool = False) -> Iterator[Page]:
             page = (
                 replace(with_spans_of(draft, page), flags=draft.flags, notes=draft.notes) if draft else page
             )
+        if page and not page.geometry:  # its lines may have been found since it was stored
+            page = with_known_geometry(store, page)
         page = page or Page(stored.id, stage1=Origin())
         yield replace(
             page,

@@ -37,6 +37,8 @@ def remove(book: Book, pages: Sequence[str] | None = None, progress: Progress = 
             raise HeadwordError(f"{book.name} has no page {unknown[0]!r}.")
         if pages is not None and not pages:
             raise HeadwordError("Choose the pages to remove.")
+        if pages and gone and store.record.server != projects.server_of(book.client):
+            raise projects.ProjectGone(book.client, store, gone[0])  # their tasks would bring them back
         copy = _keep_copy(store, pages)
         if pages is None:
             projects.delete(book.client, store)

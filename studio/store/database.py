@@ -118,6 +118,11 @@ def read_only(path: Path, sql: str) -> list[tuple[object, ...]] | None:
         return None
 
 
+def is_store(path: Path) -> bool:
+    """Whether a file can be read as a workspace's store, of any version."""
+    return bool(read_only(path, "SELECT count(*) FROM dictionaries"))
+
+
 def snapshot(path: Path, copy: Path) -> None:
     """Copies any SQLite database as it is at one moment, while others go on writing to it."""
     try:

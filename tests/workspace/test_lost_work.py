@@ -129,3 +129,13 @@ def test_a_stored_entry_mark_with_no_headword_is_named(team):
     team.label("p1", *spans)
     findings = team.ask("export", "--out", team.folder / "out", code=1)["findings"]
     assert any("p1" in str(finding) and "headword" in str(finding) for finding in findings)
+
+
+def test_imported_corrections_keep_what_their_mdf_says(empty):
+    (empty.drafts / "p1.txt").write_text("aben n. water\n", encoding="utf-8")
+    (empty.drafts / "p1.mdf").write_text(
+        mdf := "\\lx abeŋ\n\\ps n.\n\\ge water\n\\nt rare\n", encoding="utf-8"
+    )
+    empty.run("import", empty.scans, "--pages", "1", "--corrected", empty.drafts)
+    assert "aben n. water" in empty.export()
+    assert (empty.folder / "out" / "p1.mdf").read_text(encoding="utf-8").strip() == mdf.strip()

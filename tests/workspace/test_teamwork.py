@@ -6,6 +6,7 @@ import pytest
 from dictionary.errors import HeadwordError
 from label_configs.kinds import Kind
 from ml_backend.workflow import accepting, contents, history, questions, second_readings
+from ml_backend.workflow.folder.corrected import corrected_transcripts
 from ml_backend.workflow.states import next_task
 from tests.any_order import line_of
 
@@ -71,6 +72,8 @@ def test_accepted_pages_are_exported_but_teach_nothing_and_are_not_gold(team, he
     assert list(team.book.store.pages.latest_corrected(Kind.TRANSCRIPT, 10)) == []
     assert contents.drafts_and_corrections(team.workspace, "book") == ([], [])
     assert headword("score", team.folder / "out", team.drafts).code == 2
+    with pytest.raises(HeadwordError, match="no corrected"):
+        corrected_transcripts(team.folder / "out")
 
     team.update("p1", line_of("p1"))
     assert team.ask("status")["accepted"] == ["p2"]
