@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Iterator
 from itertools import groupby
+from string import digits
 from typing import NamedTuple
 
 import regex
@@ -10,6 +11,7 @@ from rapidfuzz.distance import Levenshtein
 
 from dictionary import markers
 from dictionary.entry_starts import what_starts
+from dictionary.letters import fold
 from dictionary.markers import MODERN
 from dictionary.markup import TAG_NAMES, Style
 from dictionary.printed_entries import PrintedEntry, PrintedField
@@ -39,6 +41,8 @@ class ValueRules:
         self._parts_of_speech = {_label(label): name for label, name in rules.parts_of_speech.items()}
         self._sense_before: list[Value] = []
         self._root = ""
+        self._is_interrupted = False
+        """An entry of neither kind has come since the root."""
 
     def values(self, entry: PrintedEntry) -> list[Value]:
         """The entry's fields in printed order, with those that the rules add."""
@@ -140,7 +144,10 @@ class ValueRules:
         return [Value(value.marker + MODERN, self._spellings.respelled(value.text))]
 
     def _with_root(self, entry: PrintedEntry, plain: list[Value], values: list[Value]) -> list[Value]:
-        """With a derivative's link to its root. Where no rule tells derivatives, all after a root are."""
+        """With a derivative's link to its root. Where no rule tells derivatives, all after a root are.
+
+        After an entry of neither kind, only those that begin with the root are linked to it.
+        """
         kinds = {rule.starts for rule in self._rules.entries}
         headword = next((one for one in entry.fields if one.marker == "lx" and one.spans), None)
         if "root" not in kinds or not headword:
@@ -150,8 +157,10 @@ class ValueRules:
             head = (
                 next((value.text for value in plain if value.marker == code), "") for code in ("lx", "hm")
             )
-            self._root = "".join(head)
+            self._root, self._is_interrupted = "".join(head), False
         elif starts != "derivative" and "derivative" in kinds:
+            self._is_interrupted = True
+        elif self._is_interrupted and not fold(headword.text).startswith(fold(self._root.rstrip(digits))):
             self._root = ""
         elif self._root and not any(value.marker == "rt" for value in values):
             at = next((i for i, value in enumerate(values) if value.marker not in _HEADWORD), len(values))

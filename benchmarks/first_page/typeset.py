@@ -18,7 +18,7 @@ from dictionary.page import Page
 from dictionary.placing import place_entries
 from headword import transcribe
 
-LEXICONS = ("palula.sfm", "hdi.sfm", "teop.sfm", "teanu.sfm", "mwotlap.lex", "bambara.db")
+LEXICONS = ("palula.sfm", "hdi.sfm", "teop.sfm", "teanu.sfm", "mwotlap.lex", "bambara.db", "khaling.txt", "bena.lex")
 _PAGES, _CHARACTERS_PER_PAGE, _LONGEST_ENTRY = 2, 2600, 300
 _PAPER = pymupdf.Rect(0, 0, 480, 680)
 _COLUMNS = (pymupdf.Rect(30, 30, 230, 420), pymupdf.Rect(250, 30, 450, 660))
@@ -74,6 +74,22 @@ STYLES = {
         " ‘{}’| Cf. <i>{}</i>",
         "looks: [{look: italic, marker: ps, within: head}, {look: italic, marker: xv},"
         " {look: quotation marks, marker: xe, after: xv}]",
+    ),
+    "space between entries": HouseStyle(
+        "margin-bottom: 5px",
+        "{}|<sup>{}</sup>| ({})| {}.| – {}.| <i>{}</i>| – {}| (see {})",
+        "looks: [{look: round brackets, marker: ps, within: head}, {look: italic, marker: xv}]",
+    ),
+    "bold, diamonds": HouseStyle(
+        _HANGING,
+        "<b>{}</b>| <b>{}</b>| {}| <b>{}</b>| {}| ◆ {}| = {}| → {}",
+        "captions: [{caption: ◆, marker: xv}, {caption: =, marker: xe}, {caption: →, marker: cf}]",
+    ),
+    "bold capitals, indented": HouseStyle(
+        "text-indent: 12px",
+        "<b>{}</b>|<sup>{}</sup>|, <i>{}</i>,| {}°| {};| « {} »| <i>{}</i>|. Voir <b>{}</b>",
+        "looks: [{look: quotation marks, marker: xv}, {look: italic, marker: xe, after: xv}]",
+        capitals=True,
     ),
 }
 _MARKERS = ("lx", "hm", "ps", "sn", "ge", "xv", "xe", "cf")

@@ -18,7 +18,7 @@ from dictionary.scripts import word_script
 _UNSPACED_RUN = rf"(?:(?=[\p{{L}}\p{{M}}]){UNSPACED})+"
 _LETTERS = rf"(?:(?!{UNSPACED})[\p{{L}}\p{{M}}\p{{Co}}\u200c\u200d])+"
 _TOKEN = regex.compile(rf"{_UNSPACED_RUN}|{_LETTERS}(?:[-'’]{_LETTERS})*|\p{{Nd}}+|\p{{No}}+|(?=\S)\X")
-_RARE_LETTERS = regex.compile(r"(?V1)(?:[[\p{Latin}\p{Greek}]--\x00-\xff]\p{M}*|[a-z]\p{M}+){1,3}")
+_RARE_LETTERS = regex.compile(r"(?V1)(?:[[\p{Latin}\p{Greek}\p{Lm}]--\x00-\xff]\p{M}*|[a-z]\p{M}+){1,3}")
 _FULL_SHARE, _SHORT_SHARE = 0.87, 0.7
 """Of the characters in a full line of the page."""
 

@@ -80,6 +80,8 @@ def test_derivatives_are_linked_to_the_root_before():
     assert exported(root + "- {sign: «, starts: derivative}", printed) == [
         *("lx a", "lx b hm 2", "lx ba rt b2 ge x", "lx bi rt b2", "lx c", "lx ca")
     ]
+    interrupted = exported(root + "- {sign: «, starts: derivative}", "× {LX:BA}\n{LX:c}\n« {LX:bat}")
+    assert interrupted[1:] == ["lx c", "lx bat rt ba"]
     assert exported(root, printed, "", "{LX:d}")[-2:] == ["lx ca rt b2", "lx d"]
 
 

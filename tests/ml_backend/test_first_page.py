@@ -77,6 +77,17 @@ def test_one_cue_is_enough_to_find_entries(opening, indents, type_):
     assert headwords(printed(lines)) == WORDS
 
 
+def test_a_space_above_a_line_starts_an_entry():
+    page = printed(
+        [(line, 0, {}) for word in WORDS for line in (f"{word} - a thing near the", "old mill (sic)")]
+    )
+    shifts = enumerate(page.geometry.lines)
+    lines = tuple(
+        replace(one, top=one.top + n // 2 * 10, bottom=one.bottom + n // 2 * 10) for n, one in shifts
+    )
+    assert headwords(replace(page, geometry=replace(page.geometry, lines=lines)))[-5:] == WORDS[1:]
+
+
 def test_capitals_start_entries_but_not_in_a_heading_or_out_of_order():
     lines = [f"{word.upper()}, (v. a.) il le prend dans ses bras." for word in WORDS]
     lines[2:3] = ["BANE, ok, (v. a. et in. rac. pl.)", "TAM, TEW, il le prend dans ses bras."]
@@ -145,6 +156,8 @@ repeats: [{printed: idem}]
         r"\lx bakinew \rt bak \ps v. a. \pdv nam, niwew \gn il le serre \xv ni bakinaw \xn je le serre.",
         r"\lx ban \ps rac. \gn ouvert (comme une porte)",
     ]
+    misread = "« BAKIW, (a.) <i>durci par la</i> sé-\n<i>cheresse.</i>"
+    assert drafted(misread, rules=rules) == [r"\lx bakiw \ps a. \gn durci par la sécheresse"]
 
 
 def test_a_sign_starts_a_subentry_or_nothing():

@@ -113,11 +113,15 @@ def _goes_on(cursor: Cursor, at: int, rule: LookRule) -> int | None:
         return after if inside and rule.marker in TRANSLATION_OF and token.style != Style.PLAIN else None
     if is_bullet(token.text) or cursor.sense_number(at) is not None or token.text in "【〔":
         return None
-    if (shared := captions.at(cursor.tokens, at)) and shared.marker != rule.marker:
+    if (
+        (shared := captions.at(cursor.tokens, at))
+        and shared.marker != rule.marker
+        and cursor.text(at - 1) != "("
+    ):
         return None
     if not token.is_word:
         return None if token.text in "([" and token.spaced and not _bracket_fits(cursor, at, rule) else at + 1
-    if _fits(cursor, token, rule):
+    if any(_fits(cursor, part, rule) for part in cursor.word_parts(at)):
         return at + 1
     following = cursor.skip(at + 1, lambda one: one.text in ",;")
     stray = len(token.text) <= _LONGEST_STRAY_WORD and token.text.islower() and following < len(cursor.tokens)

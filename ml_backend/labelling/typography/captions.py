@@ -35,6 +35,7 @@ def at(tokens: Sequence[Token], start: int) -> Caption | None:
     stopped = after.text in (".", ":", "】") and start + 2 < len(tokens)
     opens = opens or retyped or (stopped and word not in _ALSO_WORDS) or (after.bold and token.text.istitle())
     set_off = stopped or after.bold or (token.text.istitle() and (before.text == "." or after.style))
+    set_off = set_off or (before.text == "(" and CAPTIONS[word] == "cf")
     return Caption(CAPTIONS[word], start + 1, word) if token.is_sign or (opens and set_off) else None
 
 

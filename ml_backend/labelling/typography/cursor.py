@@ -54,6 +54,15 @@ class Cursor:
     def text(self, at: int) -> str:
         return self.tokens[at].text if 0 <= at < len(self.tokens) else ""
 
+    def word_parts(self, at: int) -> list[Token]:
+        """A word's token, and its other half if a line's end breaks it. OCR may give them different types."""
+        parts = [self.tokens[at]]
+        for first, other in ((at - 2, at - 2), (at, at + 2)):
+            word = self.tokens[first : first + 3] if first >= 0 else ()
+            if len(word) == 3 and word[1].text in HYPHENS and not word[1].spaced and word[2].opens_line:
+                parts += [self.tokens[other]] if word[0].script == word[2].script else []
+        return parts
+
     def skip(self, at: int, wanted: Callable[[Token], bool]) -> int:
         """The index of the first token from `at` on that is not wanted."""
         while at < len(self.tokens) and wanted(self.tokens[at]):
@@ -91,7 +100,7 @@ class Cursor:
         if "\u2460" <= token.text <= "\u32bf" and not token.text.isdecimal():
             return at
         number = int(plain_number(token.text))
-        set_off = token.bold or self.text(at + 1) in (".", ")")
+        set_off = token.bold or self.text(at + 1) in (".", ")", "°")
         due = number in (1, self.sense + 1) or (number == 2 and token.bold)
         opens = token.spaced or self.text(at - 1) in "—–("
         return at if set_off and due and opens and at + 2 < len(self.tokens) else None

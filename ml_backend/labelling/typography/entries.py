@@ -195,4 +195,4 @@ def _weigh_type(lines: list[Line]) -> None:
 def _drop_intruders(starts: list[Line]) -> None:
     """A line that breaks the order of the entries around it needs strong evidence."""
     for index in order.intruders([line.key for line in starts]):
-        starts[index].score -= _OWN_TYPE_WEIGHT * (not starts[index].has_entry_sign)
+        starts[index].score -= _INDENT_WEIGHT * (not starts[index].has_entry_sign)

@@ -77,6 +77,7 @@ def _read_sense(cursor: Cursor) -> bool:
     cursor.expect("")
     cursor.at, cursor.sense = number, int(plain_number(cursor.text(number)))
     cursor.take(number + 1, "sn")
+    cursor.at += cursor.text(cursor.at) == "°"
     cursor.in_body = False
     return True
 
@@ -128,7 +129,9 @@ def _bracketed_marker(cursor: Cursor, opener: str, end: int) -> str:
         return ""
     if cursor.in_body and not cursor.expected:
         return "et" if opener == "[" and any(token.is_word for token in inside) else "nt"
-    if cursor.previous == "ps" and (stands_alone or inside[0].script not in ("Latn", cursor.headword_script)):
+    is_phrase = any(token.spaced for token in inside[1:]) and inside[0].text.islower() and not inside[0].style
+    is_foreign = inside[0].script not in ("Latn", cursor.headword_script)
+    if cursor.previous == "ps" and (stands_alone or is_foreign or (is_phrase and opener == "[")):
         return ""
     if is_round and is_abbreviated(inside) and inside[0].text.islower():
         return "ps"
@@ -227,12 +230,12 @@ def _italic_label_end(cursor: Cursor) -> int:
 
 
 def _listed_label_end(cursor: Cursor) -> int:
-    """The end of the known parts of speech at the cursor, with their stops and the digits joined to them."""
+    """The end of the known parts of speech at the cursor, with the stops and words joined to them."""
     if cursor.in_body or cursor.text(cursor.at).lower() not in cursor.conventions.parts_of_speech:
         return 0
     labels = cursor.conventions.parts_of_speech
     end = cursor.skip(
-        cursor.at, lambda t: t.text.lower() in labels or (not t.spaced and (t.text == "." or t.is_number))
+        cursor.at, lambda t: t.text.lower() in labels or (not t.spaced and (t.text == "." or not t.is_sign))
     )
     is_class = cursor.text(end - 1) == "." and cursor.text(end) in tuple("23456789")
     end += is_class and cursor.sense_number(end) is None

@@ -70,7 +70,7 @@ def _reach(tokens: Sequence[Token], word: int) -> int:
     while len(ends) < _MOST_WORDS and at < len(tokens) and _is_like(tokens[at], first):
         ends.append(at := _word_end(tokens, at))
     # Words in the headword's type belong to it if something sets them off from what follows.
-    is_set_off = first.text.isupper() or (at < len(tokens) and _is_label(tokens[at], first))
+    is_set_off = first.text.isupper() or (at < len(tokens) and _is_label(tokens[at:], first))
     return at if is_set_off else ends[0]
 
 
@@ -92,11 +92,12 @@ def _is_like(token: Token, first: Token) -> bool:
     )
 
 
-def _is_label(token: Token, first: Token) -> bool:
+def _is_label(rest: Sequence[Token], first: Token) -> bool:
+    token = rest[1] if rest[0].text == "(" and len(rest) > 1 else rest[0]
     retyped = (token.type.colour, token.type.font) != (first.type.colour, first.type.font)
-    is_italic = token.style == Style.ITALIC and token.text.lower() in LABELS
+    is_listed = token.text.lower() in LABELS and (token.style == Style.ITALIC or token is not rest[0])
     return token.line == first.line and (
-        token.text == "[" or is_italic or (retyped and token.script == first.script)
+        token.text == "[" or is_listed or (retyped and token.script == first.script)
     )
 
 

@@ -3,6 +3,7 @@
 Scores are in rough log odds.
 """
 
+import math
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,16 +16,20 @@ from dictionary.letters import fold
 from dictionary.markup import Style
 from dictionary.rules.kinds import plain_sign
 from ml_backend.labelling.tokens import Token, line_widths
-from ml_backend.labelling.typography.words import BEFORE_HEADWORD, PARTS_OF_SPEECH
+from ml_backend.labelling.typography.words import BEFORE_HEADWORD, LABELS, PARTS_OF_SPEECH
 
 _ENDS_SENTENCE = ".!?。।"
 _OPENER_OF = {")": "(", "]": "[", "）": "（", "】": "【"}
 _MOST_BRACKET_LINES = 6
 _MOST_TOKENS_BEFORE_WORD = 3
 _MOST_STRAY_SUFFIXES = 5
+_LEAST_PITCHES = 8
+_SPACED_PITCH = 1.35
+"""The distance between lines, as a multiple of the usual one, that shows a new paragraph."""
 
 # The score of the line above, by how it ends.
 _IN_BRACKETS, _IN_A_WORD, _IN_A_SENTENCE, _NO_LINE_ABOVE, _FULL_STOP = -6.0, -4.0, -3.0, 1.0, 1.5
+_SPACE_ABOVE = 3.0
 _BY_WIDTH = {"short": 1.5, "near": 0.5, "full": 0.0}
 # The score of a line's first words.
 _CAPITALS, _LABEL_FOLLOWS, _UNLIKE_A_HEADWORD, _HEADING = 1.5, 1.0, -2.0, -3.0
@@ -94,7 +99,21 @@ def scored_lines(page: Sequence[Token]) -> list[Line]:
         is_suffix = suffixes > _MOST_STRAY_SUFFIXES and tokens[0].text in HYPHENS
         line.score = line.above + _opening(line) + _UNLIKE_A_HEADWORD * is_suffix
         lines.append(line)
+    for line in _below_a_space(lines):
+        line.score += _SPACE_ABOVE
     return lines
+
+
+def _below_a_space(lines: Sequence[Line]) -> list[Line]:
+    """The lines that stand clearly further below the one above than is usual."""
+    pitches = [
+        (below.top + below.bottom - above.top - above.bottom, line)
+        for before, line in pairwise(lines)
+        if (above := before.tokens[0].printed_line) and (below := line.tokens[0].printed_line)
+    ]
+    downwards = sorted(pitch for pitch, _ in pitches if pitch > 0)
+    usual = downwards[len(downwards) // 4] if len(downwards) > _LEAST_PITCHES else math.inf
+    return [line for pitch, line in pitches if pitch > _SPACED_PITCH * usual]
 
 
 def _bracketed(page: Sequence[Token]) -> set[int]:
@@ -149,6 +168,7 @@ def _opening(line: Line) -> float:
     is_caption = word.text.lower() in CAPTIONS and not word.bold
     against = (line.tokens[0].text in HYPHENS) + is_caption + (word.style == Style.ITALIC)
     labelled = any(token.style == Style.ITALIC or token.text.lower() in PARTS_OF_SPEECH for token in rest)
+    labelled = labelled or any(a.text == "(" and b.text in LABELS for a, b in pairwise(line.tokens[:8]))
     set_off = bool(rest) and (rest[0].text in "/[—–" or (rest[0].is_word and rest[0].script != word.script))
     in_capitals = word.text.isupper() and len(word.text) > 2
     return _CAPITALS * in_capitals + _UNLIKE_A_HEADWORD * against + _LABEL_FOLLOWS * (labelled or set_off)

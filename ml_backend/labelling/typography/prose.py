@@ -29,11 +29,11 @@ def read(cursor: Cursor) -> None:
         marker == "xv"
         and rule
         and _is_all_alike(tokens[start:], first)
-        and cursor.text(end) not in ("(", *OPENING_QUOTES)
+        and not _translation_follows(cursor, end)
     ):
         # With no change of type to tell, the translation starts after the first comma.
         end = next((at for at in range(start + 1, end) if tokens[at].text in ",:"), end)
-    if marker in ("ge", "xe") and first.script != "Latn" and not rule:
+    if marker in ("ge", "xe") and first.script not in (None, "Latn") and not rule:
         marker = marker[0] + "n"
     cursor.take(end, marker, rule)
     cursor.in_body = cursor.in_body or marker not in ("va", "pdv")
@@ -44,6 +44,13 @@ def _is_all_alike(tokens: Sequence[Token], first: Token) -> bool:
     return all(
         (token.style, token.script) == (first.style, first.script) for token in tokens if token.is_word
     )
+
+
+def _translation_follows(cursor: Cursor, at: int) -> bool:
+    if at == len(cursor.tokens):
+        return False
+    caption = cursor.conventions.rules.caption(cursor.tokens, at, cursor.place._replace(previous="xv"))
+    return cursor.text(at) in ("(", *OPENING_QUOTES) or (caption is not None and caption[0].marker != "xv")
 
 
 def _marker(cursor: Cursor, first: Token) -> str:
@@ -63,6 +70,8 @@ def _ends(cursor: Cursor, at: int, first: Token, marker: str, depth: int) -> boo
         return True
     if depth:
         return False
+    if token.text == "(" and at + 1 < len(cursor.tokens) and captions.at(cursor.tokens, at + 1):
+        return cursor.text(at + 1).lower() != "lit" and _is_last(cursor, at)
     if cursor.sense_number(at) is not None or captions.at(cursor.tokens, at):
         return True
     if token.start <= first.start:
@@ -73,7 +82,7 @@ def _ends(cursor: Cursor, at: int, first: Token, marker: str, depth: int) -> boo
         return _ends_at_sign(cursor, at, marker) or (
             token.spaced and _ends_at_style(cursor, at, first, marker)
         )
-    if token.is_word and _changes_type(cursor, token, first):
+    if token.is_word and all(_changes_type(cursor, part, first) for part in cursor.word_parts(at)):
         return True
     if token.is_word and token.script not in (None, first.script):
         # A gloss may quote a word in the headwords' script, but Latin letters after Han are a new field.
@@ -91,14 +100,14 @@ def _ends_at_sign(cursor: Cursor, at: int, marker: str) -> bool:
     if token.text == "（" and token.spaced and not token.opens_line:
         return True
     if marker == "xv" and token.spaced and token.text in ("(", *OPENING_QUOTES):
-        return _is_translation(cursor, at)
+        return _is_last(cursor, at)
     if marker in ("va", "pdv") and token.text == "(" and token.spaced:
         return True
     return token.text in ")]" and marker not in ("ge", "xe", "xv") and cursor.announcer is None
 
 
-def _is_translation(cursor: Cursor, at: int) -> bool:
-    """Whether the brackets or quotation marks that open here are the last thing in an example."""
+def _is_last(cursor: Cursor, at: int) -> bool:
+    """Whether the brackets or quotation marks that open here are the last thing in a field."""
     end = closing(cursor.tokens, at)
     after = len(cursor.tokens) if end is None else cursor.skip(end + 1, lambda token: token.text in ".;,")
     is_last = after == len(cursor.tokens) or cursor.sense_number(after) is not None
@@ -107,7 +116,7 @@ def _is_translation(cursor: Cursor, at: int) -> bool:
 
 def _ends_at_style(cursor: Cursor, at: int, first: Token, marker: str) -> bool:
     token, before = cursor.tokens[at], cursor.text(at - 1)
-    if token.style == first.style:
+    if any(part.style == first.style for part in cursor.word_parts(at)):
         return False
     if cursor.conventions.meanings_are_italic and token.is_word:
         is_stray = len(token.text) <= _LONGEST_STRAY_WORD and cursor.text(at + 1) == ","
