@@ -18,7 +18,7 @@ from dictionary.page import Page
 from dictionary.placing import place_entries
 from headword import transcribe
 
-LEXICONS = ("palula.sfm", "hdi.sfm", "teop.sfm", "teanu.sfm", "mwotlap.lex", "bambara.db", "khaling.txt", "bena.lex")
+LEXICONS = ("palula.sfm", "hdi.sfm", "teop.sfm", "teanu.sfm", "mwotlap.lex", "bambara.db", "bena.lex")
 _PAGES, _CHARACTERS_PER_PAGE, _LONGEST_ENTRY = 2, 2600, 300
 _PAPER = pymupdf.Rect(0, 0, 480, 680)
 _COLUMNS = (pymupdf.Rect(30, 30, 230, 420), pymupdf.Rect(250, 30, 450, 660))

@@ -4,7 +4,7 @@ import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from dictionary import looks
 from dictionary.hyphens import HYPHENS
@@ -12,6 +12,7 @@ from dictionary.markup import Style
 from dictionary.span_ids import Mark
 from ml_backend.labelling.tokens import Token, line_widths
 
+_WORD = "no sign"
 _OPENERS, _CLOSERS = ("Ps",), ("Pe",)
 _SPELLING = ("pair=", "has=", "word", "first=", "last=")
 _PLAIN_SIGNS = ",;.-'’" + HYPHENS
@@ -77,6 +78,18 @@ def guess(row: list[str]) -> str:
     return row[-1].removeprefix("guess=")
 
 
+def guessed_fields(rows: Sequence[list[str]]) -> Iterator[tuple[str, range]]:
+    """The marker and the tokens of each field of the earlier draft."""
+    starts = [index for index, row in enumerate(rows) if row[-2].startswith("guess starts=")]
+    for start, limit in pairwise([*starts, len(rows)]):
+        yield guess(rows[start]), range(start, next((i for i in range(start, limit) if not guess(rows[i])), limit))
+
+
+def is_word(row: list[str]) -> bool:
+    """Whether a token is a word or a number."""
+    return row[0] == _WORD
+
+
 def _own(page: Sequence[Token], kinds: list[str], words: list[str]) -> Iterator[list[str]]:
     edge = ["edge", "edge"]
     kinds, words = edge + kinds + edge, edge + words + edge
@@ -85,7 +98,7 @@ def _own(page: Sequence[Token], kinds: list[str], words: list[str]) -> Iterator[
         earlier, before, kind, after, later = kinds[index : index + 5]
         style = _DIGIT[token.style]
         row = [
-            "bias",
+            "sign" if token.is_sign else _WORD,
             f"style={style}",
             f"kind={kind}",
             f"word={words[index + 2]}",

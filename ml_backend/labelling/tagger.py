@@ -12,7 +12,7 @@ from dictionary.markup import Style
 from dictionary.page import Page, Span
 from dictionary.placing.edges import balanced
 from dictionary.span_ids import Mark
-from ml_backend.labelling.features import features, guess
+from ml_backend.labelling.features import features, guess, guessed_fields
 from ml_backend.labelling.margins import body_tokens
 from ml_backend.labelling.tokens import Token
 from ml_backend.labelling.training import BEGIN, INSIDE, TrainingPage, marker_of, opened, train
@@ -47,10 +47,7 @@ class Tagger:
         rows = features(words, guesses)
         with self._lock:
             labels = self._tagger.tag(rows)
-        # A kind of field that was never guessed on a corrected page stays as it is guessed.
-        for index, row in enumerate(rows):
-            if guess(row) not in self._outcomes:
-                labels[index] = INSIDE + self._in_language(guess(row))
+        self._keep_good_guesses(labels, rows)
         _mend_headwords(words, labels)
         _mend_brackets(words, labels, [guess(row) for row in rows])
         runs: list[tuple[str, list[Token]]] = []
@@ -70,9 +67,19 @@ class Tagger:
             marks.append((*balanced(text, start, end, (marks[-1][1] if marks else 0, limit)), marker))
         return marks
 
+    def _keep_good_guesses(self, labels: list[str], rows: Sequence[list[str]]) -> None:
+        """A guess stays whole if people treated all of its kind alike, or have met none."""
+        for guessed, indices in guessed_fields(rows):
+            outcomes = list(self._outcomes.get(guessed) or [self._in_language(guessed)])
+            if len(outcomes) == 1 and (marker := outcomes[0]):
+                labels[indices.start : indices.stop] = [BEGIN + marker] + [INSIDE + marker] * (len(indices) - 1)
+                if labels[indices.stop : indices.stop + 1] == [INSIDE + marker]:
+                    labels[indices.stop] = BEGIN + marker
+
     def _in_language(self, marker: str) -> str:
         """A translation's marker in the language that people gave the meanings."""
-        return TRANSLATION_OF.get(self._outcomes.get("ge", ""), marker) if marker == "xe" else marker
+        meanings = [given for given, _ in self._outcomes.get("ge", Counter()).most_common() if given]
+        return TRANSLATION_OF.get(meanings[0], marker) if marker == "xe" and meanings else marker
 
     def scores(self, page: Page, guesses: Sequence[Mark]) -> list[FieldScore]:
         """The score of each field of the page whose likeliest marker it has seen often enough."""

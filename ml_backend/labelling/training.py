@@ -11,9 +11,9 @@ import subprocess
 import sys
 import tempfile
 from bisect import bisect_left
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -23,7 +23,7 @@ from dictionary import span_checks
 from dictionary.errors import HeadwordError
 from dictionary.page import Page
 from dictionary.span_ids import Mark
-from ml_backend.labelling.features import features, guess, without_spelling
+from ml_backend.labelling.features import features, guessed_fields, is_word, without_spelling
 from ml_backend.labelling.margins import body_tokens
 from ml_backend.labelling.tokens import Token
 
@@ -44,8 +44,8 @@ class TrainingPage(NamedTuple):
 
 class Trained(NamedTuple):
     model: bytes
-    outcomes: dict[str, str]
-    """For each marker that was guessed on the pages, the one that people most often gave those words."""
+    outcomes: dict[str, Counter[str | None]]
+    """For each marker that was guessed, the markers that people gave those fields; None for moved edges."""
 
 
 class _Sequence(NamedTuple):
@@ -86,10 +86,10 @@ def marker_of(label: str) -> str:
 
 def _train(corrected: Sequence[TrainingPage]) -> Trained:
     sequences = [sequence for sequence in map(_sequence, corrected) if sequence.rows]
-    pairs = Counter(
-        (guess(row), marker_of(label)) for one in sequences for row, label in zip(*one, strict=True)
-    )
-    outcomes = {"": ""} | {guessed: given for (guessed, given), _ in reversed(pairs.most_common())}
+    outcomes: dict[str, Counter[str | None]] = defaultdict(Counter)
+    for rows, labels in sequences:
+        for guessed, indices in guessed_fields(rows):
+            outcomes[guessed][_outcome(rows, labels, indices)] += 1
     size = sum(len(sequence.rows) for sequence in sequences)
     if size > MOST_TOKENS:
         # A sample of the book teaches what is usual. The rest of the room goes to what that gets wrong.
@@ -101,6 +101,21 @@ def _train(corrected: Sequence[TrainingPage]) -> Trained:
         if len(sequences) == len(sample):
             return Trained(model, outcomes)
     return Trained(_fitted(sequences), outcomes)
+
+
+def _outcome(rows: Sequence[list[str]], labels: Sequence[str], indices: range) -> str | None:
+    """The marker that people gave a guessed field, if they gave these words one field and no others."""
+    words = [index for index in indices if is_word(rows[index])] or [indices[0]]
+    marker = marker_of(labels[words[0]])
+    inside = labels[words[0] + 1 : words[-1] + 1]
+    if any(marker_of(label) != marker or label[0] == BEGIN for label in inside):
+        return None
+    later = takewhile(lambda index: labels[index] == INSIDE + marker, range(words[-1] + 1, len(labels)))
+    earlier = takewhile(
+        lambda index: labels[index + 1] == INSIDE + marker == INSIDE + marker_of(labels[index]),
+        reversed(range(words[0])),
+    )
+    return None if any(is_word(rows[index]) for index in (*earlier, *later)) else marker
 
 
 def _fitted(sequences: Sequence[_Sequence]) -> bytes:

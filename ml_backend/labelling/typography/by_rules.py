@@ -6,7 +6,7 @@ from dictionary.rules import LookRule
 from ml_backend.labelling.tokens import Token
 from ml_backend.labelling.typography import captions, headwords
 from ml_backend.labelling.typography.cursor import Cursor, Guess
-from ml_backend.labelling.typography.matching import strength
+from ml_backend.labelling.typography.matching import closing, strength
 from ml_backend.labelling.typography.words import is_bullet
 
 TRANSLATION_OF = {code: "x" + code[1] for code in MARKERS if code[0] in "gd" and code[1] in "enr"}
@@ -62,24 +62,33 @@ def read_brackets(cursor: Cursor) -> bool:
 def take_bracketed(cursor: Cursor, end: int, marker: str, rule: LookRule | None = None) -> None:
     """Take what stands between the bracket at the cursor and its partner at `end`.
 
-    Brackets inside that have a rule of their own are fields apart, and the text after them starts anew.
+    Brackets inside may be fields apart, and the text after them starts anew.
     """
-    rules, tokens = cursor.conventions.rules, cursor.tokens
+    tokens = cursor.tokens
     cursor.at += 1
     at = cursor.at
     while at < end:
         previous = marker if at > cursor.at else cursor.previous
-        inner = rules.brackets(tokens, at, cursor.place._replace(previous=previous))
-        if inner and inner[1] < end and tokens[at].text != cursor.text(cursor.at - 1) and tokens[at].spaced:
+        inner = _inner_field(cursor, at, previous, marker)
+        if inner and inner[0] < end and tokens[at].text != cursor.text(cursor.at - 1) and tokens[at].spaced:
             if at > cursor.at:
                 cursor.take(at, marker, rule)
-            take_bracketed(cursor, inner[1], inner[0].marker, inner[0])
+            take_bracketed(cursor, *inner)
             at = cursor.at = cursor.skip(cursor.at, lambda token: token.text in ",;")
         else:
             at += 1
     if cursor.at < end:
         cursor.take(end, marker, rule)
     cursor.at = end + 1
+
+
+def _inner_field(cursor: Cursor, at: int, previous: str, outer: str) -> tuple[int, str, LookRule | None] | None:
+    """The end, marker and rule of brackets within a field. A variant's hold its sound or its dialect."""
+    found = cursor.conventions.rules.brackets(cursor.tokens, at, cursor.place._replace(previous=previous))
+    if found and (outer != "va" or found[0].after == previous or previous == "va"):
+        return found[1], found[0].marker, found[0]
+    marker = {"[": "ve", "/": "ph"}.get(cursor.text(at)) if outer == "va" else None
+    return (end, marker, None) if marker and (end := closing(cursor.tokens, at)) else None
 
 
 def read_type(cursor: Cursor) -> bool:

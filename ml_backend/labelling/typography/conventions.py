@@ -22,6 +22,7 @@ class Conventions(NamedTuple):
     label_bracket: str
     """The bracket that opens parts of speech, if one does."""
     label_colour: str
+    meaning_colour: str
     meanings_are_italic: bool
     fitted: Callable[[str], str]
     """From the marker that typography suggests to the one that the book uses."""
@@ -31,9 +32,12 @@ class Conventions(NamedTuple):
 def of(entries: Sequence[Sequence[Token]], fitted: Callable[[str], str], rules: RuleMatcher) -> Conventions:
     """The conventions of entries, which are given without their headwords."""
     labels = _labels(entries)
-    bracket = _marking_labels(entries, labels, lambda entry, at: _bracket_before(entry, at))
+    bracket = _marking_labels(entries, labels, _bracket_before)
     colour = _marking_labels(entries, labels, lambda entry, at: entry[at].type.colour)
-    return Conventions(labels, bracket, colour, _meanings_are_italic(entries, labels), fitted, rules)
+    texts = [words for entry in entries if (words := _prose(entry, labels))]
+    firsts = (next((w for w in words if not colour or w.type.colour != colour), words[0]) for words in texts)
+    [(usual, _)] = Counter(word.type.colour for word in firsts).most_common(1) or [("", 0)]
+    return Conventions(labels, bracket, colour, usual, _meanings_are_italic(texts), fitted, rules)
 
 
 def _first_word(entry: Sequence[Token]) -> int | None:
@@ -66,11 +70,11 @@ def _marking_labels(
     return next(usual, "")
 
 
-def _meanings_are_italic(entries: Sequence[Sequence[Token]], labels: frozenset[str]) -> bool:
+def _meanings_are_italic(texts: Sequence[Sequence[Token]]) -> bool:
     """Whether most entries have italics both just after their labels and at their end."""
     italic = []
-    for entry in entries:
-        words = list(takewhile(lambda word: word.text.lower() not in CAPTIONS, _prose(entry, labels)))
+    for text in texts:
+        words = list(takewhile(lambda word: word.text.lower() not in CAPTIONS, text))
         if words:
             italic.append(words[0].style == words[-1].style == Style.ITALIC)
     return len(italic) >= _LEAST_RECURRING and sum(italic) >= _USUAL_SHARE * len(italic)

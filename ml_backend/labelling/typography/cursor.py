@@ -100,7 +100,7 @@ class Cursor:
         if "\u2460" <= token.text <= "\u32bf" and not token.text.isdecimal():
             return at
         number = int(plain_number(token.text))
-        set_off = token.bold or self.text(at + 1) in (".", ")", "°")
+        set_off = token.bold or self.text(at + 1) in ((".", ")") if token.style else (".", ")", "°"))
         due = number in (1, self.sense + 1) or (number == 2 and token.bold)
         opens = token.spaced or self.text(at - 1) in "—–("
         return at if set_off and due and opens and at + 2 < len(self.tokens) else None

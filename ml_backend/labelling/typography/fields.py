@@ -51,7 +51,7 @@ def _read_fields(cursor: Cursor) -> list[Guess]:
     readers = (
         *(_read_sense, by_rules.read_subentry, by_rules.read_caption, by_rules.read_brackets),
         *(_read_caption, _read_sign, _read_bracket, _read_subentry, by_rules.read_type),
-        *(_read_quotation, _read_bold, _read_derivation, _read_part_of_speech, _read_labelled_form),
+        *(_read_quotation, _read_bold, _read_scientific_name, _read_derivation, _read_part_of_speech, _read_labelled_form),
     )
     while cursor.at < len(cursor.tokens):
         if not any(reader(cursor) for reader in readers):
@@ -125,7 +125,9 @@ def _bracketed_marker(cursor: Cursor, opener: str, end: int) -> str:
         return "xe" if stands_alone or cursor.sense_number(end + 1) is not None else ""
     if opener == cursor.conventions.label_bracket and not cursor.in_body and cursor.previous != "ps":
         return "ps"
-    if (is_round and (cursor.in_body or cursor.sense or cursor.announcer)) or cursor.expected == "xe":
+    is_label = inside[0].style == Style.ITALIC and not cursor.conventions.meanings_are_italic
+    in_meaning = cursor.in_body or cursor.announcer or (cursor.sense and not is_label)
+    if (is_round and in_meaning) or cursor.expected == "xe":
         return ""
     if cursor.in_body and not cursor.expected:
         return "et" if opener == "[" and any(token.is_word for token in inside) else "nt"
@@ -181,6 +183,13 @@ def _read_bold(cursor: Cursor) -> bool:
     cursor.take(end, marker, cursor.announcer)
     cursor.expect("xe" if marker == "xv" else "")
     return True
+
+
+def _read_scientific_name(cursor: Cursor) -> bool:
+    end = prose.scientific_name_end(cursor, cursor.at) if cursor.in_body and not cursor.expected else None
+    if end:
+        cursor.take(end, "sc")
+    return bool(end)
 
 
 def _read_derivation(cursor: Cursor) -> bool:

@@ -1,5 +1,6 @@
 """Running text that no rule, caption or bracket claims: which field it is, and where that ends."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 
@@ -11,6 +12,7 @@ from ml_backend.labelling.typography.matching import closing
 from ml_backend.labelling.typography.words import MIXED_WITH, OPENING_QUOTES, is_bullet
 
 _SEPARATORS = ";:.?!—–；：。"
+_BINOMIAL = re.compile(r"[A-Z][a-z]{2,} [a-z]{2,}$")
 _LONGEST_STRAY_WORD = 3
 """In letters."""
 
@@ -40,6 +42,20 @@ def read(cursor: Cursor) -> None:
     cursor.expect("xe" if marker == "xv" else "")
 
 
+def scientific_name_end(cursor: Cursor, at: int) -> int | None:
+    """The end of a genus and species in italics that start here, if no translation follows them."""
+    if cursor.tokens[at].style != Style.ITALIC or cursor.conventions.meanings_are_italic:
+        return None
+    end = cursor.skip(at, lambda token: token.style == Style.ITALIC)
+    after = cursor.skip(end, lambda token: token.text in ".,;)")
+    is_last = after == len(cursor.tokens) or is_bullet(cursor.text(after)) or _starts_field(cursor, after)
+    return end if is_last and _BINOMIAL.match(f"{cursor.text(at)} {cursor.text(at + 1)}") else None
+
+
+def _starts_field(cursor: Cursor, at: int) -> bool:
+    return cursor.sense_number(at) is not None or captions.at(cursor.tokens, at) is not None
+
+
 def _is_all_alike(tokens: Sequence[Token], first: Token) -> bool:
     return all(
         (token.style, token.script) == (first.style, first.script) for token in tokens if token.is_word
@@ -56,7 +72,8 @@ def _translation_follows(cursor: Cursor, at: int) -> bool:
 def _marker(cursor: Cursor, first: Token) -> str:
     """Meanings have one of upright and italic type, and one colour. The headwords' language has another."""
     meaning, are_italic = cursor.meaning, cursor.conventions.meanings_are_italic
-    recoloured = meaning and meaning.script == first.script and meaning.type.colour != first.type.colour
+    colours = (cursor.conventions.meaning_colour, meaning and meaning.type.colour)
+    recoloured = meaning and meaning.script == first.script and first.type.colour not in colours
     if (first.style == Style.ITALIC) == are_italic:
         return "xv" if recoloured and cursor.in_body else "ge"
     if cursor.in_body:
@@ -72,7 +89,7 @@ def _ends(cursor: Cursor, at: int, first: Token, marker: str, depth: int) -> boo
         return False
     if token.text == "(" and at + 1 < len(cursor.tokens) and captions.at(cursor.tokens, at + 1):
         return cursor.text(at + 1).lower() != "lit" and _is_last(cursor, at)
-    if cursor.sense_number(at) is not None or captions.at(cursor.tokens, at):
+    if _starts_field(cursor, at) or (marker == "ge" and scientific_name_end(cursor, at)):
         return True
     if token.start <= first.start:
         return False
@@ -110,8 +127,7 @@ def _is_last(cursor: Cursor, at: int) -> bool:
     """Whether the brackets or quotation marks that open here are the last thing in a field."""
     end = closing(cursor.tokens, at)
     after = len(cursor.tokens) if end is None else cursor.skip(end + 1, lambda token: token.text in ".;,")
-    is_last = after == len(cursor.tokens) or cursor.sense_number(after) is not None
-    return end is not None and (is_last or captions.at(cursor.tokens, after) is not None)
+    return end is not None and (after == len(cursor.tokens) or _starts_field(cursor, after))
 
 
 def _ends_at_style(cursor: Cursor, at: int, first: Token, marker: str) -> bool:
