@@ -15,15 +15,20 @@ from dictionary.markers import is_derived
 from dictionary.markup import Style
 from dictionary.placing.letters import Letters
 
-_OPENING = 48
-_TELLING = 16
-_FAR = 200
-_MOST_OCCURRENCES = 200
-_LEAST_SCORE = 1.6
-_SURE_SCORE = 3.9
+# In letters: what is compared at a line's start; what identifies an entry; what is compared after a headword.
+_OPENING_LETTERS, _UNIQUE_LETTERS, _FOLLOWING_LETTERS = 48, 16, 200
+_LEAST_FIELD_LETTERS = 8
+_MOST_OCCURRENCES, _MOST_SIMILAR_LINES, _LEAST_PERCENT_ALIKE = 200, 4, 55
+# An anchor's score adds up how alike the headword is, how alike the fields are, and where it stands.
+_HEADWORD_WEIGHT, _FIELDS_WEIGHT, _POSITION_WEIGHT = 1.5, 2.0, 0.3
+_LEAST_SCORE, _SURE_SCORE, _SCORE_TIE = 1.6, 3.9, 0.25
+# Similarities from 0 to 1.
+_ALIKE_HEADWORD, _CLOSE_HEADWORD, _ALIKE_FIELDS, _CLOSE_FIELDS, _BY_CHANCE = 0.5, 0.75, 0.4, 0.8, 0.2
 
 
 class Anchor(NamedTuple):
+    """A place where an entry may start, as positions among the page's letters."""
+
     start: int
     end: int
     """Of the headword; the same as `start` where only the entry's other fields were recognised."""
@@ -38,14 +43,14 @@ class _Chain(NamedTuple):
 
 
 def anchors(letters: Letters, entries: Sequence[Entry]) -> list[Anchor]:
-    """In printed order. An entry that is not on the page has none."""
-    openings = [letters.key[start : start + _OPENING] for start in letters.line_starts]
+    """Where each entry starts, in printed order. An entry that is not on the page has no anchor."""
+    openings = [letters.key[start : start + _OPENING_LETTERS] for start in letters.line_starts]
     candidates = [_candidates(letters, openings, entry, index) for index, entry in enumerate(entries)]
     # An entry that is given twice is on the page twice only if it fits a second place as well as the first.
     copies = Counter(_wording(entry) for entry in entries)
     for entry, options in zip(entries, candidates, strict=True):
         if options and copies[_wording(entry)] > 1:
-            least = max(anchor.score for anchor in options) - 0.25
+            least = max(anchor.score for anchor in options) - _SCORE_TIE
             options[:] = [anchor for anchor in options if anchor.score >= least]
     chosen = _best_in_order(candidates)
     found = {anchor.entry for anchor in chosen}
@@ -71,16 +76,26 @@ def _candidates(letters: Letters, openings: list[str], entry: Entry, index: int)
     # Most entries are printed letter for letter, at one line's start.
     every = headword + "".join(values)
     verbatim = [at for at in exact if letters.key.startswith(every, at)]
-    if len(every) >= _TELLING and len(verbatim) == 1 and letters.line_start(verbatim[0]) == verbatim[0]:
+    if (
+        len(every) >= _UNIQUE_LETTERS
+        and len(verbatim) == 1
+        and letters.line_start(verbatim[0]) == verbatim[0]
+    ):
         return [_scored(letters, verbatim[0], headword, values, index)]
     starts = set(exact)
     # Lines that open as the entry does, or as its headword does.
-    for wanted in (every[:_OPENING], headword):
+    for wanted in (every[:_OPENING_LETTERS], headword):
         cut = [opening[: len(wanted)] for opening in openings]
-        similar = process.extract(wanted, cut, scorer=fuzz.ratio, limit=4, score_cutoff=55) if wanted else []
+        similar = (
+            process.extract(
+                wanted, cut, scorer=fuzz.ratio, limit=_MOST_SIMILAR_LINES, score_cutoff=_LEAST_PERCENT_ALIKE
+            )
+            if wanted
+            else []
+        )
         starts.update(letters.line_starts[line] for _, _, line in similar)
     scored = (_scored(letters, start, headword, values, index) for start in sorted(starts))
-    # A likeness that only comes of holding the headword itself takes in a neighbouring field.
+    # A stretch that is similar only because it holds the headword takes in a neighbouring field.
     return [a for a in scored if a.score >= _LEAST_SCORE and not any(a.start < at < a.end for at in exact)]
 
 
@@ -95,29 +110,38 @@ def _occurrences(letters: Letters, headword: str) -> list[int]:
 
 def _scored(letters: Letters, start: int, headword: str, values: list[str], index: int) -> Anchor:
     ends = letters.breaks_within(start + 1, start + len(headword) * 2 + 1)
-    likeness, end = max(
+    similarity, end = max(
         ((Levenshtein.normalized_similarity(headword, letters.key[start:end]), -end) for end in ends),
         default=(0.0, -start),
     )
-    end = -end if likeness >= 0.5 else start
+    end = -end if similarity >= _ALIKE_HEADWORD else start
     offset = letters.offsets[start]
     before = letters.text[letters.text.rfind("\n", 0, offset) + 1 : offset]
     opens_line = not any(map(str.isalpha, before))
-    setting = 0.3 * opens_line + 0.3 * (not before) + 0.3 * bool(letters.styles[offset] & Style.BOLD)
+    position = _POSITION_WEIGHT * (opens_line + (not before) + bool(letters.styles[offset] & Style.BOLD))
     support = _support(letters, end, values, len(headword) if end == start else 0)
     if support is None:
-        return Anchor(start, end, index, (2 + setting) * (likeness >= 0.75) * likeness)
+        return Anchor(
+            start, end, index, (_FIELDS_WEIGHT + position) * (similarity >= _CLOSE_HEADWORD) * similarity
+        )
     # Neither a like headword alone, nor like fields in the middle of a line, show that an entry is there.
-    credible = (likeness == 1 and (support or opens_line)) or (likeness >= 0.5 and support >= 0.4)
-    credible = credible or (support >= 0.8 and sum(map(len, values)) >= 8)
-    return Anchor(start, end, index, (1.5 * likeness**2 + 2 * support + setting) * bool(credible))
+    credible = (similarity == 1 and (support or opens_line)) or (
+        similarity >= _ALIKE_HEADWORD and support >= _ALIKE_FIELDS
+    )
+    credible = credible or (support >= _CLOSE_FIELDS and sum(map(len, values)) >= _LEAST_FIELD_LETTERS)
+    return Anchor(
+        start,
+        end,
+        index,
+        (_HEADWORD_WEIGHT * similarity**2 + _FIELDS_WEIGHT * support + position) * bool(credible),
+    )
 
 
 def _support(letters: Letters, start: int, values: list[str], slack: int) -> float | None:
     """How much of what follows a headword is in the entry's fields, in any order. None if it has none."""
     joined = "".join(values)
     start += slack
-    following = letters.key[start : start + min(len(joined), _FAR)]
+    following = letters.key[start : start + min(len(joined), _FOLLOWING_LETTERS)]
     if not following:
         return None
     if len(following) > 2 and joined.startswith(following):
@@ -130,8 +154,8 @@ def _support(letters: Letters, start: int, values: list[str], slack: int) -> flo
     for left, right in pairwise(letters.breaks_within(start, start + len(following))):
         if letters.key[left:right] in short:
             covered.update(range(left - start, right - start))
-    near = sum(at < _OPENING for at in covered) / min(len(following), _OPENING)
-    altered = fuzz.ratio(following, joined[:_FAR]) / 100 - 0.2
+    near = sum(at < _OPENING_LETTERS for at in covered) / min(len(following), _OPENING_LETTERS)
+    altered = fuzz.ratio(following, joined[:_FOLLOWING_LETTERS]) / 100 - _BY_CHANCE
     return max((near + len(covered) / len(following)) / 2, altered)
 
 

@@ -15,7 +15,7 @@ _UNSPACED = regex.compile(UNSPACED)
 
 @cache
 def _kind(character: str) -> str | None:
-    """Neighbours of different kinds may belong to different fields with no space between them."""
+    """A character's class. Neighbours of two classes may be in two fields with no space between them."""
     if _UNSPACED.match(character):
         return "unspaced"
     if character.isnumeric():
@@ -24,7 +24,7 @@ def _kind(character: str) -> str | None:
 
 
 class Letters:
-    """Positions count the characters of `key`, not of the text."""
+    """A transcript's bare letters as `key`. Positions count its characters, not the text's."""
 
     def __init__(self, transcript: Transcript) -> None:
         self.text = transcript.text

@@ -18,15 +18,19 @@ Stretch = tuple[int, int]
 
 _CLOSE = 0.8
 """A value this similar to the print has altered letters. Below it, only left-over text may match."""
-_LOOSE = 0.6
-_SHORT = 8
-_FOOTER = 12
-_REACH = 1500
+_LOOSE, _LOOSE_IF_TINY, _LOOSE_OUT_OF_ORDER = 0.6, 0.5, 0.65
+_LEAST_PERCENT_ALIKE = 55
+# In letters: a value that may occur by chance; a page's footer; how far off an altered value is sought.
+_SHORT, _FOOTER, _REACH = 8, 12, 1500
+# The costs of a place where a value's letters occur.
+_OUT_OF_ORDER, _OTHER_SPELLING, _INSIDE_A_WORD, _AT_A_HYPHEN = 2.0, 0.5, 3.0, 0.75
 _NEVER_PRINTED = frozenset({"re", "rn", "rr", "we", "wn", "wr"})
 
 
 @dataclass(eq=False)
 class Sought:
+    """A field of a reply, its bare letters, and the stretches of the page where they were found."""
+
     field: Field
     key: str
     found: list[Stretch]
@@ -44,12 +48,12 @@ class Sought:
 
 
 def _precedence(item: Sought) -> tuple[int, bool]:
-    """Of two fields with one value, such as a gloss and its copy for the index, the usual one is printed."""
+    """A sort key: longer values first, and a gloss before its copy for the index."""
     return -(item.cut or len(item.key)), item.field.marker in _NEVER_PRINTED
 
 
 class Search:
-    """Long values go first, so that a short one never takes a word out of them."""
+    """Finds fields within a window of the page. Long values go first, so no short one takes their words."""
 
     def __init__(self, letters: Letters, window: Stretch, sought: Sequence[Sought]) -> None:
         self._letters, self._window, self._sought = letters, window, sought
@@ -123,20 +127,24 @@ class Search:
         if len(options) < 2:
             return options[0] if options else None
         expected = self._expected(item)
-        return min(options, key=lambda option: self._unlikeliness(item, option, expected))
+        return min(options, key=lambda option: self._cost(item, option, expected))
 
-    def _unlikeliness(self, item: Sought, option: Stretch, expected: Stretch) -> tuple[float, int]:
+    def _cost(self, item: Sought, option: Stretch, expected: Stretch) -> tuple[float, int]:
         letters, (start, end) = self._letters, option
         printed = letters.text[slice(*letters.stretch(start, end))]
-        cost = 0.0 if expected[0] <= start and end <= expected[1] else 2.0
-        cost += 0.5 * (printed not in item.field.value)
+        cost = 0.0 if expected[0] <= start and end <= expected[1] else _OUT_OF_ORDER
+        cost += _OTHER_SPELLING * (printed not in item.field.value)
         for edge in option:
             gap = letters.gap_before(edge)
-            cost += 3.0 if edge not in letters.is_break else 0.75 * (gap.rstrip("\n") in tuple(HYPHENS))
+            cost += (
+                _INSIDE_A_WORD
+                if edge not in letters.is_break
+                else _AT_A_HYPHEN * (gap.rstrip("\n") in tuple(HYPHENS))
+            )
         return cost, start
 
     def _with_sign(self, item: Sought) -> Stretch | None:
-        """The model wrote the headword where the book has a sign for it."""
+        """Finds a value in which the model wrote the headword where the book has a sign for it."""
         headword = self._sought[0].key if self._sought[0].field.marker == "lx" else ""
         shortened = Sought(item.field, item.key.replace(headword, ""), [])
         if shortened.key in ("", item.key):
@@ -153,9 +161,9 @@ class Search:
         if not match:
             return None
         printed = self._letters.key[slice(*match)]
-        likeness = fuzz.ratio(item.key, printed)
+        similarity = fuzz.ratio(item.key, printed)
         for other in self._pending():
-            if fuzz.ratio(other.key, printed, score_cutoff=likeness) > likeness or self._straddles(
+            if fuzz.ratio(other.key, printed, score_cutoff=similarity) > similarity or self._straddles(
                 other, match
             ):
                 return None
@@ -172,9 +180,11 @@ class Search:
             return None
         near, expected = self._near(item), self._expected(item)
         in_order = self._similar(
-            item.key, (expected[0], min(expected[1], near[1])), _LOOSE if len(item.key) > 3 else 0.5
+            item.key,
+            (expected[0], min(expected[1], near[1])),
+            _LOOSE if len(item.key) > 3 else _LOOSE_IF_TINY,
         )
-        return in_order or self._similar(item.key, near, 0.65)
+        return in_order or self._similar(item.key, near, _LOOSE_OUT_OF_ORDER)
 
     def _similar(self, wanted: str, within: Stretch, least: float) -> Stretch | None:
         """The whole words of free text that are fewest edits away from a value."""
@@ -202,7 +212,9 @@ class Search:
             return [
                 (start, end) for start in starts for end in edges(start + len(wanted), allowed) if start < end
             ]
-        rough = fuzz.partial_ratio_alignment(wanted, self._letters.key[slice(*free)], score_cutoff=55)
+        rough = fuzz.partial_ratio_alignment(
+            wanted, self._letters.key[slice(*free)], score_cutoff=_LEAST_PERCENT_ALIKE
+        )
         if rough is None:
             return []
         reach = min(allowed + 2, 12)
@@ -210,7 +222,7 @@ class Search:
         return [(start, end) for start in starts for end in ends if start < end]
 
     def _abbreviated(self, item: Sought) -> Stretch | None:
-        """The model wrote `noun` where the book has `n.`"""
+        """Finds a value that the model spelled out, such as `noun` where the book has `n.`"""
         letters = self._letters
         for start, end in self._free(self._expected(item)):
             after = letters.stretch(start, end)[1]
@@ -219,7 +231,7 @@ class Search:
         return None
 
     def _gather(self, item: Sought) -> None:
-        """The model merged text that is printed apart, or spelled out a sign: label the printed pieces."""
+        """Finds the printed pieces of a value in which the model merged text or spelled out a sign."""
         rest = item.key
         for stretch in item.found:
             rest = rest.replace(self._letters.key[slice(*stretch)], "\0", 1)
@@ -239,7 +251,7 @@ class Search:
                     break
 
     def _may_continue(self, item: Sought, piece: Stretch) -> bool:
-        """A headword has a second piece only where its cell of a table wraps at a hyphen."""
+        """Whether a field may have this piece too. A headword may only where its cell wraps at a hyphen."""
         if item.field.marker != "lx":
             return True
         wraps = len(item.found) == 1 and self._letters.gap_before(item.found[0][1])[:1] in tuple(HYPHENS)
@@ -272,7 +284,7 @@ class Search:
         return item.ending
 
     def _whole_words(self, stretch: Stretch) -> Stretch:
-        """A field never takes only part of a word whose rest no other field has."""
+        """A stretch widened to whole words, where no other field has the rest of them."""
         start, end = stretch
         starts, ends = {other[0] for other in self._taken}, {other[1] for other in self._taken}
         while start not in self._letters.is_break and start not in ends and start > self._window[0]:

@@ -17,10 +17,14 @@ from ml_backend.labelling.tokens import tokens
 
 MOST_EXAMPLES = 5
 _MOST_CHARACTERS = 700
+_FRAME_CHARACTERS = 50
+"""What an example adds to a prompt besides its own text."""
 
 
 @dataclass(frozen=True)
 class Example:
+    """A corrected entry, as printed and as MDF."""
+
     page: str
     printed: str
     """With its tags and line breaks."""
@@ -29,6 +33,8 @@ class Example:
 
 
 class Examples:
+    """The entries of the corrected pages, from which a prompt's examples are chosen."""
+
     def __init__(self, corrected: Sequence[Page]) -> None:
         hyphens = Hyphens("\n".join(page.transcript.text for page in corrected))
         self._known = [example for page in corrected for example in _entries(page, hyphens)]
@@ -42,7 +48,7 @@ class Examples:
 
         def worth(example: Example) -> float:
             shared = math.fsum(self._weights[trait] for trait in example.traits & wanted)
-            return shared / math.sqrt(len(example.printed) + 50)
+            return shared / math.sqrt(len(example.printed) + _FRAME_CHARACTERS)
 
         chosen: list[Example] = []
         while others and len(chosen) < MOST_EXAMPLES:

@@ -10,6 +10,7 @@ from dictionary.letters import fold
 from dictionary.markers import MARKERS, is_marker
 from dictionary.page import MARKS
 
+_LEAST_PERCENT_ALIKE = 85
 _THOUGHTS = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
 _FIELD = re.compile(r"[\s>*`-]*\\+([A-Za-z0-9][\w.+-]*)[*`:]*(?:\s+(.*))?")
 _NEXT_FIELD = re.compile(r"[ \t]\\([a-z]+)(?= )")
@@ -20,7 +21,7 @@ def without_thoughts(reply: str) -> str:
 
 
 def read(reply: str, printed: str) -> mdf.MdfFile:
-    """Fences and chatter are left out. The page's `printed` text tells a wrapped value from them."""
+    """The MDF in a reply, without fences and chatter. `printed` text tells a wrapped value from those."""
     page = fold(printed)
     lines: list[str] = []
     open_field = False
@@ -43,4 +44,6 @@ def _one_a_line(value: str) -> str:
 
 def _is_printed(line: str, page: str) -> bool:
     letters = fold(line)
-    return bool(letters) and (letters in page or fuzz.partial_ratio(letters, page, score_cutoff=85) > 0)
+    return bool(letters) and (
+        letters in page or fuzz.partial_ratio(letters, page, score_cutoff=_LEAST_PERCENT_ALIKE) > 0
+    )
