@@ -77,7 +77,7 @@ Languages = Annotated[
     Option(
         metavar="[ROLE=]NAME[:TAG]",
         help="Such as Yuanga:nua or national=French:fr. Roles: vernacular (the default), english, national, "
-        "regional. Repeatable.",
+        "regional, modern (a second orthography). Repeatable.",
     ),
 ]
 Browser = Annotated[bool, Option(help="Open the home page, if this is a desktop's terminal.")]
