@@ -1,4 +1,4 @@
-"""Stage 2: placing replies, local labelling, line-end hyphens, second opinions and speed.
+"""Stage 2: placing replies, local labelling, line-end hyphens, flags and speed.
 
 python -m benchmarks.fields [--data DIR] [PART...]
 """
@@ -163,7 +163,7 @@ def hyphens(data: Path) -> None:
         print(f"  {name:8} {counts['right']} of {counts['all']} decided rightly; {counts['real']} are real")
 
 
-def second_opinion(data: Path) -> None:
+def flags(data: Path) -> None:
     print("Flags on pages 7-12 after 1-6, with one marker in ten of the replies swapped for another")
     chance = random.Random(1)
     for name in BORN_DIGITAL:
@@ -213,7 +213,7 @@ def speed(data: Path) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (placing, local, hyphens, second_opinion, speed)}
+    parts = {part.__name__: part for part in (placing, local, hyphens, flags, speed)}
     chosen, data = parts_and_data(__doc__, parts)
     for name in chosen:
         parts[name](data)

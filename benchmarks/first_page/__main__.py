@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.fields import f1
-from benchmarks.first_page import books
+from benchmarks.first_page import books, typeset
 from benchmarks.harness import parser_with_data
 from converters.text_files import read_text
 from dictionary.book import join, predecessors
@@ -84,24 +84,46 @@ def first_entries(data: Path, cache: Path) -> None:
     print(f"Field F1 on the rest of each page after its first {FIRST_ENTRIES} entries, with no rules")
     for name in (*RULED, "lanman", "foochow"):
         true = books.with_print(books.with_fields(data, name), books.drafts(data, cache, name))
-        labeller = Labeller(Settings(), None, ParseRules())  # type: ignore[arg-type]
-        wanted, before, after, seconds = [], [], [], []
-        for page in true:
-            start = sorted(span.start for span in page.spans or () if span.marker == ENTRY)[FIRST_ENTRIES]
-            draft = labeller.draft(bare(page))
-            spans = [s for s in page.spans or () if s.start < start] + [
-                s for s in draft.spans or () if s.start >= start
-            ]
-            started = time.process_time()
-            again = labeller.draft_rest(replace(draft, spans=tuple(spans)), start)
-            seconds.append(time.process_time() - started)
-            for results, one in ((wanted, page), (before, draft), (after, again)):
-                results += join([replace(one, spans=tuple(s for s in one.spans or () if s.start >= start))])
-        each = [f1([one], [other])[0] for one, other in zip(wanted, after, strict=True)]
+        wanted, found, seconds = after_first_entries(true)
+        each = [f1([one], [other])[0] for one, other in zip(wanted, found, strict=True)]
         print(
-            f"  {name:8} {f1(wanted, before)[0]:.3f} before, {f1(wanted, after)[0]:.3f} after; "
-            f"first page {each[0]:.3f}, worst {min(each):.3f}; at most {max(seconds):.1f} CPU s"
+            f"  {name:8} {f1(wanted, found)[0]:.3f}; first page {each[0]:.3f}, worst {min(each):.3f}; "
+            f"at most {seconds:.1f} CPU s"
         )
+
+
+def after_first_entries(true: Sequence[Page]) -> tuple[list[Page], list[Page], float]:
+    """The rest of each page as it should be and as it is drafted again, and the longest time that took."""
+    labeller = Labeller(Settings(), None, ParseRules())  # type: ignore[arg-type]
+    wanted, found, seconds = [], [], 0.0
+    for page in true:
+        starts = sorted(span.start for span in page.spans or () if span.marker == ENTRY)
+        for start in starts[FIRST_ENTRIES:][:1]:
+            draft = labeller.draft(bare(page))
+            spans = (*(s for s in page.spans or () if s.start < start), *_from(draft, start).spans)
+            started = time.process_time()
+            again = labeller.draft_rest(replace(draft, spans=spans), start)
+            seconds = max(seconds, time.process_time() - started)
+            wanted += join([_from(page, start)])
+            found += join([_from(again, start)])
+    return wanted, found, seconds
+
+
+def _from(page: Page, start: int) -> Page:
+    return replace(page, spans=tuple(span for span in page.spans or () if span.start >= start))
+
+
+def house_styles(data: Path, cache: Path) -> None:
+    print(f"Field F1 / entry F1 on {len(typeset.LEXICONS)} lexicons, typeset and read from their PDFs")
+    for name, style in typeset.STYLES.items():
+        true, plain, ruled = [], [], []
+        for lexicon in typeset.LEXICONS:
+            true += (pages := typeset.book(data, cache, lexicon, name))
+            plain += labelled(pages, ParseRules())
+            ruled += labelled(pages, ParseRules.parse(style.rules))
+        scores = (*f1(true, plain), *f1(true, ruled), f1(*after_first_entries(true)[:2])[0])
+        shown = "nothing given {:.3f} / {:.3f}; rules {:.3f} / {:.3f}; five entries {:.3f}".format(*scores)
+        print(f"  {name:24} {sum(len(page.entries or ()) for page in true)} entries: {shown}")
 
 
 def first_pages(data: Path, cache: Path) -> None:
@@ -117,7 +139,7 @@ def first_pages(data: Path, cache: Path) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (entries, rules, first_entries, first_pages)}
+    parts = {part.__name__: part for part in (entries, rules, first_entries, first_pages, house_styles)}
     parser = parser_with_data(__doc__)
     parser.add_argument(
         "--cache",
