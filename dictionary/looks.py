@@ -48,6 +48,8 @@ def trait(written: str) -> str:
         return simple
     if kind == COLOUR and (digits := _HEXADECIMAL.fullmatch(value.lower())):
         return f"{COLOUR} {digits[1]}"
+    if kind == COLOUR:
+        raise ValueError(f"write a colour as six digits with no #, such as {COLOUR} 2e3092")
     if kind == SCRIPT and is_script_name(value.title()):
         return f"{SCRIPT} {value.title()}"
     if kind == FONT and value:

@@ -102,7 +102,8 @@ def problems(error: ValidationError) -> list[tuple[tuple[int | str, ...], str]]:
 def explain(error: ValidationError) -> str:
     """The first few problems of a validation, on one line."""
     first = problems(error)[:_MOST_PROBLEMS]
-    return "; ".join(f"{'.'.join(map(str, path)) or 'the whole'}: {words}" for path, words in first) + "."
+    line = "; ".join(f"{'.'.join(map(str, path)) or 'the whole'}: {words}" for path, words in first)
+    return line if line.endswith("?") else line + "."
 
 
 def _parsed(text: str, source: str) -> tuple[yaml.Node | None, Any]:
@@ -124,7 +125,8 @@ def _syntax_error(error: yaml.MarkedYAMLError, source: str) -> str:
     unclosed = any(words in (error.context or "") for words in ("quoted scalar", "flow ", "simple key"))
     mark = error.context_mark if unclosed else error.problem_mark
     line = f", line {mark.line + 1}" if mark else ""
-    remedy = " Check the indentation, and put quotes around text with signs." if error.context else ""
+    is_yamls_own = type(error) is not yaml.MarkedYAMLError
+    remedy = " Check the indentation, and put quotes around text with signs." * is_yamls_own
     return f"{source}{line}: {error.problem}.{remedy}"
 
 

@@ -82,7 +82,10 @@ def guessed_fields(rows: Sequence[list[str]]) -> Iterator[tuple[str, range]]:
     """The marker and the tokens of each field of the earlier draft."""
     starts = [index for index, row in enumerate(rows) if row[-2].startswith("guess starts=")]
     for start, limit in pairwise([*starts, len(rows)]):
-        yield guess(rows[start]), range(start, next((i for i in range(start, limit) if not guess(rows[i])), limit))
+        yield (
+            guess(rows[start]),
+            range(start, next((i for i in range(start, limit) if not guess(rows[i])), limit)),
+        )
 
 
 def is_word(row: list[str]) -> bool:

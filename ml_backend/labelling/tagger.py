@@ -72,7 +72,9 @@ class Tagger:
         for guessed, indices in guessed_fields(rows):
             outcomes = list(self._outcomes.get(guessed) or [self._in_language(guessed)])
             if len(outcomes) == 1 and (marker := outcomes[0]):
-                labels[indices.start : indices.stop] = [BEGIN + marker] + [INSIDE + marker] * (len(indices) - 1)
+                labels[indices.start : indices.stop] = [BEGIN + marker] + [INSIDE + marker] * (
+                    len(indices) - 1
+                )
                 if labels[indices.stop : indices.stop + 1] == [INSIDE + marker]:
                     labels[indices.stop] = BEGIN + marker
 

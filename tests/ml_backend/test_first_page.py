@@ -119,7 +119,10 @@ def test_numbers_are_tones_where_the_page_is_full_of_them():
         ),
         ("<i>n.</i> tree. <i>a ko</i> ‘a tree’ Cf. <i>bo</i>", r"\ps n. \ge tree \xv a ko \xe a tree \cf bo"),
         ("<i>n.</i> “tree” Ex: a ko (a tree)", r"\ps n. \ge tree \xv a ko \xe a tree"),
-        ("(bo [GO]) <i>n.</i> a snail <i>Turbo argus</i>", r"\va bo \ve GO \ps n. \ge a snail \sc Turbo argus"),
+        (
+            "(bo [GO]) <i>n.</i> a snail <i>Turbo argus</i>",
+            r"\va bo \ve GO \ps n. \ge a snail \sc Turbo argus",
+        ),
         ("<i>n.</i> (1) tree. (2) wood.", r"\ps n. \sn 1 \ge tree \sn 2 \ge wood"),
         ("<i>n.</i> a fruit, e.g. the mango.", r"\ps n. \ge a fruit, e.g. the mango"),
         ("vt perf : ta- plant 种 【参\n考】bo", r"\ps vt \pdl perf \pdv ta- \ge plant \gn 种 \cf bo"),

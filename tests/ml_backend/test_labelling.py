@@ -10,7 +10,7 @@ import headword.sample
 from benchmarks.fields import f1
 from converters import mdf
 from converters.page_folder import read_folder
-from dictionary import markup
+from dictionary import markup, span_checks
 from dictionary.book import join
 from dictionary.errors import HeadwordError
 from dictionary.outcomes import FlagKind, NoteKind
@@ -231,6 +231,7 @@ def test_corrections_teach_the_local_labeller(room, monkeypatch):
     assert "\\sge" not in text_of(unlearning.draft(bare(GOLD[2])))
 
 
+@pytest.mark.slow
 def test_many_pages_are_learned_in_another_process_with_the_same_result(monkeypatch):
     pages = [training.TrainingPage(page, []) for page in place_entries(GOLD)]
     here = training.train(pages)
@@ -256,41 +257,29 @@ def test_what_is_printed_before_the_headword_is_learned():
     assert text_of(draft) == mdf.format_entries(page("p2", plain[5:]).entries)
 
 
-LABELLERS = [Labeller(Settings(), None, ParseRules(), corrected) for corrected in ((), GOLD[:1])]
+RULES = ParseRules.parse("""
+entries: [{sign: ×, starts: root}, {sign: ■, starts: subentry}, {sign: ¶, starts: nothing}, {look: capitals}]
+looks: [{look: italic, marker: gn}, {look: round brackets, marker: ps}, {look: slashes, marker: va}]
+captions: [{caption: v. g., marker: xv}, {caption: See}]
+""")
+LABELLERS = [
+    Labeller(Settings(), None, rules, pages) for rules in (ParseRules(), RULES) for pages in ((), GOLD[:1])
+]
 PIECES = [
-    "<b>",
-    "</b>",
-    "<i>",
-    "</i>",
-    "\n",
-    " ",
-    "aba",
-    "See",
-    "n",
-    ".",
-    "1",
-    "②",
-    "²",
-    "-",
-    "(",
-    ")",
-    "[",
-    "]",
-    "/",
-    "¶",
-    "水",
-    "̤",
-    "½",
+    *"\n\n\n   .,:1②²-()[]/¶■×~‘’【】水̤½ɛ",
+    *("<b>", "</b>", "<i>", "</i>", "aba", "ABA", "See", "cf", "n", "v. g.", "Ex", "caus"),
 ]
 
 
+@pytest.mark.slow
 @given(st.lists(st.sampled_from(PIECES), max_size=25))
 def test_any_page_can_be_labelled_locally(pieces):
     page = Page("p1", Transcript.of(["".join(pieces)]))
     for labeller in LABELLERS:
         draft = labeller.draft(page)
         assert all(0 <= span.start < span.end <= len(page.transcript.text) for span in draft.spans)
-        assert join([draft])[0].entries is not None
+        assert not span_checks.overlaps(draft)
+        assert join([draft, labeller.draft(replace(page, id="p2"), previous=draft)])[0].entries is not None
 
 
 def test_repeated_relabelling_is_proposed_once_and_not_in_force():

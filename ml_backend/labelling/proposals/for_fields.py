@@ -16,8 +16,9 @@ from ml_backend.labelling.proposals.evidence import LEAST_CASES, first_words, is
 from ml_backend.labelling.typography.by_rules import TRANSLATION_OF
 
 _MOST_LOOKS = 8
+_UNREMARKABLE = {f"{looks.COLOUR} 000000", f"{looks.SCRIPT} Latin"}
 _LEAST_FIELDS = 5
-_MOST_CHANGED = 0.1
+_MOST_CHANGED = 0.03
 """The share of the pages' fields that a look may draft otherwise and still be proposed."""
 _LONGEST_CAPTION = 12
 """In letters."""
@@ -32,7 +33,7 @@ class _Field(NamedTuple):
 def look_rules(pages: Sequence[Page], rules: ParseRules, settings: Settings) -> Iterator[LookRule]:
     """Looks that nearly always have one marker, and that draft the pages much as they are."""
     fields = [field for page in pages for field in _fields(page)]
-    counts = Counter(trait for field in fields for trait in field.look)
+    counts = Counter(trait for field in fields for trait in field.look - _UNREMARKABLE)
     best, accepted = _agreement(pages, rules, settings), list[LookRule]()
     for trait in sorted(counts, key=lambda trait: (trait.startswith(looks.FONT), -counts[trait], trait)):
         if len(accepted) == _MOST_LOOKS or not (rule := _look_rule(trait, fields, accepted)):
@@ -53,7 +54,9 @@ def _fields(page: Page) -> Iterator[_Field]:
         if span.marker not in ("lx", "se"):
             opener = text[: span.start].rstrip()[-1:]
             brackets = frozenset(trait for trait, pairs in looks.BRACKETS.items() if opener in pairs)
-            yield _Field(brackets or word.look, meaning.get(span.marker, span.marker), within)
+            # A bold or italic font says no more than its style does.
+            look = frozenset(one for one in word.look if not (word.style and one.startswith(looks.FONT)))
+            yield _Field(brackets or look, meaning.get(span.marker, span.marker), within)
         if span.marker in TRANSLATION_OF:
             within = "body"
             meaning[TRANSLATION_OF[span.marker]] = span.marker
@@ -67,11 +70,13 @@ def _look_rule(trait: str, fields: Sequence[_Field], accepted: Sequence[LookRule
         if trait in field.look
         and not any(field.marker == rule.marker and field.look.issuperset(rule.look) for rule in accepted)
     ]
-    places: tuple[Within, ...] = ("head", "", "body") if trait in looks.BRACKETS else ("", "head", "body")
+    places: tuple[Within, ...] = ("head",) if trait in looks.BRACKETS else ("", "head", "body")
     for within in places:
         counts = Counter(field.marker for field in left if within in ("", field.within))
         for marker, count in counts.most_common(1):
-            if count >= _LEAST_FIELDS and is_usual(count, counts.total()):
+            # Plain meanings are what a draft assumes anyway.
+            is_news = trait.partition(" ")[0] not in (looks.PLAIN, looks.FONT) or marker not in TRANSLATION_OF
+            if is_news and count >= _LEAST_FIELDS and is_usual(count, counts.total()):
                 why = f"{count} of {counts.total()} such fields are {markers.marker(marker).name}"
                 return LookRule(look=(trait,), marker=marker, within=within, why=why)
     return None

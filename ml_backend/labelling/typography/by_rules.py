@@ -82,7 +82,9 @@ def take_bracketed(cursor: Cursor, end: int, marker: str, rule: LookRule | None 
     cursor.at = end + 1
 
 
-def _inner_field(cursor: Cursor, at: int, previous: str, outer: str) -> tuple[int, str, LookRule | None] | None:
+def _inner_field(
+    cursor: Cursor, at: int, previous: str, outer: str
+) -> tuple[int, str, LookRule | None] | None:
     """The end, marker and rule of brackets within a field. A variant's hold its sound or its dialect."""
     found = cursor.conventions.rules.brackets(cursor.tokens, at, cursor.place._replace(previous=previous))
     if found and (outer != "va" or found[0].after == previous or previous == "va"):

@@ -8,7 +8,7 @@ or a type means differs from book to book, so each is judged by the page's clear
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import groupby, pairwise
-from statistics import fmean, median
+from statistics import fmean
 from typing import NamedTuple
 
 from dictionary import looks
@@ -22,6 +22,7 @@ from ml_backend.labelling.typography.words import is_bullet
 _LIKELY, _ENOUGH, _CLEAR = 1.5, 3.0, 4.0
 """Scores: worth comparing alphabetically; an entry; an entry beyond doubt."""
 _INDENT_WEIGHT, _OWN_TYPE_WEIGHT, _TYPE_WEIGHT, _SIGN_WEIGHT = 6.0, 4.0, 2.5, 2.0
+_LABEL_WEIGHT = 1.0
 _LEAST_INDENT_GAIN = 2.0
 """By how much the lines with one indent must outscore the others, on average, for it to mark entries."""
 _LEAST_CASES = 3
@@ -59,6 +60,7 @@ def entry_starts(page: Sequence[Token], rules: Sequence[EntryRule]) -> list[Star
     for line in lines:
         line.score += by_indent.get(line.first, 0.0)
     _weigh_type(lines)
+    _weigh_labels(lines)
     _drop_intruders([line for line in lines if line.score >= _ENOUGH])
     starts = []
     for line in lines:
@@ -93,8 +95,12 @@ def _in_own_type(page: Sequence[Token], lines: list[Line]) -> Iterator[list[Line
 
 def _weigh_order(lines: list[Line], own_types: list[list[Line]]) -> None:
     """Score each line by its place among whichever kind of line is most clearly sorted."""
-    likely = [line for line in lines if line.score >= _LIKELY or line.word.bold]
-    kinds = [[line for line in lines if line.word.bold], [line for line in lines if line.has_entry_sign]]
+    likely = [line for line in lines if (line.score >= _LIKELY and not line.sign) or line.word.bold]
+    kinds = [
+        [line for line in lines if line.word.bold],
+        [line for line in lines if line.has_entry_sign],
+        [line for line in lines if line.has_label and not line.sign],
+    ]
     kinds = [kind for kind in (*kinds, *own_types) if len(kind) >= _LEAST_CASES]
     best = max(kinds, key=_sortedness, default=likely)
     best = best if 2 * _sortedness(best) >= _sortedness(likely) else likely
@@ -131,7 +137,7 @@ def _indent_scores(lines: list[Line]) -> dict[int, float]:
     if not is_likelier or len(clear[0]) > len(clear[1]) or runs_on[1] > max(runs_on[0], 1 - _USUAL_SHARE):
         return {}
     # A line that is only slightly indented, in a table whose cells wrap far to the right, is neither.
-    first, later = (median(line.depth for line in group) for group in (outer, inner))
+    first, later = (fmean(line.depth for line in group) for group in (outer, inner))
     continued = (line for line in known if abs(line.depth - later) <= abs(line.depth - first))
     return {line.first: -_INDENT_WEIGHT for line in continued} | {
         line.first: _INDENT_WEIGHT for line in outer
@@ -190,6 +196,14 @@ def _weigh_type(lines: list[Line]) -> None:
                 changes[index] += float(not line.word.bold) if has_it else -2 * _TYPE_WEIGHT
     for line, change in zip(lines, changes, strict=True):
         line.score += change
+
+
+def _weigh_labels(lines: list[Line]) -> None:
+    """Where the lines that have a label after their first word are sorted, that label counts for more."""
+    labelled = [line for line in lines if line.has_label and not line.sign and not line.runs_on]
+    if len(labelled) >= _LEAST_CASES and order.is_sorted([line.key for line in labelled]):
+        for line in labelled:
+            line.score += _LABEL_WEIGHT
 
 
 def _drop_intruders(starts: list[Line]) -> None:

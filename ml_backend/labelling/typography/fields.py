@@ -51,7 +51,14 @@ def _read_fields(cursor: Cursor) -> list[Guess]:
     readers = (
         *(_read_sense, by_rules.read_subentry, by_rules.read_caption, by_rules.read_brackets),
         *(_read_caption, _read_sign, _read_bracket, _read_subentry, by_rules.read_type),
-        *(_read_quotation, _read_bold, _read_scientific_name, _read_derivation, _read_part_of_speech, _read_labelled_form),
+        *(
+            _read_quotation,
+            _read_bold,
+            _read_scientific_name,
+            _read_derivation,
+            _read_part_of_speech,
+            _read_labelled_form,
+        ),
     )
     while cursor.at < len(cursor.tokens):
         if not any(reader(cursor) for reader in readers):

@@ -16,7 +16,7 @@ from dictionary.letters import fold
 from dictionary.markup import Style
 from dictionary.rules.kinds import plain_sign
 from ml_backend.labelling.tokens import Token, line_widths
-from ml_backend.labelling.typography.words import BEFORE_HEADWORD, LABELS, PARTS_OF_SPEECH
+from ml_backend.labelling.typography.words import BEFORE_HEADWORD, LABELS
 
 _ENDS_SENTENCE = ".!?。।"
 _OPENER_OF = {")": "(", "]": "[", "）": "（", "】": "【"}
@@ -64,7 +64,21 @@ class Line:
     @property
     def has_entry_sign(self) -> bool:
         """Whether it has a sign that could mark entries, as a bracket cannot."""
-        return bool(self.sign) and self.sign[0] not in _OPENER_OF.values()
+        return bool(self.sign) and set(self.sign).isdisjoint(_OPENER_OF.values())
+
+    @property
+    def has_label(self) -> bool:
+        """Whether its first word is followed as a headword is: by a label, a bracket or another script."""
+        after = self.tokens[(self.head or 0) + 1 :]
+        rest = [token for token in after if token.spaced and not token.is_number][:2]
+        if any(
+            token.style == Style.ITALIC or token.text.lower() in LABELS or token.text in "/["
+            for token in rest
+        ):
+            return True
+        if rest and (rest[0].text in "—–" or (rest[0].is_word and rest[0].script != self.word.script)):
+            return True
+        return any(one.text == "(" and other.text in LABELS for one, other in pairwise(after[:7]))
 
     @property
     def indent(self) -> looks.Look:
@@ -164,11 +178,7 @@ def _opening(line: Line) -> float:
     word = line.word
     if not line.sign and all(token.text.isupper() for token in line.tokens if token.is_word):
         return _HEADING if line.tokens[-1].text != "," else _CAPITALS
-    rest = [token for token in line.tokens[(line.head or 0) + 1 :] if token.spaced][:2]
     is_caption = word.text.lower() in CAPTIONS and not word.bold
     against = (line.tokens[0].text in HYPHENS) + is_caption + (word.style == Style.ITALIC)
-    labelled = any(token.style == Style.ITALIC or token.text.lower() in PARTS_OF_SPEECH for token in rest)
-    labelled = labelled or any(a.text == "(" and b.text in LABELS for a, b in pairwise(line.tokens[:8]))
-    set_off = bool(rest) and (rest[0].text in "/[—–" or (rest[0].is_word and rest[0].script != word.script))
     in_capitals = word.text.isupper() and len(word.text) > 2
-    return _CAPITALS * in_capitals + _UNLIKE_A_HEADWORD * against + _LABEL_FOLLOWS * (labelled or set_off)
+    return _CAPITALS * in_capitals + _UNLIKE_A_HEADWORD * against + _LABEL_FOLLOWS * line.has_label

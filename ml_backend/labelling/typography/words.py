@@ -86,5 +86,5 @@ def is_bullet(text: str) -> bool:
     return text in EXAMPLE_BULLETS or ("\u25a0" <= text <= "\u27bf" and text != "○" and not text.isnumeric())
 
 
-REPEATING_WORDS = ("idem", "id", "ditto", "do", "dito", "ídem", "dass", "desgl", "то же", "同上")
+REPEATING_WORDS = ("idem", "id", "ditto", "dito", "ídem", "desgl", "то же", "同上")
 """Words for "the same as before"."""
