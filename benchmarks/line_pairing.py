@@ -18,8 +18,9 @@ from dictionary.geometry import Geometry
 from dictionary.line_pairing import paired
 from dictionary.scan import Scan
 from dictionary.settings import Settings
-from ml_backend.ocr.layout import rough_layout, written_lines
+from ml_backend.ocr.layout import written_lines
 from ml_backend.ocr.line_boxes import find_print
+from ml_backend.ocr.survey import Survey
 
 Numbered = list[tuple[int, str]]
 """Each text with the index of its printed line."""
@@ -40,7 +41,7 @@ def scans_with_gold(data: Path) -> Iterator[tuple[str, Path, Scan]]:
 
 def known_pages(data: Path) -> Iterator[tuple[str, Geometry, Numbered]]:
     for group, gold, scan in scans_with_gold(data):
-        header, *columns, _ = (len(written_lines(part)) for part in rough_layout(scan, Settings())[0].parts)
+        header, *columns, _ = (len(written_lines(part)) for part in Survey(scan, Settings()).layout.parts)
         lines = list(map(markup.plain, read_text(gold).splitlines()))
         if len(lines) == sum(columns):
             yield group, find_print(scan, Settings()), list(enumerate(lines, header))

@@ -33,8 +33,9 @@ from evaluation.transcripts.score import TranscriptScore, score_transcript
 from ml_backend.engines.base import Request
 from ml_backend.engines.local import LocalEngine
 from ml_backend.engines.tesseract import TesseractEngine
-from ml_backend.ocr.layout import rough_layout, written_lines
+from ml_backend.ocr.layout import written_lines
 from ml_backend.ocr.line_boxes import find_print
+from ml_backend.ocr.survey import Survey
 
 LANMAN = "scans/lanman/lanman-p140-145.pdf"
 YUANGA, JAPHUG = (f"born-digital/{name}/{name}.pdf" for name in ("yuanga", "japhug"))
@@ -96,7 +97,7 @@ def layout(data: Path) -> Iterator[str]:
         settings = Settings(order=Order.ROWS if book == "foochow" else Order.COLUMNS)
         for page in open_source(data / "scans" / book):
             header, *columns, footer = (
-                len(written_lines(p)) for p in rough_layout(page.load(), settings)[0].parts
+                len(written_lines(p)) for p in Survey(page.load(), settings).layout.parts
             )
             yield f"{book} {page.id}: header {header}, columns {columns}, footer {footer}"
 

@@ -14,6 +14,7 @@ from dictionary.settings import Settings
 from ml_backend.calls import Caller, pacing
 from ml_backend.engines.base import Request
 from ml_backend.ocr.cropping import column_scans, without_margins
+from ml_backend.ocr.survey import Survey
 from studio.store.database import Database
 from tests.standin import Fault, StandIn, transcript_json
 
@@ -83,7 +84,7 @@ def unreliable(share):
         if pick.random() < share:
             fault = pick.choice(faults)
             if number:
-                cut = column_scans(scan(number), Settings())
+                cut = column_scans(Survey(scan(number), Settings()))
                 crops.update(zip((as_sent(crop.data) for crop in cut), columns_of(number), strict=True))
             return fault
         return reading_of(number) if number else transcript_json(crops[image])

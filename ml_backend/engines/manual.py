@@ -40,12 +40,13 @@ class Manual:
     def _as_shown(self, request: Request) -> Request:
         """Without margins. A dense page is attached column by column, so that one paste is still enough."""
         from ml_backend.ocr.cropping import column_scans
+        from ml_backend.ocr.survey import Survey
 
         if request.is_probe:
             return request
         parts = request.parts
         if request.task == "transcript" and (
-            cut := column_scans(request.scan, self._settings, if_dense=True)
+            cut := column_scans(Survey(request.scan, self._settings), if_dense=True)
         ):
             parts = (*(part for part in parts if isinstance(part, str)), render("manual-columns"), *cut)
         return replace(request, shared=printed_parts(request.shared), parts=printed_parts(parts))

@@ -15,12 +15,12 @@ from PIL import Image, ImageDraw
 from converters.scans.encoding import encode
 from dictionary.errors import HeadwordError
 from dictionary.scan import Scan
-from dictionary.settings import Settings
 from ml_backend.ocr.boxes import Array, Boxes, stretches
 from ml_backend.ocr.dirt import FAINTEST
-from ml_backend.ocr.layout import SURVEY_PIXELS, Block, Layout, find_layout
+from ml_backend.ocr.layout import Block, Layout
 from ml_backend.ocr.marks import Marks, find_marks
-from ml_backend.ocr.pixels import darkness, decode, dimensions
+from ml_backend.ocr.pixels import dimensions
+from ml_backend.ocr.survey import ReducedScan, Survey
 
 SEEN_PIXELS = 2_300_000
 """What most hosted models take in of one image: 2,240 patches of 32 by 32."""
@@ -40,23 +40,21 @@ Window = tuple[int, int, int, int]
 def without_margins(scan: Scan) -> Scan:
     """The scan itself where it has little margin, shows no print, or cannot be decoded."""
     with suppress(HeadwordError):
-        survey = _Survey(scan)
-        if len(survey.print):
-            left, top, right, bottom = window = survey.around(survey.print)
+        cutter = _Cutter(ReducedScan(scan))
+        if len(cutter.print):
+            left, top, right, bottom = window = cutter.around(cutter.print)
             if (right - left) * (bottom - top) < WORTH_CUTTING * math.prod(dimensions(scan)):
                 return _like(scan, scan.id, _opened(scan).crop(window))
     return scan
 
 
-def column_scans(scan: Scan, settings: Settings, *, if_dense: bool = False) -> list[Scan]:
+def column_scans(survey: Survey, *, if_dense: bool = False) -> list[Scan]:
     """One image per column, in reading order. The first also shows the header, and the last the footer.
 
     Empty for a page of one column and, with `if_dense`, for one whose letters are large enough as it is.
     """
-    survey = _Survey(scan)
-    marks = survey.marks
-    layout = find_layout(marks.boxes, marks.rules, marks.size, marks.dark.shape, settings)
-    if len(layout.columns) < 2 or (if_dense and not _is_dense(layout, marks)):
+    scan, layout = survey.scan, survey.layout
+    if len(layout.columns) < 2 or (if_dense and not _is_dense(layout, survey.marks)):
         return []
     parts = [list(column) for column in layout.columns]
     for block in layout.header:
@@ -64,24 +62,21 @@ def column_scans(scan: Scan, settings: Settings, *, if_dense: bool = False) -> l
     for block in layout.footer:
         ([part for part in parts if part[0].leaf == block.leaf] or parts)[-1].append(block)
     image, margins = _opened(scan), {id(block) for block in (*layout.header, *layout.footer)}
-    columns = []
+    cutter, columns = _Cutter(survey), []
     for number, blocks in enumerate(parts, 1):
-        cuts = [survey.cut(image, block, closing_gaps=id(block) in margins) for block in blocks]
-        column = _stacked([cut for cut in cuts if cut], settings.right_to_left)
+        cuts = [cutter.cut(image, block, closing_gaps=id(block) in margins) for block in blocks]
+        column = _stacked([cut for cut in cuts if cut], survey.settings.right_to_left)
         columns.append(_like(scan, f"{scan.id}-column-{number}", column))
     return columns
 
 
-class _Survey:
-    """The marks of a reduced scan."""
+class _Cutter:
+    """Cuts a scan around its print."""
 
-    def __init__(self, scan: Scan) -> None:
-        dark = darkness(decode(scan, SURVEY_PIXELS))
-        self.marks = find_marks(dark)
-        self._size = dimensions(scan)
-        self._scale = self._size[0] / dark.shape[1]
+    def __init__(self, reduced: ReducedScan) -> None:
+        self.marks, self._size, self._scale = reduced.marks, reduced.size, reduced.scale
         # Layout passes over pale print beside black, but a model can read it, so it must not be cut off.
-        pale = find_marks(np.minimum(dark, 2 * FAINTEST)).boxes
+        pale = find_marks(np.minimum(self.marks.dark, 2 * FAINTEST)).boxes
         own = self.marks.boxes
         self.print = Boxes.of(
             *(np.r_[getattr(own, side), getattr(pale, side)] for side in ("left", "top", "width", "height"))

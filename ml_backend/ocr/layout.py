@@ -5,20 +5,15 @@ from functools import cached_property
 
 import numpy as np
 
-from dictionary.scan import Scan
 from dictionary.settings import Order, Settings
 from ml_backend.ocr.boxes import Boxes, Grid, stretches
 from ml_backend.ocr.columns import Area, find_columns
 from ml_backend.ocr.gutters import CELLS, find_gutters
 from ml_backend.ocr.lines import Line, find_lines
 from ml_backend.ocr.margins import body_limits, notes_start
-from ml_backend.ocr.marks import find_marks
-from ml_backend.ocr.pixels import darkness, decode
 from ml_backend.ocr.rows import by_rows
 from ml_backend.ocr.skew import Frame, find_frame
 
-SURVEY_PIXELS = 4_000_000
-"""Enough to tell lines apart: half the resolution of a 300 dpi page."""
 _SAME_INDENT = 0.7
 _NEARBY_LINES = 30
 """In letter sizes: lines this near that start within `_SAME_INDENT` of each other show how a margin runs."""
@@ -112,12 +107,6 @@ def written_lines(part: list[Block]) -> list[list[tuple[Line, Block]]]:
                 lines.append([])
             lines[-1].append((line, block))
     return lines
-
-
-def rough_layout(scan: Scan, settings: Settings) -> tuple[Layout, int]:
-    """The layout of a reduced image, and that image's width."""
-    marks = find_marks(darkness(decode(scan, SURVEY_PIXELS)))
-    return find_layout(marks.boxes, marks.rules, marks.size, marks.dark.shape, settings), marks.dark.shape[1]
 
 
 def _leaves(

@@ -1,6 +1,5 @@
 """A layout as the geometry of a page: the box and indent of each printed line, in pixels of the scan."""
 
-import threading
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,9 +7,10 @@ import numpy as np
 from dictionary.geometry import Geometry, PrintedLine
 from dictionary.scan import Scan
 from dictionary.settings import Settings
-from ml_backend.ocr.layout import Block, rough_layout, written_lines
+from ml_backend.ocr.layout import Block, written_lines
 from ml_backend.ocr.lines import Line
 from ml_backend.ocr.pixels import dimensions
+from ml_backend.ocr.survey import Survey
 
 Pieces = Sequence[tuple[Line, Block]]
 """One of `written_lines`."""
@@ -18,22 +18,19 @@ Pieces = Sequence[tuple[Line, Block]]
 _WIDEST_SPACE = 2
 """In letter sizes. What a gap has beyond this is not part of a line's length."""
 
-# Thousands of small array steps: threads that do them side by side mostly fight over Python's lock.
-_ONE_AT_A_TIME = threading.Lock()
-
 
 def find_print(scan: Scan, settings: Settings) -> Geometry:
-    """A quick look at a page: its printed lines, as the geometry of an empty transcript.
+    """A page's printed lines, as the geometry of an empty transcript.
 
     Specks, a dark surround, and print that shows through from the back make no line.
     """
-    with _ONE_AT_A_TIME:
-        layout, reduced_width = rough_layout(scan, settings)
-        width, height = dimensions(scan)
-        lines = [
-            printed_line(line, width / reduced_width) for part in layout.parts for line in written_lines(part)
-        ]
-    return Geometry(width, height, (), tuple((0, line) for line in lines))
+    return surveyed_print(Survey(scan, settings))
+
+
+def surveyed_print(survey: Survey) -> Geometry:
+    """`find_print` for a scan that has been surveyed already."""
+    lines = [printed_line(line, survey.scale) for part in survey.layout.parts for line in written_lines(part)]
+    return Geometry(*survey.size, (), tuple((0, line) for line in lines))
 
 
 def geometry_of(scan: Scan, lines: Sequence[Pieces], layout_width: int | None = None) -> Geometry:

@@ -7,10 +7,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from dictionary.errors import HeadwordError
-from dictionary.geometry import Geometry
 from dictionary.line_pairing import paired
 from dictionary.outcomes import FailureKind, NoteKind, Outcome, first_cause, is_waiting, may_clear
-from dictionary.page import Flag, Origin, Page
+from dictionary.page import Origin, Page
 from dictionary.scan import Scan
 from dictionary.settings import Order, Settings
 from dictionary.transcript import Transcript
@@ -20,6 +19,7 @@ from ml_backend.engines.hint_folder import HintFolder
 from ml_backend.engines.registry import LOCAL, Spec, names_engine, parse_spec
 from ml_backend.learning import Advice
 from ml_backend.transcription import checks
+from ml_backend.transcription.overview import Overview
 from ml_backend.transcription.replies import MAX_REPLY, Parsed, Unreadable, parse_reply
 from ml_backend.transcription.requests import build_request, named_models
 
@@ -49,37 +49,13 @@ class _Sheet:
     """A page being read, with what is worked out once for all its readers."""
 
     scan: Scan
-    settings: Settings
+    overview: Overview
     advice: Advice | None
     fresh: bool
     hint: str = ""
     is_column: bool = False
     answers: list[Answer] = field(default_factory=list)
     """Not yet counted in a reading's cost."""
-    _geometry: Geometry | None = field(default=None, init=False)
-
-    @property
-    def geometry(self) -> Geometry:
-        """The page's print, paired with no text yet."""
-        # Not a cached_property, which on Python 3.11 holds one lock for all pages.
-        if self._geometry is None:
-            from ml_backend.ocr.line_boxes import find_print
-
-            self._geometry = find_print(self.scan, self.settings)
-        return self._geometry
-
-    @property
-    def printed_lines(self) -> int:
-        return len(self.geometry.unpaired)
-
-    def damage_flags(self, transcript: Transcript, geometry: Geometry) -> tuple[Flag, ...]:
-        """A model may fill a blot with a guess, so the scan is looked at too."""
-        from ml_backend.ocr.damage import damage_of
-        from ml_backend.ocr.damage.marking import guessed_damage_flags
-
-        damage = [] if self.scan.text_layer else damage_of(self.scan, self.settings)
-        lines, right_to_left = transcript.lines, self.settings.right_to_left
-        return tuple(guessed_damage_flags(lines, geometry, damage, right_to_left=right_to_left))
 
 
 class Transcriber:
@@ -122,12 +98,13 @@ class Transcriber:
 
         A reader that has a reading in `earlier` is not asked again, whatever the prompt is by now.
         """
-        sheet = _Sheet(scan, self._settings, advice, fresh)
         try:
-            is_blank = not scan.text_layer and not sheet.printed_lines
+            overview = Overview(scan, self._settings, [*self.readers, *self._fallbacks])
         except HeadwordError as error:
             return self.damaged(scan.id, error)
-        if is_blank and any(spec.kind.reader != "machine" for spec in self.readers):
+        sheet = _Sheet(scan, overview, advice, fresh)
+        is_sent = any(spec.kind.reader != "machine" for spec in self.readers)
+        if is_sent and not scan.text_layer and not overview.printed_lines:
             blank = Page(scan.id, no_text=True, notes=(NoteKind.BLANK(),))
             return [replace(blank, stage1=self._origin(spec)) for spec in self.readers]
         notes = self._add_hint(sheet)
@@ -169,17 +146,19 @@ class Transcriber:
         )
         if reading.failure:
             origin = replace(origin, model=str(specs[0]), failure=_joined(failures))
-            return Page(sheet.scan.id, notes=reading.parsed.notes, geometry=sheet.geometry, stage1=origin)
+            return Page(
+                sheet.scan.id, notes=reading.parsed.notes, geometry=sheet.overview.geometry, stage1=origin
+            )
         transcript, notes = reading.parsed.transcript, reading.parsed.notes
         if failures:
             notes += (
                 NoteKind.READ_BY_FALLBACK(model=str(spec), first_model=str(specs[0]), failure=failures[0][1]),
             )
-        geometry = reading.parsed.geometry or paired(sheet.geometry, (), transcript.lines)
+        geometry = reading.parsed.geometry or paired(sheet.overview.geometry, (), transcript.lines)
         flags = reading.parsed.flags
         if spec.kind.reader != "machine":
-            notes += checks.line_count_notes(transcript, sheet.printed_lines, self._settings)
-            flags += sheet.damage_flags(transcript, geometry)
+            notes += checks.line_count_notes(transcript, sheet.overview.printed_lines, self._settings)
+            flags += sheet.overview.damage_flags(transcript, geometry)
         return Page(
             sheet.scan.id,
             transcript,
@@ -194,9 +173,7 @@ class Transcriber:
         """A dense page is read by columns, and any other whole. Where one way fails, the other is tried."""
         if self._settings.order is Order.ROWS or spec.kind.reader != "service":
             return self._ask(spec, sheet, sample)
-        from ml_backend.ocr.cropping import column_scans
-
-        if spec.is_llm and (crops := column_scans(sheet.scan, self._settings, if_dense=True)):
+        if spec.is_llm and (crops := sheet.overview.dense_columns):
             readings = self._each_column(spec, sheet, sample, crops)
             if not (failure := readings[-1].failure):
                 return _merged(readings)
@@ -204,7 +181,7 @@ class Transcriber:
         whole = self._ask(spec, sheet, sample)
         if not whole.failure or first_cause(whole.failure) not in _WORTH_COLUMNS:
             return whole
-        if not (crops := column_scans(sheet.scan, self._settings)):
+        if not (crops := sheet.overview.columns()):
             return whole
         # The hint is of the whole page, and may be what the model failed on.
         readings = self._each_column(spec, replace(sheet, hint=""), sample, crops)
@@ -246,8 +223,8 @@ class Transcriber:
         else:
             if spec.kind.reader != "machine":
                 wants_json = request.schema is not None and spec.paid
-                failure = checks.rejection(parsed, sheet.printed_lines, wants_json=wants_json)
-            elif not parsed.transcript.lines and sheet.printed_lines:
+                failure = checks.rejection(parsed, sheet.overview.printed_lines, wants_json=wants_json)
+            elif not parsed.transcript.lines and sheet.overview.printed_lines:
                 failure = FailureKind.NOTHING_RECOGNISED(model=str(spec))
             if not failure:
                 return _Reading(parsed, reply=answer.text)

@@ -2,15 +2,14 @@
 
 from collections.abc import Sequence
 
-from dictionary.scan import Scan
 from dictionary.settings import Order, Settings
 from ml_backend.ocr.boxes import Array
 from ml_backend.ocr.damage.blots import find_blots
 from ml_backend.ocr.damage.places import Damage
 from ml_backend.ocr.damage.tears import Tears
-from ml_backend.ocr.layout import SURVEY_PIXELS, Block, find_layout
-from ml_backend.ocr.marks import Marks, find_marks
-from ml_backend.ocr.pixels import darkness, decode, dimensions
+from ml_backend.ocr.layout import Block
+from ml_backend.ocr.marks import Marks
+from ml_backend.ocr.survey import Survey
 
 __all__ = ["Damage", "damage_of", "find_damage"]
 
@@ -29,12 +28,10 @@ def find_damage(grey: Array, marks: Marks, blocks: Sequence[Block], settings: Se
     ]
 
 
-def damage_of(scan: Scan, settings: Settings) -> list[Damage]:
-    """From a quick look, and in pixels of the scan."""
-    marks = find_marks(darkness(grey := decode(scan, SURVEY_PIXELS)))
-    parts = find_layout(marks.boxes, marks.rules, marks.size, grey.shape, settings).parts
-    scale = dimensions(scan)[0] / grey.shape[1]
+def damage_of(survey: Survey) -> list[Damage]:
+    """The damage that a reduced scan shows, in pixels of the scan."""
+    blocks, scale = [block for part in survey.layout.parts for block in part], survey.scale
     return [
         one._replace(left=one.left * scale, right=one.right * scale, middle=one.middle * scale)
-        for one in find_damage(grey, marks, [block for part in parts for block in part], settings)
+        for one in find_damage(survey.grey, survey.marks, blocks, survey.settings)
     ]

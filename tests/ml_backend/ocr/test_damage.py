@@ -12,6 +12,7 @@ from dictionary.scan import Scan
 from dictionary.settings import Settings
 from ml_backend.calls import Caller
 from ml_backend.ocr.damage import damage_of
+from ml_backend.ocr.survey import Survey
 from ml_backend.transcription import Transcriber
 from tests.providers import database, server  # noqa: F401
 from tests.sheets import Sheet, scanned
@@ -67,7 +68,7 @@ def damaged_words(page):
     ids=["blot", "grey blot", "hole", "torn corner", "torn corner on black"],
 )
 def test_damage_is_found_where_it_is(shape, points, shade):
-    found = damage_of(scanned(painted(full_page(), shape, points, shade)), Settings())
+    found = damage_of(Survey(scanned(painted(full_page(), shape, points, shade)), Settings()))
     top, bottom = min(points[1::2]), max(points[1::2])
     assert len(found) >= 2 and all(top - 5 < one.middle / POINT < bottom + 5 for one in found)
 
@@ -80,12 +81,16 @@ def test_bullets_tables_initials_and_centred_lines_are_no_damage():
         sheet.page.draw_rect((40, y - 7, 47, y), fill=0)
         sheet.write(51, y, sheet.prose(60)).write(160, y, sheet.prose(100))
         sheet.centre(y + 80, sheet.prose(100 + 40 * row))
-    assert damage_of(sheet.scan(), Settings()) == damage_of(scanned(full_page()), Settings()) == []
+    assert (
+        damage_of(Survey(sheet.scan(), Settings()))
+        == damage_of(Survey(scanned(full_page()), Settings()))
+        == []
+    )
 
 
 def test_real_pages_that_are_whole(data):
     for name in ("lanman/p140.png", "macdonell/p120.jpg", "foochow/p073.png"):
-        assert damage_of(Scan(name, (data / "scans" / name).read_bytes()), Settings()) == [], name
+        assert damage_of(Survey(Scan(name, (data / "scans" / name).read_bytes()), Settings())) == [], name
 
 
 @pytest.mark.slow

@@ -9,8 +9,9 @@ from dictionary.errors import HeadwordError
 from dictionary.scan import Scan
 from dictionary.settings import Settings
 from ml_backend.ocr.cropping import column_scans
-from ml_backend.ocr.layout import rough_layout, written_lines
+from ml_backend.ocr.layout import written_lines
 from ml_backend.ocr.line_boxes import find_print
+from ml_backend.ocr.survey import Survey
 from tests.sheets import Sheet, scanned
 
 
@@ -20,7 +21,7 @@ def inked_lines(scan):
 
 def counts(scan, **settings):
     """Lines of the header, each column and the footer."""
-    return [len(written_lines(part)) for part in rough_layout(scan, Settings(**settings))[0].parts]
+    return [len(written_lines(part)) for part in Survey(scan, Settings(**settings)).layout.parts]
 
 
 def headed(**options):
@@ -105,10 +106,13 @@ def test_column_scans_hold_every_line_once():
     sheet = headed()
     sheet.columns([30, 20])
     scan = sheet.scan(skew=2)
-    assert [inked_lines(each) for each in column_scans(scan, Settings())] == [31, 21]
-    assert [inked_lines(each) for each in column_scans(scan, Settings(right_to_left=True))] == [21, 31]
-    assert column_scans(scan, Settings(order="rows")) == []
-    assert [inked_lines(each) for each in column_scans(spread(), Settings())] == [37, 36, 35, 34]
+    assert [inked_lines(each) for each in column_scans(Survey(scan, Settings()))] == [31, 21]
+    assert [inked_lines(each) for each in column_scans(Survey(scan, Settings(right_to_left=True)))] == [
+        21,
+        31,
+    ]
+    assert column_scans(Survey(scan, Settings(order="rows"))) == []
+    assert [inked_lines(each) for each in column_scans(Survey(spread(), Settings()))] == [37, 36, 35, 34]
 
 
 def dirty(image):

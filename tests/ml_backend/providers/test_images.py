@@ -19,6 +19,7 @@ from ml_backend.engines.base import Request, Stop
 from ml_backend.engines.gemini import Gemini
 from ml_backend.ocr.cropping import column_scans, without_margins
 from ml_backend.ocr.line_boxes import find_print
+from ml_backend.ocr.survey import Survey
 from ml_backend.transcription import Transcriber
 from tests.providers import WIRES, as_sent, columns_of, in_turn, jpeg, scan
 from tests.sheets import Sheet
@@ -94,7 +95,7 @@ def test_a_person_gets_the_columns_of_a_dense_page_in_one_request(read, tmp_path
 def test_real_books_are_split_only_where_they_are_dense(data):
     files = ["lanman/p140.png", "macdonell/p120.jpg"]
     scans = [Scan(name, (data / "scans" / name).read_bytes()) for name in files]
-    assert [len(column_scans(each, Settings(), if_dense=True)) for each in scans] == [0, 3]
+    assert [len(column_scans(Survey(each, Settings()), if_dense=True)) for each in scans] == [0, 3]
 
 
 def test_a_large_scan_is_shrunk_and_a_usual_one_goes_as_it_is():
