@@ -142,7 +142,7 @@ def _leaves(
 def _without_notes(
     body: list[Area], marks: Boxes, rules: Boxes, size: float
 ) -> tuple[list[Area], list[Area]]:
-    """The body's areas, and the footnotes cut from its lowest ones. They would break an entry that runs on."""
+    """The body's areas, and the footnotes cut from the lowest. They would break an entry that runs on."""
     kept, notes = [], []
     for area in body:
         start = notes_start(marks[area.holds(marks)], rules[area.holds(rules)], size)

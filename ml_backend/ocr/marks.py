@@ -38,6 +38,8 @@ class Marks:
     threshold: float
     rules: Boxes
     """The horizontal ones."""
+    is_speck: Array
+    """By label. Too small to count in the layout, but it may be a faint vowel point."""
 
     @cached_property
     def is_text(self) -> Array:
@@ -60,7 +62,7 @@ def find_marks(dark: Array) -> Marks:
     texture = find_texture(ink, boxes, areas)
     likely = texture.strokes_among(likely)
     if not len(likely):
-        return Marks(dark, labels, likely, smallest, threshold, likely)
+        return Marks(dark, labels, likely, smallest, threshold, likely, np.zeros(len(areas) + 1, bool))
     size = likely.letter_size()
     flat = (
         (boxes.width > _SHORTEST_RULE * size)
@@ -76,11 +78,10 @@ def find_marks(dark: Array) -> Marks:
             texture = find_texture(ink, boxes, areas)
         else:
             boxes = boxes[~np.isin(boxes.ids, large.ids)]
-    boxes = boxes[
-        (boxes.height < _TALLEST_INITIAL * size) & (areas[boxes.ids - 1] > size * size / _SPECKS_TO_A_LETTER)
-    ]
+    is_speck = np.r_[False, areas <= size * size / _SPECKS_TO_A_LETTER]
+    boxes = boxes[(boxes.height < _TALLEST_INITIAL * size) & ~is_speck[boxes.ids]]
     boxes = without_dirt(texture.text_among(boxes, size), size, dark, labels)
-    return Marks(dark, labels, boxes, size, threshold, rules)
+    return Marks(dark, labels, boxes, size, threshold, rules, is_speck)
 
 
 def _components(ink: Array) -> tuple[Array, Boxes, Array]:

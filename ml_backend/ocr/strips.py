@@ -65,7 +65,7 @@ def cut_strip(marks: Marks, line: Line, frame: Frame) -> Strip:
     belongs[middle] = belongs[boxes.ids] = True
     own = (belongs & marks.is_text)[labels]
     halo = np.ones((3, 3) if size < _SMALL_TYPE else (5, 5), np.uint8)
-    foreign = cv2.dilate(((dark > marks.threshold) & ~own).view(np.uint8), halo)
+    foreign = cv2.dilate(((dark > marks.threshold) & ~own & ~marks.is_speck[labels]).view(np.uint8), halo)
     dark[foreign > cv2.dilate(own.view(np.uint8), halo[:3, :3])] = 0
     return Strip(
         dark,
