@@ -6,7 +6,7 @@ from dictionary.errors import HeadwordError
 from dictionary.scan import Scan
 from dictionary.settings import Settings
 from ml_backend.engines.base import Reply, Request
-from ml_backend.ocr.book.recogniser import BookRecogniser
+from ml_backend.ocr.book.alphabet import recogniser_of
 from ml_backend.ocr.rapid import RapidRecogniser
 from ml_backend.ocr.reading import read_page
 from ml_backend.ocr.words import Recogniser
@@ -18,7 +18,7 @@ class LocalEngine:
         self._stock = RapidRecogniser(settings.right_to_left)
 
     def complete(self, request: Request) -> Reply:
-        own = request.recogniser and BookRecogniser(request.recogniser, self._settings.right_to_left)
+        own = request.recogniser and recogniser_of(request.recogniser, self._settings.right_to_left)
         return answer(request, own or self._stock, self._settings, text_layer=True)
 
 

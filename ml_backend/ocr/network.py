@@ -17,10 +17,13 @@ from ml_backend.ocr.boxes import Array
 
 HEIGHT = 48
 """Pixels of the input."""
+CHANNELS, ROWS = 192, 6
+"""Of the features."""
 FRAME = 4
 """Pixels of the input's width for each column of features."""
 STEP = 8
 """Pixels of the input's width for each row of `Chances`. The width is a multiple of this."""
+FRAMES_A_STEP = STEP // FRAME
 MAX_WIDTH = 4000
 """Pixels. The model's output is 9 kB for each."""
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from ml_backend.ocr.book.symbols import is_ideograph
 from ml_backend.ocr.boxes import Array
-from ml_backend.ocr.network import FRAME, STEP, Chances
+from ml_backend.ocr.network import FRAMES_A_STEP, Chances
 
 BLANK = 0
 OTHER = 1
@@ -43,7 +43,7 @@ class Codec:
         for row, letter in enumerate(chances.classes):
             classes = self.of_letter(letter)
             letters[row, classes[:1]] = marks[row, classes[1:]] = 1
-        frames = np.repeat(chances.values, STEP // FRAME, axis=0)
+        frames = np.repeat(chances.values, FRAMES_A_STEP, axis=0)
         total = frames @ letters
         total[1:] += frames[:-1] @ marks
         strength = np.log1p(total.clip(0, 1) / FAINTEST_HINT) / np.log1p(1 / FAINTEST_HINT)

@@ -15,11 +15,7 @@ BEAM = 8
 """Hypotheses."""
 LEAST_LOG_CHANCE = -7.0
 """A class below this at a frame is not tried."""
-LANGUAGE_WEIGHT = 0.55
-SYMBOL_BONUS = 3.6
-"""About what a symbol costs in the language model, which would otherwise favour leaving symbols out."""
-WORST_SURPRISE = -8.0
-"""A letter that the corrected pages lack costs no more than this, so the image can still overrule them."""
+LANGUAGE_WEIGHT = 0.45
 SETTLED = 2
 """Once all hypotheses end in this many equal symbols, or in a space, the best one is final."""
 SOFTENING = 1.5
@@ -77,9 +73,7 @@ def _advanced(
         for label, log_chance in options:
             key, path = (labels, label), _Path(score + log_chance, frames)
             if label not in (BLANK, last) and not label == context[-1] == SPACE:
-                fit = (
-                    max(language.log_chance(context, label), WORST_SURPRISE) + SYMBOL_BONUS if language else 0
-                )
+                fit = language.fit(context, label) if language else 0
                 key, path = (
                     ((*labels, label), label),
                     _Path(path.score + LANGUAGE_WEIGHT * fit, (*frames, frame)),

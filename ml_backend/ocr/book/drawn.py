@@ -1,6 +1,5 @@
 """Training lines drawn in the machine's fonts, for the letters that corrected pages show too seldom."""
 
-import string
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -14,18 +13,27 @@ from dictionary.scripts import dominant_script, graphemes, has_right_to_left, sc
 from evaluation.probe.drawing.font_files import SIZE, Font
 from evaluation.probe.drawing.fonts import Fonts, covers, shapes
 from evaluation.probe.drawing.glyphs import shape, stamp
-from evaluation.probe.text.letters import alphabet_letters, random_sentences
+from evaluation.probe.text.letters import alphabet_letters, random_sentences, script_letters
 from ml_backend.ocr.book.symbols import is_ideograph
 from ml_backend.ocr.boxes import Array
 
 SHORTEST_LINE = 10
 """Characters. Short lines fill the room that real ones leave in a batch."""
+LEAST_WORDS = 5
+"""A script with so many words on the corrected pages gets all of its everyday letters."""
+NAMED_WORDS = 100
+"""A script's share of the lines goes by its words. Being in the alphabet counts as so many."""
+JOINED = 0.15
+"""The share of single consonants that become conjuncts, in a script that has them."""
 FONT_TRIES = 6
 MOST_FAILURES = 200
 """With so many lines in a row that no font draws, the machine has none for the book."""
 _NOT_BOOK_TYPE = regex.compile(r"Mono|Courier|Consol|Kufi|Nastaliq|Rashi|Quran|Display|Light|Thin|Black")
 _SANS = regex.compile(r"Sans|Arial|Helvet|Segoe|Verdana|Tahoma|Calibri")
 _SYLLABLE = regex.compile(r"(\X*?\P{M}\p{InSC=Nukta}?)(\p{M}*)")
+_CONSONANT = regex.compile(r"\p{InSC=Consonant}")
+_FIRST = regex.compile(r"\p{InSC=Consonant}[\p{InSC=Virama}\p{InSC=Invisible_Stacker}](?=\p{L})")
+"""The first part of a conjunct."""
 _MARGIN = SIZE // 4
 
 
@@ -39,16 +47,21 @@ class Words:
             if (script := dominant_script(word)) and not any(map(is_ideograph, word)):
                 self._real[script].append(word)
         listed = alphabet_letters(alphabet)
-        if "Latn" in self._real or not text:
-            # A dictionary's other language is rarely in its alphabet, and three pages lack many capitals.
-            listed["Latn"] = [*listed.get("Latn", []), *string.ascii_lowercase, *"éèàêç" * (not text)]
+        named = set(listed)
+        # A dictionary's other languages are rarely in its alphabet, and three pages lack some of any letters.
+        for script, words in self._real.items():
+            if len(words) >= LEAST_WORDS and (script == "Latn" or script not in named):
+                listed[script] = [*listed.get(script, []), *script_letters(script)]
+        if not text:
+            listed["Latn"] = [*listed.get("Latn", []), *script_letters("Latn"), *"éèàêç"]
         listed = {script: letters for script, letters in listed.items() if not is_ideograph(letters[0][0])}
         self._listed = {script: random_sentences(letters, random) for script, letters in listed.items()}
         self._pieces = {script: _Pieces(words) for script, words in self._real.items()}
         self.scripts = sorted({*self._real, *listed})
         # The stock model helps with Latin, so that needs fewer lines.
         self._shares = [
-            (len(self._real.get(script, ())) + 100) ** 0.5 / (2 if script == "Latn" else 1)
+            (len(self._real.get(script, ())) + NAMED_WORDS * (script in named or not text)) ** 0.5
+            / (2 if script == "Latn" else 1)
             for script in self.scripts
         ]
 
@@ -88,6 +101,7 @@ class _Pieces:
         )
         parts = [found.groups() for cluster in clusters if (found := _SYLLABLE.fullmatch(cluster))]
         self._marks = [marks for base, marks in parts if script_of(base)]
+        self._firsts = [found[0] for cluster in self._clusters if (found := _FIRST.match(cluster))]
         self._choices = list(self._clusters)
         self._weights = list(accumulate(count**0.5 for count in self._clusters.values()))
 
@@ -96,11 +110,18 @@ class _Pieces:
         return "".join(self._varied(cluster, random) for cluster in clusters)
 
     def _varied(self, cluster: str, random: Random) -> str:
-        """Half of the letters that may bear marks get another letter's."""
+        """Half of the letters that may bear marks get another letter's. Some consonants join another."""
+        if (
+            self._firsts
+            and _CONSONANT.match(cluster)
+            and random.random() < JOINED
+            and not _FIRST.match(cluster)
+        ):
+            cluster = random.choice(self._firsts) + cluster
         found = _SYLLABLE.fullmatch(cluster)
         if not found or not script_of(cluster) or random.random() < 0.5:
             return cluster
-        if not found[2] and not regex.match(r"\p{InSC=Consonant}", cluster):
+        if not found[2] and not _CONSONANT.match(cluster):
             return cluster
         return str(found[1]) + random.choice(self._marks)
 

@@ -9,6 +9,8 @@ from dictionary import markup
 
 STYLE_COST = 0.2
 """A letter in the wrong style counts as this much of a wrong letter: people restyle a word at a time."""
+WELL_READ = 0.005
+"""Where the stock model's `Errors.cost` is below this, there is too little to learn."""
 
 
 class Errors(NamedTuple):

@@ -7,15 +7,20 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
+from ml_backend.ocr.book.symbols import is_ideograph
 from ml_backend.ocr.boxes import Array
 from ml_backend.ocr.network import HEIGHT, MAX_WIDTH, STEP
 
 WINDOW = 5.8
 """The height shown to the trunk, in standard deviations of the ink's height."""
+FURTHEST_INK, STRAY_INK = 2.7, 0.004
+"""All but this share of a line's ink, on either side, lies within so many of those from its middle."""
 TALL_LINES = 85
 """The percentile of a page's lines that sets its scale. Where scripts mix, the taller one decides."""
 LARGE_TYPE = 1.4
 """A line this many times the page's scale, such as a section's initial, gets its own."""
+SYMBOL_WIDTH, IDEOGRAPH_WIDTH = 14, 35
+"""Pixels of the trunk's input. More cost time and read no better."""
 
 
 class LineImage(NamedTuple):
@@ -48,6 +53,11 @@ def line_image(dark: Array, page_spread: float) -> LineImage:
     )
 
 
+def room_for(symbols: Iterable[str]) -> int:
+    """The width of the trunk's input that a line of these symbols needs."""
+    return sum(IDEOGRAPH_WIDTH if is_ideograph(symbol) else SYMBOL_WIDTH for symbol in symbols)
+
+
 def fitted(line: LineImage, stretch: float) -> Array:
     """The trunk's input, `stretch` times as wide as the print's proportions would make it."""
     return _warped(line, stretch)
@@ -75,10 +85,10 @@ def distorted(line: LineImage, stretch: float, random: Generator) -> Array:
 
 def worn(dark: Array, random: Generator) -> Array:
     """A line drawn from a font, as a press and a scanner might have left it."""
-    soft: Array = cv2.GaussianBlur(dark.astype(np.float32) / 255, (0, 0), random.uniform(0.5, 1.4))
+    soft: Array = cv2.GaussianBlur(dark.astype(np.float32) / 255, (0, 0), random.uniform(0.6, 1.7))
     soft += random.uniform(0, 0.15) * _smooth_noise(dark.shape, 3, random) * np.minimum(4 * soft, 1)
-    edge = random.uniform(0.25, 0.55)
-    sharp = 0.5 + (soft - edge) * max(random.uniform(0.8, 2.5), 0.5 / edge)
+    edge = random.uniform(0.2, 0.5)
+    sharp = 0.5 + (soft - edge) * max(random.uniform(1.2, 4), 0.5 / edge)
     return np.asarray(255 * sharp.clip(0, 1), np.uint8)
 
 
@@ -98,8 +108,10 @@ def _warped(line: LineImage, stretch: float, shift: float = 0, shear: float = 0)
 
 
 def _ink_rows(dark: Array) -> tuple[float, float]:
-    """The mean and the standard deviation of the ink's row."""
+    """The mean and the standard deviation of the ink's row, or more where its marks lie far out."""
     ink = np.count_nonzero(dark > dark.max() / 2, axis=1) + 1e-6
     rows = np.arange(len(ink))
     middle = float(np.average(rows, weights=ink))
-    return middle, max(float(np.sqrt(np.average((rows - middle) ** 2, weights=ink))), 1.0)
+    deviation = float(np.sqrt(np.average((rows - middle) ** 2, weights=ink)))
+    ends = np.searchsorted(ink.cumsum() / ink.sum(), [STRAY_INK, 1 - STRAY_INK])
+    return middle, max(deviation, float(np.abs(ends - middle).max()) / FURTHEST_INK, 1.0)

@@ -9,19 +9,21 @@ from typing import NamedTuple
 from zipfile import BadZipFile, ZipFile
 
 import numpy as np
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from dictionary.errors import HeadwordError
 from ml_backend.ocr.book.codec import Codec
 from ml_backend.ocr.book.frames import Standardiser
-from ml_backend.ocr.book.head import Weights
+from ml_backend.ocr.book.head import Weights, initial_weights
 from ml_backend.ocr.book.language import LanguageModel
 from ml_backend.ocr.boxes import Array
+from ml_backend.ocr.network import CHANNELS, ROWS
 
 FORMAT = 1
 """Changes with the trunk, the head or the line images. A model of another format is trained anew."""
 MAX_BYTES = 64 * 2**20
 """Of the unpacked arrays. A model has about 2 MB."""
+RARE = 3
 _WEIGHT = "weight "
 
 
@@ -30,12 +32,14 @@ class Facts(BaseModel):
 
     format: int = FORMAT
     symbols: list[str]
-    stretch: float
+    stretch: float = Field(gt=0, lt=10)
     """How much wider than in print a line is shown to the trunk."""
     reads_styles: bool
     """False where no line that it learned from told bold and italic."""
-    calibration: tuple[float, float] = (0.8, 0.3)
-    """The slope and offset from the log odds of the decoder's doubt to those of a wrong word."""
+    alphabet: str = ""
+    """Given only if it learned from nothing else."""
+    calibration: tuple[float, float] = (1.0, 0.0)
+    """The slope and offset that fit the log odds of a wrong word to this book."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +56,13 @@ class BookModel:
 
     @cached_property
     def language(self) -> LanguageModel | None:
-        return LanguageModel(self.text.tolist(), len(self.codec)) if len(self.text) else None
+        return LanguageModel(self.text.tolist(), self.codec.symbols) if len(self.text) else None
+
+    @cached_property
+    def rare_classes(self) -> set[int]:
+        """Those that the book's lines hardly showed it. None, if it knows only drawn lines."""
+        counts = np.bincount(self.text, minlength=len(self.codec))
+        return set(np.flatnonzero(counts < RARE).tolist()) if len(self.text) else set()
 
     @cached_property
     def version(self) -> str:
@@ -96,8 +106,25 @@ def load_model(path: Path) -> BookModel:
             weights = {
                 name.removeprefix(_WEIGHT): arrays[name] for name in arrays if name.startswith(_WEIGHT)
             }
-            return BookModel(
+            model = BookModel(
                 facts, weights, Standardiser(arrays["mean"], arrays["deviation"]), arrays["text"]
             )
+            if not _fits_together(model):
+                raise ValueError("its parts do not fit together")
+            return model
     except (OSError, ValueError, KeyError, EOFError, BadZipFile) as error:
         raise HeadwordError(f"{path} is no model that can be used ({error}).") from error
+
+
+def _fits_together(model: BookModel) -> bool:
+    mean, deviation, text = model.standardiser.mean, model.standardiser.deviation, model.text
+    if (mean.shape, deviation.shape) != ((CHANNELS, ROWS, 1), (CHANNELS, 1, 1)) or text.ndim != 1:
+        return False
+    wanted = initial_weights(mean.size, len(model.codec), np.random.default_rng(0))
+    return (
+        {name: one.shape for name, one in wanted.items()}
+        == {name: one.shape for name, one in model.weights.items()}
+        and all(one.dtype == np.float32 and np.isfinite(one).all() for one in (mean, *model.weights.values()))
+        and text.dtype == np.int32
+        and bool(((text >= 0) & (text < len(model.codec))).all())
+    )

@@ -4,7 +4,7 @@ import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from statistics import median
+from statistics import median_high
 from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
@@ -106,7 +106,9 @@ class PairedPage:
 
 def without_careless(pages: Sequence[PairedPage]) -> list[PairedPage]:
     """Leaves out pages submitted much as the stock model drafted them, which would teach its mistakes."""
-    if len(pages) < 3:
+    if len(pages) < 2:
         return list(pages)
     errors = [page.stock_error for page in pages]
-    return [page for page, error in zip(pages, errors, strict=True) if error >= CARELESS * median(errors)]
+    return [
+        page for page, error in zip(pages, errors, strict=True) if error >= CARELESS * median_high(errors)
+    ]

@@ -8,7 +8,7 @@ from numpy.random import Generator
 from dictionary.markup import Style
 from ml_backend.ocr.book.codec import OTHER, Codec
 from ml_backend.ocr.book.frames import Sample, Standardiser
-from ml_backend.ocr.book.images import LineImage, distorted, fitted
+from ml_backend.ocr.book.images import LineImage, distorted, fitted, room_for
 from ml_backend.ocr.book.pages import Line
 from ml_backend.ocr.book.symbols import to_print
 from ml_backend.ocr.boxes import Array, stretches
@@ -16,6 +16,7 @@ from ml_backend.ocr.network import FRAME, STEP, network
 from ml_backend.ocr.rapid import likeliest_letters
 
 LINES_FOR_MEANS = 24
+WIDENING = 1.3
 SURE = 0.9
 """The stock model's letters of this chance are taken as true."""
 HALF_A_LETTER = 3
@@ -42,7 +43,12 @@ class Sampler:
         return self._copies[line][0]
 
     def distort(self, lines: Sequence[Line], frames: int) -> None:
-        """Adds copies of the lines in turn, to about so many frames. A copy borrows its line's hints."""
+        """Replaces all copies with new ones of these lines, to about so many frames.
+
+        A line that is given twice gets twice as many. A copy borrows its line's hints.
+        """
+        for copies in self._copies.values():
+            del copies[1:]
         while lines and frames > 0:
             for at in self._random.permutation(len(lines)):
                 image = np.hstack([distorted(each, self._stretch, self._random) for each in lines[at].images])
@@ -58,13 +64,13 @@ class Sampler:
             -1 if symbol == " " else int(style & (Style.BOLD | Style.ITALIC))
             for symbol, style in zip(symbols, styles, strict=True)
         ]
-        return self.of_labels(line, self._codec.encode(symbols), known)
-
-    def of_labels(self, line: Line, labels: Sequence[int], styles: Sequence[int] = ()) -> list[Sample]:
-        return [Sample(*copy, labels, styles or [-1] * len(labels)) for copy in self._copies[line]]
+        labels = self._codec.encode(symbols)
+        return [Sample(*copy, labels, known) for copy in self._copies[line]]
 
     def of_drawing(self, symbols: Sequence[str], image: LineImage, *, with_hints: bool) -> Sample:
-        features = network().features(distorted(image, self._stretch, self._random))
+        """A font may be narrower than the book's type, and leave its symbols too few frames."""
+        stretch = self._stretch * float(np.clip(room_for(symbols) / image.width / self._stretch, 1, WIDENING))
+        features = network().features(distorted(image, stretch, self._random))
         hints = np.zeros((features.shape[2], len(self._codec)), np.uint8)
         if with_hints:
             hints = self._codec.hints(network().chances(features))

@@ -114,6 +114,12 @@ def is_ideograph(letter: str) -> bool:
     return _IDEOGRAPH.match(letter) is not None
 
 
+def is_rare_letter(letter: str) -> bool:
+    """A letter or mark beyond those of western Europe and Han, which the stock model reads well."""
+    is_western = letter <= "ÿ" or letter in "œŒ"
+    return unicodedata.category(letter)[0] in "LM" and not is_western and not is_ideograph(letter)
+
+
 def without_ideographs(text: str) -> str:
     """With `ANY_IDEOGRAPH` for each, as the head reads them."""
     return _IDEOGRAPH.sub(ANY_IDEOGRAPH, text)

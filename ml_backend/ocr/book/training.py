@@ -6,6 +6,7 @@ how a book is set.
 
 import math
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import islice
@@ -15,15 +16,17 @@ from statistics import fmean
 import numpy as np
 
 from dictionary import markup
+from dictionary.markup import Style
 from dictionary.scripts import has_right_to_left
 from dictionary.settings import Settings
 from ml_backend.ocr.book import head, judging
+from ml_backend.ocr.book.alphabet import recogniser_of
 from ml_backend.ocr.book.codec import SPACE, Codec
 from ml_backend.ocr.book.decoding import decode
 from ml_backend.ocr.book.drawn import Words, drawn_lines
 from ml_backend.ocr.book.fitting import Fitter, Pool
 from ml_backend.ocr.book.frames import Sample
-from ml_backend.ocr.book.images import LineImage, line_image, usual_spread, worn
+from ml_backend.ocr.book.images import LineImage, line_image, room_for, usual_spread, worn
 from ml_backend.ocr.book.language import MOST_SYMBOLS
 from ml_backend.ocr.book.model import BookModel, Facts, Trained
 from ml_backend.ocr.book.pages import (
@@ -36,16 +39,22 @@ from ml_backend.ocr.book.pages import (
 )
 from ml_backend.ocr.book.recogniser import BookRecogniser, predict
 from ml_backend.ocr.book.samples import Sampler
-from ml_backend.ocr.book.symbols import ANY_IDEOGRAPH, is_ideograph, to_print, to_spelling
+from ml_backend.ocr.book.symbols import ANY_IDEOGRAPH, to_print, to_spelling
 from ml_backend.ocr.network import FRAME
 from ml_backend.ocr.rapid import RapidRecogniser
+from ml_backend.ocr.reading import line_words, read_line
 
 USUAL_FRAMES = 45_000
 """Three dense pages. The amounts below are for these, and grow with the square root of what there is."""
-STEPS = 800
-DISTORTED_FRAMES = 130_000
-DRAWN_LINES = 1200
-LEAST_EFFORT, ALPHABET_EFFORT = 0.6, 0.8
+ROUNDS = 3
+"""Each has distorted copies and drawn lines of its own, so that few are in memory at once."""
+STEPS = 480
+DISTORTED_FRAMES = 80_000
+DRAWN_LINES = 700
+"""In a round."""
+LEAST_EFFORT, ALPHABET_EFFORT = 0.6, 0.6
+RARE, MOST_COPIES = 8, 3
+"""A line gets one more share of the copies for each symbol that fewer lines than this have, up to a limit."""
 MOST_FRAMES = 330_000
 """Pages beyond these are not learned from."""
 DRAWN_SHARE = 0.4
@@ -53,12 +62,8 @@ DRAWN_SHARE = 0.4
 DRAFT_WEIGHT = 0.5
 """An LLM's line is shown this often beside a corrected one."""
 OTHER_LETTERS_SHARE = 0.08
-FIRST_PART = 0.35
-"""After this share of the steps, the head's own reading pairs the lines again, or labels unread ones."""
 SELF_TAUGHT = 0.7
 """The share of unread lines, the surest, that teach their own reading."""
-SYMBOL_WIDTH, IDEOGRAPH_WIDTH = 14, 35
-"""Pixels of the trunk's input. More cost time and read no better."""
 STRETCHES = (0.6, 1.4)
 MOST_JUDGES = 150
 MOST_DOUBT = 0.25
@@ -76,14 +81,11 @@ def train(pages: Iterable[TrainingPage], settings: Settings, current: BookModel 
         model = training.from_alphabet()
         return Trained(model.to_bytes()) if model else unchanged
     model = training.from_texts()
-    held_out = [line for page in training.pages for line in page.lines if line.is_held_out]
-    corrected = [line for line in held_out if line.is_corrected]
-    judges = (corrected if len(corrected) >= LEAST_JUDGES else held_out)[:MOST_JUDGES]
-    if len(judges) < LEAST_JUDGES:
+    if len(judges := _judges(training.pages)) < LEAST_JUDGES:
         return unchanged
     stock = old = judging.judge(RapidRecogniser(settings.right_to_left), judges).errors
     if current:
-        own = judging.judge(BookRecogniser(current, settings.right_to_left), judges).errors
+        own = judging.judge(recogniser_of(current, settings.right_to_left), judges).errors
         old = own if own.cost <= stock.cost else stock
     new = judging.judge(BookRecogniser(model, settings.right_to_left), judges)
     result = Trained(
@@ -102,6 +104,13 @@ def train(pages: Iterable[TrainingPage], settings: Settings, current: BookModel 
     )
 
 
+def _judges(pages: Sequence[PairedPage]) -> list[Line]:
+    """The held-out lines: people's, or else an LLM's."""
+    held_out = [line for page in pages for line in page.lines if line.is_held_out]
+    corrected = [line for line in held_out if line.is_corrected]
+    return (corrected if len(corrected) >= LEAST_JUDGES else held_out)[:MOST_JUDGES]
+
+
 def _cut(pages: Iterable[TrainingPage], settings: Settings) -> list[PairedPage]:
     chosen: list[PairedPage] = []
     frames = 0.0
@@ -115,11 +124,12 @@ def _cut(pages: Iterable[TrainingPage], settings: Settings) -> list[PairedPage]:
 class _Training:
     def __init__(self, pages: list[PairedPage], settings: Settings) -> None:
         self._right_to_left, self._random = settings.right_to_left, np.random.default_rng(0)
+        self._alphabet = settings.alphabet
         texts = [text for page in pages for text in page.texts]
         printed = [self._symbols(text) for text in texts]
         self._effort = ALPHABET_EFFORT
         if texts:
-            frames = sum(map(_width, printed)) / FRAME
+            frames = sum(map(room_for, printed)) / FRAME
             self._effort = max(math.sqrt(frames / USUAL_FRAMES), LEAST_EFFORT)
         learned = " ".join(markup.plain(text) for text in texts if not is_held_out(text))
         self._drawings = self._draw(learned, settings.alphabet)
@@ -127,7 +137,7 @@ class _Training:
         self._codec = Codec(symbol for symbols in (*printed, *drawn) for symbol in symbols)
         lines = [line for page in pages for line in page.lines]
         shown = [line.width for line in lines] if texts else [image.width for _, image in self._drawings]
-        wanted = sum(map(_width, printed or drawn))
+        wanted = sum(map(room_for, printed or drawn))
         self._stretch = float(np.clip(wanted / sum(shown), *STRETCHES)) if wanted else 1.0
         self._sampler = Sampler(lines, self._codec, self._stretch, self._right_to_left, self._random)
         self.pages = without_careless(pages) if texts else pages
@@ -135,15 +145,16 @@ class _Training:
     def from_texts(self) -> BookModel:
         for page in self.pages:
             page.pair([line.stock_reading for line in page.lines])
-        self._sampler.distort(self._taught(), int(DISTORTED_FRAMES * self._effort))
+        fitter, steps = self._fitter()
         share = DRAWN_SHARE / max(self._effort, 1)
-        drawn = Pool(self._drawn_samples(with_hints=False), share)
-        fitter, first, rest = self._fitter()
-        fitter.run([*self._text_pools(1 - share), drawn], first)
-        weights = fitter.weights
-        for page in self.pages:
-            page.pair([self._spelled(self._read(weights, line)[0]) for line in page.lines], strict=True)
-        fitter.run([*self._text_pools(1 - share), drawn], rest)
+        for number in range(ROUNDS):
+            if number == 1:  # By now the head's own reading pairs the lines better.
+                self._pair_again(fitter.weights)
+            self._sampler.distort(self._rare_ones_repeated(), int(DISTORTED_FRAMES * self._effort))
+            drawings = self._drawings[number::ROUNDS]
+            fitter.run(
+                [*self._text_pools(1 - share), Pool(self._drawn(drawings, with_hints=False), share)], steps
+            )
         lines = (self._codec.encode(self._symbols(line.text)) for line in self._taught())
         text = [label for labels in lines for label in (*labels, SPACE)][:MOST_SYMBOLS]
         return self._model(fitter.weights, text)
@@ -153,19 +164,23 @@ class _Training:
 
         None where no font draws the letters, or the book's are too unlike the fonts'.
         """
-        if not (drawn := self._drawn_samples(with_hints=True)):
+        if not (drawn := self._drawn(self._drawings, with_hints=True)):
             return None
         others = Pool(self._sampler.other_letters, OTHER_LETTERS_SHARE)
-        fitter, first, rest = self._fitter()
-        fitter.run([Pool(drawn, 1), others], rest)
+        fitter, steps = self._fitter()
+        fitter.run([Pool(drawn, 1), others], (ROUNDS - 1) * steps)
         weights, lines = fitter.weights, [line for page in self.pages for line in page.lines]
-        read = {line: self._read(weights, line) for line in lines}
-        if fmean(doubt for _, doubt in read.values()) > MOST_DOUBT:
+        if fmean(self._read(weights, line)[1] for line in lines) > MOST_DOUBT:
             return None
-        surest = sorted(lines, key=lambda line: read[line][1])[: int(SELF_TAUGHT * len(lines))]
-        self._sampler.distort(surest, int(DISTORTED_FRAMES * self._effort / 4))
-        own = [sample for line in surest for sample in self._sampler.of_labels(line, read[line][0])]
-        fitter.run([Pool(drawn, 1), Pool(own, 1), others], first)
+        teacher = recogniser_of(self._model(weights, []), self._right_to_left)
+        read = {line: words for line in lines if (words := line_words(read_line(line.strips, teacher)))}
+        ranked = sorted(read, key=lambda line: -fmean(word.confidence for word in read[line]))
+        for line in ranked[: int(SELF_TAUGHT * len(ranked))]:
+            line.text = markup.styled(
+                text := " ".join(word.text for word in read[line]), [Style.PLAIN] * len(text)
+            )
+        self._sampler.distort(self._taught(), int(DISTORTED_FRAMES * self._effort / 2))
+        fitter.run([Pool(drawn, 1), *self._text_pools(1), others], steps)
         return self._model(fitter.weights, [])
 
     def _symbols(self, text: str) -> list[str]:
@@ -173,7 +188,7 @@ class _Training:
 
     def _draw(self, text: str, alphabet: str) -> list[tuple[list[str], LineImage]]:
         random = Random(0)
-        count = int(DRAWN_LINES * min(self._effort, 1.5) * (1 if text else 1.6))
+        count = int(ROUNDS * DRAWN_LINES * min(self._effort, 1.5) * (1 if text else 1.3))
         lines = list(islice(drawn_lines(Words(text, alphabet, random), random), count))
         images = [worn(image, self._random) for _, image in lines]
         spread = usual_spread(images)
@@ -182,8 +197,18 @@ class _Training:
             for (text, _), image in zip(lines, images, strict=True)
         ]
 
-    def _drawn_samples(self, *, with_hints: bool) -> list[Sample]:
-        return [self._sampler.of_drawing(*drawing, with_hints=with_hints) for drawing in self._drawings]
+    def _drawn(self, drawings: Sequence[tuple[list[str], LineImage]], *, with_hints: bool) -> list[Sample]:
+        return [self._sampler.of_drawing(*drawing, with_hints=with_hints) for drawing in drawings]
+
+    def _pair_again(self, weights: head.Weights) -> None:
+        for page in self.pages:
+            page.pair([self._spelled(self._read(weights, line)[0]) for line in page.lines], strict=True)
+
+    def _rare_ones_repeated(self) -> list[Line]:
+        symbols = {line: set(self._codec.encode(self._symbols(line.text))) for line in self._taught()}
+        counts = Counter(symbol for own in symbols.values() for symbol in own)
+        rare = {symbol for symbol, count in counts.items() if count < RARE}
+        return [line for line, own in symbols.items() for _ in range(min(1 + len(own & rare), MOST_COPIES))]
 
     def _taught(self) -> list[Line]:
         return [line for page in self.pages for line in page.lines if line.text and not line.is_held_out]
@@ -204,13 +229,13 @@ class _Training:
             Pool(drafted, share * DRAFT_WEIGHT * len(drafted) / total),
         ]
 
-    def _fitter(self) -> tuple[Fitter, int, int]:
-        """Also the steps of the training's shorter and longer part."""
+    def _fitter(self) -> tuple[Fitter, int]:
+        """Also the steps of a round."""
         frames = [len(self._sampler.plain(line)[0]) for page in self.pages for line in page.lines]
         row = int(np.clip(1.15 * np.percentile(frames, 95), 128, MOST_ROW_FRAMES))
         weights = head.initial_weights(self._sampler.standardiser.mean.size, len(self._codec), self._random)
         steps = int(STEPS * self._effort)
-        return Fitter(weights, steps, row, self._random), (first := int(FIRST_PART * steps)), steps - first
+        return Fitter(weights, ROUNDS * steps, row, self._random), steps
 
     def _read(self, weights: head.Weights, line: Line) -> tuple[list[int], float]:
         """Its labels, and their mean doubt."""
@@ -224,9 +249,10 @@ class _Training:
         )
 
     def _model(self, weights: head.Weights, text: Sequence[int]) -> BookModel:
-        facts = Facts(symbols=self._codec.symbols, stretch=self._stretch, reads_styles=bool(text))
+        facts = Facts(
+            symbols=self._codec.symbols,
+            stretch=self._stretch,
+            reads_styles=bool(text),
+            alphabet="" if text else self._alphabet,
+        )
         return BookModel(facts, weights, self._sampler.standardiser, np.array(text, np.int32))
-
-
-def _width(symbols: Sequence[str]) -> int:
-    return sum(IDEOGRAPH_WIDTH if is_ideograph(symbol) else SYMBOL_WIDTH for symbol in symbols)
