@@ -39,10 +39,10 @@ def write(folder):
 
 
 def train_briefly(patch):
-    """In this process, and with a sixth of the usual effort."""
+    """In this process, and with a seventh of the usual effort."""
     from ml_backend.ocr.book import training
-    from ml_backend.workflow import recogniser
+    from ml_backend.workflow.recogniser import folder
 
-    patch.setattr(recogniser, "call_apart", lambda _, function, *arguments, **__: function(*arguments))
-    for name, value in {"STEPS": 200, "DISTORTED_FRAMES": 12_000, "DRAWN_LINES": 100}.items():
+    patch.setattr(folder, "call_apart", lambda _, function, *arguments, **__: function(*arguments))
+    for name, value in {"STEPS": 70, "DISTORTED_FRAMES": 4_000, "DRAWN_LINES": 40}.items():
         patch.setattr(training, name, value)

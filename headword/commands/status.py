@@ -56,6 +56,8 @@ def _show(dictionary: "DictionaryStatus") -> None:
     rows = [(state, count, ", ".join(stretches[state])) for state, count in dictionary.counts.items()]
     print_table(["State", "Pages", "Which"], rows, title=f"\n{dictionary.name}")
     print(f"Parse rules: {dictionary.rules}")
+    if dictionary.recogniser:
+        print(f"The local engine: {dictionary.recogniser['summary']}")
     cost = dictionary.cost
     budget = "" if cost["budget"] is None else f" of {dollars(cost['budget'])}"
     unpriced = f", {cost['unpriced_calls']} of them at an unknown price" if cost["unpriced_calls"] else ""

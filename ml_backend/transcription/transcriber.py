@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import zip_longest
 from typing import TYPE_CHECKING
 
 from dictionary.errors import HeadwordError
@@ -107,7 +108,8 @@ class Transcriber:
         if is_sent and not scan.text_layer and not overview.printed_lines:
             blank = Page(scan.id, no_text=True, notes=(NoteKind.BLANK(),))
             return [replace(blank, stage1=self._origin(spec)) for spec in self.readers]
-        notes = self._add_hint(sheet)
+        asked = [spec for spec, kept in zip_longest(self.readers, earlier) if not kept]
+        notes = self._add_hint(sheet) if asked != [LOCAL] or asked == self.readers else ()
         pages = []
         for index, spec in enumerate(self.readers):
             if index < len(earlier) and (kept := earlier[index]):

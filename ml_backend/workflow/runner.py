@@ -19,6 +19,7 @@ from ml_backend.workflow import repairs, second_readings, sync
 from ml_backend.workflow.book import Book
 from ml_backend.workflow.estimates import privacy_notice
 from ml_backend.workflow.fields import Fields
+from ml_backend.workflow.recogniser.workspace import WorkspaceRecogniser
 from ml_backend.workflow.rule_drafts import RuleDrafts
 from ml_backend.workflow.stage import Stage
 from ml_backend.workflow.transcripts import Transcripts
@@ -81,16 +82,20 @@ class Worker:
         self.transcripts, self.fields, self.rules = Transcripts(book), Fields(book), RuleDrafts(book)
         self.stages: dict[Kind, Stage] = {Kind.TRANSCRIPT: self.transcripts, Kind.FIELDS: self.fields}
         self.stopping = threading.Event()
+        self.recogniser = WorkspaceRecogniser(book, self.transcripts, self.stopping)
         self._news: defaultdict[Kind, set[int]] = defaultdict(set)
         self._news_lock = threading.Lock()
-        self._full_sync_due = 0.0
+        self._full_sync_due = self._further_due = 0.0
         self._redrafted: dict[Kind, tuple[int, float]] = {}
         self._halted: dict[Kind, tuple[Settings, float]] = {}
         self._losses: list[repairs.Loss] = []
         self._named_models: set[str] = set()
         self._sync = Lane(book, "sync", self._reconcile, self.stopping)
+        self._reading = Lane(book, "reading again", self._read_again, self.stopping)
         self._drafting = (
             Lane(book, "transcripts", self._transcribe, self.stopping),
+            Lane(book, "training", self._train, self.stopping),
+            self._reading,
             Lane(book, "fields", self._label, self.stopping),
             Lane(book, "learning fields", self._learn_fields, self.stopping),
         )
@@ -148,6 +153,20 @@ class Worker:
         with suppress(Timeout), self.book.lock("drafting").acquire(timeout=0):
             return self._draft_stage(self.transcripts)
         return False  # a command is drafting them
+
+    def _train(self) -> bool:
+        if has_trained := self.recogniser.train():
+            self._reading.wake()
+        return has_trained
+
+    def _read_again(self) -> bool:
+        """The pages ahead of people at once. The rest trickle."""
+        if is_ahead := self.recogniser.read_ahead():
+            self.publish()
+        elif time.monotonic() >= self._further_due and self.recogniser.read_further():
+            self.publish()
+            self._further_due = time.monotonic() + _PERIOD
+        return is_ahead
 
     def _label(self) -> bool:
         self._draft(Kind.RULES, self.rules.due(), lambda _: self.rules.draft(), lambda: 1)

@@ -9,6 +9,7 @@ from typing import Any
 from label_configs.kinds import Kind
 from ml_backend.workflow import repairs, rules
 from ml_backend.workflow.book import Book
+from ml_backend.workflow.recogniser.folder import RecogniserFolder
 from ml_backend.workflow.states import PageRow, PageState, page_rows
 from studio.projects import public_url
 from studio.store import Store
@@ -42,6 +43,8 @@ class DictionaryStatus:
     """Per stage: pages, minutes per page, and corrections per page (characters, or spans)."""
     left: dict[str, dict[str, float | None]] = field(default_factory=dict)
     """Per stage: the pages to do, their hours at that pace, and the corrections that they will need."""
+    recogniser: dict[str, Any] = field(default_factory=dict)
+    """The book's own: what it learned from and the `error` to expect, also as an English `summary`."""
 
 
 def dictionary_status(book: Book, rows: Sequence[PageRow] | None = None) -> DictionaryStatus:
@@ -68,7 +71,16 @@ def dictionary_status(book: Book, rows: Sequence[PageRow] | None = None) -> Dict
         cost=asdict(totals(store.database, book.name)) | {"budget": book.settings.max_cost},
         annotators={str(kind): done for kind, (done, _) in efforts.items()},
         left={str(kind): left for kind, (_, left) in efforts.items()},
+        recogniser=_recogniser(book),
     )
+
+
+def _recogniser(book: Book) -> dict[str, Any]:
+    record = RecogniserFolder(book.workspace.folder(book.name)).record()
+    if not (book.settings.learn and str(record)):
+        return {}
+    shown = {"has_model", "corrected", "drafted", "error", "stock_error", "failure"}
+    return record.model_dump(include=shown) | {"summary": str(record)}
 
 
 def _rules_state(task: Task | None) -> str:

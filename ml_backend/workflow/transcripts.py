@@ -12,6 +12,7 @@ from ml_backend.workflow import replacement_rules
 from ml_backend.workflow.book import Book, Latest
 from ml_backend.workflow.drafts import offer, renew, state_of
 from ml_backend.workflow.planner import Action, Options, Retry, attempts_of, is_setback, main_failure, plan
+from ml_backend.workflow.recogniser.folder import RecogniserFolder
 from ml_backend.workflow.stage import MOST_EXAMPLES, Asked, Redrafter, Stage
 from ml_backend.workflow.submissions import transcript_alone
 from studio.store.tasks import DraftKind, Task, Work
@@ -23,13 +24,15 @@ class Transcripts(Stage):
     def __init__(self, book: Book) -> None:
         super().__init__(book)
         self.overrides_file = book.workspace.folder(book.name) / "lessons.yaml"
+        self.recognisers = RecogniserFolder(book.workspace.folder(book.name))
         self._lessons: Latest[Lessons] = Latest()
         self._transcriber: Latest[Transcriber] = Latest()
 
     @property
     def transcriber(self) -> Transcriber:
-        caller = self.book.caller
-        return self._transcriber.get(caller, lambda: Transcriber(self.book.settings, caller))
+        caller, settings = self.book.caller, self.book.settings
+        model = self.recognisers.model(settings)
+        return self._transcriber.get((caller, model), lambda: Transcriber(settings, caller, model))
 
     @property
     def concurrency(self) -> int:
@@ -56,15 +59,18 @@ class Transcripts(Stage):
 
         return digest, self._lessons.get(digest, build)
 
-    def draft(self, page_id: str, retry: Retry = Retry.WAITING, *, again: bool = False) -> Asked | None:
+    def draft(
+        self, page_id: str, retry: Retry = Retry.WAITING, *, again: bool = False, read_again: bool = False
+    ) -> Asked | None:
+        """With `read_again`, only for free: to replace a reading by an older recogniser, or to add one."""
         store, transcriber = self._store, self.transcriber
         with self.book.lock("transcript", page_id):
             if (task := store.tasks.newest(Kind.TRANSCRIPT, page_id)) is None:
                 return None
             earlier = store.pages.readings(page_id) if task.version else []
-            state = state_of(task, attempts_of(earlier))
+            state = state_of(task, attempts_of(earlier, transcriber.recogniser_version))
             step = plan(state, Options(tuple(map(str, transcriber.readers)), retry, again))
-            if step.action is not Action.ASK:
+            if step.action is not Action.ASK or (read_again and not step.free):
                 return None
             digest, lessons = self.lessons()
             try:

@@ -13,7 +13,7 @@ from dictionary.errors import HeadwordError
 from dictionary.page import Page
 from dictionary.page_ids import number, pair_ids
 from dictionary.transcript import Transcript
-from ml_backend.workflow.recogniser import LEAST_DRAFTS, is_by_llm
+from ml_backend.workflow.recogniser.sources import LEAST_DRAFTS, is_by_llm
 
 
 def corrected_transcripts(folder: Path) -> dict[str, Transcript]:

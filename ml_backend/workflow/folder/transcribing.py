@@ -29,7 +29,8 @@ from ml_backend.workflow.planner import (
     main_failure,
     plan,
 )
-from ml_backend.workflow.recogniser import RecogniserFolder, Source
+from ml_backend.workflow.recogniser.folder import RecogniserFolder
+from ml_backend.workflow.recogniser.sources import Source
 
 
 @dataclass(kw_only=True)

@@ -5,6 +5,7 @@ import os
 import random
 import subprocess
 import sys
+import threading
 import time
 from dataclasses import replace
 
@@ -23,15 +24,17 @@ from ml_backend import processes
 from ml_backend.ocr.book.errors import count_errors
 from ml_backend.ocr.book.model import Trained, load_model
 from ml_backend.ocr.book.pages import Line, PairedPage, without_careless
-from ml_backend.workflow import recogniser
-from ml_backend.workflow.recogniser import RecogniserFolder, Source
+from ml_backend.workflow.recogniser import folder as recogniser
+from ml_backend.workflow.recogniser.folder import RecogniserFolder
+from ml_backend.workflow.recogniser.record import Record
+from ml_backend.workflow.recogniser.sources import SWITCH, Source
 from tests import cyrillic_book
 from tests.sheets import Sheet
 
 
 @pytest.fixture(autouse=True)
 def training_is_on(monkeypatch):
-    monkeypatch.delenv(recogniser.SWITCH, raising=False)
+    monkeypatch.delenv(SWITCH, raising=False)
 
 
 @pytest.fixture(scope="module")
@@ -39,7 +42,7 @@ def learned(tmp_path_factory):
     folder = tmp_path_factory.mktemp("book")
     texts = cyrillic_book.write(folder)
     with pytest.MonkeyPatch.context() as patch:
-        patch.delenv(recogniser.SWITCH, raising=False)
+        patch.delenv(SWITCH, raising=False)
         cyrillic_book.train_briefly(patch)
         transcribe(folder / "scans", folder / "out", pages="4")
         stock = read_pages(folder / "out")[0]
@@ -131,7 +134,7 @@ def test_it_trains_again_only_for_enough_that_is_new(tmp_path, monkeypatch):
     monkeypatch.setattr(recogniser, "call_apart", lambda *_, **__: Trained(error=0.01, judges=20))
     folder, sources = RecogniserFolder(tmp_path), [source(number) for number in range(10)]
     folder.train(sources[:8], Settings())
-    assert "training did no better" in str(folder.record())
+    assert "Training did no better" in str(folder.record())
     assert [len(folder.due(sources[:count], Settings(), 0.25)) for count in (8, 9, 10)] == [0, 0, 10]
 
 
@@ -143,10 +146,24 @@ def test_a_training_that_is_killed_leaves_the_model_and_is_still_due(learned, tm
         recogniser, "call_apart", lambda what, *_, **__: processes.call_apart(what, os._exit, 9)
     )
     folder = RecogniserFolder(tmp_path)
-    with pytest.raises(HeadwordError, match="recogniser failed: it was stopped"):
-        folder.train([source(1)], Settings())
+    folder.train([source(1)], Settings())
+    assert "recogniser failed: it was stopped" in str(folder.record())
     assert (tmp_path / recogniser.MODEL).read_bytes() == model
     assert folder.due([source(1)], Settings())
+
+
+def test_a_whole_book_is_read_again_only_when_the_corrected_pages_have_tripled():
+    record, again = Record(), []
+    for pages in range(1, 40):
+        record = record.after(Trained(b"model", corrected=pages), version=str(pages))
+        again += [pages] * (record.recent == [str(pages)])
+    assert again == [3, 9, 27]
+
+
+def test_background_work_is_given_up_when_the_backend_stops():
+    (stopping := threading.Event()).set()
+    with pytest.raises(HeadwordError, match="Waiting failed: it was stopped"):
+        processes.call_apart("Waiting", time.sleep, 600, stopping=stopping)
 
 
 def test_a_page_submitted_unchecked_is_left_out():
@@ -159,7 +176,7 @@ def test_a_page_submitted_unchecked_is_left_out():
 
 @pytest.mark.skipif(sys.platform == "win32", reason="priorities are classes there")
 def test_the_child_has_a_low_priority_and_ends_with_its_parent():
-    assert processes.call_apart("Asking", os.nice, 0, low_priority=True) >= 10
+    assert processes.call_apart("Asking", os.nice, 0, stopping=threading.Event()) >= 10
     program = (
         "import time; from ml_backend.processes import call_apart; call_apart('Waiting', time.sleep, 600)"
     )
