@@ -42,7 +42,10 @@ CASES = [
     ("lanman", "p140", ("p141", "p142")),
     ("lacombe", "p291", ("p289", "p290")),
 ]
-"""A book, the page that is counted, and those that were corrected before it. Of Lanman's, only p140 has fields."""
+"""A book, the page that is counted, and those that were corrected before it.
+
+Of Lanman's pages only p140 has fields, so its fields learn from no earlier page.
+"""
 DENSEST = "scans/macdonell/p120.jpg"
 
 
@@ -93,20 +96,23 @@ class Case:
     def drafted(self, out, *command, tree=ROOT):
         """The page as a command drafts it into a folder, which is kept."""
         if not (self.folder / out).exists():
-            headword(*command, *self.taught("--learn-from"), "--out", self.folder / out, tree=tree)
+            headword(*command, "--out", self.folder / out, tree=tree)
         return next(page for page in read_folder(self.folder / out) if page.id == self.page.id)
 
     def transcribed(self, tree):
         position = sorted(page.id for page in [self.page, *self.earlier]).index(self.page.id) + 1
         out = "text" if tree == ROOT else "released text"
-        return self.drafted(out, "transcribe", *self.scans, "--pages", position, tree=tree)
+        return self.drafted(
+            out, "transcribe", *self.scans, "--pages", position, *self.taught("--learn-from"), tree=tree
+        )
 
 
 def count_released(case, tree):
     """Version 0.2.0's counts for both stages, from its own drafts."""
     draft = case.transcribed(tree)
     command = "label", case.folder / "right", "--images", case.folder / "scans"
-    labelled = case.drafted("released labels", *command, tree=tree)
+    taught = case.taught("--learn-from") if any(page.entries for page in case.earlier) else ()
+    labelled = case.drafted("released labels", *command, *taught, tree=tree)
     texts = [page.transcript.text for page in case.earlier or [draft]]
     palette = special_letters(read_text(case.folder / "alphabet.txt"), texts)
     return (
