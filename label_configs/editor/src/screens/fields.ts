@@ -36,6 +36,7 @@ const asWork = (content: Content): Work => ({ ...content, comment: "", noText: f
 export class FieldsScreen extends TextScreen {
   readonly help = [
     [t("Label a part"), t("Click it or drag over words, then a label or its key")],
+    [t("Text above the first entry"), t("Label it as usual. It joins the page before")],
     [t("Next part, or the one before"), "Tab, Shift+Tab"],
     [t("Remove a label"), "Backspace"],
     [t("Start an entry here, or stop it starting here"), "n"],

@@ -17,6 +17,8 @@ import { TextScreen } from "./text-screen";
 export class TranscriptScreen extends TextScreen {
   readonly help = [
     [t("Correct a letter"), t("Click in the text and type, one printed line per line")],
+    [t("Page numbers and guide words"), t("Move them with “Header” or “Footer”")],
+    [t("A title page or a picture"), t("Tick “No dictionary text”")],
     [t("Bold, italic"), `${MODIFIER}B, ${MODIFIER}I`],
     [t("Next doubt, or the one before"), "F8, Shift+F8"],
     [t("Accept what is offered below the text"), "F9"],
