@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from babel import Locale
     from babel.messages import Catalog
 
 ENGLISH = "en"
@@ -26,9 +27,24 @@ def languages() -> tuple[str, ...]:
     return ENGLISH, *sorted(path.stem for path in FOLDER.glob("*.po"))
 
 
-def translations(language: str, folder: Path = FOLDER) -> NullTranslations:
+def conventions(language: str) -> "Locale":
+    """How a language writes dates, numbers and the names of languages; as English does, if that is unknown."""
+    from babel import Locale, localedata
+
+    return Locale.parse(language if localedata.exists(language) else ENGLISH)
+
+
+def own_names() -> dict[str, str]:
+    """What each language calls itself, by its code. The code stands in for an unknown name."""
+    return {
+        code: str(known.display_name) if str(known := conventions(code)) == code else code
+        for code in languages()
+    }
+
+
+def translations(language: str, folder: Path | None = None) -> NullTranslations:
     """A language's catalogue. A text that it lacks, like an unknown language, comes out in English."""
-    return _compiled(language, folder) if language in languages()[1:] else NullTranslations()
+    return _compiled(language, folder or FOLDER) if language in languages()[1:] else NullTranslations()
 
 
 def messages(language: str) -> dict[str, str]:

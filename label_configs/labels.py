@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from itertools import cycle
 
 import regex
-from babel import Locale
 
-from dictionary.catalogue import ENGLISH, N_, translations
+from dictionary.catalogue import ENGLISH, N_, conventions, translations
 from dictionary.markers import MARKERS, marker
 from dictionary.settings import Language, Settings
 
@@ -80,7 +79,7 @@ def name_of(code: str, settings: Settings, language: str = ENGLISH) -> str:
     if FIELD_NAMES[code] not in _IN_SEVERAL_LANGUAGES or code == "ps":
         return field
     named = {str(role): one for role, one in settings.languages.items()}.get(slot, Language())
-    known = Locale.parse(language).languages.get(named.tag)
+    known = conventions(language).languages.get(named.tag)
     if name := (named.name or known) if language == ENGLISH else (known or named.name):
         return translate(_IN_A_LANGUAGE).format(language=name, field=field)
     return translate(_IN_A_ROLE[slot]).format(field=field) if slot in _IN_A_ROLE else field

@@ -10,7 +10,6 @@ from collections.abc import Iterator
 from io import BytesIO
 from pathlib import Path
 
-from babel import localedata
 from babel.messages import Catalog, pofile
 from babel.messages.extract import extract_from_file
 
@@ -51,16 +50,16 @@ def _marked_in(path: Path) -> Iterator[str]:
         yield from (str(found[1]) for found in extract_from_file(method, path, keywords))
 
 
-def stored(language: str) -> Catalog:
+def stored(language: str, folder: Path) -> Catalog:
     """What a language's file holds; nothing if there is none."""
-    path = catalogue.FOLDER / f"{language}.po"
+    path = folder / f"{language}.po"
     return pofile.read_po(BytesIO(path.read_bytes())) if path.exists() else Catalog()
 
 
 def update(language: str, folder: Path = catalogue.FOLDER) -> list[str]:
     """Rewrites a language's file, and gives the texts that it has no translation for."""
     path = folder / f"{language}.po"
-    old, new = stored(language), Catalog()
+    old, new = stored(language, folder), Catalog()
     for text in home_texts() if folder == catalogue.HOME else texts():
         new.add(text, old[text].string if text in old else "").flags.clear()
     body = BytesIO()
@@ -75,7 +74,7 @@ def update(language: str, folder: Path = catalogue.FOLDER) -> list[str]:
 
 if __name__ == "__main__":
     for code in sys.argv[1:] or catalogue.languages()[1:]:
-        if not localedata.exists(code):
+        if not re.fullmatch(r"[a-z]{2,3}(_[A-Za-z]{2,4})*", code):
             sys.exit(f"{code} is not the code of a language, such as pt or zh_Hant.")
         for place in (catalogue.FOLDER, catalogue.HOME):
             print(f"{place.name}/{code}.po: {len(update(code, place))} texts to translate")

@@ -9,7 +9,7 @@ from typing import Any, Generic, TypeVar
 from urllib.parse import quote, urlencode, urlsplit
 
 import regex
-from babel import Locale, dates, numbers
+from babel import dates, numbers
 from flask import Response, current_app, g, request, url_for
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
@@ -126,18 +126,18 @@ def _runs(pages: Iterable[str]) -> list[str]:
 
 
 def _number(value: float) -> str:
-    return numbers.format_decimal(value, locale=reader())
+    return numbers.format_decimal(value, locale=catalogue.conventions(reader()))
 
 
 def _dollars(amount: float) -> str:
     pattern = "#,##0.00" if amount >= 0.1 or not amount else "0.00##"
-    return "US$\u00a0" + numbers.format_decimal(amount, pattern, locale=reader())
+    return "US$\u00a0" + numbers.format_decimal(amount, pattern, locale=catalogue.conventions(reader()))
 
 
 def _time(iso: str) -> str:
     """In the server's time zone."""
     moment = datetime.fromisoformat(iso).astimezone()
-    return f"{dates.format_date(moment, locale=reader())} {moment:%H:%M}"
+    return f"{dates.format_date(moment, locale=catalogue.conventions(reader()))} {moment:%H:%M}"
 
 
 _TEMPLATES = Environment(
@@ -157,7 +157,7 @@ _TEMPLATES.globals.update(
     studio=lambda path: link_prefix() + path,
     words=wording,
     differences=_differences,
-    languages=lambda: {code: Locale.parse(code).display_name for code in catalogue.languages()},
+    languages=catalogue.own_names,
 )
 _TEMPLATES.filters.update(
     marked=_marked,

@@ -8,7 +8,11 @@ def test_bad_requests_are_refused_and_change_nothing(demo, desk, shelve):
     shelve(labelled_page())
     task, secrets = desk.drafted_task("fields", "p1"), demo.workspace.secrets
     overlay, backend = f"/headword/tasks/{task['id']}", f"/headword/projects/{desk.project('fields')}"
-    outside = {"from_name": "field", "id": "a", "value": {"labels": ["lx"], "globalOffsets": {"start": 0, "end": 999}}}
+    outside = {
+        "from_name": "field",
+        "id": "a",
+        "value": {"labels": ["lx"], "globalOffsets": {"start": 0, "end": 999}},
+    }
     with signed_in(demo.client.url, secrets.email, secrets.password) as http:
         opening = http.post(f"{overlay}/open", json={}).json()
         work = {"result": opening["base"], "started": opening["started"], "seconds": 1, "stamp": None}
