@@ -91,6 +91,32 @@ def edited(text: str, changes: Mapping[str, Any], source: str) -> str:
     return text
 
 
+def comments(text: str) -> dict[str, list[str]]:
+    """The comments of a document, by top-level key: the lines above the key, and those within its value.
+
+    A comment that follows other text is given with that text, as a comment too, so that it keeps its subject.
+    """
+    root, _ = _parsed(text, "The text")
+    keys = [key for key, _ in root.value] if isinstance(root, yaml.MappingNode) else []
+    bare = list(text)
+    for token in yaml.scan(text, Loader=_Loader):
+        if isinstance(token, yaml.ScalarToken):
+            start, end = token.start_mark.index, token.end_mark.index
+            bare[start:end] = re.sub(r"[^\n]", "x", text[start:end])
+    found: dict[str, list[str]] = {}
+    section, waiting, starts = "", list[str](), {key.start_mark.line: key.value for key in keys}
+    for number, (line, masked) in enumerate(zip(text.split("\n"), "".join(bare).split("\n"), strict=True)):
+        is_comment = masked.lstrip().startswith("#")
+        if "#" in masked:
+            waiting.append(line.strip() if is_comment else f"# {line.strip()}")
+        if masked.strip() and not is_comment:
+            section = starts.get(number, section)
+            found.setdefault(section, []).extend(waiting)
+            waiting = []
+    found.setdefault(section, []).extend(waiting)
+    return found
+
+
 def problems(error: ValidationError) -> list[tuple[tuple[int | str, ...], str]]:
     """Each problem of a validation: the keys and indexes that lead to it, and what is wrong."""
     return [

@@ -154,6 +154,12 @@ class ParseRules(BaseModel):
         except ValidationError as error:
             raise HeadwordError(f"{source}: {yaml_text.explain(error)}") from error
 
+    @staticmethod
+    def comments(text: str) -> dict[str, list[str]]:
+        """The comments of a text that `parse` reads, by section."""
+        text = _FENCE.sub("", text).replace("\r\n", "\n")
+        return {} if text.lstrip().startswith("{") else yaml_text.comments(_LAYOUT.sub(_as_spaces, text))
+
     def to_yaml(self) -> str:
         sections = self.model_dump() | {"markers": {rule.marker: rule.description for rule in self.markers}}
         sections |= {name: list(map(_written, getattr(self, name))) for name in RULE_LISTS}

@@ -19,6 +19,7 @@ from label_configs.kinds import Json
 from ml_backend.web.editor import editor_routes
 from ml_backend.web.home import add_home
 from ml_backend.web.model import DEADLINE, MOST_WAITING, HeadwordModel
+from ml_backend.web.rules import rules_routes
 from ml_backend.web.visitor import visitor
 from ml_backend.workflow.runner import Runner
 from studio.projects import MODEL_VERSION, authorization
@@ -77,6 +78,7 @@ def create_app(runner: Runner, secret: str, deadline: float = DEADLINE) -> Flask
         return jsonify(status="ok")
 
     app.register_blueprint(editor_routes(runner))
+    app.register_blueprint(rules_routes(runner))
     add_home(app, runner)
     app.register_error_handler(Exception, _refusal)
     return app

@@ -1,51 +1,179 @@
-// The parse rules as text, beside the introduction and a sample page.
+// The parse rules as a form, beside a sample page's entries. The backend checks the rules and drafts the sample.
 
 import { t } from "../i18n";
 import { type Content, plain } from "../model/content";
-import { button, div, h } from "../shell/dom";
-import { Scan } from "./scan";
+import { read, write } from "../rules/file";
+import { RulesForm } from "../rules/form";
+import type { Checked, Opened, Proposed } from "../rules/replies";
+import { SamplePane } from "../rules/sample";
+import { button, debounced, div, fill, h } from "../shell/dom";
 import type { Host, Screen } from "./screen";
+
+const PAUSE_MS = 200;
+/** While the backend does not answer, no page has been read, or submitted rules are not yet in force. */
+const RETRY_MS = 1500;
+const MOST_RETRIES_AFTER_SUBMIT = 20;
 
 export class RulesScreen implements Screen {
   readonly element: HTMLElement;
-  readonly help = [];
+  readonly help = [
+    [t("Accept a proposed rule"), t("Tick “Use”")],
+    [t("Refuse a proposed rule"), t("Leave it unticked: a removed one may be proposed again")],
+  ] as const;
   readonly reached = 0;
-  readonly #box = h("textarea", { className: "hw-rules", spellcheck: false, ariaLabel: t("Parse rules") });
+  readonly #body = div("hw-form-pane");
+  readonly #state = h("span", { className: "hw-force", role: "status" });
+  readonly #problem = h("p", { className: "hw-slip", role: "alert", hidden: true });
+  readonly #acceptAll = button("", () => this.#form?.acceptAll(), { name: "accept" });
+  readonly #propose = button(t("Propose rules"), () => this.#askForProposals(), { name: "propose" });
+  readonly #sample: SamplePane;
+  readonly #checkSoon = debounced(PAUSE_MS, () => this.#checkInTurn());
+  #form: RulesForm | undefined;
+  #text = "";
+  #checking: Promise<unknown> = Promise.resolve();
+  #retry: ReturnType<typeof setTimeout> | undefined;
+  #retriesForForce = 0;
+  #destroyed = false;
 
-  constructor(host: Host, content: Content) {
-    const pages = host.data.pages ?? [];
-    const number = h("output");
-    let shown = 0;
-    const turn = (step: number) => {
-      shown = (shown + step + pages.length) % pages.length || 0;
-      number.value = `${shown + 1} / ${pages.length}`;
-      scan.setSource(pages[shown] ?? "");
-    };
-    const scan = new Scan(
-      "",
-      button("‹", () => turn(-1), { title: t("Previous") }),
-      number,
-      button("›", () => turn(1), { title: t("Next") }),
-    );
-    turn(0);
-    this.#box.oninput = () => host.changed(plain(this.#box.value));
+  constructor(
+    private readonly host: Host,
+    content: Content,
+  ) {
+    this.#sample = new SamplePane(host.data.pages ?? [], () => this.#checkInTurn());
+    const bar = div("hw-bar", this.#propose, this.#acceptAll);
+    const work = div("hw-work", bar, this.#problem, this.#body, div("hw-hint-bar", this.#state));
+    this.element = div("hw-screen hw-rules", this.#sample.element, work);
     this.show(content);
-    const hint = t(
-      "These rules say how the entries are built. Correct them against the pages shown, and keep the indentation.",
-    );
-    this.element = div("hw-screen", div("hw-side", scan.element), div("hw-work", this.#box, div("hw-hint-bar", hint)));
   }
 
-  start(): void {
-    this.#box.setSelectionRange(0, 0);
-    this.#box.focus();
-  }
+  start(): void {}
 
   show({ text }: Content): void {
-    this.#box.value = text;
+    [this.#text, this.#form] = [text, undefined];
+    fill(this.#body, h("p", {}, t("Opening the rules…")));
+    this.#updateButtons();
+    void this.#open();
   }
 
   flag(): void {}
 
-  destroy(): void {}
+  async obstacle(): Promise<string | undefined> {
+    const text = this.#text;
+    const checked = await this.#checkInTurn();
+    if (text !== this.#text) return this.obstacle();
+    if (!checked) return t("Not submitted: the rules cannot be checked just now. Please try again.");
+    this.#form?.goToSlip();
+    if (checked.slips.length) return t("Not submitted: a rule needs correcting. It is marked in red.");
+    this.#retriesForForce = MOST_RETRIES_AFTER_SUBMIT;
+    this.#later(() => this.#checkInTurn());
+    return undefined;
+  }
+
+  destroy(): void {
+    this.#destroyed = true;
+    clearTimeout(this.#retry);
+  }
+
+  #ask<Reply>(action: string): Promise<Reply | undefined> {
+    return this.host
+      .backend<Reply>(`rules/${action}`, { text: this.#text, sample: this.#sample.page, in_form: Boolean(this.#form) })
+      .catch(() => undefined);
+  }
+
+  #later(action: () => unknown): void {
+    clearTimeout(this.#retry);
+    if (!this.#destroyed) this.#retry = setTimeout(action, RETRY_MS);
+  }
+
+  async #open(): Promise<void> {
+    const text = this.#text;
+    const book = await this.#ask<Opened>("open");
+    if (text !== this.#text || this.#form) return;
+    if (!book) {
+      fill(this.#body, h("p", {}, t("The rules cannot be shown just now. Trying to reach the server…")));
+      return this.#later(() => this.#open());
+    }
+    const rules = read(text) ?? book.rules;
+    this.#form = rules ? new RulesForm(rules, book, () => this.#change(write(rules))) : undefined;
+    fill(this.#body, ...(this.#form ? [this.#form.element] : this.#textBox()));
+    this.#sample.open(book);
+    this.#updateButtons();
+    void this.#checkInTurn();
+  }
+
+  /** For a file with a slip, which only the plain screen or an import can bring. */
+  #textBox(): HTMLElement[] {
+    const box = h("textarea", { value: this.#text, spellcheck: false, ariaLabel: t("Parse rules") });
+    box.oninput = () => this.#change(box.value);
+    const advice = t("These rules were written as text, and have a slip. Correct it here, then open the form.");
+    return [
+      div(
+        "hw-bar",
+        advice,
+        button(t("Open the form"), () => this.show(plain(this.#text))),
+      ),
+      box,
+    ];
+  }
+
+  #change(text: string): void {
+    if (text === this.#text) return;
+    this.#text = text;
+    this.host.changed(plain(text));
+    this.#updateButtons();
+    this.#checkSoon();
+  }
+
+  #updateButtons(): void {
+    const count = this.#form?.proposals.length ?? 0;
+    this.#propose.hidden = !this.#form;
+    this.#acceptAll.hidden = !count;
+    this.#acceptAll.textContent = t("Use all proposed rules ({count})", { count });
+  }
+
+  /** One request at a time, so that fast typing does not pile work on the backend. */
+  #checkInTurn(): Promise<Checked | undefined> {
+    const text = this.#text;
+    const turn = this.#checking.then(() => (text === this.#text && !this.#destroyed ? this.#check() : undefined));
+    this.#checking = turn;
+    return turn;
+  }
+
+  async #check(): Promise<Checked | undefined> {
+    const text = this.#text;
+    const checked = await this.#ask<Checked>("check");
+    if (text !== this.#text) return undefined;
+    if (checked?.sample) this.#sample.show(checked.sample);
+    else if (!checked) this.#sample.outdate(t("The entries cannot be shown just now."));
+    else if (checked.slips.length) this.#sample.outdate(t("The entries will follow once the marked rule is complete."));
+    else this.#sample.outdate(t("No page has been read yet."));
+    if (checked) this.#report(checked);
+    const awaitsForce = !checked?.inForce && this.#retriesForForce-- > 0;
+    if (!checked || awaitsForce || !(checked.sample || checked.slips.length)) this.#later(() => this.#checkInTurn());
+    return checked;
+  }
+
+  #report({ slips, inForce }: Checked): void {
+    const unplaced = this.#form?.mark(slips) ?? slips;
+    this.#problem.hidden = !unplaced.length;
+    this.#problem.textContent = unplaced.map(({ message }) => message).join(" ");
+    this.#state.dataset.state = inForce ? "in force" : "waiting";
+    this.#state.textContent = inForce
+      ? t("These rules are in force, for every export and for the pages that nobody has labelled.")
+      : t(
+          "Not in force until you submit. Then they apply to every export, and redraft the pages that nobody has labelled.",
+        );
+  }
+
+  async #askForProposals(): Promise<void> {
+    const [form, text] = [this.#form, this.#text];
+    this.#propose.disabled = true;
+    const reply = await this.#ask<{ proposed: Proposed | null }>("propose");
+    this.#propose.disabled = false;
+    if (text !== this.#text) return this.#askForProposals();
+    if (!reply) return this.host.tell(t("No rules can be proposed just now. Please try again."));
+    if (!reply.proposed) return form?.goToSlip();
+    if (!Object.values(reply.proposed).flat().length) this.host.tell(t("The first pages suggest no further rule."));
+    form?.propose(reply.proposed);
+  }
 }

@@ -31,5 +31,7 @@ export interface Screen {
   show(content: Content): void;
   /** Marks the doubtful places of a version of the page. */
   flag(source: Content, doubts: readonly Doubt[], replace: boolean): void;
+  /** Why the work cannot be submitted as it is, if the screen knows of a reason. */
+  obstacle?(): Promise<string | undefined>;
   destroy(): void;
 }

@@ -129,6 +129,8 @@ export class Session {
     this.#busy = true;
     this.#update();
     try {
+      const refusal = !skip && this.screen.obstacle && (await this.screen.obstacle());
+      if (refusal) return this.#notices.show("submit", "warning", refusal);
       const opening = await this.#send(skip);
       if (opening && !this.#closed) this.#finish(opening);
     } catch (error) {

@@ -1,0 +1,38 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { type Row, type Rules, read, rowsByLine, SECTION_NAMES, type SectionName, write } from "../src/rules/file";
+
+const AWKWARD = ['"', "\\", ": ", " #", "{headword}", "\n", "\u2028", "\u00a0", "𒀭", "no", " ", '": "'];
+
+function rulesWith(rows: Partial<Record<SectionName, Row[]>>): Rules {
+  const sections = SECTION_NAMES.map((name) => [name, { comments: [`# about ${name}`], rows: rows[name] ?? [] }]);
+  return Object.fromEntries(sections);
+}
+
+test("whatever is typed is read back, half-written and doubled rows too", () => {
+  for (const typed of AWKWARD.flatMap((one) => AWKWARD.map((other) => one + other))) {
+    const rules = rulesWith({
+      looks: [{ look: [typed], marker: "", use: false }],
+      spellings: [
+        { key: typed, value: "" },
+        { key: typed, value: typed },
+        { key: "", value: typed },
+      ],
+      rules: [{ value: typed }],
+    });
+    assert.deepEqual(read(write(rules)), rules);
+  }
+});
+
+test("a row with nothing in it is not written, and lines are counted without it", () => {
+  const row = { key: "tch", value: "c" };
+  const rules = rulesWith({ spellings: [{}, row], looks: [{ look: [], marker: "", use: true }] });
+  assert.equal(write(rules), write(rulesWith({ spellings: [row] })));
+  assert.equal(write(rules).split("\n")[rowsByLine(rules).indexOf(row)], '  "tch": "c"');
+});
+
+test("any other YAML is left to the backend", () => {
+  const own = write(rulesWith({ repeats: [{ printed: "idem" }] }));
+  for (const text of ["", "markers:\n  lx: headword", `${own}# last`, `${own}more:`, own.replace('"idem"', "3")])
+    assert.equal(read(text), undefined);
+});
