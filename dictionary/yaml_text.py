@@ -100,7 +100,7 @@ def comments(text: str) -> dict[str, list[str]]:
     keys = [key for key, _ in root.value] if isinstance(root, yaml.MappingNode) else []
     bare = list(text)
     for token in yaml.scan(text, Loader=_Loader):
-        if isinstance(token, yaml.ScalarToken):
+        if isinstance(token, yaml.ScalarToken) and token.start_mark and token.end_mark:
             start, end = token.start_mark.index, token.end_mark.index
             bare[start:end] = re.sub(r"[^\n]", "x", text[start:end])
     found: dict[str, list[str]] = {}

@@ -46,9 +46,7 @@ class NoteKind(OutcomeKind):
     DRAFTING_STOPPED = N_("No draft yet. {detail} You can type the page, or leave it for later.")
     NO_RULES_DRAFT = N_("No draft. {failure} Please write the rules by hand.")
     RULES_UNREADABLE = N_("{detail} Please put this right; until then the earlier rules apply.")
-    RULES_PROPOSED = N_(
-        "Your corrections suggest new rules, marked “use: no”. To accept one, change its no to yes."
-    )
+    RULES_PROPOSED = N_("Your corrections suggest new rules. None acts until you choose to use it.")
 
     TEXT = "{text}"
     """Words that are not ours to translate: a model's, a person's, or an error's."""

@@ -189,7 +189,7 @@ def test_repeated_relabelling_is_proposed_on_the_rules_screen(imported, ask):
         imported.submit(imported.task("fields", page), replace(draft, spans=spans))
     ask("sync")
     ask("sync")
-    assert len(imported.tasks("rules")) == 2 and "use: no" in imported.notes("rules")
+    assert len(imported.tasks("rules")) == 2 and "suggest new rules" in imported.notes("rules")
     imported.correct("", "  use: no", "  use: yes", kind="rules")
     ask("sync")
     assert len(imported.tasks("rules")) == 2 and ask("status")["problems"] == []

@@ -15,7 +15,7 @@ from label_configs.kinds import Json
 def sections(rules: ParseRules, text: str) -> Json:
     """Each section's rows, and the comments that `text`, the rules' file, has in it."""
     comments = ParseRules.comments(text)
-    found = {
+    found: Json = {
         name: {"rows": rows(getattr(rules, name)), "comments": comments.pop(name, [])}
         for name in ParseRules.model_fields
     }

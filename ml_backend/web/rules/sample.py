@@ -49,7 +49,9 @@ def entries(pages: Sequence[Page], rules: ParseRules, settings: Settings, langua
                 for code, value, _ in entry.fields
             ],
         }
-        for (start, entry), first, end in zip(found, firsts, [*firsts[1:], len(transcript.body)], strict=False)
+        for (start, entry), first, end in zip(
+            found, firsts, [*firsts[1:], len(transcript.body)], strict=False
+        )
     ]
 
 
