@@ -42,7 +42,14 @@ def open_page() -> Any:
     """Opens a page's newest task of a stage, at a line."""
     asked = request.args
     kind = next((kind for kind in Kind if kind == asked.get("stage")), Kind.TRANSCRIPT)
-    address = _task_address(asked.get("page", ""), kind) or abort(404, _("There is no such page."))
+    if not (address := _task_address(asked.get("page", ""), kind)):
+        is_early = kind is Kind.RULES
+        abort(
+            404,
+            _("The rules are drafted once the first pages are read.")
+            if is_early
+            else _("There is no such page."),
+        )
     return redirect(address + (f"&line={line}" if (line := asked.get("line", type=int)) else ""))
 
 

@@ -15,6 +15,7 @@ from ml_backend.web.visitor import link_prefix
 from ml_backend.workflow import accepting, repairs, retrying, rules, second_readings
 from ml_backend.workflow.states import FINISHED, PageRow, PageState, next_task, page_rows
 from ml_backend.workflow.status import dictionary_status
+from studio.store.tasks import RULES_PAGE
 
 _PAGES_SHOWN = 100
 _QUEUED = (PageState.DRAFTED, PageState.SECOND_READING, PageState.FIELDS_DRAFTED, PageState.RECHECK)
@@ -59,7 +60,7 @@ def progress() -> Any:
         halts=store.halts,
         losses=repairs.losses(store),
         rules=rules.current(store),
-        rules_link=_queue(Kind.RULES),
+        rules_link=_rules_link(),
         is_drafting=not store.halts and any(card.counts[state] for state in _BEING_DRAFTED),
     )
 
@@ -69,7 +70,7 @@ def go_on() -> Any:
     """Opens the queue of her stage, which hands out page after page, or a page that the queue would not."""
     row = next_task(book(), g.visitor.id, g.visitor.name)
     if row is None:
-        return render("nothing_to_do.html", rules=rules.current(book().store), rules_link=_queue(Kind.RULES))
+        return render("nothing_to_do.html", rules=rules.current(book().store), rules_link=_rules_link())
     is_in_queue = not row.started_by and row.state in _QUEUED
     return redirect(_queue(row.stage) if is_in_queue else on_this_server(row.url))
 
@@ -129,6 +130,12 @@ def chosen_pages() -> list[str]:
     if not (text := request.values.get("pages", "").strip()):
         abort(400, _("Name the pages, such as 12-14, 20."))
     return book().select(text)
+
+
+def _rules_link() -> str:
+    """To the rules' task, once it is there. Unlike a queue, it stays open to say that they are in force."""
+    task = book().store.tasks.newest(Kind.RULES, RULES_PAGE)
+    return link("open_page", stage=Kind.RULES) if task and task.remote else ""
 
 
 def _queue(kind: Kind) -> str:

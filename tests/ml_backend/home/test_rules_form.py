@@ -4,6 +4,7 @@ import pytest
 
 from dictionary.rules import ParseRules
 from label_configs.kinds import Kind
+from ml_backend.workflow import sync
 from tests.memory_studio import PROJECTS
 
 BOOK = "Oŋāri"
@@ -77,3 +78,16 @@ def test_only_the_rules_project_and_known_pages_are_answered(ask):
     ask("check", "looks:", 404, Kind.FIELDS)
     ask("check", None, 400)
     assert ask("check", "looks:", sample="no such page")["sample"] is None
+
+
+def test_the_home_page_leads_to_the_rules_and_back_to_submitted_ones(drafted):
+    def follow():
+        [tab] = drafted.see(f"/headword/dictionaries/{BOOK}/").xpath("//nav/a[. = 'Parse rules']/@href")
+        return drafted.ask("GET", tab)
+
+    assert "once the first pages are read" in follow().text
+    drafted.runner.worker(BOOK).rules.draft()
+    sync.sync(drafted.book(BOOK))
+    drafted.submit(BOOK, "", kind=Kind.RULES)
+    [task] = drafted.studio.of_page(Kind.RULES, "")
+    assert follow().location.endswith(f"/projects/{PROJECTS[Kind.RULES]}/data?task={task['id']}")
