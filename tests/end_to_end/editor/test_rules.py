@@ -81,7 +81,7 @@ def test_rules_are_made_without_yaml_and_the_sample_follows(form, annotator, des
     screen.add("Add ~")
     screen.add("Add letters", {"Printed letters": "tch", "Written today": "c"})
     screen.add("Add letters", {"Printed letters": "kk", "Written today": "hk"})
-    screen.add("Add a part of speech", {"Printed": "n.", "Name": "Noun"})
+    screen.add("Add those of the sample page", {"Name": "Noun"})
     expect(screen.sample.locator("mark")).to_contain_text(["Noun"])
     expect(screen.values("xv")).to_have_text(["atchapiy misaw"])
     expect(screen.values("rt")).to_have_text(["atcha"] * 4)

@@ -1,6 +1,7 @@
 // Three-way merge of two people's work on a page, or of a person's work and a newer draft.
 
 import { ChangeSet } from "@codemirror/state";
+import { mergedRules } from "../rules/merge";
 import type { Content, Range, Span, Work } from "./content";
 import {
   Break,
@@ -13,6 +14,7 @@ import {
   newId,
   newline,
   overlap,
+  plain,
   slice,
   textOf,
 } from "./content";
@@ -32,6 +34,8 @@ export interface Merged {
 
 /** Both sides' changes since `base`. Mine win a conflict, and nothing changes before offset `from` of mine. */
 export function merge(base: Work, mine: Work, theirs: Work, from = 0): Merged {
+  const rules = mergedRules(base.text, mine.text, theirs.text);
+  if (rules) return { work: { ...mine, ...plain(rules) }, conflicts: [] };
   const [bases, mines, others] = [parts(base), parts(mine), parts(theirs)];
   const pieces: Content[] = [];
   const conflicts: Conflict[] = [];

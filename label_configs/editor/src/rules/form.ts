@@ -18,6 +18,7 @@ export class RulesForm implements Vocabulary {
     readonly rules: Rules,
     readonly book: Opened,
     private readonly changed: () => void,
+    private readonly sampleValues: (marker: string) => string[],
   ) {
     for (const { title, sections } of parts(book))
       this.element.append(h("h2", {}, title), ...sections.map((section) => this.#section(section)));
@@ -74,7 +75,7 @@ export class RulesForm implements Vocabulary {
   }
 
   #section(section: Section): HTMLElement {
-    const { name, title, hint, additions, onlyLlm } = section;
+    const { name, title, hint, additions, onlyLlm, fromSample } = section;
     const list = div("hw-rows");
     this.#lists.set(name, { section, list });
     list.append(...this.rules[name].rows.map((row) => this.#row(section, row)));
@@ -86,6 +87,7 @@ export class RulesForm implements Vocabulary {
         this.changed();
       }),
     );
+    if (fromSample) adders.push(button(`+ ${fromSample.text}`, () => this.#addFromSample(name, fromSample.marker)));
     const reader = this.book.usesLlm
       ? t("Only an LLM reads this")
       : t("Only an LLM reads this, and this book uses none");
@@ -93,6 +95,14 @@ export class RulesForm implements Vocabulary {
     const element = h("section", { ariaLabel: title }, heading, h("p", {}, hint), list, div("hw-bar", ...adders));
     element.dataset.section = name;
     return element;
+  }
+
+  /** Each starts by standing for itself. The sample shows a row's result, so those are left out too. */
+  #addFromSample(name: SectionName, marker: string): void {
+    const known = this.rules[name].rows.flatMap(({ key, value }) => [key, value]);
+    for (const key of new Set(this.sampleValues(marker)))
+      if (!known.includes(key)) this.#add(name, { key, value: key });
+    this.changed();
   }
 
   #add(name: SectionName, row: Row): HTMLElement {

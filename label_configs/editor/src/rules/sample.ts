@@ -41,6 +41,11 @@ export class SamplePane {
     return this.#pages.value;
   }
 
+  valuesOf(marker: string): string[] {
+    const fields = this.#shown?.entries.flatMap((entry) => entry.fields) ?? [];
+    return fields.filter((field) => field.marker === marker).map(({ value }) => value);
+  }
+
   open({ pages, sample, fields }: Opened): void {
     const chosen = this.page || sample;
     fill(this.#pages, ...pages.map((value) => h("option", { value, selected: value === chosen }, value)));

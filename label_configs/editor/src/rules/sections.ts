@@ -26,6 +26,8 @@ export interface Section {
   /** Its rules can be proposed, and switched off. */
   readonly switchable?: boolean;
   readonly onlyLlm?: boolean;
+  /** A button that adds a row for each value that the sample has in a field. */
+  readonly fromSample?: { readonly text: string; readonly marker: string };
 }
 
 export interface Part {
@@ -177,6 +179,7 @@ function exportSections({ modernTag, keptStyles }: Opened): Section[] {
       hint: t("The names that the lexicon, and so FLEx, should have for the book's labels."),
       controls: [text("key", t("Printed")), text("value", t("Name"))],
       additions: [[t("Add a part of speech"), {}]],
+      fromSample: { text: t("Add those of the sample page"), marker: "ps" },
     },
     {
       name: "styles",

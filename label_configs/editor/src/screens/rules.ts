@@ -94,7 +94,8 @@ export class RulesScreen implements Screen {
       return this.#later(() => this.#open());
     }
     const rules = read(text) ?? book.rules;
-    this.#form = rules ? new RulesForm(rules, book, () => this.#change(write(rules))) : undefined;
+    const sampleValues = (marker: string) => this.#sample.valuesOf(marker);
+    this.#form = rules ? new RulesForm(rules, book, () => this.#change(write(rules)), sampleValues) : undefined;
     fill(this.#body, ...(this.#form ? [this.#form.element] : this.#textBox()));
     this.#sample.open(book);
     this.#updateButtons();
