@@ -92,7 +92,7 @@ def _pitch(ink: Array) -> float:
 
 def _head_end(letters: Boxes, rules: Array, size: float, pitch: float) -> float:
     grid = _middles(letters, size)
-    end, top, levels, has_head = -np.inf, 0, grid.row(letters.y), False
+    end, top, levels, has_stamp = -np.inf, 0, grid.row(letters.y), False
     if len(grid.ink) < 5 * pitch:
         return end
     for (_, bottom), (following, _) in pairwise(stretches(inked_rows(grid.ink))[:5]):
@@ -103,13 +103,14 @@ def _head_end(letters: Boxes, rules: Array, size: float, pitch: float) -> float:
             break  # Several lines, or a section's initial.
         upper, lower = grid.top + bottom * grid.cell, grid.top + following * grid.cell
         ruled = ((upper < rules) & (rules < lower)).any() and row.mean() < _RULED_HEAD_FILL
-        if has_head and not _is_scattered(row):
-            break  # Beyond the running head there is at most a page number or a stamp.
+        if has_stamp and not _is_scattered(row):
+            break
         if ruled or _stands_apart(row, grid.ink[following:], following - bottom, pitch):
             end, top = (upper + lower) / 2, following
-            if _is_scattered(row) or has_head:
-                break
-            has_head = own.span > _WIDEST_PAGE_NUMBER * size
+            if own.span > _WIDEST_PAGE_NUMBER * size:
+                if has_stamp or ruled or len(stretches(row, bridge=3 * CELLS)) > 1:
+                    break  # Beyond the running head there is at most a page number or a stamp.
+                has_stamp = True
     return end
 
 

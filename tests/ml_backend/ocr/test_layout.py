@@ -75,6 +75,15 @@ def test_footnotes_go_to_the_footer_but_not_what_follows_a_centred_rule(left, ex
     assert counts(sheet.scan()) == expected
 
 
+def test_a_section_letter_beside_a_first_line_is_no_second_header():
+    sheet = (
+        Sheet().write(10, 25, "abeng").write(385, 25, "dolu").rule(10, 30, 410, 30).write(115, 70, "a", 14)
+    )
+    sheet.column(40, 95, 160, 30)
+    sheet.write(217, 70, "<b>dolu</b>     n     a river     stone").column(217, 82.5, 160, 31)
+    assert counts(sheet.scan()) == [1, 31, 32, 0]
+
+
 def test_a_paragraph_above_the_columns():
     sheet = Sheet()
     sheet.column(40, 70, 340, 6)
