@@ -3,7 +3,7 @@
 python -m benchmarks.recogniser [--data DIR] [--fonts DIR] [--keep DIR] [ROW...]
 
 The rows `arabic` and `hebrew` need Lateef and Frank Ruehl CLM (Debian's fonts-sil-lateef and culmus),
-unpacked under --fonts and not installed.
+unpacked under --fonts and not installed. Each book's first row needs the Tesseract models in `TESSERACT`.
 """
 
 import random
@@ -11,27 +11,44 @@ import re
 import resource
 import tempfile
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 
 import pymupdf
 from rapidfuzz.distance import Levenshtein
 
-from benchmarks.harness import parser_with_data
+from benchmarks.harness import cpu_seconds, parser_with_data
 from benchmarks.recogniser.typeset import typeset
 from converters.inputs import read_pages
 from converters.page_folder import write_page
+from converters.page_folder.record import STATE
 from converters.scans import open_source
 from converters.text_files import read_text, write_file
 from dictionary import markup
 from dictionary.page import Origin, Page
+from dictionary.scan import Scan
 from dictionary.settings import Settings
 from dictionary.transcript import Transcript
 from evaluation.method import Method
 from evaluation.transcripts.score import TranscriptScore, score_transcript
 from headword.jobs.transcribe import transcribe
+from ml_backend.engines.base import Request
+from ml_backend.engines.local import LocalEngine
+from ml_backend.engines.tesseract import TesseractEngine
+from ml_backend.workflow.recogniser.folder import RecogniserFolder
 
 JAPHUG = "a ɤ e i o u ɯ y p ph b mb t th d nd ts dz tɕ dʑ tʂ dʐ c ɟ k g q ɢ m n ɲ ŋ ɴ s z ɕ ʑ ʂ ʐ x ɣ χ ʁ h w β l ɬ r j f v á ɤ́ é í ó ú ɯ́"  # noqa: E501
 ALTERED = 0.03
+TESSERACT = {
+    "lanman": "eng",
+    "japhug": "fra",
+    "apte": "eng+san",
+    "bopp": "lat+san",
+    "lacombe": "fra",
+    "arabic": "ara+eng",
+    "hebrew": "heb+eng",
+}
+"""The languages with which `tesseract:` is timed on each book."""
 
 
 @dataclass(frozen=True)
@@ -46,8 +63,9 @@ class Row:
 
 
 ROWS = {
-    **{book: Row(book) for book in ("lanman", "japhug", "apte", "bopp", "lacombe", "arabic", "hebrew")},
+    **{book: Row(book) for book in TESSERACT},
     "japhug-alphabet": Row("japhug", 0, JAPHUG),
+    "apte-hundred": Row("apte-repeated", 100),
     "apte-seven": Row("apte", 7),
     "apte-drafts": Row("apte", 7, as_drafts=True),
     "apte-careless": Row("apte", careless=True),
@@ -68,7 +86,11 @@ def find_book(name: str, data: Path, fonts: Path, work: Path) -> tuple[Path, lis
             if not (path := folder / f"p{number}.png").exists():
                 page.get_pixmap(dpi=200).save(path)
         return folder, sorted(data.glob("born-digital/japhug/*.gold.txt"))
-    if name not in ("arabic", "hebrew"):
+    if name == "apte-repeated":  # For the cost of training alone: its last pages are among the first.
+        if not folder.exists():
+            for path, copy in product(data.glob("books/apte/*/p*"), range(1, 12)):
+                write_file(folder / path.parent.name / f"p{copy:02}{path.name[1:]}", path.read_bytes())
+    elif name not in ("arabic", "hebrew"):
         folder = data / "books" / name
     elif not folder.exists():
         typeset(name.capitalize(), fonts, folder)
@@ -93,7 +115,22 @@ def measure(name: str, data: Path, fonts: Path, work: Path) -> str:
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     seconds = sum(after[:2]) - sum(before[:2])
     figures = scores(read_pages(out), [read_text(gold).splitlines() for gold in golds[-3:]])
-    return f"{name}: {figures}; training {seconds:.0f} CPU s, peak so far {after.ru_maxrss // 1024} MB"
+    said = f"{name}: {figures}; training {seconds:.0f} CPU s, peak so far {after.ru_maxrss // 1024} MB"
+    return said + (
+        f"; {speed(open_source(scans)[-2].load(), name, out, settings)}" if name in TESSERACT else ""
+    )
+
+
+def speed(scan: Scan, book: str, out: Path, settings: Settings) -> str:
+    """CPU time for a page with the trained model, and with Tesseract."""
+    request = Request(
+        "transcript", scan.id, "", (scan,), recogniser=RecogniserFolder(out / STATE).model(settings)
+    )
+    ours, theirs = (
+        cpu_seconds(engine.complete, request)
+        for engine in (LocalEngine(settings), TesseractEngine(TESSERACT[book], settings))
+    )
+    return f"a page takes {ours:.1f} s, and {theirs:.1f} s with Tesseract"
 
 
 def altered(text: str) -> str:
