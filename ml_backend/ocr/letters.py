@@ -32,6 +32,8 @@ _RAISED_BY = 0.3
 """A raised digit has no ink below this height above the baseline."""
 _NARROW_SPACE, _WIDE_SPACE, _UNSPACED_GAP = 0.25, 0.8, 1.5
 """By so much a gap exceeds those around it: with the model's faintest hint, with none, and within Han."""
+_MIXED_GAP = 0.4
+"""The least gap that is a space between Han and a letter of a spaced script."""
 _SPACED_OUT = 1.4
 """In a letter-spaced word, a gap of less than this many times the usual is still within the word."""
 _FAINT_SPACE, _SPACE_BEFORE_STOP, _SPACE_IN_SPACED_WORD = 0.02, 0.9, 0.98
@@ -155,7 +157,10 @@ def _is_space(letters: list[Letter], gaps: list[tuple[float, float]], index: int
     if UNREAD in (before.text, letter.text):
         return gap > _NARROW_SPACE
     if UNSPACED.search(before.text + letter.text):
-        return letter.space > 0.5 or gap > _UNSPACED_GAP
+        is_mixed = all(map(str.isalpha, pair := (before.text, letter.text))) and not all(
+            map(UNSPACED.match, pair)
+        )
+        return letter.space > 0.5 or gap > (_MIXED_GAP if is_mixed else _UNSPACED_GAP)
     near = [width for width, _ in gaps[max(0, index - 4) : index - 1] + gaps[index : index + 3]]
     usual = median(near) if near else 0.0
     if (

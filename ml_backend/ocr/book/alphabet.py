@@ -18,7 +18,7 @@ from ml_backend.ocr.rapid import RapidRecogniser
 from ml_backend.ocr.strips import Strip
 from ml_backend.ocr.words import UNREAD, Recogniser, Word
 
-STOCK_MARGIN = 0.7
+STOCK_MARGIN = 0.9
 """The stock model's letter stays if its word has this much more confidence than the head's."""
 _LONE_MARK = regex.compile(r"(?<![\p{L}\p{M}])\p{M}")
 
@@ -37,11 +37,12 @@ class AlphabetRecogniser:
         self._own, self._stock = BookRecogniser(model, right_to_left), RapidRecogniser(right_to_left)
         self.version = model.version
         alphabet = unicodedata.normalize("NFD", model.facts.alphabet.lower())
+        self._marks = set(filter(unicodedata.combining, alphabet))
         self._listed = set(graphemes(alphabet))
         self._lone_marks = str.maketrans("", "", "".join(_LONE_MARK.findall(alphabet)))
 
     def read(self, strip: Strip) -> list[Word]:
-        stock, own = _letters(self._stock.read(strip)), _letters(self._own.read(strip))
+        stock, own = _letters(self._stock.read(strip)), self._tidied(_letters(self._own.read(strip)))
         blocks = Levenshtein.opcodes([text for text, _ in stock], [text for text, _ in own])
         merged: _Letters = []
         for is_equal, group in groupby(blocks, key=lambda block: block.tag == "equal"):
@@ -50,6 +51,17 @@ class AlphabetRecogniser:
             merged += new if not is_equal and self._is_better(new, old) else old
         runs = (list(run) for is_space, run in groupby(merged, key=lambda one: not one[1]) if not is_space)
         return list(map(_word, runs))
+
+    def _tidied(self, letters: _Letters) -> _Letters:
+        """Without marks that the alphabet lacks, and capitals within a word. Fonts teach both by chance."""
+        tidied: _Letters = []
+        for text, word in letters:
+            if script_of(text) == "Latn":
+                base, *marks = unicodedata.normalize("NFD", text)
+                base = base.lower() if tidied and tidied[-1][0].islower() else base
+                text = unicodedata.normalize("NFC", base + "".join(filter(self._marks.__contains__, marks)))
+            tidied.append((text, word))
+        return tidied
 
     def _is_better(self, new: _Letters, old: _Letters) -> bool:
         brought = [word.confidence for text, word in new if word and self._is_in_alphabet(text)]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from typing import NamedTuple
+from unicodedata import category
 
 import cv2
 import numpy as np
@@ -19,8 +20,8 @@ TALL_LINES = 85
 """The percentile of a page's lines that sets its scale. Where scripts mix, the taller one decides."""
 LARGE_TYPE = 1.4
 """A line this many times the page's scale, such as a section's initial, gets its own."""
-SYMBOL_WIDTH, IDEOGRAPH_WIDTH = 14, 35
-"""Pixels of the trunk's input. More cost time and read no better."""
+SYMBOL_WIDTH, MARK_WIDTH, IDEOGRAPH_WIDTH = 14, 28, 35
+"""Pixels of the trunk's input. Marks and conjuncts crowd into few frames, so their scripts get more room."""
 
 
 class LineImage(NamedTuple):
@@ -55,7 +56,10 @@ def line_image(dark: Array, page_spread: float) -> LineImage:
 
 def room_for(symbols: Iterable[str]) -> int:
     """The width of the trunk's input that a line of these symbols needs."""
-    return sum(IDEOGRAPH_WIDTH if is_ideograph(symbol) else SYMBOL_WIDTH for symbol in symbols)
+    return sum(
+        IDEOGRAPH_WIDTH if is_ideograph(one) else MARK_WIDTH if category(one[-1])[0] == "M" else SYMBOL_WIDTH
+        for one in symbols
+    )
 
 
 def fitted(line: LineImage, stretch: float) -> Array:

@@ -38,8 +38,8 @@ class Facts(BaseModel):
     """False where no line that it learned from told bold and italic."""
     alphabet: str = ""
     """Given only if it learned from nothing else."""
-    calibration: tuple[float, float] = (1.0, 0.0)
-    """The slope and offset that fit the log odds of a wrong word to this book."""
+    calibration: tuple[float, float] = (0.6, -0.1)
+    """The slope and offset from the log odds of the decoder's doubt to those of a wrong word."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,10 +89,10 @@ class Trained(NamedTuple):
     """Pages that the new one learned from."""
     drafted: int = 0
     error: float | None = None
-    """The best one's character error on the held-out lines."""
+    """The best one's character error, as it is to be expected on unread pages."""
     stock_error: float | None = None
     judges: int = 0
-    """The number of those lines."""
+    """The number of held-out lines from which those come."""
 
 
 def load_model(path: Path) -> BookModel:

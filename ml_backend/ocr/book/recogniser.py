@@ -1,5 +1,6 @@
 """Reads a line with a book's own model."""
 
+import math
 import unicodedata
 from bisect import bisect
 from collections.abc import Sequence
@@ -12,7 +13,6 @@ from dictionary import markup
 from dictionary.markup import Style
 from ml_backend.ocr.book import head
 from ml_backend.ocr.book.codec import OTHER, SPACE
-from ml_backend.ocr.book.confidence import LineEvidence
 from ml_backend.ocr.book.decoding import Decoded, decode
 from ml_backend.ocr.book.frames import FEATURE_UNIT
 from ml_backend.ocr.book.images import fitted, line_image
@@ -26,6 +26,7 @@ from ml_backend.ocr.words import UNREAD, Word
 
 STYLE_CHANGE, STYLE_CHANGE_IN_A_WORD = 1.0, 6.0
 """What a change of style costs, in log chance: beside a space or a sign, and between two letters."""
+LEAST_DOUBT = 1e-4
 
 
 class _Symbol(NamedTuple):
@@ -52,7 +53,6 @@ class BookRecogniser:
         found = [each for _, each in named]
         spelled = to_spelling([text for text, _ in named], self._right_to_left)
         symbols = [_Symbol(text, place, found[place].frame) for place, text in spelled]
-        evidence = LineEvidence(found, classes, model.codec.hints(stock), model)
         # The places of the line's ends and spaces, and their pixels.
         cuts = [-1, *(place for place, each in enumerate(found) if each.label == SPACE), len(found)]
         frames = [0, *(found[place].frame for place in cuts[1:-1]), len(classes)]
@@ -64,7 +64,8 @@ class BookRecogniser:
             text = markup.clean(markup.write((symbol.text, style) for symbol, style in pairs))
             if not is_space and (plain := markup.plain(text)):
                 after = bisect(cuts, pairs[0][0].place)
-                confidence = evidence.confidence(cuts[after - 1] + 1, cuts[after])
+                # A doubtful space counts against the word on its left.
+                confidence = self._confidence(found[cuts[after - 1] + 1 : cuts[after] + 1])
                 styles = tuple(markup.styles(text)) if model.facts.reads_styles else ()
                 words.append(Word(plain, edges[after - 1], edges[after], confidence, styles))
         return words
@@ -75,6 +76,13 @@ class BookRecogniser:
         features = network().features(fitted(line_image(strip.dark, strip.page_spread), model.facts.stretch))
         stock = network().chances(features)
         return *predict(model.weights, model.standardiser(features), model.codec.hints(stock)), stock
+
+    def _confidence(self, word: Sequence[Decoded]) -> float:
+        """The chance that it is right. Symbols with one and the same doubt have one rival."""
+        sure = math.prod(1 - doubt for doubt in {each.doubt for each in word})
+        sure = min(max(sure, LEAST_DOUBT), 1 - LEAST_DOUBT)
+        slope, offset = self._model.facts.calibration
+        return 1 / (1 + math.exp(slope * math.log((1 - sure) / sure) + offset))
 
     def _named(self, found: Decoded, unknown: Chances) -> tuple[str, Decoded]:
         """Its symbol. The stock model names an `OTHER`, and adds its own doubt."""

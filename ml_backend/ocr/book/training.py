@@ -8,7 +8,6 @@ import math
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from itertools import islice
 from random import Random
 from statistics import fmean
@@ -30,27 +29,25 @@ from ml_backend.ocr.book.images import LineImage, line_image, room_for, usual_sp
 from ml_backend.ocr.book.language import MOST_SYMBOLS
 from ml_backend.ocr.book.model import BookModel, Facts, Trained
 from ml_backend.ocr.book.pages import (
-    LEAST_JUDGES,
     Line,
     PairedPage,
     TrainingPage,
     is_held_out,
     without_careless,
 )
-from ml_backend.ocr.book.recogniser import BookRecogniser, predict
+from ml_backend.ocr.book.recogniser import predict
 from ml_backend.ocr.book.samples import Sampler
 from ml_backend.ocr.book.symbols import ANY_IDEOGRAPH, to_print, to_spelling
 from ml_backend.ocr.network import FRAME
-from ml_backend.ocr.rapid import RapidRecogniser
 from ml_backend.ocr.reading import line_words, read_line
 
 USUAL_FRAMES = 45_000
 """Three dense pages. The amounts below are for these, and grow with the square root of what there is."""
 ROUNDS = 3
 """Each has distorted copies and drawn lines of its own, so that few are in memory at once."""
-STEPS = 480
-DISTORTED_FRAMES = 80_000
-DRAWN_LINES = 700
+STEPS = 380
+DISTORTED_FRAMES = 55_000
+DRAWN_LINES = 550
 """In a round."""
 LEAST_EFFORT, ALPHABET_EFFORT = 0.6, 0.6
 RARE, MOST_COPIES = 8, 3
@@ -65,7 +62,6 @@ OTHER_LETTERS_SHARE = 0.08
 SELF_TAUGHT = 0.7
 """The share of unread lines, the surest, that teach their own reading."""
 STRETCHES = (0.6, 1.4)
-MOST_JUDGES = 150
 MOST_DOUBT = 0.25
 """For each symbol. A model that knows only drawn lines and doubts more than this cannot read the book."""
 MOST_ROW_FRAMES = 960
@@ -80,35 +76,10 @@ def train(pages: Iterable[TrainingPage], settings: Settings, current: BookModel 
     if not chosen[0].texts:
         model = training.from_alphabet()
         return Trained(model.to_bytes()) if model else unchanged
-    model = training.from_texts()
-    if len(judges := _judges(training.pages)) < LEAST_JUDGES:
+    right_to_left = settings.right_to_left
+    if not current and judging.is_well_read(training.pages, right_to_left):
         return unchanged
-    stock = old = judging.judge(RapidRecogniser(settings.right_to_left), judges).errors
-    if current:
-        own = judging.judge(recogniser_of(current, settings.right_to_left), judges).errors
-        old = own if own.cost <= stock.cost else stock
-    new = judging.judge(BookRecogniser(model, settings.right_to_left), judges)
-    result = Trained(
-        keeps_current=old is not stock, error=old.rate, stock_error=stock.rate, judges=len(judges)
-    )
-    if new.errors.cost >= old.cost or new.errors.letters > old.letters:
-        return result
-    facts = model.facts.model_copy(update={"calibration": judging.calibrated(model.facts.calibration, new)})
-    by_people = sum(page.is_corrected for page in training.pages)
-    return result._replace(
-        model=replace(model, facts=facts).to_bytes(),
-        keeps_current=False,
-        corrected=by_people,
-        drafted=len(training.pages) - by_people,
-        error=new.errors.rate,
-    )
-
-
-def _judges(pages: Sequence[PairedPage]) -> list[Line]:
-    """The held-out lines: people's, or else an LLM's."""
-    held_out = [line for page in pages for line in page.lines if line.is_held_out]
-    corrected = [line for line in held_out if line.is_corrected]
-    return (corrected if len(corrected) >= LEAST_JUDGES else held_out)[:MOST_JUDGES]
+    return judging.best_of(training.from_texts(), current, training.pages, right_to_left)
 
 
 def _cut(pages: Iterable[TrainingPage], settings: Settings) -> list[PairedPage]:
@@ -141,10 +112,10 @@ class _Training:
         self._stretch = float(np.clip(wanted / sum(shown), *STRETCHES)) if wanted else 1.0
         self._sampler = Sampler(lines, self._codec, self._stretch, self._right_to_left, self._random)
         self.pages = without_careless(pages) if texts else pages
-
-    def from_texts(self) -> BookModel:
         for page in self.pages:
             page.pair([line.stock_reading for line in page.lines])
+
+    def from_texts(self) -> BookModel:
         fitter, steps = self._fitter()
         share = DRAWN_SHARE / max(self._effort, 1)
         for number in range(ROUNDS):
