@@ -99,12 +99,13 @@ class Case:
             headword(*command, "--out", self.folder / out, tree=tree)
         return next(page for page in read_folder(self.folder / out) if page.id == self.page.id)
 
+    def only(self, pages):
+        ids = sorted(page.id for page in [self.page, *self.earlier])
+        return "--pages", ",".join(str(ids.index(page.id) + 1) for page in pages)
+
     def transcribed(self, tree):
-        position = sorted(page.id for page in [self.page, *self.earlier]).index(self.page.id) + 1
-        out = "text" if tree == ROOT else "released text"
-        return self.drafted(
-            out, "transcribe", *self.scans, "--pages", position, *self.taught("--learn-from"), tree=tree
-        )
+        command = "transcribe", *self.scans, *self.only([self.page]), *self.taught("--learn-from")
+        return self.drafted("text" if tree == ROOT else "released text", *command, tree=tree)
 
 
 def count_released(case, tree):
@@ -125,8 +126,10 @@ def count_editor(case, space, annotator):
     """Today's counts for both stages, from today's drafts. The export must then be right."""
     page, where = case.page, ("--workspace", space.path)
     case.transcribed(ROOT)
-    given = "--drafts", case.folder / "text", *case.taught("--corrected")
-    headword("import", *case.scans, "--name", case.name, *given, *where)
+    command = "import", *case.scans, "--name", case.name, *where
+    if case.earlier:
+        headword(*command, *case.only(case.earlier), *case.taught("--corrected"))
+    headword(*command, *case.only([page]), "--drafts", case.folder / "text")
     desk = Desk(connect(space), space.path, case.name)
     annotator.show(desk, "transcript", page.id)
     annotator.page.locator(".hw-following").wait_for()
