@@ -9,7 +9,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from babel import Locale
 from flask import Blueprint, abort, jsonify, request
 from pydantic import BaseModel, ValidationError
 
@@ -18,6 +17,7 @@ from dictionary import catalogue
 from dictionary.errors import HeadwordError
 from dictionary.markers import MARKERS
 from dictionary.page import Flag, Page
+from label_configs import palette
 from label_configs.codec import fields, fixed_text, transcript
 from label_configs.codec.boxes import annotators_notes
 from label_configs.kinds import Json, Kind
@@ -94,8 +94,9 @@ def _wording(asked: _Request) -> Json:
     book, code = asked.worker.book, language()
     reply = {
         "language": code,
-        "languages": {one: Locale.parse(one).display_name for one in catalogue.languages()},
+        "languages": catalogue.own_names(),
         "messages": catalogue.messages(code),
+        "palette": palette.keys(book.settings.alphabet, book.store.record.typed_letters),
         "names": {},
         "used": [],
         "listed": [],
@@ -170,14 +171,16 @@ def _rest(asked: _Request) -> Json:
     """The spans from `start` on, drafted again from those before it."""
     if asked.kind is not Kind.FIELDS:
         abort(400, "Only fields can be drafted again.")
-    book = asked.worker.book
-    drafted = book.store.tasks.drafted_page(asked.task)
-    page = replace(
-        located(book, asked.page), stage2=drafted and drafted.stage2
-    )  # a model's reply still counts
-    page = asked.worker.fields.labeller().draft_rest(page, asked.body.start)
+    book, page = asked.worker.book, asked.page
+    text, drafted = book.store.tasks.text(asked.task), book.store.tasks.drafted_page(asked.task)
+    _, offset_in_text = fixed_text.decode(text, asked.body.result)
+    if not 0 <= (start := offset_in_text(asked.body.start)) <= len(page.transcript.text):
+        abort(400, "start is outside the page's text.")
+    # The origin holds a model's reply, which still counts.
+    page = replace(located(book, page), stage2=drafted and drafted.stage2)
+    page = asked.worker.fields.labeller().draft_rest(page, start)
     spans = fields.encode(replace(page, notes=(), flags=(), stage2=None))
-    return {"result": spans + fixed_text.encode(page.transcript, book.store.tasks.text(asked.task))}
+    return {"result": spans + fixed_text.encode(page.transcript, text)}
 
 
 _ACTIONS: dict[str, Callable[[_Request], Json]] = {

@@ -3,6 +3,7 @@ import { test } from "node:test";
 import { textOf } from "../src/model/content";
 import { merge } from "../src/model/merge";
 import { isSameWork } from "../src/saving/fingerprint";
+import { onWords } from "../src/saving/submitting";
 import { boxes, chance, fields, labels, PIECES, place, transcript } from "./pages";
 
 test("both people's corrections are kept, within one line too", () => {
@@ -59,5 +60,15 @@ test("a side that changed nothing gives way wholly, and equal changes are made o
       const { work, conflicts } = merge(base, mine, theirs);
       assert.ok(isSameWork(work, other) && !conflicts.length, `seed ${seed}`);
     }
+  }
+});
+
+test("a disagreement lies on words, even where she added only an ending or deleted the text", () => {
+  for (const mine of ["aba idem mine\nnext", "aba \nnext"]) {
+    const theirs = mine.includes("mine") ? "aba idem theirs\nnext" : "aba other\nnext";
+    const { work, conflicts } = merge(transcript(["aba idem\nnext"]), transcript([mine]), transcript([theirs]));
+    const place = onWords(work.text, conflicts[0] ?? assert.fail());
+    assert.match(work.text.slice(place.from, place.to), /^\S.*\S$/s);
+    assert.equal((work.text.slice(0, place.from) + place.theirs + work.text.slice(place.to)).trim(), theirs);
   }
 });

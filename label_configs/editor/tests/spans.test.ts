@@ -25,7 +25,9 @@ test("the same label resizes a field; relabelling keeps its id and value, and re
   const { id = "" } = PAGE.spans[2] ?? {};
   const valued = withValue(PAGE, id, "rain");
   assert.deepEqual(label(valued, "cold, clear water", "de").spans[2], { ...valued.spans[2], marker: "de" });
-  assert.deepEqual(label(valued, "water", "ge").spans.slice(2), [{ id, marker: "ge", ...place(PAGE, "water") }]);
+  assert.deepEqual(label(valued, "water", "ge").spans.slice(2), [
+    { id, marker: "ge", byHand: true, ...place(PAGE, "water") },
+  ]);
 });
 
 test("a caret in an unlabelled word means that word and no other part", () => {

@@ -125,6 +125,8 @@ test("a sign's fix is offered in like surroundings, and a style for words of one
   const offered = (page: Typist) => boxes(followed(page.content, suggestionOf(page.state) ?? assert.fail()))[1];
   assert.equal(offered(typist("a 'dog' 'cat' it's").select("'").type("‘")), "a ‘dog' ‘cat' it's");
   assert.equal(offered(typist("√ kam a √ kas b").select(" ").erase()), "√kam a √kas b");
+  for (const added of ["\ufffd", "!", " word"])
+    assert.equal(suggestionOf(typist("a. a. b.").select(caretAt(3)).type(added).state), undefined);
   assert.equal(suggestionOf(typist("a b c d").select(" ").erase().state), undefined);
   const { content } = typist("ÂKWA eau, AMAW. A λόγος").select("ÂKWA").run(toggleStyle(BOLD));
   const styled = followed(content, restyling(content, place(content, "ÂKWA"), BOLD) ?? assert.fail());

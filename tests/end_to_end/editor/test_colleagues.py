@@ -20,10 +20,10 @@ def test_the_second_person_is_told_and_cannot_submit_over_unseen_work(
     expect(annotator.notice("people")).to_contain_text(colleague.name)
 
     colleague.retype("rain", "snow")
-    colleague.retype("sing", "chant")
+    colleague.retype("sing", "sing on")
     colleague.submit()
     annotator.retype("stone", "rock")
-    annotator.retype("sing", "hum")
+    annotator.retype("sing", "sing up")
     annotator.press("Control+Enter")
     question = annotator.page.locator(".hw-editor dialog")
     expect(question).to_contain_text(colleague.name)
@@ -34,7 +34,7 @@ def test_the_second_person_is_told_and_cannot_submit_over_unseen_work(
     annotator.press("F8", "F9")
     annotator.submit()
     assert export()["p1.txt"].splitlines()[1:] == [
-        line.replace("rain", "snow").replace("sing", "chant").replace("stone", "rock") for line in LINES
+        line.replace("rain", "snow").replace("sing", "sing on").replace("stone", "rock") for line in LINES
     ]
 
 
@@ -87,3 +87,5 @@ def test_the_page_after_a_submit_has_what_it_taught(annotator, colleague, desk, 
     colleague.page.locator(".hw-notice").get_by_text("Use it").click()
     headwords = [line.partition("</b>")[0][3:] for line in colleague.lines()[1:]]
     assert headwords == ["aña", "koña", "ŋiru", "maŋ", "tuŋo", "ŋeka"] and "pot" in colleague.lines()[2]
+    colleague.show(desk, "transcript", "p1")
+    expect(colleague.notice("unfinished")).to_contain_text("p4")

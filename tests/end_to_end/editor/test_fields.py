@@ -109,6 +109,8 @@ def test_the_rest_is_drafted_again_from_the_first_entries(annotator, desk, shelv
     annotator.show(desk, "fields", "p1")
     for meaning in ("water", "net", "stone"):
         annotator.relabel(meaning, "j")
+    annotator.wait_until("saved")
+    annotator.show(desk, "fields", "p1")  # the caret is back in the first entry, and her labels still stand
     annotator.press("F4")
     expect(annotator.page.locator(".hw-field[data-marker=gn]")).to_have_text(list(words.values()))
     annotator.press("Control+z")

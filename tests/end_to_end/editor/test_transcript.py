@@ -59,7 +59,7 @@ def test_doubts_suggestions_the_palette_and_the_header(annotator, desk, shelve, 
     expect(annotator.page.locator(".hw-doubt")).to_have_count(0)
 
     annotator.retype("rn", "m")
-    expect(annotator.page.locator(".hw-hints")).to_contain_text("elsewhere on the page: 2")
+    expect(annotator.page.locator(".hw-hints")).to_contain_text("Places: 2")
     annotator.press("F9", "Control+f")
     annotator.page.get_by_label("Find", exact=True).fill("vv")
     annotator.page.get_by_label("Replace with").fill("w")
@@ -164,3 +164,6 @@ def test_each_annotator_chooses_a_language_and_a_link_names_a_line(annotator, co
     annotator.page.get_by_label("No dictionary text").check()
     annotator.submit()
     assert desk.corrected("p1").no_text
+    expect(annotator.page.get_by_role("link", name="Next page")).to_be_visible()
+    annotator.page.get_by_title("All dictionaries").click()
+    expect(annotator.page.get_by_role("link", name=desk.name, exact=True).first).to_be_visible()

@@ -30,6 +30,8 @@ export interface ResultItem {
   from_name?: string;
   to_name?: string;
   type?: string;
+  /** Label Studio's word for who made it: "prediction", "prediction-changed" or "manual". */
+  origin?: string;
   meta?: { line?: number };
   value: {
     text?: string | string[];
@@ -45,6 +47,7 @@ export type Result = readonly ResultItem[];
 export interface TaskData {
   kind: Kind;
   page: string;
+  dictionary?: string;
   round: number;
   state?: string;
   image?: string;
@@ -110,14 +113,15 @@ function contentOf(data: TaskData, result: Result): Content {
 function spansOf(result: Result, text: string): Span[] {
   const offsets = unitOffsets(text);
   const values = new Map(result.filter((item) => item.from_name === "value").map((item) => [item.id, item]));
-  const spans = result.flatMap(({ id = "", from_name, value: { labels, globalOffsets } }) => {
+  const spans = result.flatMap(({ id = "", from_name, origin = "prediction", value: { labels, globalOffsets } }) => {
     const marker = labels?.[0];
     if (from_name !== "field" || !marker || !globalOffsets) return [];
     const [from, to] = [offsets[globalOffsets.start] ?? text.length, offsets[globalOffsets.end] ?? text.length];
     const [first = "", ...more] = [values.get(id)?.value.text ?? []].flat();
     const added = more.filter((text) => text.startsWith("\\"));
     const value = [first, ...more.filter((text) => !added.includes(text))].join(" ").trim();
-    return [{ id, marker, from, to, ...(value ? { value } : {}), ...(added.length ? { added } : {}) }];
+    const byHand = origin === "prediction" ? {} : { byHand: true as const };
+    return [{ id, marker, from, to, ...byHand, ...(value ? { value } : {}), ...(added.length ? { added } : {}) }];
   });
   return spans.filter((span) => !isEmpty(span)).sort(byPlace);
 }
@@ -143,9 +147,17 @@ function encodeTranscript(work: Work): ResultItem[] {
 function encodeFields(data: TaskData, work: Work): ResultItem[] {
   const codePoints = new Map(unitOffsets(work.text).map((unit, index) => [unit, index]));
   const at = (unit: number) => codePoints.get(unit) ?? codePoints.get(unit + 1) ?? 0;
-  const items = withoutEmptySpans(work).spans.flatMap(({ id, from, to, marker, value = "", added = [] }) => {
+  const items = withoutEmptySpans(work).spans.flatMap(({ id, from, to, marker, byHand, value = "", added = [] }) => {
     const place = { start: "", end: "", startOffset: 0, endOffset: 0, globalOffsets: { start: at(from), end: at(to) } };
-    const label = { id, to_name: "text", from_name: "field", type: "labels", value: { ...place, labels: [marker] } };
+    const origin = byHand ? { origin: "manual" } : {};
+    const label = {
+      id,
+      ...origin,
+      to_name: "text",
+      from_name: "field",
+      type: "labels",
+      value: { ...place, labels: [marker] },
+    };
     const given = { ...label, from_name: "value", type: "textarea", value: { ...place, text: [value, ...added] } };
     return value || added.length ? [label, given] : [label];
   });

@@ -11,6 +11,8 @@ export interface Span extends Range {
   readonly marker: string;
   /** What is exported in place of the printed text. */
   readonly value?: string;
+  /** A person gave this label, so no later draft replaces it. */
+  readonly byHand?: true;
   /** Fields that follow this one and are not printed, each as `\nt text`. They come from an import. */
   readonly added?: readonly string[];
 }

@@ -38,7 +38,9 @@ export function surroundings(text: string, { from, to }: Range): string {
 export function suggestedBy(before: string, after: string, palette: readonly string[]): Replacement | undefined {
   const [start, end] = sharedEnds(graphemes(before), graphemes(after));
   const [wrong, right] = [before.slice(start, before.length - end), after.slice(start, after.length - end)];
-  if (wrong === right || wrong.includes("\ufffd")) return undefined;
+  // An unreadable letter, and words or signs that the draft left out, say nothing about other places.
+  const added = !wrong && /\S/.test(right) && !/^[\p{L}\p{M}\p{N}]+$/u.test(right);
+  if (wrong === right || added || `${wrong}${right}`.includes("\ufffd")) return undefined;
   const changed = { from: start, to: before.length - end };
   if (!/[\p{L}\p{M}\p{N}]/u.test(wrong) && !/\p{L}/u.test(right)) {
     // A space alone says too little, so the sign before it goes with it.

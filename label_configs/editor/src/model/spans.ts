@@ -47,7 +47,11 @@ export function labelled(content: Content, range: Range, marker: string): Conten
   if (isEmpty(range)) return content;
   const covered = fieldsOf(content).filter((span) => overlap(span, range));
   const heir = covered.find((span) => span.marker === marker) ?? covered.find((span) => !byPlace(span, range));
-  const field = { ...(heir ? resized(heir, range) : { id: newId(), from: range.from, to: range.to }), marker };
+  const field = {
+    ...(heir ? resized(heir, range) : { id: newId(), from: range.from, to: range.to }),
+    marker,
+    byHand: true as const,
+  };
   const kept = content.spans.filter((span) => !isEmpty(span) && !covered.includes(span));
   const pieces = covered.filter((span) => span !== heir).flatMap((span) => remainders(content, span, range));
   const lost = OPENS_ENTRY.includes(marker) ? [] : covered.filter((span) => span.marker === HEADWORD);
@@ -104,6 +108,12 @@ export function entryAt(content: Content, position: number): Range {
     from: starts.findLast((start) => start <= position) ?? 0,
     to: starts.find((start) => start > position) ?? content.text.length,
   };
+}
+
+/** Where the last of the labels, values and restrictions that a person gave ends. */
+export function endOfHandwork({ spans }: Content): number {
+  const given = spans.filter((span) => span.byHand || span.value || span.added || span.marker === RESTRICTED);
+  return Math.max(0, ...given.filter((span) => !isEmpty(span)).map((span) => span.to));
 }
 
 /** As it is saved. */

@@ -2,7 +2,7 @@
 
 import { decode, encode, type Result, type TaskData } from "../model/codec";
 import { bodyOf, concat, slice, type Work } from "../model/content";
-import { type Merged, merge } from "../model/merge";
+import { type Conflict, type Merged, merge } from "../model/merge";
 import type { Post, Submission, TaskAction } from "../studio/api";
 import type { Saver } from "./saver";
 
@@ -11,7 +11,23 @@ export function combined(saver: Saver, unseen: Submission): Merged & { theirs: W
   let theirs = decode(unseen.data, unseen.result);
   // Another round has another text. That difference is not its annotator's doing.
   if (saver.data.kind === "fields") theirs = merge(decode(unseen.data, []), theirs, decode(saver.data, [])).work;
-  return { ...merge(saver.base, saver.work, theirs), theirs };
+  const { work, conflicts } = merge(saver.base, saver.work, theirs);
+  // Their note is already among the team's questions, under their name.
+  const { comment, commentLine } = saver.work;
+  return {
+    work: { ...work, comment, commentLine },
+    conflicts: conflicts.map((one) => onWords(work.text, one)),
+    theirs,
+  };
+}
+
+/** A conflict widened to start and end on a word, so that it can be shown even where she deleted the text. */
+export function onWords(text: string, { from, to, theirs }: Conflict): Conflict {
+  const inside = text.slice(from, to);
+  const before = /^\S/.test(inside) ? "" : (/\S+\s*$/.exec(text.slice(0, from))?.[0] ?? "");
+  const after = /\S$/.test(before + inside) ? "" : (/^\s*\S+/.exec(text.slice(to))?.[0] ?? "");
+  const place = { from: from - before.length, to: to + after.length };
+  return theirs === undefined ? place : { ...place, theirs: before + theirs + after };
 }
 
 /** The transcript task that a fields task links to. */

@@ -8,6 +8,7 @@ import { decode, encode, type Result } from "../model/codec";
 import { type Content, isEmpty, type Range, type Work } from "../model/content";
 import { merge, onto } from "../model/merge";
 import {
+  endOfHandwork,
   entryAt,
   fieldAt,
   fieldsOf,
@@ -23,7 +24,7 @@ import { apply, select } from "../text/commands";
 import { spanDecorations } from "../text/labels";
 import { selectionOf } from "../text/state";
 import { EntryPreview } from "./entry-preview";
-import { LabelBar, labelOf } from "./label-bar";
+import { LabelBar, labelOf, markersOnFirstSight } from "./label-bar";
 import { palette } from "./palette";
 import type { Host } from "./screen";
 import { TextScreen } from "./text-screen";
@@ -55,7 +56,7 @@ export class FieldsScreen extends TextScreen {
   );
   readonly #labels = new LabelBar(
     this.host.project,
-    fieldsOf(this.content).map((span) => span.marker),
+    markersOnFirstSight(this.host, this.content),
     (marker) => this.#label(marker),
     () => this.view.focus(),
   );
@@ -81,7 +82,7 @@ export class FieldsScreen extends TextScreen {
     this.#labels.search,
   ];
   readonly #letterTools = this.styleTools();
-  /** The end of the last place whose labels she changed. */
+  /** The end of the last place whose labels she changed or removed since the page was opened. */
   #corrected = 0;
 
   constructor(host: Host, content: Content) {
@@ -217,7 +218,8 @@ export class FieldsScreen extends TextScreen {
     if (this.#redraft.disabled) return;
     const { data, backend, tell } = this.host;
     const asked = asWork(this.content);
-    const start = entryAt(asked, Math.max(selectionOf(this.view.state).from, this.#corrected - 1)).to;
+    const corrected = Math.max(this.#corrected, endOfHandwork(asked));
+    const start = entryAt(asked, Math.max(selectionOf(this.view.state).from, corrected - 1)).to;
     if (start === asked.text.length)
       return tell(t("There is no entry after this one, or after the last that you corrected."));
     this.#redraft.disabled = true;

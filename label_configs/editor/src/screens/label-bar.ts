@@ -1,8 +1,11 @@
 // The labels: the book's own as buttons, the commonest first, and all the others by search.
 
 import { t } from "../i18n";
-import { button, div, fill, h } from "../shell/dom";
+import type { Content } from "../model/content";
+import { fieldsOf } from "../model/spans";
+import { button, div, fill, h, preferences } from "../shell/dom";
 import type { Label, Project } from "../studio/project";
+import type { Host } from "./screen";
 
 /** A book that has used fewer labels than this is also offered the standard ones. */
 const LEAST_SHOWN = 8;
@@ -21,6 +24,20 @@ export function labelOf(project: Project, marker: string): Label {
   );
 }
 
+/**
+ * The page's markers, the commonest first. The order is that of when the page was first opened, so that no
+ * button moves when it is reloaded.
+ */
+export function markersOnFirstSight({ project, data }: Host, content: Content): string[] {
+  const markers = fieldsOf(content).map((span) => span.marker);
+  const count = (marker: string) => markers.filter((other) => other === marker).length;
+  const [name, commonest] = [`labels/${project.id}`, [...new Set(markers)].sort((a, b) => count(b) - count(a))];
+  const [page, ...seen]: string[] = JSON.parse(preferences.get(name) ?? "[]");
+  if (page === data.page) return [...seen, ...commonest];
+  preferences.set(name, JSON.stringify([data.page, ...commonest]));
+  return commonest;
+}
+
 export class LabelBar {
   readonly search = h("input", { type: "text", placeholder: `${t("Find a label")} (/)`, ariaLabel: t("Find a label") });
   readonly element = div("hw-bar hw-labels");
@@ -30,20 +47,16 @@ export class LabelBar {
     this.#draw();
   });
 
-  /** `onPage` has the marker of each field on the page. `done` gives the focus back to the text. */
+  /** `done` gives the focus back to the text. */
   constructor(
     private readonly project: Project,
     onPage: readonly string[],
     private readonly choose: (marker: string) => void,
     done: () => void,
   ) {
-    const count = (marker: string) => onPage.filter((other) => other === marker).length;
-    this.#shown = new Set([
-      ...project.used,
-      ...[...new Set(onPage)].sort((a, b) => count(b) - count(a)),
-      ...project.listed,
-    ]);
-    for (const { marker, key } of project.labels) if (key && this.#shown.size < LEAST_SHOWN) this.#shown.add(marker);
+    const standard = project.labels.flatMap(({ marker, key }) => (key ? marker : []));
+    this.#shown = new Set([...project.used, ...onPage, ...project.listed]);
+    for (const marker of standard) if (this.#shown.size < LEAST_SHOWN) this.#shown.add(marker);
     this.search.oninput = () => this.#draw();
     this.search.onkeydown = (event) => {
       if (event.isComposing || (event.key !== "Enter" && event.key !== "Escape") || event.ctrlKey || event.metaKey)

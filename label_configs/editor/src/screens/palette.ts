@@ -5,7 +5,7 @@ import { button, div } from "../shell/dom";
 
 /** Signs that many dictionaries print, and the commonest combining marks. */
 const COMMON = [
-  ..."√×«»‹›„“”‘’ʼʻʔ–—…·•°′″†‡§¶¹²³⁴⁵⁶⁷⁸⁹⁰½→←↔⟨⟩‖∼≈±æœßðþŋɛɔəʃʒɣɲɨʉ",
+  ..."√×«»‹›„“”‘’ʼʻʔ–—…·•°′″†‡§¶¹²³⁴⁵⁶⁷⁸⁹⁰½→←↔⟨⟩‖∼≈±áàâäéèêëíîïóôöúûüçñæœßðþŋɛɔəʃʒɣɲɨʉ",
   ..."\u0301\u0300\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030c\u0323\u0325\u0327\u0328\u0331\u0361",
 ];
 export const UNREADABLE = "\ufffd";

@@ -36,6 +36,10 @@ const EDITING_KEYS = defaultKeymap.filter(({ key = "" }) => !/Alt-|Mod-([^ABDEH]
 /** The caret keeps this many CSS pixels from the top and bottom, so that the next line can be seen. */
 const SCROLL_MARGIN_PX = 60;
 
+const inkedLineStarts = (text: string) => linesOf(text).flatMap((line) => (isEmpty(line) ? [] : line.from));
+/** The header's, on the fields screen. */
+const hiddenLines = ({ data }: Host) => inkedLineStarts(data.transcript?.header ?? "").length;
+
 export abstract class TextScreen implements Screen {
   readonly element = div("hw-screen");
   abstract readonly help: Screen["help"];
@@ -61,7 +65,14 @@ export abstract class TextScreen implements Screen {
     const direction = host.project.rightToLeft || isMostlyRightToLeft(content.text) ? "rtl" : "ltr";
     const state = createState(content, [
       extensions,
-      [pageDecorations(), flags(), suggestions(host.project.palette), finding, printField, this.#strips.of([])],
+      [
+        pageDecorations(hiddenLines(host) + 1),
+        flags(),
+        suggestions(host.project.palette),
+        finding,
+        printField,
+        this.#strips.of([]),
+      ],
       [drawSelection(), highlightActiveLine(), EditorView.lineWrapping],
       EditorView.editorAttributes.of({ dir: direction }),
       EditorView.contentAttributes.of({ "aria-label": t("The text of the page") }),
@@ -89,7 +100,7 @@ export abstract class TextScreen implements Screen {
       ]),
     ]);
     this.view = new EditorView({ state });
-    this.scan = new Scan(host.data.image ?? "");
+    this.scan = new Scan(host.data.image ?? "", this.#stripsButton);
     this.#follower = new Follower(this.view, this.scan, host);
     this.element.classList.toggle("hw-rtl", direction === "rtl");
     this.element.addEventListener("keydown", (event) => {
@@ -133,11 +144,10 @@ export abstract class TextScreen implements Screen {
 
   /** The buttons that end both screens' row of tools. */
   protected commonTools(): HTMLElement[] {
-    const history = [
+    return [
       button("↶", () => this.step(undo), { title: `${t("Undo")} (${MODIFIER}Z)` }),
       button("↷", () => this.step(redo), { title: `${t("Redo")} (${MODIFIER}Y)` }),
     ];
-    return [...history, this.#stripsButton];
   }
 
   protected hintBar(): HTMLElement {
@@ -204,10 +214,9 @@ export abstract class TextScreen implements Screen {
     this.#doubtsButton.hidden = !count;
   }
 
-  /** Of the lines that `line` counts. The fields screen does not show the header, whose lines are all at 0. */
+  /** Of the lines that `line` counts. Those that are not shown are at 0. */
   #lineStarts(): number[] {
-    const starts = (text: string) => linesOf(text).flatMap((line) => (isEmpty(line) ? [] : line.from));
-    return [...starts(this.host.data.transcript?.header ?? "").fill(0), ...starts(this.content.text)];
+    return [...Array<number>(hiddenLines(this.host)).fill(0), ...inkedLineStarts(this.content.text)];
   }
 
   #doubtHint(flag: Doubt): Child[] {
@@ -223,15 +232,20 @@ export abstract class TextScreen implements Screen {
   }
 
   #suggestionHint(suggestion: Suggestion): Child[] {
-    const values = { old: suggestion.find, count: suggestion.places.length };
+    const count = suggestion.places.length;
     this.#accept = () => apply(this.view, (content) => followed(content, suggestion));
-    const text =
-      "bit" in suggestion
-        ? suggestion.alike
-          ? t("Words like “{old}” on the page: {count}. Give them the same style?", values)
-          : t("“{old}” elsewhere on the page: {count}. Give it the same style?", values)
-        : t("“{old}” elsewhere on the page: {count}. Change it to “{new}”?", { ...values, new: suggestion.replace });
+    const boxed = (words: string) => h("bdi", { className: "hw-sample" }, words.replace(/^ | $/g, "␣"));
+    const replace = "bit" in suggestion ? undefined : suggestion.replace;
+    let text = t("Change it elsewhere on the page too? Places: {count}.", { count });
+    if (replace === "") text = t("Remove it elsewhere on the page too? Places: {count}.", { count });
+    if ("bit" in suggestion) {
+      text = suggestion.alike
+        ? t("Give words of this kind the same style? Places: {count}.", { count })
+        : t("Give it the same style elsewhere on the page? Places: {count}.", { count });
+    }
     return [
+      boxed(suggestion.find),
+      ...(replace ? ["→", boxed(replace)] : []),
       h("span", {}, text),
       button(t("Change all"), this.#accept, { key: "F9" }),
       ...this.suggestionTools(suggestion),
@@ -240,8 +254,8 @@ export abstract class TextScreen implements Screen {
 
   #nextDoubt(backwards: boolean): void {
     const flag = nextFlag(this.view.state, backwards);
-    if (!flag) return;
-    select(this.view, flag);
+    if (flag) select(this.view, flag);
+    else this.host.tell(t("No word is marked as doubtful. Please still check every line."));
     this.view.focus();
   }
 

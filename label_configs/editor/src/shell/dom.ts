@@ -18,6 +18,13 @@ export function fill(element: HTMLElement, ...children: Child[]): void {
 
 export const div = (className: string, ...children: Child[]): HTMLDivElement => h("div", { className }, ...children);
 
+/** A link that loads its page. Label Studio would otherwise try to show that page inside its own. */
+export function link(text: string, href: string, more: Partial<HTMLAnchorElement> = {}): HTMLAnchorElement {
+  const anchor = h("a", { href, ...more }, text);
+  anchor.dataset.external = "true";
+  return anchor;
+}
+
 /** A click on it leaves the focus, and so the selection, in the text. */
 export function button(
   text: string,

@@ -3,10 +3,13 @@
 import { t } from "../i18n";
 import type { Saver } from "../saving/saver";
 import type { Screen } from "../screens/screen";
-import { Http, serverUrl } from "../studio/api";
+import { Http } from "../studio/api";
 import type { Project } from "../studio/project";
 import { button, type Child, div, fill, h, MODIFIER } from "./dom";
+import { homeLink, nextPageLink, signInLink } from "./links";
 import { ask } from "./notices";
+
+const MOST_NOTE_ROWS = 3;
 
 export interface FooterActions {
   submit(): void;
@@ -44,7 +47,7 @@ export class Footer {
     );
     this.element = div(
       "hw-bar hw-footer",
-      h("a", { href: serverUrl("headword/"), title: t("All dictionaries"), className: "hw-home" }, "⌂"),
+      homeLink("⌂"),
       h("strong", {}, page),
       kind === "transcript" && h("label", {}, this.#noText, t("No dictionary text")),
       kind !== "rules" && this.#comment,
@@ -59,6 +62,7 @@ export class Footer {
   update(submitted: boolean, busy: boolean): void {
     const { work } = this.saver;
     if (this.#comment.value !== work.comment) this.#comment.value = work.comment;
+    this.#comment.rows = Math.min(work.comment.split("\n").length, MOST_NOTE_ROWS);
     this.#noText.checked = work.noText;
     this.#submit.disabled = busy;
     const label = submitted ? t("Update") : t("Submit");
@@ -70,11 +74,14 @@ export class Footer {
   }
 
   #state(submitted: boolean): [string, string, Child?] {
-    const { failure, unsaved, journalled, touched } = this.saver;
+    const { failure, unsaved, journalled, touched, data } = this.saver;
     if (!unsaved && touched) return ["saved", t("Saved, not yet submitted")];
-    if (!unsaved) return submitted ? ["submitted", t("Submitted")] : ["untouched", t("No changes yet")];
+    if (!unsaved)
+      return submitted
+        ? ["submitted", t("Submitted"), nextPageLink(data.dictionary ?? "")]
+        : ["untouched", t("No changes yet")];
     if (!failure) return ["saving", t("Saving…")];
-    const signIn = h("a", { href: serverUrl("user/login/"), target: "_blank" }, t("Sign in again"));
+    const signIn = signInLink();
     const more = failure.status === Http.signedOut && signIn;
     if (!journalled) return ["unsaved", t("Not saved. Keep this tab open."), more];
     if (failure.status === Http.deleted)

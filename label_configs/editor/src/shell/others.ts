@@ -7,6 +7,7 @@ import { combined } from "../saving/submitting";
 import type { Screen } from "../screens/screen";
 import type { Status, Submission } from "../studio/api";
 import { button, h } from "./dom";
+import { taskLink } from "./links";
 import { ask, type Notices } from "./notices";
 
 const sentence = ({ name, saved }: Submission) =>
@@ -42,8 +43,12 @@ export class Others {
       );
     } else notices.hide("unseen");
     if (newest === this.saver.task) return;
-    const link = h("a", { href: `?task=${newest}` }, t("Go to it"));
-    notices.show("newer", "warning", t("A newer task has this page. Your work here is carried over to it."), link);
+    notices.show(
+      "newer",
+      "warning",
+      t("A newer task has this page. Your work here is carried over to it."),
+      taskLink(newest),
+    );
   }
 
   /** Asks what is to become of an unseen submission. True if her Submit is to go ahead as it is. */

@@ -7,11 +7,12 @@ import type { Saver } from "../saving/saver";
 import { fixedTranscript } from "../saving/submitting";
 import { SCREENS } from "../screens";
 import type { Screen } from "../screens/screen";
-import { backendRoutes, Http, type Opening, RequestFailed, type Status, serverUrl, taskRoutes } from "../studio/api";
+import { backendRoutes, Http, type Opening, RequestFailed, type Status, taskRoutes } from "../studio/api";
 import type { Project } from "../studio/project";
-import { div, h } from "./dom";
+import { div } from "./dom";
 import { DraftWatcher } from "./drafts";
 import { Footer } from "./footer";
+import { signInLink, taskLink } from "./links";
 import { Notices } from "./notices";
 import { Others } from "./others";
 
@@ -94,7 +95,7 @@ export class Session {
   }
 
   #introduce(opening: Opening): void {
-    const { data, carried } = opening;
+    const { data, carried, unfinished } = opening;
     const note = (name: string, text: string) => this.#notices.show(name, "note", text);
     if (data.state === "recheck" && !opening.submitted) {
       note("state", t("The transcript has changed, and the labels were carried over. Check the doubts."));
@@ -102,6 +103,10 @@ export class Session {
     if (data.state === "second reading")
       note("state", t("Second reading: someone has corrected this page. Please check their work."));
     if (carried) note("carried", t("This includes work that {name} had not yet submitted.", { name: carried.name }));
+    if (unfinished) {
+      const text = t("You have not submitted your work on {page}.", { page: unfinished.page });
+      this.#notices.show("unfinished", "note", text, taskLink(unfinished.task));
+    }
     this.#others.show(opening);
   }
 
@@ -135,12 +140,12 @@ export class Session {
       if (opening && !this.#closed) this.#finish(opening);
     } catch (error) {
       if (!(error instanceof RequestFailed)) throw error;
-      const signIn =
-        error.status === Http.signedOut &&
-        h("a", { href: serverUrl("user/login/"), target: "_blank" }, t("Sign in again"));
+      const signIn = error.status === Http.signedOut && signInLink();
       const text = signIn
         ? t("Not submitted: your login has ended.")
-        : t("Not submitted: the server did not take it. Please try again.");
+        : error.status === Http.unreachable
+          ? t("Not submitted: the server could not be reached. Submit again once it can.")
+          : t("Not submitted: the server did not take it. Please try again.");
       this.#notices.show("submit", "warning", text, signIn);
     } finally {
       this.#busy = false;

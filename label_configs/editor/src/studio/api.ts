@@ -32,6 +32,8 @@ export interface Opening extends Status {
   submitted: boolean;
   base: Result;
   draft: Draft | null;
+  /** Another task on which she has work that is not submitted. */
+  unfinished: { task: number; page: string } | null;
   skipped: Result | null;
   carried: { name: string; data: TaskData; base: Result; result: Result } | null;
 }

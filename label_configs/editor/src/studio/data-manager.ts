@@ -2,8 +2,7 @@
 // is in this file, which is why the server's version is pinned.
 
 import { t } from "../i18n";
-import { h } from "../shell/dom";
-import { serverUrl } from "./api";
+import { homeLink } from "../shell/links";
 import { takeTypeahead, watchTypeahead } from "./typeahead";
 import { Workbench } from "./workbench";
 
@@ -60,8 +59,7 @@ function standIn(manager: DataManager, element: HTMLElement, user: number): obje
     if (destroyed) return;
     if (task) return workbench.open(task.id);
     takeTypeahead();
-    if (exhausted)
-      workbench.say(t("No page is waiting here."), h("a", { href: serverUrl("headword/") }, t("All dictionaries")));
+    if (exhausted) workbench.say(t("No page is waiting here."), homeLink(t("All dictionaries")));
     else workbench.fail(next);
   };
   const refreshList = () => store.taskStore.selected && store.taskStore.loadTask(store.taskStore.selected.id);

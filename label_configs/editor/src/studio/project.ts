@@ -35,6 +35,8 @@ export interface Project {
 interface Wording extends Pick<Project, "used" | "listed" | "language" | "languages"> {
   messages: Record<string, string>;
   names: Record<string, string>;
+  /** Newer than the screen's own, which is loaded once for a whole run of pages. */
+  palette?: string[];
 }
 
 const ENGLISH: Wording = { used: [], listed: [], language: "en", languages: {}, messages: {}, names: {} };
@@ -71,7 +73,7 @@ export async function loadProject(
     ...wording,
     rightToLeft: classes.includes("hw-rtl"),
     rareStyles: STYLES.flatMap(([bit, name]) => (classes.includes(`hw-keeps-${name}`) ? bit : [])),
-    palette: all("Shortcut[alias]").map((get) => get("value")),
+    palette: wording.palette ?? all("Shortcut[alias]").map((get) => get("value")),
     labels: labels.filter(({ marker }) => marker !== ENTRY && marker !== RESTRICTED),
   };
 }

@@ -3,9 +3,10 @@
 import { t } from "../i18n";
 import { Journal } from "../saving/journal";
 import { Saver } from "../saving/saver";
-import { button, div, fill, h } from "../shell/dom";
+import { button, div, fill } from "../shell/dom";
+import { signInLink } from "../shell/links";
 import { type Navigation, Session } from "../shell/session";
-import { Http, type Opening, RequestFailed, serverUrl, taskRoutes } from "./api";
+import { Http, type Opening, RequestFailed, taskRoutes } from "./api";
 import { chooseLanguage, loadProject } from "./project";
 import { takeTypeahead, watchTypeahead } from "./typeahead";
 
@@ -71,8 +72,7 @@ export class Workbench {
   }
 
   fail(retry: () => unknown, status: number = Http.unreachable): void {
-    const signIn =
-      status === Http.signedOut && h("a", { href: serverUrl("user/login/"), target: "_blank" }, t("Sign in again"));
+    const signIn = status === Http.signedOut && signInLink();
     this.say(t("The page cannot be opened just now."), signIn, button(t("Try again"), retry));
   }
 

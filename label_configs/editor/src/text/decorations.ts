@@ -4,7 +4,7 @@ import type { EditorState, Extension, Range as Placed } from "@codemirror/state"
 import { StateField } from "@codemirror/state";
 import { Decoration, EditorView, lineNumbers, WidgetType } from "@codemirror/view";
 import { t } from "../i18n";
-import { bitsOf, STYLES } from "../model/content";
+import { bitsOf, isEmpty, STYLES } from "../model/content";
 import { type Line, linesWithParts } from "../model/layout";
 import { h } from "../shell/dom";
 import { contentField } from "./state";
@@ -62,16 +62,19 @@ function headings(state: EditorState): Placed<Decoration>[] {
   });
 }
 
-export function pageDecorations(): Extension {
+/** Lines are numbered as exports and questions count them: from `first`, without the blank ones. */
+export function pageDecorations(first: number): Extension {
   return [
     linesField,
     EditorView.decorations.compute([contentField], (state) => Decoration.set(styleMarks(state))),
     EditorView.decorations.compute([linesField], (state) => Decoration.set(headings(state))),
     lineNumbers({
       formatNumber(number, state) {
-        const line = state.field(linesField)[number - 1];
+        const lines = state.field(linesField).slice(0, number);
         // The gutter takes its width from a number past the last line.
-        return line ? (line.part === "body" ? String(line.number) : "") : String(number);
+        if (lines.length < number) return String(number);
+        const inked = lines.filter((line) => !isEmpty(line));
+        return inked.at(-1) === lines.at(-1) ? String(first + inked.length - 1) : "";
       },
     }),
   ];

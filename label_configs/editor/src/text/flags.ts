@@ -1,8 +1,8 @@
-// Places worth a look. Each stays on its word through edits, and counts as done once that word has changed.
+// Places worth a look. Each stays on its word through edits, and is done once that word is changed or labelled.
 
 import { type EditorState, type Extension, StateEffect, StateField } from "@codemirror/state";
 import { Decoration, EditorView } from "@codemirror/view";
-import { byPlace, type Content, isEmpty, overlap, type Range, textOf } from "../model/content";
+import { byPlace, type Content, isEmpty, overlap, type Range, textOf, trimmed } from "../model/content";
 import { changesBetween } from "../model/differences";
 import { moved } from "../model/edits";
 import { fieldsOf } from "../model/spans";
@@ -35,15 +35,21 @@ const flagsField = StateField.define<readonly Flag[]>({
 
 function subjectIn(content: Content): (range: Range) => string {
   const fields = fieldsOf(content);
-  return (range) =>
-    [textOf(content, range), ...fields.filter((span) => overlap(span, range)).map((span) => span.marker)].join("\n");
+  return (range) => {
+    const labels = fields.filter((span) => overlap(span, range));
+    return JSON.stringify([textOf(content, range), labels.map(({ marker, value, byHand }) => [marker, value, byHand])]);
+  };
 }
 
 /** Flags the doubts of `source`, which may be an earlier version of the page. */
 export function flagging(state: EditorState, source: Content, doubts: readonly Doubt[], replace: boolean) {
   const { text } = state.field(contentField);
   const [changes, subject] = [changesBetween(source.text, text), subjectIn(source)];
-  const flags = doubts.map((doubt) => ({ ...doubt, ...moved(doubt, changes, text), subject: subject(doubt) }));
+  const flags = doubts.map((doubt) => ({
+    ...doubt,
+    ...moved(doubt, changes, text),
+    subject: subject(trimmed(source.text, doubt)),
+  }));
   return addFlags.of({ flags, replace });
 }
 

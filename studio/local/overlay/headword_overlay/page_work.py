@@ -64,6 +64,7 @@ class PageWork:
             "draft": describe_draft(draft) if draft else None,
             "skipped": skip.result if skip else None,
             "carried": self._carried(draft),
+            "unfinished": self._unfinished(),
         }
 
     def status(self, started: datetime) -> Json:
@@ -114,6 +115,13 @@ class PageWork:
         drafts = AnnotationDraft.objects.filter(task_id__in=self._task_ids).order_by("updated_at")
         latest = self._submissions.values_list("updated_at", flat=True).last()
         return drafts.filter(updated_at__gt=latest) if latest else drafts
+
+    def _unfinished(self) -> Json | None:
+        """Her latest unsubmitted work on another page. The queue skips it once someone else has submitted."""
+        drafts = AnnotationDraft.objects.filter(user=self._user, task__project_id=self.task.project_id)
+        elsewhere = drafts.exclude(task_id__in=self._task_ids).exclude(task__data__state="replaced")
+        found = elsewhere.order_by("updated_at").values_list("task_id", "task__data__page").last()
+        return {"task": found[0], "page": found[1]} if found else None
 
     def _carried(self, own_draft: Any) -> Json | None:
         """Labels that were left unsubmitted on an earlier round, with the version that they started from."""
