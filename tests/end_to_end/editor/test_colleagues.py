@@ -57,7 +57,8 @@ def test_labels_that_were_not_submitted_reach_the_recheck_task(annotator, desk, 
     desk.correct("p1", "<b>aba</b>", "<b>abāāa</b>")
     eventually(lambda: (new := desk.task("fields", "p1"))["id"] != old["id"] and new["predictions"])
 
-    annotator.show(desk, "fields", "p1")
+    annotator.open(desk.project("fields"), old["id"])
+    annotator.notice("newer").get_by_text("Go to it").click()
     expect(annotator.notice("carried")).to_be_visible()
     assert {("lx", "abāāa"), ("de", "sing")} <= set(annotator.labels())
     annotator.submit()

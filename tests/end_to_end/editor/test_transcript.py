@@ -161,6 +161,7 @@ def test_each_annotator_chooses_a_language_and_a_link_names_a_line(annotator, co
     )
     expect(annotator.page.locator("button[name=bold]")).to_have_text("Bold")
     expect(annotator.page.locator(".cm-activeLine")).to_contain_text("lira")
+    expect(annotator.page.locator(".cm-gutterElement:visible")).to_have_text(["1", "2", "3", "4", "5", ""])
     annotator.page.get_by_label("No dictionary text").check()
     annotator.submit()
     assert desk.corrected("p1").no_text
