@@ -20,7 +20,7 @@ INITIAL = "{initial}"
 # MDF's own `|fv{text}` is no placeholder.
 _PLACEHOLDER = re.compile(r"\|\w+\{|(\{ *\w+ *\})")
 # Signs that typists and OCR take for one another.
-_LOOK_ALIKES = str.maketrans("×✕X“”„«‘’", 'xxx""""' + "''")
+_LOOK_ALIKES = str.maketrans("×✕X“”„«《≪‘’", 'xxx""""""' + "''")
 
 
 def plain_sign(sign: str) -> str:

@@ -193,7 +193,7 @@ def test_real_mdf_comes_out_again(data, name):
 def test_three_real_pages_teach_the_rest(data, name):
     pages = measures.gold(data, name)
     fields, entries = measures.f1(pages[6:], measures.labelled(pages[6:], pages[:3]))
-    assert fields >= 0.93
+    assert fields >= 0.98
     assert entries >= 0.99
 
 

@@ -1,9 +1,14 @@
 """Entries and fields with no model and no corrected page: from typography alone, and from rules."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
+from benchmarks import first_page
+from benchmarks.fields import f1
+from benchmarks.first_page.__main__ import RULED, after_first_entries, labelled
+from benchmarks.first_page.books import with_fields
 from dictionary.geometry import Geometry, PrintedLine, TypeRun
 from dictionary.markup import plain
 from dictionary.page import Page
@@ -22,7 +27,7 @@ ROOTS = """× BAK, (rac.) <i>dur, ferme.</i>
 <i>serre; v. g.,</i> ni bakinaw, <i>je le serre.</i>
 × BAN, (rac.) <i>ouvert (comme une porte).</i>
 « BANISIW, ok, (a. a.) <i>il est ouvert.</i>
-« BANAN, wa, (a. in.) <i>idem.</i>
+《 BANAN, wa, (a. in.) <i>idem.</i>
 × BAT, (rac.) <i>manquer.</i>
 « BATAHWEW, (v. a.) HAM, HUWEW, <i>il le</i>
 <i>manque; v. g.,</i> ni batahwaw, <i>je le manque.</i>
@@ -132,6 +137,11 @@ def test_common_layouts_of_fields(entry, fields):
     assert drafted(f"<b>ba</b> {entry}") == [rf"\lx ba {fields}"]
 
 
+def test_a_transliteration_is_no_meaning():
+    text = "दिन dina, n. day.\nदिवस <i>divasa</i>, m. day.\nदिवा divā, ad. by day."
+    assert drafted(text)[1] == r"\lx दिवस \ph divasa \ps m. \ge day"
+
+
 def test_a_letter_from_a_fallback_font_does_not_cut_its_word():
     assert drafted("<b>g</b>ɛ<b>l</b>ɛ<b>n</b> <i>adj.</i> hard") == [r"\lx gɛlɛn \ps adj. \ge hard"]
 
@@ -198,3 +208,12 @@ def test_a_tilde_and_the_headwords_look_are_proposed():
     assert [(rule.printed, rule.means, rule.markers) for rule in proposed.values] == [
         ("~", "{headword}", ("xv",))
     ]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", RULED)
+def test_a_real_book_from_its_rules_or_from_five_entries(data, name):
+    true = with_fields(data, name)[:3]
+    rules = ParseRules.parse(Path(first_page.__file__).with_name(f"{name}.yaml").read_text("utf-8"))
+    assert min(f1(true, labelled(true, rules))) >= 0.9
+    assert f1(*after_first_entries(true)[:2])[0] >= 0.85

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from dictionary import looks, markers, span_checks
+from dictionary import looks, span_checks
 from dictionary.letters import fold
 from dictionary.page import Page
 from dictionary.rules import CaptionRule, LookRule, ParseRules
@@ -77,7 +77,7 @@ def _look_rule(trait: str, fields: Sequence[_Field], accepted: Sequence[LookRule
             # Plain meanings are what a draft assumes anyway.
             is_news = trait.partition(" ")[0] not in (looks.PLAIN, looks.FONT) or marker not in TRANSLATION_OF
             if is_news and count >= _LEAST_FIELDS and is_usual(count, counts.total()):
-                why = f"{count} of {counts.total()} such fields are {markers.marker(marker).name}"
+                why = f"fits {count} of {counts.total()} fields"
                 return LookRule(look=(trait,), marker=marker, within=within, why=why)
     return None
 

@@ -49,7 +49,7 @@ def _of_example(tokens: Sequence[Token], start: int) -> Caption | None:
     following = next((token for token in rest[length:] if token.is_word), None)
     if name not in _EXAMPLE_CAPTIONS or following is None or signs[0] not in ".,:】":
         return None
-    around = (rest[0], *[token for token in tokens[:start] if token.is_word][-1:])
+    around = (rest[0], *[token for token in tokens[max(start - 3, 0) : start] if token.is_word][-1:])
     retyped = any((t.style, t.script) != (following.style, following.script) for t in around)
     is_label = "】" in signs or (":" in signs and rest[0].text.istitle())
     return Caption("xv", start + length, name) if retyped or is_label else None
