@@ -82,7 +82,9 @@ class LocalLabeller:
         marks = marks_of(draft)
         kept = {guess[:3]: guess for guess in self._guesses(draft)}
         guesses = (kept.get(mark) or typography.Guess(*mark) for mark in marks)
-        return [one._replace(cue=typography.HEADWORD_CUE) if one.marker == "lx" else one for one in guesses]
+        cued = [one._replace(cue=typography.HEADWORD_CUE) if one.marker == "lx" else one for one in guesses]
+        captions = [one for one in kept.values() if not one.marker]
+        return cued + [one for one in captions if all(e <= one.start or one.end <= s for s, e, _ in marks)]
 
     def _reminders(self, page: Page) -> list[TrainingPage]:
         """Some corrected text with its own fields as the guesses. It teaches to leave a good draft alone."""

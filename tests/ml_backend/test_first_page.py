@@ -137,6 +137,14 @@ def test_common_layouts_of_fields(entry, fields):
     assert drafted(f"<b>ba</b> {entry}") == [rf"\lx ba {fields}"]
 
 
+def test_text_with_no_italics_has_forms_and_examples_too():
+    assert drafted(plain(ROOTS))[1:4:2] == [
+        r"\lx BAKISIW \va ok \ps a. a. \ge il est durci par la sécheresse \xv bakisiw mistik "
+        r"\xe le bois est dur.",
+        r"\lx BAKINEW \ps v. a. \pdv NAM, NIWEW \ge il le serre \xv ni bakinaw \xe je le serre.",
+    ]
+
+
 def test_a_transliteration_is_no_meaning():
     text = "दिन dina, n. day.\nदिवस <i>divasa</i>, m. day.\nदिवा divā, ad. by day."
     assert drafted(text)[1] == r"\lx दिवस \ph divasa \ps m. \ge day"

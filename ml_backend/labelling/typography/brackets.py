@@ -1,7 +1,7 @@
 """Fields that stand in brackets or quotation marks. Each `read_` function says whether it took one."""
 
 from dictionary.markup import Style
-from ml_backend.labelling.typography import by_rules, captions
+from ml_backend.labelling.typography import by_rules
 from ml_backend.labelling.typography.cursor import Cursor
 from ml_backend.labelling.typography.matching import closing
 from ml_backend.labelling.typography.words import (
@@ -16,7 +16,7 @@ def read_bracket(cursor: Cursor) -> bool:
     opener, tokens = cursor.text(cursor.at), cursor.tokens
     if opener not in OPENERS:
         return False
-    if cursor.at + 1 < len(tokens) and captions.at(tokens, cursor.at + 1):
+    if cursor.at + 1 < len(tokens) and cursor.caption(cursor.at + 1):
         cursor.at += 1
         return True
     end = closing(tokens, cursor.at)
@@ -32,7 +32,7 @@ def _bracketed_marker(cursor: Cursor, opener: str, end: int) -> str:
     inside, is_round = cursor.tokens[cursor.at + 1 : end], opener in "(（"
     near = range(end + 1, min(end + 3, len(cursor.tokens)))
     following = next((at for at in near if cursor.tokens[at].is_word), None)
-    stands_alone = following is None or captions.at(cursor.tokens, following) is not None
+    stands_alone = following is None or cursor.caption(following) is not None
     if cursor.expected == "xe" and is_round:
         return "xe" if stands_alone or cursor.sense_number(end + 1) is not None else ""
     if opener == cursor.conventions.label_bracket and not cursor.in_body and cursor.previous != "ps":

@@ -4,8 +4,8 @@ from dictionary.markers import MARKERS
 from dictionary.markup import Style
 from dictionary.rules import LookRule
 from ml_backend.labelling.tokens import Token
-from ml_backend.labelling.typography import captions, headwords
-from ml_backend.labelling.typography.cursor import Cursor, Guess
+from ml_backend.labelling.typography import headwords
+from ml_backend.labelling.typography.cursor import Cursor
 from ml_backend.labelling.typography.matching import closing, strength
 from ml_backend.labelling.typography.words import is_bullet
 
@@ -42,9 +42,8 @@ def read_caption(cursor: Cursor) -> bool:
     found = cursor.conventions.rules.caption(cursor.tokens, cursor.at, cursor.place)
     if found:
         rule, end = found
-        cursor.guesses.append(Guess(cursor.tokens[cursor.at].start, cursor.tokens[end - 1].end, "", rule))
         cursor.expect(rule.marker, rule)
-        cursor.at = end
+        cursor.pass_over(end, rule)
     return bool(found)
 
 
@@ -124,11 +123,7 @@ def _goes_on(cursor: Cursor, at: int, rule: LookRule) -> int | None:
         return after if inside and rule.marker in TRANSLATION_OF and token.style != Style.PLAIN else None
     if is_bullet(token.text) or cursor.sense_number(at) is not None or token.text in "【〔":
         return None
-    if (
-        (shared := captions.at(cursor.tokens, at))
-        and shared.marker != rule.marker
-        and cursor.text(at - 1) != "("
-    ):
+    if (shared := cursor.caption(at)) and shared.marker != rule.marker and cursor.text(at - 1) != "(":
         return None
     if not token.is_word:
         return None if token.text in "([" and token.spaced and not _bracket_fits(cursor, at, rule) else at + 1

@@ -1,9 +1,11 @@
 """Captions that many books share, such as "Cf." and "e.g.", among an entry's tokens."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from dictionary.captions import CAPTIONS
+from dictionary.letters import fold
 from dictionary.markup import Style
 from ml_backend.labelling.tokens import Token
 
@@ -11,6 +13,9 @@ _EXAMPLE_CAPTIONS = frozenset({"eg", "vg", "ex", "pex", "zb", "bsp", "ej", "pej"
 """Without their stops."""
 _ALSO_WORDS = frozenset({"see", "voir", "ver", "ant", "var", "lit", "pl", "opp", "син"})
 """Captions that a sentence may hold as ordinary words."""
+STEM_LETTERS = 4
+"""How many of a headword's first letters show it in an example."""
+_MOST_EXAMPLE_TOKENS = 20
 _ENDS_CLAUSE = ".;:([【)!?’”»"
 
 
@@ -22,11 +27,11 @@ class Caption(NamedTuple):
     name: str
 
 
-def at(tokens: Sequence[Token], start: int) -> Caption | None:
+def at(tokens: Sequence[Token], start: int, stem: str) -> Caption | None:
     """The caption that starts at a token, if it is set off from the sentence and something follows it."""
     token, word = tokens[start], tokens[start].text.lower()
     if word not in CAPTIONS:
-        return _of_example(tokens, start) if token.is_word and len(word) <= len("напр") else None
+        return _of_example(tokens, start, stem) if token.is_word and len(word) <= len("напр") else None
     if token.bold or start + 1 == len(tokens):
         return None
     before, after = tokens[start - 1] if start else token, tokens[start + 1]
@@ -39,8 +44,19 @@ def at(tokens: Sequence[Token], start: int) -> Caption | None:
     return Caption(CAPTIONS[word], start + 1, word) if token.is_sign or (opens and set_off) else None
 
 
-def _of_example(tokens: Sequence[Token], start: int) -> Caption | None:
-    """A caption such as "e.g." counts before a change of type, or with a capital and a colon."""
+def opens_example(tokens: Sequence[Token], start: int, stem: str) -> bool:
+    """Whether the words up to the next comma hold the headword's `stem`, and more words follow."""
+    clause = list(
+        takewhile(lambda token: token.text not in ",;:.", tokens[start : start + _MOST_EXAMPLE_TOKENS])
+    )
+    end = start + len(clause)
+    if len(stem) < STEM_LETTERS or end + 1 >= len(tokens) or tokens[end].text != ",":
+        return False
+    return stem in fold("".join(token.text for token in clause))
+
+
+def _of_example(tokens: Sequence[Token], start: int, stem: str) -> Caption | None:
+    """An example's caption: "e.g." before a change of type or the headword, or a label such as "Ex:"."""
     rest = tokens[start : start + 7]
     texts = [token.text.lower() for token in rest]
     has_two_words = texts[1:2] == ["."] and "".join(texts[:3:2]) in _EXAMPLE_CAPTIONS
@@ -52,4 +68,5 @@ def _of_example(tokens: Sequence[Token], start: int) -> Caption | None:
     around = (rest[0], *[token for token in tokens[max(start - 3, 0) : start] if token.is_word][-1:])
     retyped = any((t.style, t.script) != (following.style, following.script) for t in around)
     is_label = "】" in signs or (":" in signs and rest[0].text.istitle())
-    return Caption("xv", start + length, name) if retyped or is_label else None
+    is_caption = retyped or is_label or opens_example(tokens, start + rest.index(following), stem)
+    return Caption("xv", start + length, name) if is_caption else None

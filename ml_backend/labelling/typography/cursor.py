@@ -8,6 +8,7 @@ from dictionary.hyphens import HYPHENS
 from dictionary.numbers import plain_number
 from dictionary.rules import Rule
 from ml_backend.labelling.tokens import Token
+from ml_backend.labelling.typography import captions
 from ml_backend.labelling.typography.conventions import Conventions
 from ml_backend.labelling.typography.matching import Place
 
@@ -42,7 +43,11 @@ class Cursor:
         """The rule that did so."""
         self.cue = ""
         self.sense = 0
-        self.headword_script: str | None = None
+        self.headword: Token | None = None
+        """Its first word."""
+        self.stem = ""
+        self.has_plain_examples = False
+        """Only a comma parts this entry's examples from their translations."""
         self.meaning: Token | None = None
         self.example: Token | None = None
         """The first words of the last meaning and of the last example."""
@@ -50,6 +55,13 @@ class Cursor:
     @property
     def place(self) -> Place:
         return Place(self.previous, self.in_body, self.in_subentry)
+
+    @property
+    def headword_script(self) -> str | None:
+        return self.headword.script if self.headword else None
+
+    def caption(self, at: int) -> captions.Caption | None:
+        return captions.at(self.tokens, at, self.stem)
 
     def text(self, at: int) -> str:
         return self.tokens[at].text if 0 <= at < len(self.tokens) else ""
@@ -71,6 +83,11 @@ class Cursor:
 
     def expect(self, marker: str, rule: Rule | None = None, cue: str = "") -> None:
         self.expected, self.announcer, self.cue = marker, rule if marker else None, cue
+
+    def pass_over(self, end: int, rule: Rule | None = None) -> None:
+        """Move past a caption, and note that it is in no field."""
+        self.guesses.append(Guess(self.tokens[self.at].start, self.tokens[end - 1].end, "", rule, self.cue))
+        self.at = end
 
     def take(self, end: int, marker: str, rule: Rule | None = None) -> None:
         """Make a field of the tokens up to `end`, unless they are only signs, and move past them."""

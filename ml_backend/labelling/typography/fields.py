@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from dictionary.letters import fold
 from dictionary.numbers import plain_number
 from dictionary.rules import EntryRule
 from ml_backend.labelling.tokens import Token
@@ -53,7 +54,8 @@ def _take_head(cursor: Cursor, head: Head, rule: EntryRule | None) -> None:
         cursor.cue = HEADWORD_CUE if code == "lx" else ""
         cursor.take(end, code, rule if code == marker else None)
     cursor.previous, cursor.cue = marker, ""
-    cursor.headword_script = next((t.script for t in cursor.tokens[head.headword[0] :] if t.is_word), None)
+    cursor.headword = next((token for token in cursor.tokens[head.headword[0] :] if token.is_word), None)
+    cursor.stem = fold(cursor.headword.text)[: captions.STEM_LETTERS] if cursor.headword else ""
 
 
 def _read_sense(cursor: Cursor) -> bool:
@@ -70,10 +72,10 @@ def _read_sense(cursor: Cursor) -> bool:
 
 
 def _read_caption(cursor: Cursor) -> bool:
-    caption = captions.at(cursor.tokens, cursor.at)
+    caption = cursor.caption(cursor.at)
     if caption:
         cursor.expect(caption.marker, cue=f"caption {caption.name}")
-        cursor.at = caption.end
+        cursor.pass_over(caption.end)
     return bool(caption)
 
 
@@ -141,5 +143,6 @@ _READERS = (
     labels.read_derivation,
     labels.read_part_of_speech,
     labels.read_labelled_form,
+    labels.read_forms,
 )
 """Tried in this order at the start of each field. Text that none takes is prose."""

@@ -1,5 +1,6 @@
 """The short fields between a headword and its meaning. Each `read_` function says whether it took one."""
 
+from dictionary.hyphens import HYPHENS
 from dictionary.markup import Style
 from ml_backend.labelling.typography.cursor import Cursor
 from ml_backend.labelling.typography.words import (
@@ -105,4 +106,19 @@ def read_transliteration(cursor: Cursor) -> bool:
     if cursor.text(end - 1) == "." or not (is_abbreviation and label + 2 < len(cursor.tokens)):
         return False
     cursor.take(end, "ph")
+    return True
+
+
+def read_forms(cursor: Cursor) -> bool:
+    """Other forms of the headword: what stands before its part of speech, or shares its capitals."""
+    if cursor.in_body or cursor.expected or not cursor.headword or not cursor.tokens[cursor.at].is_word:
+        return False
+    end = cursor.skip(cursor.at, lambda token: token.is_word or token.text == ",")
+    is_short = end - cursor.at <= 2 * _MOST_LABEL_WORDS and cursor.previous in ("lx", "hm")
+    if not (is_short and cursor.text(end) == cursor.conventions.label_bracket != ""):
+        end = cursor.skip(cursor.at, lambda token: token.text.isupper() or token.text in "," + HYPHENS)
+        is_several = sum(token.is_word for token in cursor.tokens[cursor.at : end]) > 1
+        if not (is_several and cursor.headword.text.isupper() and end < len(cursor.tokens)):
+            return False
+    cursor.take(end, "pdv" if cursor.previous == "ps" else "va")
     return True

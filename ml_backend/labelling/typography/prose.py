@@ -27,14 +27,16 @@ def read(cursor: Cursor) -> None:
         category = unicodedata.category(tokens[end].text[0])
         depth = max(depth + (category == "Ps") - (category == "Pe"), 0)
         end += 1
+    is_announced = rule or cursor.cue or cursor.has_plain_examples
     if (
         marker == "xv"
-        and rule
+        and is_announced
         and _is_all_alike(tokens[start:], first)
         and not _translation_follows(cursor, end)
     ):
         # With no change of type to tell, the translation starts after the first comma.
         end = next((at for at in range(start + 1, end) if tokens[at].text in ",:"), end)
+        cursor.has_plain_examples = True
     if marker in ("ge", "xe") and first.script not in (None, "Latn") and not rule:
         marker = marker[0] + "n"
     cursor.take(end, marker, rule)
@@ -52,8 +54,12 @@ def scientific_name_end(cursor: Cursor, at: int) -> int | None:
     return end if is_last and _BINOMIAL.match(f"{cursor.text(at)} {cursor.text(at + 1)}") else None
 
 
+def _opens_plain_example(cursor: Cursor, at: int) -> bool:
+    return cursor.has_plain_examples and captions.opens_example(cursor.tokens, at, cursor.stem)
+
+
 def _starts_field(cursor: Cursor, at: int) -> bool:
-    return cursor.sense_number(at) is not None or captions.at(cursor.tokens, at) is not None
+    return cursor.sense_number(at) is not None or cursor.caption(at) is not None
 
 
 def _is_all_alike(tokens: Sequence[Token], first: Token) -> bool:
@@ -71,6 +77,8 @@ def _translation_follows(cursor: Cursor, at: int) -> bool:
 
 def _marker(cursor: Cursor, first: Token) -> str:
     """Meanings have one of upright and italic type, and one colour. The headwords' language has another."""
+    if _opens_plain_example(cursor, cursor.at):
+        return "xv"
     meaning, are_italic = cursor.meaning, cursor.conventions.meanings_are_italic
     colours = (cursor.conventions.meaning_colour, meaning and meaning.type.colour)
     recoloured = meaning and meaning.script == first.script and first.type.colour not in colours
@@ -87,13 +95,15 @@ def _ends(cursor: Cursor, at: int, first: Token, marker: str, depth: int) -> boo
         return True
     if depth:
         return False
-    if token.text == "(" and at + 1 < len(cursor.tokens) and captions.at(cursor.tokens, at + 1):
+    if token.text == "(" and at + 1 < len(cursor.tokens) and cursor.caption(at + 1):
         return cursor.text(at + 1).lower() != "lit" and _is_last(cursor, at)
     if _starts_field(cursor, at) or (marker == "ge" and scientific_name_end(cursor, at)):
         return True
     if token.start <= first.start:
         return False
     if by_rules.starts_here(cursor, at, marker if cursor.announcer else cursor.conventions.fitted(marker)):
+        return True
+    if marker != "xv" and cursor.text(at - 1) in ",;:" and _opens_plain_example(cursor, at):
         return True
     if token.is_sign:
         return _ends_at_sign(cursor, at, marker) or (
@@ -111,9 +121,7 @@ def _ends(cursor: Cursor, at: int, first: Token, marker: str, depth: int) -> boo
 def _ends_at_sign(cursor: Cursor, at: int, marker: str) -> bool:
     token = cursor.tokens[at]
     if token.text == "【" or (token.text == "[" and marker not in ("xv", "xe")):
-        return (
-            token.text == "[" or captions.at(cursor.tokens, min(at + 1, len(cursor.tokens) - 1)) is not None
-        )
+        return token.text == "[" or cursor.caption(min(at + 1, len(cursor.tokens) - 1)) is not None
     if token.text == "（" and token.spaced and not token.opens_line:
         return True
     if marker == "xv" and token.spaced and token.text in ("(", *OPENING_QUOTES):
