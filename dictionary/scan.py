@@ -32,7 +32,7 @@ class TextBox(NamedTuple):
     """A piece of a word and where it lies, in pixels of the scan.
 
     A word's boxes follow one another from left to right, and the last one's text ends in a space. A box
-    without text lies around drawings, which may hold letters.
+    without text lies around drawings, which may hold letters. It is in doubt if they may hold most of them.
     """
 
     text: str

@@ -1,5 +1,6 @@
 """The `headword` command."""
 
+import gc
 import io
 import os
 import sys
@@ -55,6 +56,8 @@ def _version(wanted: bool) -> None:
 def main(arguments: Sequence[str] | None = None) -> None:
     # Pages are worked on side by side, and numpy's own threads only get in the way of that.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # A page is thousands of short-lived objects, over which the collector would run again and again.
+    gc.set_threshold(50_000)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

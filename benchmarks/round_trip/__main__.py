@@ -28,10 +28,12 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("producers", nargs="*", metavar="PRODUCER", help=", ".join(PRODUCERS))
     parser.add_argument("--held-out", action="store_true", help="Other seeds and other fonts.")
+    parser.add_argument("--seed", type=int, help="The first of two seeds, in place of the usual ones.")
     parser.add_argument("--script", help="This script alone.")
     parser.add_argument("--errors", action="store_true", help="Show each book's first wrong words.")
     arguments = parser.parse_args()
-    seeds = (100, 103) if arguments.held_out else (0, 3)
+    first = arguments.seed or 100 * arguments.held_out
+    seeds = (first, first + 3)
     for producer in arguments.producers or PRODUCERS:
         typeset, known = PRODUCERS[producer]
         chosen = [script for script in known if arguments.script in (None, script.name)]

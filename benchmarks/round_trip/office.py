@@ -15,7 +15,7 @@ ONE_FACE = "Noto Sans Math"
 _CSS = {
     Look.RAISED: "vertical-align: super; font-size: 70%; line-height: 0",
     Look.LOWERED: "vertical-align: sub; font-size: 70%; line-height: 0",
-    Look.UNDERLINED: "text-decoration: underline",
+    Look.UNDERLINED: "text-decoration: underline; font-variant-ligatures: none",
     Look.SPACED: "letter-spacing: .2em",
     Look.SMALL_CAPITALS: "font-variant: small-caps",
     Look.FAUX: f"font-family: '{ONE_FACE}'",

@@ -2,7 +2,9 @@
 
 from io import BytesIO
 
+import cv2
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
 JPEG_QUALITY = 90
@@ -20,6 +22,13 @@ def encode(image: Image.Image, *, lossless: bool = False) -> bytes:
     else:
         image.save(file, "JPEG", quality=JPEG_QUALITY)
     return file.getvalue()
+
+
+def encode_pixels(pixels: NDArray[np.uint8]) -> bytes:
+    """Rows of grey, or of blue, green and red. OpenCV writes colour without first copying it."""
+    if pixels.shape[2] == 1:
+        return encode(Image.fromarray(pixels[:, :, 0]))
+    return cv2.imencode(".jpg", pixels, (cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY))[1].tobytes()
 
 
 def small_jpeg(image: Image.Image, long_side: int) -> bytes:

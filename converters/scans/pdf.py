@@ -11,9 +11,8 @@ from typing import Any
 
 import numpy as np
 import pymupdf
-from PIL import Image
 
-from converters.scans.encoding import encode, small_jpeg
+from converters.scans.encoding import encode_pixels, small_jpeg
 from converters.scans.limits import check_pixels
 from converters.scans.pdf_text import Fonts, Painting, record, text_layer
 from dictionary.errors import HeadwordError
@@ -25,6 +24,7 @@ LONG_SIDE = (1600, 5000)
 
 _MUPDF = threading.RLock()
 """MuPDF must not be entered by two threads at once."""
+_BGR = pymupdf.Colorspace(pymupdf.mupdf.FzColorspace(pymupdf.mupdf.FzColorspace.Fixed_BGR))
 _DAMAGE = (RuntimeError, ValueError, IndexError, pymupdf.mupdf.FzErrorBase)
 # MuPDF draws what it can of a damaged page, and says so only in its log.
 _LOST_CONTENT = re.compile(
@@ -56,22 +56,26 @@ class PdfFile:
             self._check_images(page)
             pymupdf.TOOLS.reset_mupdf_warnings()
             drawing = page.get_displaylist()
-            painting, turn = _upright_painting(drawing, _fonts(page.parent))
+            # A reader's comments and underlines are shown, but are no part of the text.
+            printed = page.get_displaylist(annots=False) if page.first_annot else drawing
+            painting, turn = _upright_painting(printed, _fonts(page.parent))
             images = page.get_image_info() if painting.may_be_a_scan(abs(page.rect)) else []
             if not painting.glyphs and (whole := _whole_page_jpeg(page, images)):
                 return Scan(page_id, whole)
             scale = _scale(page, images)
-            picture = _render(drawing, turn * pymupdf.Matrix(scale, scale), _is_grey(painting, images))
+            space = pymupdf.csGRAY if _is_grey(painting, images) else _BGR
+            pixmap = drawing.get_pixmap(turn * pymupdf.Matrix(scale, scale), space, alpha=False)
+            picture = np.frombuffer(pixmap.samples_mv, np.uint8).reshape(pixmap.height, pixmap.width, -1)
             layer = text_layer(painting, picture, scale)
             if images and not layer and (lost := _LOST_CONTENT.search(pymupdf.TOOLS.mupdf_warnings())):
                 raise ValueError(f"its image does not decode: {lost[0]}")
-        return Scan(page_id, encode(picture), layer)
+        return Scan(page_id, encode_pixels(picture), layer)
 
     def thumbnail(self, index: int, long_side: int) -> bytes:
         with self._page(index) as page:
             self._check_images(page)
             scale = long_side / max(page.rect.width, page.rect.height)
-            picture = _render(page.get_displaylist(), pymupdf.Matrix(scale, scale), grey=False)
+            picture = page.get_pixmap(matrix=pymupdf.Matrix(scale, scale)).pil_image()
         return small_jpeg(picture, long_side)
 
     def fingerprint(self, index: int) -> str:
@@ -195,8 +199,3 @@ def _is_grey(painting: Painting, images: list[dict[str, Any]]) -> bool:
     if images:
         return not painting.glyphs and all(image["colorspace"] <= 1 for image in images)
     return not painting.has_colour
-
-
-def _render(drawing: pymupdf.DisplayList, matrix: pymupdf.Matrix, grey: bool) -> Image.Image:
-    pixmap = drawing.get_pixmap(matrix, pymupdf.csGRAY if grey else pymupdf.csRGB, alpha=False)
-    return Image.frombytes("L" if grey else "RGB", (pixmap.width, pixmap.height), pixmap.samples_mv)

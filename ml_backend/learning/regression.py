@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 
 import numpy as np
+import scipy  # Its parts load on first use, which takes half a second.
 from numpy.typing import NDArray
-from scipy.optimize import minimize
-from scipy.special import expit
 
 Floats = NDArray[np.float64]
 
@@ -15,7 +14,7 @@ _TOLERANCE = 1e-7
 
 def probabilities(rows: Floats, weights: Floats) -> Floats:
     """The logistic model's probability of yes for each row of features."""
-    return np.asarray(expit(rows @ weights))
+    return np.asarray(scipy.special.expit(rows @ weights))
 
 
 def fit_logistic(rows: Floats, yes: Sequence[bool], prior: Floats, regularisation: float) -> Floats:
@@ -25,6 +24,6 @@ def fit_logistic(rows: Floats, yes: Sequence[bool], prior: Floats, regularisatio
     def loss(weights: Floats) -> tuple[float, Floats]:
         scores, offset = rows @ weights, weights - prior
         value = np.logaddexp(0, scores).sum() - targets @ scores + regularisation / 2 * (offset @ offset)
-        return value, (expit(scores) - targets) @ rows + regularisation * offset
+        return value, (scipy.special.expit(scores) - targets) @ rows + regularisation * offset
 
-    return np.asarray(minimize(loss, prior, jac=True, method="L-BFGS-B", tol=_TOLERANCE).x)
+    return np.asarray(scipy.optimize.minimize(loss, prior, jac=True, method="L-BFGS-B", tol=_TOLERANCE).x)

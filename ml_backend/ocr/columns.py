@@ -7,10 +7,13 @@ from itertools import pairwise
 import numpy as np
 
 from ml_backend.ocr.bands import find_band
-from ml_backend.ocr.boxes import Array, Boxes, Grid
+from ml_backend.ocr.boxes import Array, Boxes, Grid, inked_rows, stretches
 from ml_backend.ocr.gutters import CELLS, NARROWEST, column_gutters
 
 _CLEAR_OF_A_GUTTER = 0.45  # in letter sizes, from its middle to the nearest letter
+_FEW_LINES = 5  # in letter sizes, as are the next two
+_SHORT_GUTTER = (0.8, 7)
+_SHORT_COLUMN = 18
 _WHOLE_BODY = 0.9  # a band with a smaller share of the body's height is partial
 
 
@@ -58,6 +61,25 @@ def find_columns(
         *(Area(left, start, right, end) for left, right in pairwise([-np.inf, *cuts, np.inf])),
         *(find_columns(letters, size, end, bottom, cuts) if end < bottom else []),
     ]
+
+
+def last_columns(words: Boxes, size: float, top: float, bottom: float) -> list[Area]:
+    """Two columns of which the second has only a line or two, as at a chapter's end. Empty for other pages.
+
+    They show as one narrow gap after long lines, which is enough only where the boxes are exact.
+    """
+    words = words[Area(top=top, bottom=bottom).holds(words)]
+    if len(words) < 2:
+        return []
+    is_high = words.y < words.y.min() + _FEW_LINES * size
+    grid = Grid(words[is_high], size / CELLS)
+    for start, _ in stretches(inked_rows(grid.ink.T), bridge=_SHORT_GUTTER[0] * CELLS)[1:]:
+        cut = grid.left + start * grid.cell
+        first = words[words.x < cut]
+        is_clear = is_high[words.right > cut].all() and 0 < cut - first.right.max() < _SHORT_GUTTER[1] * size
+        if is_clear and first.span > _SHORT_COLUMN * size:
+            return [Area(-np.inf, top, cut, bottom), Area(cut, top, np.inf, bottom)]
+    return []
 
 
 def _are_clear(cuts: Sequence[float], letters: Boxes, size: float) -> bool:

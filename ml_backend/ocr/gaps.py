@@ -15,7 +15,7 @@ from ml_backend.ocr.words import UNREAD, Recogniser, Word
 
 def with_gaps_read(words: list[list[TextBox]], scan: Scan, recogniser: Recogniser) -> list[list[TextBox]]:
     """A reading counts only where the recogniser is sure, and agrees with the letters around the gap."""
-    lacking = [at for at, word in enumerate(words) if any(box.text == UNREAD for box in word)]
+    lacking = [at for at, word in enumerate(words) if _is_worth_reading(word)]
     if not lacking:
         return words
     marks, words = find_marks(darkness(decode(scan, np.inf))), list(words)
@@ -31,15 +31,25 @@ def with_gaps_read(words: list[list[TextBox]], scan: Scan, recogniser: Recognise
     return words
 
 
+def _is_lacking(box: TextBox) -> bool:
+    """A private character is kept, since a community may have given it a meaning."""
+    return box.text == UNREAD or (box.doubt is Doubt.UNKNOWN and box.text.isascii())
+
+
+def _is_worth_reading(word: list[TextBox]) -> bool:
+    """A word that is all strange shapes under Latin names is in a script that the recogniser lacks."""
+    return any(box.text == UNREAD for box in word) or 0 < sum(map(_is_lacking, word)) < len(word)
+
+
 def _filled(word: list[TextBox], read: list[Word]) -> list[TextBox]:
     pattern = " ?".join(
-        f"([^{UNREAD}]+?)" if box.text == UNREAD else f"({re.escape(box.text)})" for box in word
+        f"([^{UNREAD}]+?)" if _is_lacking(box) else f"({re.escape(box.text)})" for box in word
     )
     if not (match := re.fullmatch(pattern, " ".join(each.text for each in read))):
         return word
     return [
         box._replace(text=text, doubt=Doubt.MISNAMED, glyphs=tuple((glyph, text) for glyph, _ in box.glyphs))
-        if box.text == UNREAD
+        if _is_lacking(box)
         else box
         for box, text in zip(word, match.groups(), strict=True)
     ]

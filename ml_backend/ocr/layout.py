@@ -7,7 +7,7 @@ import numpy as np
 
 from dictionary.settings import Order, Settings
 from ml_backend.ocr.boxes import Boxes, Grid, stretches
-from ml_backend.ocr.columns import Area, find_columns
+from ml_backend.ocr.columns import Area, find_columns, last_columns
 from ml_backend.ocr.gutters import CELLS, find_gutters
 from ml_backend.ocr.lines import Line, find_lines
 from ml_backend.ocr.margins import body_limits, notes_start
@@ -82,7 +82,9 @@ def find_layout(
         top, bottom = body_limits(letters, own_rules, size)
         body = [Area(top=top, bottom=bottom)]
         if settings.order is Order.COLUMNS:
-            body = find_columns(letters, size, top, bottom)
+            body = (exact and last_columns(letters, size, top, bottom)) or find_columns(
+                letters, size, top, bottom
+            )
         body, notes = _without_notes(body, own, own_rules, size)
         [header], blocks, footer = (
             [Block(find_lines(own[area.holds(own)], size, exact=exact), area, frame, leaf) for area in areas]

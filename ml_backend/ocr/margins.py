@@ -40,7 +40,7 @@ def body_limits(letters: Boxes, rules: Boxes, size: float) -> tuple[float, float
         return -np.inf, np.inf
     pitch = _pitch(_middles(letters, size).ink)
     top = max(_head_end(letters, rules.y, size, pitch), _head_rule(letters, rules, size, pitch))
-    bottom = -_head_end(replace(letters, y=-letters.y), np.empty(0), size, pitch)
+    bottom = -_head_end(replace(letters, y=-letters.y), np.empty(0), size, pitch, is_foot=True)
     return (top, bottom) if top < bottom else (-np.inf, np.inf)
 
 
@@ -90,7 +90,7 @@ def _pitch(ink: Array) -> float:
     return float(np.percentile(every, 40)) if len(every) else _USUAL_PITCH * CELLS
 
 
-def _head_end(letters: Boxes, rules: Array, size: float, pitch: float) -> float:
+def _head_end(letters: Boxes, rules: Array, size: float, pitch: float, *, is_foot: bool = False) -> float:
     grid = _middles(letters, size)
     end, top, levels, has_stamp = -np.inf, 0, grid.row(letters.y), False
     if len(grid.ink) < 5 * pitch:
@@ -105,7 +105,7 @@ def _head_end(letters: Boxes, rules: Array, size: float, pitch: float) -> float:
         ruled = ((upper < rules) & (rules < lower)).any() and row.mean() < _RULED_HEAD_FILL
         if has_stamp and not _is_scattered(row):
             break
-        if ruled or _stands_apart(row, grid.ink[following:], following - bottom, pitch):
+        if ruled or _stands_apart(row, grid.ink[following:], following - bottom, pitch, is_foot):
             end, top = (upper + lower) / 2, following
             if own.span > _WIDEST_PAGE_NUMBER * size:
                 if has_stamp or ruled or len(stretches(row, bridge=3 * CELLS)) > 1:
@@ -114,7 +114,7 @@ def _head_end(letters: Boxes, rules: Array, size: float, pitch: float) -> float:
     return end
 
 
-def _stands_apart(row: Array, body: Array, gap: int, pitch: float) -> bool:
+def _stands_apart(row: Array, body: Array, gap: int, pitch: float, is_foot: bool) -> bool:
     pieces = stretches(row, bridge=3 * CELLS)
     filled, lines = sum(end - start for start, end in pieces) / len(row), (gap + CELLS) / pitch
     usual, gutters = _usual_starts(body), find_gutters(body)
@@ -127,8 +127,13 @@ def _stands_apart(row: Array, body: Array, gap: int, pitch: float) -> bool:
     )
     fills_column = in_one_column and filled * (len(gutters) + 1) > _FULL_LINE
     if unusual and not fills_column:
-        return lines > _GAP_IF_OUT_OF_LINE or (
-            unusual > 2 and lines > _GAP_IF_SCATTERED and _is_scattered(row)
+        # Every start is unusual in a column of a few lines, or after a very wide space.
+        is_next_line = gap + CELLS / 2 <= pitch
+        return (lines > _GAP_IF_OUT_OF_LINE and not is_next_line) or (
+            unusual > 2
+            and lines > _GAP_IF_SCATTERED
+            and _is_scattered(row)
+            and not (is_foot and is_next_line)
         )
     # It lies where a body line would, so only a gap wider than those between entries sets it apart.
     gaps = sorted(end - start for start, end in stretches(~inked_rows(body)))

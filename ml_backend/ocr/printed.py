@@ -58,8 +58,9 @@ def read_text_layer(scan: Scan, settings: Settings, recogniser: Recogniser) -> P
     )
     parts = [written_lines(part) for part in layout.parts]
     printed = [line for part in parts for line in part]
-    inked = len(find_print(scan, settings).unpaired) if not all(box.text for box in scan.text_layer) else 0
-    if len(printed) < LEAST_SHARE * inked:
+    drawings = [box for box in scan.text_layer if not box.text]
+    inked = len(find_print(scan, settings).unpaired) if drawings else 0
+    if len(printed) < LEAST_SHARE * inked and any(box.doubt for box in drawings):
         return None
     lines = [_typed([piece for piece, _ in line], words, settings) for line in printed]
     geometry = geometry_of(scan, printed)

@@ -1,30 +1,30 @@
 """The text that a born-digital PDF page shows, read from its glyphs, their fonts and their places."""
 
-from PIL import Image
-
 from converters.scans.pdf_text.boxes import boxes_of
 from converters.scans.pdf_text.claims import check_claims
-from converters.scans.pdf_text.clusters import clusters_of, name_glyphs
+from converters.scans.pdf_text.clusters import clusters_of
 from converters.scans.pdf_text.drawings import drawn_letters
 from converters.scans.pdf_text.fonts import Fonts
-from converters.scans.pdf_text.painting import UNNAMED, Painting
+from converters.scans.pdf_text.ink import Pixels
+from converters.scans.pdf_text.naming import name_glyphs
+from converters.scans.pdf_text.painting import UNNAMED, Kind, Painting
 from converters.scans.pdf_text.recorder import record
 from converters.scans.pdf_text.rows import rows_of
 from converters.scans.pdf_text.spacing import words_of
 from converters.scans.pdf_text.underlines import apply_underlines
 from converters.scans.pdf_text.visibility import is_scan, visible_glyphs
-from dictionary.scan import TextBox
+from dictionary.scan import Doubt, TextBox
 
 __all__ = ["Fonts", "Painting", "record", "text_layer"]
 
-MOST_UNREAD = 0.1
+MOST_UNREAD = 0.5
 """With a larger share of its glyphs unread, a page is better read as an image."""
 
 
-def text_layer(painting: Painting, picture: Image.Image, scale: float) -> tuple[TextBox, ...]:
+def text_layer(painting: Painting, picture: Pixels, scale: float) -> tuple[TextBox, ...]:
     """Empty for a scan. `picture` is the page drawn with `scale` pixels to a point."""
     glyphs = visible_glyphs(painting, picture, scale)
-    if is_scan(painting, glyphs, picture.width * picture.height / scale**2):
+    if is_scan(painting, glyphs, picture.shape[0] * picture.shape[1] / scale**2):
         return ()
     glyphs = name_glyphs(glyphs)
     check_claims(glyphs)
@@ -37,5 +37,7 @@ def text_layer(painting: Painting, picture: Image.Image, scale: float) -> tuple[
     boxes = boxes_of(words, scale)
     if boxes and figures:
         left, top, right, bottom = (round(edge * scale) for edge in figures)
-        boxes.append(TextBox("", left, top, right, bottom))
+        outlines = sum(patch.kind is Kind.OUTLINE for patch in painting.patches)
+        doubt = Doubt.UNKNOWN if outlines > len(words) / 2 else Doubt.NONE
+        boxes.append(TextBox("", left, top, right, bottom, doubt=doubt))
     return tuple(boxes)

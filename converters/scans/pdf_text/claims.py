@@ -7,7 +7,7 @@ import unicodedata
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
-from statistics import fmean
+from statistics import fmean, median
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -16,7 +16,7 @@ from converters.scans.pdf_text.ink import Ink
 from converters.scans.pdf_text.painting import UNNAMED, Glyph
 from converters.scans.pdf_text.raising import LOWERED, RAISED
 from converters.scans.pdf_text.shapes.likeness import FAR, INDEX, Likeness, Match, likenesses
-from converters.scans.pdf_text.shapes.repertoire import ALPHABETS, MARKS, SMALL_CAPITAL
+from converters.scans.pdf_text.shapes.repertoire import ALPHABETS, SMALL_CAPITAL
 from converters.scans.pdf_text.spelling import SPACING_ACCENTS, characters
 from dictionary.markup import Style
 from dictionary.scan import Doubt
@@ -29,6 +29,8 @@ KNOWN = 3.0
 """Within this it probably is."""
 STRANGE = 5.0
 """Beyond this it is surely not, unless the typeface is a fancy one."""
+ALIEN = 9.0
+"""Beyond this it is not, even in a font that is otherwise sound: so some PDFs name a ligature."""
 LIE = 2.0
 """A font lies where another character is this much nearer than the one that it names."""
 FURTHER_LIE = 0.9
@@ -40,12 +42,13 @@ BOLD = 0.4
 ITALIC = 0.6
 """From these on, by `Bank.bold_and_italic`, a font is that."""
 
-NO_WIDTH = 0.03
-"""In ems: a glyph that advances less is a mark."""
-SMALL = 0.86
-"""A small capital is less than this share of a tall letter's height."""
-SMALL_ALONE = 0.58
-"""In ems, where the font shows no tall letter."""
+SMALL = 1.2
+"""A small capital is less than this many times as high as an `x`."""
+SMALL_ALONE = 0.6
+"""In ems, where the font shows no such letter."""
+MOSTLY = 0.6
+X_HEIGHT = 0.56
+"""In ems. A letter that is read as a capital, but is no taller, is the small letter of that shape."""
 
 _ALSO_DRAWN_AS = {"1": "ɪı", "0": "o", "f": "ƒ", "v": "ʋ", "-": "–", "'": "’", '"': "”", "^": "ˆ", "~": "˜"}
 _LIGATURES = {"ff": "ﬀ", "fi": "ﬁ", "fl": "ﬂ", "ffi": "ﬃ", "ffl": "ﬄ"}
@@ -53,6 +56,7 @@ _IN_IPA = dict(zip("BGHILNRY", "ʙɢʜɪʟɴʀʏ", strict=True))
 _EIGHT_BIT = frozenset(
     bytes(range(32, 256)).decode("cp1252", "ignore") + bytes(range(128, 256)).decode("mac_roman")
 )
+_SHORT_LETTERS = frozenset("acemnorsuvwxz")
 _KNOWN_SCRIPTS = (None, "Latn", "Grek", "Cyrl")
 
 _likeness_of: WeakKeyDictionary[Ink, Likeness] = WeakKeyDictionary()
@@ -78,9 +82,10 @@ class _Claim:
 
     @cached_property
     def can_be_checked(self) -> bool:
-        """A letter with an accent that no old font could name is taken on trust, as are other scripts."""
-        is_known = self.text in _EIGHT_BIT or _LIGATURES.get(self.text, self.text) in INDEX
-        return self.is_missing or (is_known and self.text not in MARKS)
+        """Accented and phonetic letters that no old font could name are trusted, as are other scripts."""
+        is_phonetic = "\u0250" <= self.text <= "\u036f"
+        is_known = _LIGATURES.get(self.text, self.text) in INDEX and not is_phonetic
+        return self.is_missing or is_known or self.text in _EIGHT_BIT
 
     @property
     def likeness(self) -> Likeness:
@@ -116,11 +121,12 @@ class _Claim:
             return nearest < CLOSE  # Its accent may only touch it.
         return nearest < KNOWN and self.distance - nearest > margin * max(1, nearest / CLOSE * 1.5)
 
-    def is_small_capital(self, tallest: float) -> bool:
+    def is_small_capital(self, limit: float) -> bool:
+        """`limit` is the height from which a capital is a full one."""
         if not (self.text.isascii() and self.text.isalpha() and len(self.text) == 1):
             return False
         if self.text.isupper():
-            return self.ink.top < (SMALL * tallest if tallest > SMALL_ALONE else SMALL_ALONE - 0.05)
+            return self.ink.top < limit
         distances = self.likeness.whole
         return bool(distances[INDEX[self._small_capital]] + FURTHER_LIE < distances[INDEX[self.text]])
 
@@ -139,15 +145,13 @@ def check_claims(glyphs: list[Glyph]) -> None:
     uses: dict[Font, dict[tuple[str, Ink, bool], list[Glyph]]] = defaultdict(lambda: defaultdict(list))
     for glyph in glyphs:
         if glyph.ink and not glyph.actual:
-            uses[glyph.pen.font][glyph.text, glyph.ink, glyph.advance > NO_WIDTH * glyph.pen.size].append(
-                glyph
-            )
+            uses[glyph.pen.font][glyph.text, glyph.ink, glyph.has_width].append(glyph)
     claims = {font: [_Claim(*key) for key in own] for font, own in uses.items()}
     new = {c.ink for own in claims.values() for c in own if c.can_be_checked and c.ink not in _likeness_of}
     _likeness_of.update(zip(new, likenesses(list(new)), strict=True))
     faces = {font: _face(font, own) for font, own in claims.items()}
     for font, own in claims.items():
-        for verdict, alike in zip(_verdicts(own), uses[font].values(), strict=True):
+        for verdict, alike in zip(_verdicts(font, own), uses[font].values(), strict=True):
             for glyph in alike if verdict != (alike[0].text, Doubt.NONE, Style.PLAIN) else ():
                 glyph.text, glyph.doubt, glyph.style = (
                     verdict.text,
@@ -170,18 +174,22 @@ def _face(font: Font, claims: list[_Claim]) -> Style:
     return (Style.BOLD if bold else Style.PLAIN) | (Style.ITALIC if italic else Style.PLAIN)
 
 
-def _verdicts(claims: list[_Claim]) -> list[Verdict]:
+def _verdicts(font: Font, claims: list[_Claim]) -> list[Verdict]:
     """For the glyphs of one font on one page."""
     checked = [claim for claim in claims if claim.can_be_checked]
     if any(script_of(claim.text) not in _KNOWN_SCRIPTS for claim in claims):
         # Its unnamed glyphs are forms of that script's letters.
         checked = [claim for claim in checked if not claim.is_missing]
     named = [claim for claim in checked if not claim.is_missing]
-    lies = any(claim.is_false(LIE) for claim in named)
+    lies = font.lies = font.lies or any(claim.is_false(LIE) for claim in named)
     false = [claim for claim in checked if claim.is_false(FURTHER_LIE if lies else LIE)]
     strange = [claim for claim in named if claim not in false and claim.distance > STRANGE]
     if not lies and len(strange) < len(named) / 3:
-        strange = []
+        strange = [
+            claim
+            for claim in strange
+            if claim.distance > ALIEN and not claim.likeness.marks and claim.text.isascii()
+        ]
     alphabet = min(
         range(len(ALPHABETS)),
         key=lambda each: OTHER_ALPHABET * bool(each) + sum(claim.nearest(each).distance for claim in false),
@@ -190,17 +198,18 @@ def _verdicts(claims: list[_Claim]) -> list[Verdict]:
     verdicts |= {claim: Verdict(claim.text, Doubt.UNKNOWN) for claim in strange}
     for claim in false:
         distance, text = claim.nearest(alphabet)
+        if claim.ink.top < X_HEIGHT and script_of(text) == "Cyrl":
+            text = text.lower()
         verdicts[claim] = Verdict(characters(text), Doubt.MISNAMED if distance < KNOWN else Doubt.UNKNOWN)
     return [verdicts.get(claim) or _unread(claim) for claim in claims]
 
 
 def _sound(claims: list[_Claim], lies: bool) -> dict[_Claim, Verdict]:
     """A capital that is drawn small is a small capital, but in a phonetic font it is a letter of its own."""
-    tallest = max(
-        (claim.ink.top for claim in claims if claim.text.isalnum() and claim.text.isascii()), default=0
-    )
-    small = [claim for claim in claims if claim.is_small_capital(tallest) and claim.distance < KNOWN]
-    is_phonetic = lies or all(claim.text in _IN_IPA for claim in small)
+    short = [claim.ink.top for claim in claims if claim.text in _SHORT_LETTERS and claim.distance < KNOWN]
+    limit = SMALL * median(short) if short else SMALL_ALONE
+    small = [claim for claim in claims if claim.is_small_capital(limit) and claim.distance < KNOWN]
+    is_phonetic = sum(claim.text in _IN_IPA for claim in small) >= len(small) * (MOSTLY if lies else 1)
     verdicts = {claim: Verdict(claim.as_drawn()) for claim in claims}
     for claim in small:
         if is_phonetic and claim.text in _IN_IPA:

@@ -8,8 +8,7 @@ from operator import attrgetter
 
 import regex
 
-from converters.scans.pdf_text.claims import NO_WIDTH
-from converters.scans.pdf_text.painting import UNNAMED, ActualText, Glyph, Pen
+from converters.scans.pdf_text.painting import UNNAMED, Glyph, Pen
 from converters.scans.pdf_text.spelling import SPACING_ACCENTS, characters, marked_for_reordering
 from dictionary.markup import Style
 from dictionary.scan import Doubt
@@ -17,10 +16,11 @@ from dictionary.scripts import has_right_to_left
 
 REACH = 1.2
 """In ems: how far from its letter's origin a mark's may be."""
+KERNED = 0.1
+"""In ems: a stop on the baseline that is this far past a letter's middle is only kerned under it."""
 NEIGHBOURS = 3
 """How many glyphs may be painted between an accent and its letter."""
 
-_JOINERS = "\u200c\u200d"
 _INDIC = regex.compile(r"\P{InSC=Other}")
 _CIRCLES = ("\u20dd", "○", "◯")
 _CIRCLED = {
@@ -67,32 +67,8 @@ class Cluster:
         if mark.doubt:
             mark.text = text
             self.doubts.append(mark)
-        if mark.advance and _INDIC.match(text):
+        if mark.advance and (_INDIC.match(text) or (text == UNNAMED and mark.x > _middle(self))):
             self.right = max(self.right, mark.x + mark.advance)
-
-
-def name_glyphs(glyphs: list[Glyph]) -> list[Glyph]:
-    """Give each its characters, and keep an ActualText only where it says more than the glyphs do."""
-    for glyph in glyphs:
-        text = characters(glyph.text)
-        # A soft hyphen that is drawn is a printed hyphen.
-        glyph.text = text.replace("\xad", "-") if glyph.ink else text if text in _JOINERS else " "
-    for actual, members in groupby(glyphs, attrgetter("actual")):
-        if actual and not _says_more(actual, own := list(members)):
-            for glyph in own:
-                glyph.actual = None
-    return [glyph for glyph in glyphs if glyph.ink or (glyph.text and (glyph.advance or glyph.text != " "))]
-
-
-def _says_more(actual: ActualText, glyphs: list[Glyph]) -> bool:
-    text, claimed = characters(actual.text).strip(), "".join(glyph.text for glyph in glyphs).strip()
-    first = glyphs[0]
-    if not claimed or any(abs(glyph.y - first.y) > first.pen.size for glyph in glyphs):
-        return False
-    if not any(unicodedata.category(each)[0] in "LM" for each in text):
-        return bool(text and UNNAMED in claimed) or (not text and claimed not in "-‐")
-    is_simple = not has_right_to_left(text) and not any(unicodedata.category(each)[0] == "M" for each in text)
-    return not (is_simple and text.casefold() == claimed.casefold())
 
 
 def clusters_of(glyphs: list[Glyph]) -> list[Cluster]:
@@ -111,25 +87,21 @@ def _painted(glyphs: list[Glyph]) -> Iterator[Cluster]:
             for glyph in members:
                 cluster = Cluster.of(glyph)
                 if not glyph.text.isascii():
-                    cluster.text = marked_for_reordering(glyph.text, _has_width(glyph))
+                    cluster.text = marked_for_reordering(glyph.text, glyph.has_width)
                 yield cluster
         elif text := characters(actual.text).strip():
             own = list(members)
-            wide = [glyph for glyph in own if _has_width(glyph)] or own
-            base = max(wide, key=attrgetter("advance"))
+            wide = [glyph for glyph in own if glyph.has_width] or own
+            base = max(wide, key=lambda glyph: (glyph.advance, glyph.text.isalpha()))
             left, right = min(glyph.x for glyph in wide), max(glyph.x + glyph.advance for glyph in wide)
             yield Cluster(text, left, right, base.y, base.pen, base.style, base)
-
-
-def _has_width(glyph: Glyph) -> bool:
-    return glyph.advance > NO_WIDTH * glyph.pen.size
 
 
 def _is_mark(cluster: Cluster) -> bool:
     is_combining = unicodedata.category(cluster.text[0]) in ("Mn", "Cf")
     if cluster.base.actual:
-        return is_combining and not _has_width(cluster.base)
-    return cluster.text not in _CIRCLES and (is_combining or not _has_width(cluster.base))
+        return is_combining and not cluster.base.has_width
+    return cluster.text not in _CIRCLES and (is_combining or not cluster.base.has_width)
 
 
 def _join_marks(painted: list[Cluster], marks: set[int]) -> set[int]:
@@ -220,6 +192,8 @@ def _overprint(sign: Cluster, base: Cluster) -> bool:
         base.text, base.left, base.right = _CIRCLED[base.text], own.left, own.right
         return True
     if not base.text[0].isalpha():
+        return False
+    if sign.text in ".," and sign.y == base.y and _middle(sign) > _middle(base) + KERNED * size:
         return False
     middle = (own.top + own.bottom) / 2
     if sign.text in SPACING_ACCENTS and not other.top + 0.05 * size < middle < base.y + 0.02 * size:

@@ -22,6 +22,7 @@ _BOLD = re.compile(
 )
 _ITALIC = re.compile(r"ital|obli|slant|kursiv|-(Bold)?It$|^(CM|SF|EC)(BX|SS)?(TI|SL|BI)|tipa(sl|it|bs)", re.I)
 _NUMBERED = re.compile(r"(CIDFont\+)?[A-Z]{0,2}\d*|(TT|MSTT)\w*\d\w*|Type3.*|Unnamed.*")
+_PHONETIC = re.compile(r"^(TeX-)?[tx]ipa|SIL(Doulos|Sophia|Manuscript).?IPA|^Ipa-sam|^wsuipa", re.I)
 _TRACED = re.compile(r"Fd\d+|GlyphLessFont")
 
 
@@ -43,6 +44,8 @@ class Font:
         """Its name is a serial number, which does not tell whether it is bold."""
         self.is_traced = _TRACED.match(self.name) is not None
         """Acrobat's ClearScan shows its OCR in fonts traced from the scan."""
+        self.lies = _PHONETIC.search(self.name) is not None
+        """It is known to name letters wrongly, or has been caught doing so on some page."""
         bold = mupdf.fz_font_is_bold(font) or _BOLD.search(self.name)
         italic = mupdf.fz_font_is_italic(font) or _ITALIC.search(self.name)
         self.style = (Style.BOLD if bold else Style.PLAIN) | (Style.ITALIC if italic else Style.PLAIN)

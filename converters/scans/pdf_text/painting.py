@@ -11,6 +11,8 @@ from dictionary.markup import Style
 from dictionary.scan import Doubt
 
 UNNAMED = "\ufffd"
+NO_WIDTH = 0.03
+"""In ems: a glyph that advances less is a mark."""
 Colour = tuple[float, float, float]
 BLACK: Colour = (0.0, 0.0, 0.0)
 
@@ -77,6 +79,10 @@ class Glyph:
     clip: Rect
     actual: ActualText | None
     doubt: Doubt = Doubt.NONE
+
+    @property
+    def has_width(self) -> bool:
+        return self.advance > NO_WIDTH * self.pen.size
 
     @property
     def bounds(self) -> Rect:

@@ -53,8 +53,10 @@ def characters(claim: str) -> str:
 @cache
 def marked_for_reordering(text: str, has_width: bool) -> str:
     """One glyph's text. Indic scripts draw some vowels before their consonant, and a first `r` after it."""
-    if _BEFORE_ITS_CONSONANT.fullmatch(text):
-        return f"{_DRAWN_FIRST}{text}{_DRAWN_FIRST}"
+    if (first := _BEFORE_ITS_CONSONANT.match(text)) and not regex.match(
+        r"\p{M}", rest := text[first.end() :]
+    ):
+        return f"{_DRAWN_FIRST}{first[0]}{_DRAWN_FIRST}{rest}"
     if (ra := _RA.match(text)) and (ra[1] or ra[3] or not has_width):
         signs = "".join(marked_for_reordering(sign, has_width) for sign in ra[1] + ra[3])
         return ra[2] + signs if _DRAWN_FIRST in signs else f"{signs}{_REPH}{ra[2]}"

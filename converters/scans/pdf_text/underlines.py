@@ -2,6 +2,7 @@
 
 import unicodedata
 from bisect import bisect_left, bisect_right
+from dataclasses import replace
 from itertools import groupby
 
 from converters.scans.pdf_text.clusters import Cluster
@@ -27,6 +28,8 @@ def apply_underlines(words: list[Word], patches: list[Patch]) -> None:
         y, size = word[0].y, word[0].pen.size
         near = rules[bisect_left(levels, y) : bisect_right(levels, y + LOWEST * size)]
         near = [rule for rule in near if rule.left < word[-1].right and word[0].left < rule.right]
+        if near:
+            word[:] = [letter for cluster in word for letter in _letters(cluster)]
         ruled = [_is_ruled(cluster, near) for cluster in word] if near else []
         runs = [
             [c for c, _ in run]
@@ -48,6 +51,17 @@ def apply_underlines(words: list[Word], patches: list[Patch]) -> None:
             unicodedata.normalize("NFD", cluster.text)[1:],
         )
         cluster.text = base + MACRON_BELOW + (marks + MACRON_BELOW if marks.isalpha() else marks)
+
+
+def _letters(cluster: Cluster) -> list[Cluster]:
+    """Those of a ligature, of which a rule may lie under one."""
+    if cluster.doubts or not (cluster.text.isascii() and cluster.text.isalpha()):
+        return [cluster]
+    step = (cluster.right - cluster.left) / len(cluster.text)
+    return [
+        replace(cluster, text=letter, left=cluster.left + at * step, right=cluster.left + (at + 1) * step)
+        for at, letter in enumerate(cluster.text)
+    ]
 
 
 def _is_ruled(cluster: Cluster, rules: list[Rect]) -> bool:

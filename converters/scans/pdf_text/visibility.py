@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
 
+from converters.scans.pdf_text.ink import Pixels
 from converters.scans.pdf_text.painting import Glyph, Kind, Painting, Patch
 from dictionary.markup import Style
 
@@ -26,7 +26,7 @@ BANNER = 36
 """In points: a size that is large even on a page with no other text."""
 
 
-def visible_glyphs(painting: Painting, picture: Image.Image, scale: float) -> list[Glyph]:
+def visible_glyphs(painting: Painting, picture: Pixels, scale: float) -> list[Glyph]:
     """Without those that are hidden, repeated, or part of a watermark. `picture` is the drawn page."""
     glyphs = painting.glyphs
     if not glyphs:
@@ -50,7 +50,7 @@ def is_scan(painting: Painting, visible: list[Glyph], page_area: float) -> bool:
     return hidden > len(visible) or written < painting.pictured / 10
 
 
-def _hidden(painting: Painting, boxes: Array, picture: Image.Image, scale: float) -> Array:
+def _hidden(painting: Painting, boxes: Array, picture: Pixels, scale: float) -> Array:
     glyphs = painting.glyphs
     x, y = (boxes[:, 0] + boxes[:, 2]) / 2, (boxes[:, 1] + boxes[:, 3]) / 2
     hidden = ~_inside(x, y, np.array([glyph.clip for glyph in glyphs]).T)
@@ -63,9 +63,9 @@ def _hidden(painting: Painting, boxes: Array, picture: Image.Image, scale: float
     hidden |= (np.array([glyph.pen.paleness for glyph in glyphs]) > WHITE) & ~on_colour
     for index in np.flatnonzero(touched & ~hidden):
         if glyphs[index].ink:
-            edges = (boxes[index] * scale + (-1, -1, 2, 2)).clip(0, picture.size * 2).astype(int)
-            bands = picture.crop(tuple(edges)).convert("RGB").split()
-            hidden[index] = max(int(np.ptp(np.asarray(band))) for band in bands) < CONTRAST
+            left, top, right, bottom = (max(0, int(edge)) for edge in boxes[index] * scale + (-1, -1, 2, 2))
+            around = picture[top:bottom, left:right]
+            hidden[index] = not around.size or np.ptp(around, axis=(0, 1)).max() < CONTRAST
     return hidden
 
 
@@ -120,7 +120,8 @@ def _watermark(glyphs: list[Glyph], boxes: Array) -> Array:
         own = np.array([at for at in run if inked[at]], int)
         if len(own) < 3:
             continue  # A section's letter, or a drop capital.
-        weaker = inked & ((paleness < paleness[own[0]] - PALER) | (sizes * LARGER < sizes[own[0]]))
+        level = np.flatnonzero(inked & (boxes[own, 1].min() < y) & (y < boxes[own, 3].max()))
+        weaker = level[(paleness[level] < paleness[own[0]] - PALER) | (sizes[level] * LARGER < sizes[own[0]])]
         crossed = _inside(x[weaker, None], y[weaker, None], boxes[own].T).any(axis=0).sum()
         letters = {glyphs[at].text.casefold() for at in own}
         is_banner = is_large[own[0]] and paleness[own[0]] > 0.5 and len(letters) > 3

@@ -1,4 +1,4 @@
-"""What people say that a PDF's glyphs are. A glyph is always the same letter, so one correction can settle it.
+"""What people say that a PDF's glyphs are. A glyph is always one letter, so one correction can settle it.
 
 Lines are compared decomposed, since a font may draw a letter and its accent as two glyphs.
 """
@@ -174,7 +174,8 @@ def _stretches(old: str, new: str, places: Sequence[_Place]) -> Iterator[tuple[l
         return
     doubtful = {at for start, end, glyph in places if glyph.is_doubtful for at in range(start, end)}
     written = list(old)
-    for tag, at, source in Levenshtein.editops(old, new):
+    for edit in Levenshtein.editops(old, new):
+        tag, at, source = edit.tag, edit.src_pos, edit.dest_pos
         if tag != "insert":
             written[at] = written[at].removesuffix(old[at]) + new[source] * (tag == "replace")
         elif at and (at == len(old) or at - 1 in doubtful or unicodedata.combining(new[source])):

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import minimize
+import scipy
 
 from dictionary import markup
 from ml_backend.ocr.book.alphabet import recogniser_of
@@ -99,5 +99,5 @@ def calibrated(calibration: tuple[float, float], result: Result) -> tuple[float,
         scaled = (1 + change[0]) * log_odds + change[1]
         return float((np.logaddexp(0, scaled) - result.wrong * scaled).sum() + PRIOR_WORDS * change @ change)
 
-    scale, shift = minimize(loss, np.zeros(2), bounds=_MOST_CHANGE).x.tolist()
+    scale, shift = scipy.optimize.minimize(loss, np.zeros(2), bounds=_MOST_CHANGE).x.tolist()
     return (1 + scale) * calibration[0], (1 + scale) * calibration[1] + shift
