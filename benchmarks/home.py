@@ -15,6 +15,7 @@ import pytest
 
 from benchmarks.books import scanned_book
 from benchmarks.large_workspace import NAME, PAGES, build
+from ml_backend.workflow import second_readings
 from tests.home import Home
 
 LIMIT = 0.5
@@ -37,26 +38,32 @@ VIEWS = [
 ]
 
 
-def timed(home: Home, path: str) -> tuple[float, bool]:
-    """Seconds, and whether the view said that it is still going through the book."""
-    started = time.perf_counter()
+def timed(home: Home, path: str) -> tuple[float, float, bool]:
+    """Seconds, the request's own CPU seconds, and whether the view said that it is going through the book."""
+    started, used = time.perf_counter(), time.thread_time()
     reply = home.ask("GET", path)
     assert reply.status_code in (200, 303), (path, reply.status_code)
-    return time.perf_counter() - started, b"Going through the book" in reply.data
+    return time.perf_counter() - started, time.thread_time() - used, b"Going through the book" in reply.data
+
+
+def report(name: str, seconds: float, cpu: float, remark: str = "") -> None:
+    print(f"{name:52} {seconds:7.3f} {cpu:7.3f} {seconds / LIMIT:8.2f}  {remark}", flush=True)
 
 
 def measure(home: Home, scratch: Path) -> None:
+    """Each view's first request, which is its slowest."""
+    second_readings.disputed_pages(home.book(NAME).store)  # as the backend does after each submission
     with scanned_book(scratch / "book.pdf", PAGES).open("rb") as file:
         form = home.ask("POST", "/headword/uploads", data={"files": (file, "book.pdf")}).headers["Location"]
-    print(f"{'view':58} first, s  again, s  worst / limit  whole after, CPU s")
+    print(f"{'view':52} seconds   CPU s  / limit")
     for path in [*VIEWS, form, f"{form}/pages/500"]:
-        started, (first, is_waiting) = time.process_time(), timed(home, path)
-        for background in home.site.backgrounds.values() if is_waiting else ():
-            background._thread.join()
-        whole = f"{time.process_time() - started:.1f}" if is_waiting else ""
-        again = min(timed(home, path)[0] for _ in range(3))
-        share = max(first, again) / LIMIT
-        print(f"{path.removeprefix(BOOK):58} {first:8.3f} {again:9.3f} {share:14.2f} {whole:>8}")
+        started, (*times, is_waiting) = time.process_time(), timed(home, path)
+        report(path.removeprefix(BOOK), *times)
+        if is_waiting:
+            report("  the progress view meanwhile", *timed(home, f"{BOOK}/")[:2])
+            while (again := timed(home, path))[2]:
+                time.sleep(2)
+            report("  with its rows", *again[:2], f"after {time.process_time() - started:.1f} CPU s")
     home.ask("POST", f"{form}/discard")
 
 

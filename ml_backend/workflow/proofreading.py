@@ -3,7 +3,7 @@
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -73,7 +73,8 @@ class Proof:
     """The tables and the check's findings for joined pages. A table has its rarest row first."""
 
     def __init__(self, pages: Sequence[Page], parse_rules: ParseRules, settings: Settings) -> None:
-        self._pages = {page.id: page for page in pages}
+        # Without their spans and entries, which the garbage collector would go through again and again.
+        self._pages = {page.id: replace(page, spans=None, entries=None, geometry=None) for page in pages}
         self._places = _field_places(pages)
         self.tables = {
             table: [Row(text, len(places), places[0]) for text, places in self._places[table].items()]
@@ -88,30 +89,28 @@ class Proof:
             rows.sort(key=lambda row: row.total)  # equals stay in the book's order
         self.findings: list[Finding] = check_pages(pages, settings, rules=parse_rules)
 
-    def places(self, table: Table, text: str) -> list[Place]:
+    def places(self, table: Table, text: str) -> Iterator[Place]:
         """Everywhere that a row's text is, in the book's order."""
         if table in self._places:
-            return self._places[table].get(text, [])
+            return iter(self._places[table].get(text, ()))
         whole = (
             r"{}(?!\p{{M}})" if table is Table.LETTERS else r"(?<![\p{{L}}\p{{M}}]\.?){}(?![\p{{L}}\p{{M}}])"
         )
         pattern = regex.compile(whole.format(regex.escape(text))) if text else None
-        return [
+        return (
             Place(page.id, *found.span())
             for page in self._pages.values()
             if pattern and text in page.transcript.text
             for found in pattern.finditer(page.transcript.text)
-        ]
+        )
 
     def line(self, place: Place) -> Line:
         page = self._pages[place.page]
         transcript = page.transcript
         index = transcript.line_at(place.start)
         text, start = transcript.body[index], place.start - transcript.line_starts[index]
-        number, end = (
-            len(transcript.header) + index + 1,
-            min(start + place.end - place.start, len(markup.plain(text))),
-        )
+        number = len(transcript.header) + index + 1
+        end = min(start + place.end - place.start, len(markup.plain(text)))
         url = next((stage.url for stage in (page.stage2, page.stage1) if stage and stage.url), "")
         return Line(page.id, number, text, start, end, url and f"{url}&line={number}")
 
@@ -154,16 +153,10 @@ def _field_places(pages: Sequence[Page]) -> dict[Table, dict[str, list[Place]]]:
                 if field.value and (table := _TABLE_OF_MARKER.get(field.marker)):
                     place = spans[index].get(span_id)
                     if entry is (page.entries or ())[-1] and not (place and place.start >= head.start):
-                        place = next(_run_on(spans, index, span_id), place)
+                        # It ran on to the next page with fields. Ids are unique only on a page.
+                        place = next(filter(None, spans[index + 1 :]), {}).get(span_id, place)
                     found[table][field.value].append(place or head)
     return found
-
-
-def _run_on(spans: Sequence[Mapping[str, Place]], index: int, span_id: str) -> Iterator[Place]:
-    """A span of a page's last entry, if the next page with fields has it. Ids are unique only on a page."""
-    following = next((one for one in spans[index + 1 :] if one), {})
-    if span_id in following:
-        yield following[span_id]
 
 
 def _counted(pages: Sequence[Page], unit: regex.Pattern[str]) -> dict[str, Row]:

@@ -137,8 +137,12 @@ def test_the_whole_path(server, browser, book):
     mere.on("response", lambda reply: reply.status == 403 and refused.append(reply.url))
     click(mere, "Label Studio")
     mere.get_by_text("1 Transcript").click()
-    expect(mere.locator(".lsf-table-row")).to_contain_text("done", timeout=PATIENCE_MS)
-    assert refused == []
+    mere.get_by_label("Sort").first.click()
+    mere.reload()
+    expect(mere.locator(".lsf-table-row")).to_have_text(re.compile(r"^page-0002\s*done"), timeout=PATIENCE_MS)
+    assert refused == [] and not mere.get_by_text(re.compile("^(Settings|Import|Export)$")).filter(visible=True).count()
+    click(mere, "← Headword")
+    expect(mere.locator("h1")).to_have_text("Dictionaries")
 
     admin.goto(progress)
     expect(admin.locator("main")).to_contain_text("Pages finished: 1 of 1")

@@ -107,11 +107,11 @@ def accept() -> Any:
 @view(BOOK + "/retry", "POST")
 def retry() -> Any:
     one, model = book(), request.form.get("model", "").strip() or None
-    chosen = request.form.get("pages", "").strip() or None
+    chosen, untouched = request.form.get("pages", "").strip() or None, "untouched" in request.form
     return start(
         _("Draft again"),
         link("progress"),
-        lambda job: retrying.retry(one, job.progress, job.before_paying, pages=chosen, model=model),
+        lambda job: retrying.retry(one, job.progress, job.before_paying, pages=chosen, model=model, untouched=untouched),
         "drafted",
     )
 

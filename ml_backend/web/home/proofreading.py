@@ -1,6 +1,7 @@
 """Proofreading the book: its tables, the check's findings, replacements, and the learned rules."""
 
 from collections import Counter
+from itertools import islice
 from typing import Any
 
 from flask import abort, request
@@ -26,7 +27,10 @@ def table(table: str) -> Any:
     if proof is None:
         return render("table.html", batch=None, **shown)
     if text is not None:
-        return render("table.html", batch=Batch.of(proof.places(kind, text)), proof=proof, **shown)
+        numbers = Batch.of(range(next((row.total for row in proof.tables[kind] if row.text == text), 0)))
+        places = list(islice(proof.places(kind, text), numbers.start, numbers.start + len(numbers.rows)))
+        batch = Batch(places, numbers.start, numbers.total, numbers.size)
+        return render("table.html", batch=batch, proof=proof, **shown)
     rows = (
         [row for row in proof.tables[kind] if search in row.text.casefold()] if search else proof.tables[kind]
     )

@@ -21,11 +21,13 @@ MIDDLEWARE = [
     "headword_overlay.bridge.bridge",
     *stock.MIDDLEWARE[_user_known:],
     "headword_overlay.assets.add_script",
+    "headword_overlay.frame.adapt_pages",
     "headword_overlay.task_routes.task_routes",
     "headword_overlay.lists.correct_lists",
     "headword_overlay.tuning.adjust",
 ]
 ROOT_URLCONF = "headword_overlay.urls"
+DATA_MANAGER_GET_ALL_COLUMNS = "headword_overlay.lists.columns"
 
 TASK_LOCK_TTL = 3 * 60
 """Seconds for which Label All Tasks passes over a page that someone opened. The editor renews it."""

@@ -5,8 +5,9 @@ import pytest
 from PIL import Image
 
 from headword import sample
+from tests.any_order import line_of, picture
 from tests.home import text_of
-from tests.standin import StandIn
+from tests.standin import StandIn, transcript_json
 
 SCANS = [sample.FOLDER / "introduction" / "intro-0001.png", *sorted((sample.FOLDER / "pages").iterdir())]
 
@@ -71,6 +72,21 @@ def test_nothing_is_stored_or_paid_before_the_estimate_is_agreed(home, monkeypat
         assert text_of(home.see(estimate.base_url)) == said
         home.press(estimate, "Agree and start")
     assert (home.book("Paid").settings.model, home.book("Paid").settings.max_cost) == ("openai", 2.5)
+
+
+def test_a_failed_page_is_drafted_again_once_its_cost_is_agreed(home, monkeypatch):
+    with StandIn(lambda seen: "no transcript") as provider:
+        for name, value in provider.environment.items():
+            monkeypatch.setenv(name, value)
+        form = upload(home, ("p1.png", picture("p1")))
+        home.press(home.press(form, "Import", name="Paid", model="openai", fields_model="local"), "Agree")
+        home.runner.worker("Paid").transcripts.draft("p1")
+        failed, calls = home.see("/headword/dictionaries/Paid/"), len(provider.seen)
+        assert "Failed drafts" in text_of(failed)
+        provider.answer = lambda seen: transcript_json([line_of("p1")])
+        estimate = home.press(failed, "Draft again")
+        assert "Estimated cost" in text_of(estimate) and len(provider.seen) == calls
+        assert "Pages drafted1" in text_of(home.press(estimate, "Agree"))
 
 
 def test_a_missing_key_is_named(home, pdf):

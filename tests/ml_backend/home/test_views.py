@@ -12,7 +12,7 @@ from dictionary import catalogue
 from label_configs import messages
 from label_configs.kinds import Kind
 from ml_backend.web.home import wording
-from ml_backend.workflow import accepting
+from ml_backend.workflow import accepting, sync
 from ml_backend.workflow.states import PageState
 from studio.store.annotations import Provenance
 from tests.home import MERE, TOMAS, text_of
@@ -210,3 +210,14 @@ def test_every_text_is_translated_with_its_placeholders(drafted, language):
         assert translated.get(source) and names[0] == names[1], source
     page = drafted.ask("GET", f"{BOOK}/", more={"Accept-Language": language}).get_data(as_text=True)
     assert translated["Go on with my work"] in page and f'<html lang="{language}">' in page
+
+
+def test_work_that_label_studio_lost_is_named_and_brought_back(corrected):
+    task = corrected.studio.of_page(Kind.FIELDS, "page-0002")[0]
+    task["annotations"].clear()
+    task["updated_at"] = corrected.studio.clock.isoformat()
+    sync.sync(corrected.book(NAME))
+    view = corrected.see(f"{BOOK}/")
+    assert "no longer counts, on: page-0002" in text_of(view)
+    corrected.press(view, "Bring back")
+    assert "Pages finished: 2 of 3" in text_of(corrected.see(f"{BOOK}/"))

@@ -64,7 +64,7 @@ def test_each_row_has_as_many_places_as_its_count_and_each_holds_its_text():
     texts = {one.id: one.transcript.text for one in PAGES}
     for table, rows in PROOF.tables.items():
         for row in rows:
-            places = PROOF.places(table, row.text)
+            places = list(PROOF.places(table, row.text))
             assert places[0] == row.first
             assert [texts[one.page][one.start : one.end] for one in places] == [row.text] * row.total
 

@@ -1,4 +1,4 @@
-"""Makes Label Studio's project cards and its queue go by pages, not by the tasks that a page has had."""
+"""Makes Label Studio's project cards, lists and queue go by pages, not by the tasks that a page has had."""
 
 from collections.abc import Callable
 from functools import partial
@@ -9,7 +9,10 @@ from django.db.models import Exists, OuterRef
 from django.utils import timezone
 from tasks.models import Annotation, Prediction, Task, TaskLock  # type: ignore[import-not-found]
 
-from . import Handler
+from . import Handler, Json
+
+_SHOWN = ("page", "status")
+"""The keys of our tasks' data that a list shows, before who has worked on each."""
 
 
 def correct_lists(respond: Handler) -> Handler:
@@ -27,6 +30,19 @@ def correct_lists(respond: Handler) -> Handler:
     if not isinstance(queue.get_not_solved_tasks_qs, partial):  # Label Studio loads its middleware twice
         queue.__dict__["get_not_solved_tasks_qs"] = partial(_waiting_for, queue.get_not_solved_tasks_qs)
     return respond
+
+
+def columns(project: Any, *more: Any) -> Json:
+    """The columns of a project's list. In ours the page comes first, in a new tab too."""
+    every = import_module("data_manager.functions").get_all_columns(project, *more)["columns"]
+    root = next(column for column in every if column["id"] == "data" and "children" in column)
+    if not {*_SHOWN, "round", "order"} <= set(root["children"]):
+        return {"columns": every}
+    root["children"].sort(key=lambda key: key != _SHOWN[0])
+    for column in (column for column in every if column is not root):
+        is_shown = column["id"] in _SHOWN
+        column["visibility_defaults"] = {"explore": is_shown or column["id"] == "annotators", "labeling": is_shown}
+    return {"columns": sorted(every, key=lambda column: not column["project_defined"] and column is not root)}
 
 
 def _count_current(name: str, rows: Any, task: str, projects: Any) -> Any:
