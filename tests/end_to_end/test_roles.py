@@ -208,6 +208,8 @@ def test_the_size_of_a_request_is_limited_by_role(demo, join):
     for path in ("/api/tasks/1/drafts", "/headword/uploads"):
         assert join().session.post(path, content=large).status_code == 413
     assert httpx.post(f"{demo.client.url}/user/login/", content=large[: 2**17]).status_code == 401
+    scans = join("admin").session.post("/headword/uploads", files={"files": ("large.pdf", large * 9)})
+    assert scans.status_code == 400 and "large.pdf is damaged" in scans.text
 
 
 @pytest.mark.parametrize("query", ["", "?token=cut-short", "?token=ŋ"])

@@ -52,6 +52,7 @@ def test_every_route_is_for_admins_unless_it_corrects_reads_or_asks(corrected):
     assert {view for view, _, _ in routes(corrected)} > ANNOTATORS
 
 
+@pytest.mark.slow
 def test_no_route_fails_on_an_admins_empty_form(corrected):
     for view, method, path in routes(corrected):
         if view not in ("renew_invitation", "retry"):  # they need no form

@@ -7,7 +7,7 @@ from PIL import Image
 from headword import sample
 from tests.any_order import line_of, picture
 from tests.home import text_of
-from tests.standin import StandIn, transcript_json
+from tests.standin import Fault, StandIn, transcript_json
 
 SCANS = [sample.FOLDER / "introduction" / "intro-0001.png", *sorted((sample.FOLDER / "pages").iterdir())]
 
@@ -60,6 +60,7 @@ def test_a_mistake_keeps_the_upload_and_what_was_typed(home, pdf):
     assert home.see(again).forms[0].fields["alphabet"] == "ŋ"
 
 
+@pytest.mark.slow
 def test_nothing_is_stored_or_paid_before_the_estimate_is_agreed(home, monkeypatch):
     with StandIn(lambda seen: "") as provider:
         for name, value in provider.environment.items():
@@ -74,8 +75,9 @@ def test_nothing_is_stored_or_paid_before_the_estimate_is_agreed(home, monkeypat
     assert (home.book("Paid").settings.model, home.book("Paid").settings.max_cost) == ("openai", 2.5)
 
 
+@pytest.mark.slow
 def test_a_failed_page_is_drafted_again_once_its_cost_is_agreed(home, monkeypatch):
-    with StandIn(lambda seen: "no transcript") as provider:
+    with StandIn(lambda seen: Fault("blocked")) as provider:
         for name, value in provider.environment.items():
             monkeypatch.setenv(name, value)
         form = upload(home, ("p1.png", picture("p1")))
