@@ -140,7 +140,10 @@ def test_the_whole_path(server, browser, book):
     mere.get_by_label("Sort").first.click()
     mere.reload()
     expect(mere.locator(".lsf-table-row")).to_have_text(re.compile(r"^page-0002\s*done"), timeout=PATIENCE_MS)
-    assert refused == [] and not mere.get_by_text(re.compile("^(Settings|Import|Export)$")).filter(visible=True).count()
+    assert (
+        refused == []
+        and not mere.get_by_text(re.compile("^(Settings|Import|Export)$")).filter(visible=True).count()
+    )
     click(mere, "← Headword")
     expect(mere.locator("h1")).to_have_text("Dictionaries")
 

@@ -111,7 +111,9 @@ def retry() -> Any:
     return start(
         _("Draft again"),
         link("progress"),
-        lambda job: retrying.retry(one, job.progress, job.before_paying, pages=chosen, model=model, untouched=untouched),
+        lambda job: retrying.retry(
+            one, job.progress, job.before_paying, pages=chosen, model=model, untouched=untouched
+        ),
         "drafted",
     )
 

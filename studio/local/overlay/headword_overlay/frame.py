@@ -32,7 +32,10 @@ def adapt_pages(respond: Handler) -> Handler:
         added = ""
         if os.environ.get("HEADWORD_BACKEND_URL"):
             added += f"<style>{_HOME_LINK_STYLE}</style>"
-            added += format_html('<a class="hw-way-home" href="{}">← Headword</a>', access.prefix() + ROOT)
+            # Without a target, Label Studio would load it as one of its own views.
+            added += format_html(
+                '<a class="hw-way-home" href="{}" target="_top">← Headword</a>', access.prefix() + ROOT
+            )
         if access.role_of(request.user) is not access.Role.ADMIN:
             added += f"<style>{', '.join(_ADMINS_CONTROLS)} {{ display: none !important }}</style>"
         before, end, after = response.content.rpartition(b"</body>")

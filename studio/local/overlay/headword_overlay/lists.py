@@ -41,7 +41,10 @@ def columns(project: Any, *more: Any) -> Json:
     root["children"].sort(key=lambda key: key != _SHOWN[0])
     for column in (column for column in every if column is not root):
         is_shown = column["id"] in _SHOWN
-        column["visibility_defaults"] = {"explore": is_shown or column["id"] == "annotators", "labeling": is_shown}
+        column["visibility_defaults"] = {
+            "explore": is_shown or column["id"] == "annotators",
+            "labeling": is_shown,
+        }
     return {"columns": sorted(every, key=lambda column: not column["project_defined"] and column is not root)}
 
 
