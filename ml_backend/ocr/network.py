@@ -31,6 +31,8 @@ _FEATURES, _LOGITS = "p2o.pd_op.add.51.0", "p2o.pd_op.add.79.0"
 """The tensors at which the trunk and the rest end."""
 _NEGLIGIBLE = 9.0
 """A class whose logit is this far below the best has a chance of about 1 in 10,000."""
+_LEAST_LOGIT = -30.0
+"""Far lower ones would give subnormal floats, which are slow."""
 _LARGEST_WEIGHT = 63
 """Seven bits, since processors without VNNI overflow on eight."""
 _MIXER = ["Conv", "Add", "Div", "Erf", "Add", "Mul", "Mul", "Conv", "Add"]
@@ -71,12 +73,14 @@ class Network:
         logits -= logits.max(axis=1, keepdims=True)
         likely = logits.max(axis=0) > -_NEGLIGIBLE
         likely[[0, 1, -1]] = True  # At least one letter, even on a blank line.
-        odds = np.exp(logits[:, likely])
-        classes = [self.classes[index] for index in np.flatnonzero(likely)]
+        odds = np.exp(np.maximum(logits[:, likely], _LEAST_LOGIT))
+        classes = [self.classes[index] for index in np.flatnonzero(likely).tolist()]
         return Chances(classes, odds / odds.sum(axis=1, keepdims=True))
 
 
+@cache
 def network() -> Network:
+    """Threads that come while it is being loaded wait for that one copy."""
     with _LOADING:
         return _load(model_path())
 

@@ -2,28 +2,18 @@
 
 import threading
 
-import numpy as np
 import pytest
 
 from ml_backend.engines.base import Reply
 from ml_backend.engines.local import LocalEngine
 from ml_backend.engines.registry import Spec
-from ml_backend.ocr.book.frames import Standardiser
-from ml_backend.ocr.book.head import initial_weights
-from ml_backend.ocr.book.model import BookModel, Facts, Trained
-from ml_backend.ocr.network import CHANNELS, ROWS
+from ml_backend.ocr.book.model import Trained
 from ml_backend.workflow.recogniser import folder, workspace
 from ml_backend.workflow.recogniser.sources import SWITCH
 from ml_backend.workflow.transcripts import Transcripts
 from tests.any_order import picture
 from tests.standin import transcript_json
-
-
-def untrained(seed):
-    weights = initial_weights(CHANNELS * ROWS, 4, np.random.default_rng(seed))
-    standardiser = Standardiser(*(np.ones((CHANNELS, rows, 1), np.float32) for rows in (ROWS, 1)))
-    facts = Facts(symbols=["a"], stretch=1, reads_styles=False)
-    return BookModel(facts, weights, standardiser, np.zeros(9, np.int32))
+from tests.untrained import untrained
 
 
 def lines(page):

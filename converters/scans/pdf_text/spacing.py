@@ -80,7 +80,9 @@ class _Spacing:
                 if (gap := _without_overhang(whole, last, cluster)) < whole and not is_written:
                     narrowed[len(self._gaps)] = whole
                 # A space that the letters around it leave no room for is not printed.
-                self._gaps.append(WRITTEN if is_written and gap > (ALIKE if writes_spaces else SPACE) else gap)
+                self._gaps.append(
+                    WRITTEN if is_written and gap > (ALIKE if writes_spaces else SPACE) else gap
+                )
             is_written, right = False, max(right, cluster.right)
             self._letters.append(cluster)
         for at, whole in narrowed.items():

@@ -20,6 +20,9 @@ from ml_backend.ocr.words import UNREAD, Recogniser, Word
 
 STOCK_MARGIN = 0.9
 """The stock model's letter stays if its word has this much more confidence than the head's."""
+FOREIGN_LINE = 0.7
+"""With this share of its letters in scripts that the stock model lacks, a line is the head's alone."""
+_STOCK_SCRIPTS = {"Latn", "Hani", "Hira", "Kana"}
 _LONE_MARK = regex.compile(r"(?<![\p{L}\p{M}])\p{M}")
 
 _Letters = list[tuple[str, Word | None]]
@@ -42,7 +45,12 @@ class AlphabetRecogniser:
         self._lone_marks = str.maketrans("", "", "".join(_LONE_MARK.findall(alphabet)))
 
     def read(self, strip: Strip) -> list[Word]:
-        stock, own = _letters(self._stock.read(strip)), self._tidied(_letters(self._own.read(strip)))
+        words = self._own.read(strip)
+        own = self._tidied(_letters(words))
+        scripts = [script for text, _ in own if (script := script_of(text))]
+        if sum(script not in _STOCK_SCRIPTS for script in scripts) > FOREIGN_LINE * len(scripts):
+            return words
+        stock = _letters(self._stock.read(strip))
         blocks = Levenshtein.opcodes([text for text, _ in stock], [text for text, _ in own])
         merged: _Letters = []
         for is_equal, group in groupby(blocks, key=lambda block: block.tag == "equal"):
@@ -57,7 +65,7 @@ class AlphabetRecogniser:
         tidied: _Letters = []
         for text, word in letters:
             if script_of(text) == "Latn":
-                base, *marks = unicodedata.normalize("NFD", text)
+                base, *marks = list(unicodedata.normalize("NFD", text))
                 base = base.lower() if tidied and tidied[-1][0].islower() else base
                 text = unicodedata.normalize("NFC", base + "".join(filter(self._marks.__contains__, marks)))
             tidied.append((text, word))

@@ -1,7 +1,9 @@
 """The classes of a book's recogniser, and the stock model's reading in their terms."""
 
+import math
 import unicodedata
 from collections.abc import Iterable, Sequence
+from functools import cache
 
 import numpy as np
 
@@ -22,6 +24,7 @@ class Codec:
         own = {symbol for symbol in symbols if symbol.strip() and not is_ideograph(symbol)}
         self.symbols = ["", "", " ", *sorted(own)]
         self._classes = {symbol: index for index, symbol in enumerate(self.symbols) if symbol}
+        self.of_letter = cache(self._of_letter)
 
     def __len__(self) -> int:
         return len(self.symbols)
@@ -29,22 +32,30 @@ class Codec:
     def encode(self, symbols: Sequence[str]) -> list[int]:
         return [self._classes.get(symbol, OTHER) for symbol in symbols]
 
-    def of_letter(self, letter: str) -> list[int]:
+    def _of_letter(self, letter: str) -> list[int]:
         """The classes that spell one of the stock model's letters."""
         classes = self.encode(unicodedata.normalize("NFD", letter))
-        return [OTHER] if OTHER in classes else classes
+        return [OTHER] if OTHER in classes else classes or [BLANK]
+
+    def first_classes(self, chances: Chances) -> Array:
+        """For each of the stock model's letters, the class that it starts with."""
+        return np.array([classes[0] for classes in map(self.of_letter, chances.classes)])
 
     def hints(self, chances: Chances) -> Array:
         """Frames by classes, from 0 to 255: how strongly the stock model sees each class there.
 
         It names a letter with its marks at once, so the marks are hinted one frame later.
         """
-        letters, marks = np.zeros((2, len(chances.classes), len(self)), np.float32)
-        for row, letter in enumerate(chances.classes):
-            classes = self.of_letter(letter)
-            letters[row, classes[:1]] = marks[row, classes[1:]] = 1
-        frames = np.repeat(chances.values, FRAMES_A_STEP, axis=0)
-        total = frames @ letters
-        total[1:] += frames[:-1] @ marks
-        strength = np.log1p(total.clip(0, 1) / FAINTEST_HINT) / np.log1p(1 / FAINTEST_HINT)
+        first = self.first_classes(chances)
+        letters, marks = np.zeros((2, len(chances.values), len(self)), np.float32)
+        letters[:, OTHER] = chances.values @ (first == OTHER).astype(
+            np.float32
+        )  # Thousands, amid a new script.
+        for column in np.flatnonzero(first > OTHER).tolist():
+            letters[:, first[column]] += chances.values[:, column]
+            for mark in self.of_letter(chances.classes[column])[1:]:
+                marks[:, mark] += chances.values[:, column]
+        total = letters.repeat(FRAMES_A_STEP, axis=0)
+        total[1:] += marks.repeat(FRAMES_A_STEP, axis=0)[:-1]
+        strength = np.log1p(np.minimum(total, 1) / FAINTEST_HINT) / math.log1p(1 / FAINTEST_HINT)
         return np.asarray(255 * strength, np.uint8)

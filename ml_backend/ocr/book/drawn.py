@@ -25,6 +25,10 @@ NAMED_WORDS = 100
 """A script's share of the lines goes by its words. Being in the alphabet counts as so many."""
 JOINED = 0.15
 """The share of single consonants that become conjuncts, in a script that has them."""
+REAL_WORDS, REMIXED_WORDS = 0.2, 0.5
+"""Shares of the words: the book's own, and new ones of its letters. The rest are of the listed letters."""
+NUMBERS = 0.08
+"""The share of those that give way to a number."""
 FONT_TRIES = 6
 MOST_FAILURES = 200
 """With so many lines in a row that no font draws, the machine has none for the book."""
@@ -35,6 +39,8 @@ _CONSONANT = regex.compile(r"\p{InSC=Consonant}")
 _FIRST = regex.compile(r"\p{InSC=Consonant}[\p{InSC=Virama}\p{InSC=Invisible_Stacker}](?=\p{L})")
 """The first part of a conjunct."""
 _MARGIN = SIZE // 4
+_LETTER_SPACING = (-0.02, 0.05)
+"""In ems."""
 
 
 class Words:
@@ -75,15 +81,15 @@ class Words:
 
     def _word(self, script: str) -> str:
         random, luck = self._random, self._random.random()
-        if script in self._pieces and luck < 0.2:
+        if script in self._pieces and luck < REAL_WORDS:
             return random.choice(self._real[script])
-        if script in self._pieces and (luck < 0.7 or script not in self._listed):
+        if script in self._pieces and (luck < REAL_WORDS + REMIXED_WORDS or script not in self._listed):
             return self._pieces[script].word(random)
         word = next(self._listed[script], "-").split()[0]
         word = random.choices([word, word.capitalize(), word.upper()], [12, 5, 1])[0]
         if has_right_to_left(word):
             return word + random.choice(["", "", "", "", ".", ",", ":"])
-        if random.random() < 0.08:
+        if random.random() < NUMBERS:
             word = str(random.randrange(300)) + random.choice(["", "", random.choice("⁰¹²³⁴⁵⁶⁷⁸⁹")])
         shapes = ["{}"] * 14 + ["{},", "{},", "{}.", "{}.", "{}-", "{}-", "-{}", "{};", "{}:", "({})", "[{}]"]
         return random.choice(
@@ -151,7 +157,7 @@ def _liking(font: Font) -> float:
 
 def _drawn(text: str, script: str, font: Font, random: Random) -> Array:
     stamps, pen = [], 0.0
-    spacing = 0 if has_right_to_left(text) or script != "Latn" else random.uniform(-0.02, 0.05) * SIZE
+    spacing = 0 if has_right_to_left(text) or script != "Latn" else random.uniform(*_LETTER_SPACING) * SIZE
     glyphs = shape(font, text, script, has_right_to_left(text))
     for _, cluster in groupby(glyphs, key=lambda glyph: glyph.cluster):
         for glyph in cluster:

@@ -19,11 +19,12 @@ LEARNING_RATE = 0.008
 WARM_UP = 0.05
 """Of all steps."""
 WEIGHT_DECAY = 0.1
-CHANNEL_DROPOUT = 0.2
-STATE_DROPOUT = 0.1
-HINT_DROPOUT = 0.25
+CHANNEL_DROPOUT = 0.08
+STATE_DROPOUT = 0.05
+HINT_DROPOUT = 0.15
 """The share of lines shown without the stock model's hints, so that the head learns to read by itself."""
 STYLE_WEIGHT = 0.5
+_LABELS_A_FRAME = 3 / 8
 _IMPOSSIBLE = -1e4
 _TRIES_TO_FILL = 12
 
@@ -82,9 +83,8 @@ class Fitter:
         return optax.apply_updates(weights, changes), state
 
     def _fits(self, sample: Sample, frames: int, labels: int) -> bool:
-        return (
-            frames + len(sample.features) <= self._row_frames
-            and labels + len(sample.labels) <= self._row_frames * 3 // 8
+        return frames + len(sample.features) <= self._row_frames and labels + len(sample.labels) <= int(
+            self._row_frames * _LABELS_A_FRAME
         )
 
     def _batch(self, pools: Sequence[Pool], shown: Array) -> _Batch:
@@ -93,7 +93,7 @@ class Fitter:
         rows, width = max(1, round(BATCH_FRAMES / self._row_frames)), self._row_frames
         features = np.zeros((rows, width, first.features.shape[1]), np.int8)
         hints = np.zeros((rows, width, first.hints.shape[1]), np.uint8)
-        labels, styles = np.full((2, rows, width * 3 // 8), -1, np.int32)
+        labels, styles = np.full((2, rows, int(width * _LABELS_A_FRAME)), -1, np.int32)
         lengths = np.zeros(rows, np.int32)
         for row in range(rows):
             used = 0

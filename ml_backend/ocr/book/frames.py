@@ -36,5 +36,7 @@ class Standardiser:
 
     def __call__(self, features: Array) -> Array:
         """Frames by features, in bytes."""
-        scaled = np.rint((features - self.mean) * (FEATURE_UNIT / self.deviation)).clip(-127, 127)
+        scaled = features - self.mean
+        scaled *= FEATURE_UNIT / self.deviation
+        np.rint(scaled, out=scaled).clip(-127, 127, out=scaled)
         return np.ascontiguousarray(scaled.astype(np.int8).reshape(-1, features.shape[2]).T)

@@ -23,6 +23,17 @@ LARGE_TYPE = 1.4
 SYMBOL_WIDTH, MARK_WIDTH, IDEOGRAPH_WIDTH = 14, 28, 35
 """Pixels of the trunk's input. Marks and conjuncts crowd into few frames, so their scripts get more room."""
 
+# Distortions. Each is drawn evenly from its range, and lengths are in pixels.
+_SCALING, _SHIFT, _SHEAR = (0.9, 1.1), (-2.5, 2.5), (-0.07, 0.07)
+_WOBBLE, _WOBBLE_GRAIN = 0.6, 12
+_BLUR = (0.2, 0.7)
+_INKING, _UNEVEN_INKING, _INKING_GRAIN = (-0.35, 0.3), (0, 0.3), 5
+"""Logarithms of the power to which the darkness is raised."""
+# Wear, on a drawn line.
+_BLEED, _ROUGHNESS, _ROUGHNESS_GRAIN = (0.6, 1.7), (0, 0.15), 3
+_EDGE, _CONTRAST = (0.2, 0.5), (1.2, 4)
+"""The darkness at which a stroke ends, and how sharply."""
+
 
 class LineImage(NamedTuple):
     dark: Array
@@ -70,29 +81,30 @@ def fitted(line: LineImage, stretch: float) -> Array:
 def distorted(line: LineImage, stretch: float, random: Generator) -> Array:
     """As `fitted`, but as another page of the book might show the line. Bold and italic stay apart."""
     image: Array = _warped(
-        line._replace(scale=line.scale * random.uniform(0.9, 1.1)),
-        stretch * random.uniform(0.9, 1.1),
-        shift=random.uniform(-2.5, 2.5),
-        shear=random.uniform(-0.07, 0.07),
+        line._replace(scale=line.scale * random.uniform(*_SCALING)),
+        stretch * random.uniform(*_SCALING),
+        shift=random.uniform(*_SHIFT),
+        shear=random.uniform(*_SHEAR),
     ).astype(np.float32)
     rows, columns = np.indices(image.shape, np.float32)
-    across, down = (0.6 * _smooth_noise(image.shape, 12, random) for _ in range(2))
+    across, down = (_WOBBLE * _smooth_noise(image.shape, _WOBBLE_GRAIN, random) for _ in range(2))
     image = np.asarray(
         cv2.remap(image, columns + across, rows + down, cv2.INTER_LINEAR) / max(image.max(), 1)
     )
-    image = cv2.GaussianBlur(image, (0, 0), random.uniform(0.2, 0.7))
+    image = cv2.GaussianBlur(image, (0, 0), random.uniform(*_BLUR))
     # A power of the darkness thickens or thins the strokes without wiping out faint ones.
-    uneven = random.uniform(0, 0.3) * _smooth_noise(image.shape, 5, random)
-    image = image.clip(1e-4, 1) ** np.exp(random.uniform(-0.35, 0.3) + uneven)
+    uneven = random.uniform(*_UNEVEN_INKING) * _smooth_noise(image.shape, _INKING_GRAIN, random)
+    image = image.clip(1e-4, 1) ** np.exp(random.uniform(*_INKING) + uneven)
     return np.asarray(255 * image, np.uint8)
 
 
 def worn(dark: Array, random: Generator) -> Array:
     """A line drawn from a font, as a press and a scanner might have left it."""
-    soft: Array = cv2.GaussianBlur(dark.astype(np.float32) / 255, (0, 0), random.uniform(0.6, 1.7))
-    soft += random.uniform(0, 0.15) * _smooth_noise(dark.shape, 3, random) * np.minimum(4 * soft, 1)
-    edge = random.uniform(0.2, 0.5)
-    sharp = 0.5 + (soft - edge) * max(random.uniform(1.2, 4), 0.5 / edge)
+    soft: Array = cv2.GaussianBlur(dark.astype(np.float32) / 255, (0, 0), random.uniform(*_BLEED))
+    near_ink = np.minimum(4 * soft, 1)
+    soft += random.uniform(*_ROUGHNESS) * _smooth_noise(dark.shape, _ROUGHNESS_GRAIN, random) * near_ink
+    edge = random.uniform(*_EDGE)
+    sharp = 0.5 + (soft - edge) * max(random.uniform(*_CONTRAST), 0.5 / edge)
     return np.asarray(255 * sharp.clip(0, 1), np.uint8)
 
 

@@ -60,10 +60,13 @@ def best_of(
     )
 
 
-def is_well_read(pages: Sequence[PairedPage], right_to_left: bool) -> bool:
-    """Whether the stock model leaves too little to learn."""
-    lines = _judges(pages)
-    return len(lines) >= LEAST_JUDGES and judge(RapidRecogniser(right_to_left), lines).errors.cost < WELL_READ
+def if_well_read(pages: Sequence[PairedPage], right_to_left: bool) -> Trained | None:
+    """The choice of the stock model, if that leaves too little to learn."""
+    if len(lines := _judges(pages)) < LEAST_JUDGES:
+        return None
+    errors = judge(RapidRecogniser(right_to_left), lines).errors
+    result = Trained(error=errors.rate, stock_error=errors.rate, judges=len(lines))
+    return result if errors.cost < WELL_READ else None
 
 
 def _judges(pages: Sequence[PairedPage]) -> list[Line]:

@@ -24,6 +24,7 @@ FORMAT = 1
 MAX_BYTES = 64 * 2**20
 """Of the unpacked arrays. A model has about 2 MB."""
 RARE = 3
+"""A symbol that the corrected lines have less often than this is hardly known to the head."""
 _WEIGHT = "weight "
 
 

@@ -17,6 +17,7 @@ from ml_backend.ocr.rapid import likeliest_letters
 
 LINES_FOR_MEANS = 24
 WIDENING = 1.3
+"""The most by which a drawn line is stretched beyond a printed one."""
 SURE = 0.9
 """The stock model's letters of this chance are taken as true."""
 HALF_A_LETTER = 3

@@ -26,9 +26,8 @@ REACH = 4
 
 def admit(log_chances: Array, stock: Chances, codec: Codec, rare: Collection[int]) -> None:
     """Writes such letters into the head's `log_chances`, which are frames by classes."""
-    classes = np.array([(codec.of_letter(letter) or [BLANK])[0] for letter in stock.classes])
     best, chances = stock.values.argmax(axis=1), stock.values.max(axis=1)
-    labels = classes[best]
+    labels = np.array([codec.of_letter(stock.classes[at])[0] for at in best])
     certain = np.flatnonzero((labels == OTHER) & (chances > CERTAIN))
     for step in np.flatnonzero((chances > SURE) & (labels != BLANK) & (labels != SPACE)).tolist():
         label, start = int(labels[step]), step * FRAMES_A_STEP
@@ -54,7 +53,7 @@ def admit(log_chances: Array, stock: Chances, codec: Codec, rare: Collection[int
 
 def unknown_letters(stock: Chances, codec: Codec) -> Chances:
     """The part of the stock model's reading that the head calls `OTHER`."""
-    chosen = [at for at, letter in enumerate(stock.classes) if codec.of_letter(letter) == [OTHER]]
+    chosen = np.flatnonzero(codec.first_classes(stock) == OTHER).tolist()
     return Chances([stock.classes[at] for at in chosen], stock.values[:, chosen])
 
 

@@ -49,7 +49,9 @@ STEPS = 380
 DISTORTED_FRAMES = 55_000
 DRAWN_LINES = 550
 """In a round."""
-LEAST_EFFORT, ALPHABET_EFFORT = 0.6, 0.6
+ALPHABET_LINES = 1600
+"""Drawn lines in all, where there are no others."""
+LEAST_EFFORT, ALPHABET_EFFORT, MOST_DRAWING_EFFORT = 0.6, 0.7, 1.5
 RARE, MOST_COPIES = 8, 3
 """A line gets one more share of the copies for each symbol that fewer lines than this have, up to a limit."""
 MOST_FRAMES = 330_000
@@ -59,12 +61,15 @@ DRAWN_SHARE = 0.4
 DRAFT_WEIGHT = 0.5
 """An LLM's line is shown this often beside a corrected one."""
 OTHER_LETTERS_SHARE = 0.08
+"""With only an alphabet: how much Han is shown, beside the drawn lines."""
 SELF_TAUGHT = 0.7
 """The share of unread lines, the surest, that teach their own reading."""
 STRETCHES = (0.6, 1.4)
+"""The least and the most by which a line is widened for the trunk."""
 MOST_DOUBT = 0.25
 """For each symbol. A model that knows only drawn lines and doubts more than this cannot read the book."""
-MOST_ROW_FRAMES = 960
+ROW_FRAMES, ROW_SLACK, LONG_LINES = (128, 960), 1.15, 95
+"""A batch's rows are within these limits, and this much wider than this percentile of the lines."""
 
 
 def train(pages: Iterable[TrainingPage], settings: Settings, current: BookModel | None) -> Trained:
@@ -77,8 +82,8 @@ def train(pages: Iterable[TrainingPage], settings: Settings, current: BookModel 
         model = training.from_alphabet()
         return Trained(model.to_bytes()) if model else unchanged
     right_to_left = settings.right_to_left
-    if not current and judging.is_well_read(training.pages, right_to_left):
-        return unchanged
+    if not current and (stock := judging.if_well_read(training.pages, right_to_left)):
+        return stock
     return judging.best_of(training.from_texts(), current, training.pages, right_to_left)
 
 
@@ -159,7 +164,7 @@ class _Training:
 
     def _draw(self, text: str, alphabet: str) -> list[tuple[list[str], LineImage]]:
         random = Random(0)
-        count = int(ROUNDS * DRAWN_LINES * min(self._effort, 1.5) * (1 if text else 1.3))
+        count = int(ROUNDS * DRAWN_LINES * min(self._effort, MOST_DRAWING_EFFORT) if text else ALPHABET_LINES)
         lines = list(islice(drawn_lines(Words(text, alphabet, random), random), count))
         images = [worn(image, self._random) for _, image in lines]
         spread = usual_spread(images)
@@ -203,7 +208,7 @@ class _Training:
     def _fitter(self) -> tuple[Fitter, int]:
         """Also the steps of a round."""
         frames = [len(self._sampler.plain(line)[0]) for page in self.pages for line in page.lines]
-        row = int(np.clip(1.15 * np.percentile(frames, 95), 128, MOST_ROW_FRAMES))
+        row = int(np.clip(ROW_SLACK * np.percentile(frames, LONG_LINES), *ROW_FRAMES))
         weights = head.initial_weights(self._sampler.standardiser.mean.size, len(self._codec), self._random)
         steps = int(STEPS * self._effort)
         return Fitter(weights, ROUNDS * steps, row, self._random), steps

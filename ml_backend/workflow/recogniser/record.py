@@ -11,6 +11,10 @@ if TYPE_CHECKING:
 
 GROWTH_TO_READ_ALL = 3
 """A whole book is read again only when its recogniser has learned from this many times the pages."""
+_NOTHING_LEARNED = (
+    "Training gave nothing better than the stock model. An alphabet needs an installed font like the book's, "
+    "and a corrected page needs one line of text to each printed line."
+)
 
 
 class Record(BaseModel):
@@ -19,6 +23,7 @@ class Record(BaseModel):
     given: dict[str, str] = {}
     """A digest of each page's text."""
     alphabet: str = ""
+    has_tried: bool = False
     has_model: bool = False
     corrected: int = 0
     """Pages that the model in use learned from."""
@@ -37,7 +42,7 @@ class Record(BaseModel):
 
     def after(self, trained: "Trained", version: str) -> "Record":
         """`version` is that of the best model now."""
-        changes: dict[str, object] = {"has_model": bool(version)}
+        changes: dict[str, object] = {"has_tried": True, "has_model": bool(version)}
         if not trained.keeps_current:
             changes |= {"corrected": trained.corrected, "drafted": trained.drafted}
             has_grown = trained.corrected >= GROWTH_TO_READ_ALL * max(self.pages_when_read, 1)
@@ -52,7 +57,7 @@ class Record(BaseModel):
     def __str__(self) -> str:
         """For the admin. Empty until there has been a training."""
         if not (self.has_model or self.judges):
-            return self.failure
+            return self.failure or (_NOTHING_LEARNED if self.has_tried else "")
         kinds = {"corrected page": self.corrected, "LLM-drafted page": self.drafted}
         taught = " and ".join(counted(count, kind) for kind, count in kinds.items() if count)
         said = f"Learned from {taught or 'the alphabet'}." if self.has_model else "Training did no better."

@@ -93,7 +93,7 @@ def frames(codec, *options):
 
 def test_the_language_settles_a_close_call_but_not_a_clear_one():
     codec = Codec("abcde")
-    language = LanguageModel(codec.encode("cab dab " * 20), len(codec))
+    language = LanguageModel(codec.encode("cab dab " * 20), codec.symbols)
 
     def read(chance_of_e):
         found = decode(frames(codec, {"c": 1}, {"a": 1 - chance_of_e, "e": chance_of_e}, {"b": 1}), language)
