@@ -4,7 +4,7 @@
 class RulesForm:
     def __init__(self, page):
         self.page = page
-        self.sample, self.force = page.locator(".hw-sample"), page.locator(".hw-force")
+        self.sample, self.force = page.locator(".hw-rules-sample"), page.locator(".hw-force")
 
     def section(self, name):
         return self.page.locator(f"[data-section={name}]")

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import groupby
 
 import regex
 
@@ -43,7 +44,7 @@ def entries(pages: Sequence[Page], rules: ParseRules, settings: Settings, langua
     return [
         {
             "start": transcript.line_starts[first] if firsts.count(first) == 1 else start,
-            "printed": " ".join(transcript.body[first : max(end, first + 1)]),
+            "printed": _printed(page, range(first, max(end, first + 1))),
             "fields": [
                 {"marker": code, "name": field_name(code, rules, settings, language), "value": value}
                 for code, value, _ in entry.fields
@@ -52,6 +53,21 @@ def entries(pages: Sequence[Page], rules: ParseRules, settings: Settings, langua
         for (start, entry), first, end in zip(
             found, firsts, [*firsts[1:], len(transcript.body)], strict=False
         )
+    ]
+
+
+def _printed(page: Page, lines: range) -> list[Json]:
+    """Some lines as runs of one style and colour."""
+    transcript = page.transcript
+    letters = []
+    for line in lines:
+        start, printed = transcript.line_starts[line], looks.printed_line(page, line)
+        for at, letter in enumerate(transcript.text[start:].partition("\n")[0]):
+            letters.append((letter, transcript.styles[start + at], looks.type_at(printed, at).colour))
+        letters.append((" ", markup.Style.PLAIN, ""))
+    return [
+        {"text": "".join(letter[0] for letter in run), "style": int(style), "colour": colour}
+        for (style, colour), run in groupby(letters, key=lambda letter: letter[1:])
     ]
 
 

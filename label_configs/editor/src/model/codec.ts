@@ -175,7 +175,7 @@ function textsOf(result: Result, name: string): string[] {
 }
 
 /** A tag left open closes at the end of its line, and a stray closer is ignored. */
-export function fromTags(tagged: string): Content {
+function fromTags(tagged: string): Content {
   const lines = tagged.split(/\r\n?|\n/).map((line) => {
     const [text = "", ...rest] = line.split(TAG);
     const runs = [plain(text)];

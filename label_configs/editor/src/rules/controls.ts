@@ -105,15 +105,23 @@ function select(label: string, groups: () => readonly Group[], value = "", chang
     drawn = JSON.stringify(now);
     const unknown: Group[] = find(now, chosen) ? [] : [["", [{ value: chosen, name: chosen }]]];
     const children = [...unknown, ...now].flatMap(([title, choices]): HTMLElement[] => {
-      const options = choices.map(({ value, name }) => h("option", { value }, name));
+      const options = choices.map(({ value, name }) => tinted(h("option", { value }, name), value));
       return title && options.length ? [h("optgroup", { label: title }, ...options)] : options;
     });
     fill(list, ...children);
     list.value = chosen;
   };
   draw(value);
+  tinted(list, value).addEventListener("change", () => tinted(list, list.value));
   list.onfocus = () => draw(list.value);
   return list;
+}
+
+/** A look that is a colour is written in that colour, on white as in the book. */
+function tinted<Shown extends HTMLElement>(element: Shown, look: string): Shown {
+  const digits = /^colour ([0-9a-f]{6})$/.exec(look)?.[1];
+  Object.assign(element.style, { color: digits ? `#${digits}` : "", backgroundColor: digits ? "white" : "" });
+  return element;
 }
 
 function selectOrText(label: string, groups: readonly Group[], other: string, value: string, change: Change) {

@@ -148,6 +148,7 @@ export class RulesForm implements Vocabulary {
     const index = rows.indexOf(row);
     const restore = () => {
       undo.replaceWith(element);
+      element.querySelector<HTMLElement>(FOCUSABLE)?.focus();
       rows.push(row);
       const order = [...(element.parentElement?.children ?? [])];
       const place = (one: Row) => order.indexOf(this.#drawn.get(one) as HTMLElement);
@@ -157,6 +158,7 @@ export class RulesForm implements Vocabulary {
     const undo: HTMLElement = div("hw-removed", t("Removed."), button(t("Put it back"), restore));
     rows.splice(index, 1);
     element.replaceWith(undo);
+    undo.querySelector("button")?.focus();
     this.changed();
   }
 }

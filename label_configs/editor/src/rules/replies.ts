@@ -53,8 +53,8 @@ export interface Sample {
 export interface SampleEntry {
   /** Where it starts in the page's text. */
   readonly start: number;
-  /** Its lines, with their style tags. */
-  readonly printed: string;
+  /** Its lines. `style` has the bits of `STYLES`; `colour` is empty for black. */
+  readonly printed: readonly { text: string; style: number; colour: string }[];
   readonly fields: readonly { marker: string; name: string; value: string }[];
 }
 

@@ -1,8 +1,7 @@
 // Beside the form: a page's entries under the rules as they stand, or its scan and the introduction's.
 
 import { t } from "../i18n";
-import { fromTags } from "../model/codec";
-import { BOLD, bitsOf, ITALIC } from "../model/content";
+import { STYLES } from "../model/content";
 import { Scan } from "../screens/scan";
 import { button, div, fill, h } from "../shell/dom";
 import type { Opened, Sample, SampleEntry } from "./replies";
@@ -11,7 +10,7 @@ export class SamplePane {
   readonly element: HTMLElement;
   readonly #pages = h("select", { ariaLabel: t("Sample page"), hidden: true });
   readonly #summary = h("p", { className: "hw-summary", role: "status" });
-  readonly #entries = h("div", { className: "hw-sample", tabIndex: 0 });
+  readonly #entries = h("div", { className: "hw-rules-sample", tabIndex: 0 });
   readonly #views = [button(t("Entries"), () => this.#showScan(false)), button(t("Scan"), () => this.#showScan(true))];
   readonly #number = h("output");
   readonly #scan = new Scan(
@@ -104,7 +103,7 @@ export class SamplePane {
       row.dataset.marker = field.marker;
       return row;
     });
-    const print = h("p", { dir: "auto" }, ...styled(printed));
+    const print = h("p", { dir: "auto" }, ...printed.map(styled));
     return h("article", { className: changed ? "hw-changed" : "" }, print, h("table", {}, h("tbody", {}, ...rows)));
   }
 
@@ -122,11 +121,9 @@ export class SamplePane {
   }
 }
 
-function styled(tagged: string): HTMLElement[] {
-  const { text, styles } = fromTags(tagged);
-  return [...styles.matchAll(/(.)\1*/g)].map(({ 0: run, index }) => {
-    const [element, bits] = [h("span", {}, text.slice(index, index + run.length)), bitsOf(run[0])];
-    Object.assign(element.style, { fontWeight: bits & BOLD ? "700" : "", fontStyle: bits & ITALIC ? "italic" : "" });
-    return element;
-  });
+function styled({ text, style, colour }: SampleEntry["printed"][number]): HTMLElement {
+  const classes = STYLES.filter(([bit]) => style & bit).map(([, name]) => `hw-${name}`);
+  const run = h("span", { className: classes.join(" ") }, text);
+  if (colour) run.style.color = colour;
+  return run;
 }

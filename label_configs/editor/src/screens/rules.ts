@@ -21,7 +21,7 @@ export class RulesScreen implements Screen {
     [t("Refuse a proposed rule"), t("Leave it unticked: a removed one may be proposed again")],
   ] as const;
   readonly reached = 0;
-  readonly #body = div("hw-form-pane");
+  readonly #body = h("div", { className: "hw-form-pane", tabIndex: -1 });
   readonly #state = h("span", { className: "hw-force", role: "status" });
   readonly #problem = h("p", { className: "hw-slip", role: "alert", hidden: true });
   readonly #acceptAll = button("", () => this.#form?.acceptAll(), { name: "accept" });
@@ -43,13 +43,18 @@ export class RulesScreen implements Screen {
     const bar = div("hw-bar", this.#propose, this.#acceptAll);
     const work = div("hw-work", bar, this.#problem, this.#body, div("hw-hint-bar", this.#state));
     this.element = div("hw-screen hw-rules", this.#sample.element, work);
+    this.element.tabIndex = -1;
     this.show(content);
   }
 
-  start(): void {}
+  /** Ctrl+Enter works only while the focus is in the editor. */
+  start(): void {
+    this.#body.focus();
+  }
 
   show({ text }: Content): void {
     [this.#text, this.#form] = [text, undefined];
+    if (this.#body.contains(document.activeElement)) this.#body.focus();
     fill(this.#body, h("p", {}, t("Opening the rules…")));
     this.#updateButtons();
     void this.#open();
