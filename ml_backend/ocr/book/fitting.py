@@ -19,9 +19,9 @@ LEARNING_RATE = 0.008
 WARM_UP = 0.05
 """Of all steps."""
 WEIGHT_DECAY = 0.1
-CHANNEL_DROPOUT = 0.08
-STATE_DROPOUT = 0.05
-HINT_DROPOUT = 0.15
+CHANNEL_DROPOUT = 0.2
+STATE_DROPOUT = 0.1
+HINT_DROPOUT = 0.25
 """The share of lines shown without the stock model's hints, so that the head learns to read by itself."""
 STYLE_WEIGHT = 0.5
 _LABELS_A_FRAME = 3 / 8

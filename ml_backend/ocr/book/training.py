@@ -4,7 +4,6 @@ The amounts are in frames, of which a dense page has about 15,000, so that time 
 how a book is set.
 """
 
-import math
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -41,8 +40,8 @@ from ml_backend.ocr.book.symbols import ANY_IDEOGRAPH, to_print, to_spelling
 from ml_backend.ocr.network import FRAME
 from ml_backend.ocr.reading import line_words, read_line
 
-USUAL_FRAMES = 45_000
-"""Three dense pages. The amounts below are for these, and grow with the square root of what there is."""
+USUAL_FRAMES, GROWTH = 45_000, 0.75
+"""Three dense pages. The amounts below are for these, and grow with this power of what there is."""
 ROUNDS = 3
 """Each has distorted copies and drawn lines of its own, so that few are in memory at once."""
 STEPS = 380
@@ -106,7 +105,7 @@ class _Training:
         self._effort = ALPHABET_EFFORT
         if texts:
             frames = sum(map(room_for, printed)) / FRAME
-            self._effort = max(math.sqrt(frames / USUAL_FRAMES), LEAST_EFFORT)
+            self._effort = max((frames / USUAL_FRAMES) ** GROWTH, LEAST_EFFORT)
         learned = " ".join(markup.plain(text) for text in texts if not is_held_out(text))
         self._drawings = self._draw(learned, settings.alphabet)
         drawn = [symbols for symbols, _ in self._drawings]
