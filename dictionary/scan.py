@@ -13,6 +13,7 @@ IMAGE_SUFFIXES = (
     *(".jp2", ".j2k", ".jpf", ".jpx", ".pbm", ".pgm", ".ppm", ".pnm"),
 )
 SCAN_SUFFIXES = (".pdf", *IMAGE_SUFFIXES)
+_COLUMN = "-column-"
 
 
 class Doubt(IntEnum):
@@ -69,3 +70,13 @@ class Scan:
     @property
     def media_type(self) -> str:
         return "image/png" if self.suffix == ".png" else "image/jpeg"
+
+
+def column_id(page_id: str, number: int) -> str:
+    """For the image of one of a page's columns, counted from 1."""
+    return f"{page_id}{_COLUMN}{number}"
+
+
+def is_further_column(scan_id: str) -> bool:
+    _, found, number = scan_id.rpartition(_COLUMN)
+    return bool(found) and number != "1"

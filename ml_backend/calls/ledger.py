@@ -8,6 +8,7 @@ from statistics import fmean
 from filelock import BaseFileLock, FileLock, Timeout
 
 from dictionary.errors import HeadwordError
+from dictionary.scan import is_further_column
 from dictionary.settings import Settings
 from dictionary.wording import dollars
 from ml_backend.calls.pacing import POLL
@@ -40,8 +41,10 @@ class Ledger:
         self._charges = replies.Charges(database, dictionary)
 
     def expected(self, spec: Spec, task: str) -> float | None:
-        """The likely cost of one call."""
-        return self._expected(spec, task, self._recent(spec, task))
+        """The likely cost of one page, which takes several calls where it is read by columns."""
+        recent = replies.recent_costs(self._database, self._dictionary, str(spec), task)
+        pages = sum(not is_further_column(name) for name, _ in recent)
+        return sum(cost for _, cost in recent) / pages if pages else typical_cost(spec, task, self._settings)
 
     @contextmanager
     def alone_with(self, key: str) -> Iterator[None]:
@@ -105,7 +108,7 @@ class Ledger:
                     lock.release()
 
     def _recent(self, spec: Spec, task: str) -> list[float]:
-        return replies.recent_costs(self._database, self._dictionary, str(spec), task)
+        return [cost for _, cost in replies.recent_costs(self._database, self._dictionary, str(spec), task)]
 
     def _lock(self, key: str) -> BaseFileLock:
         return FileLock(self._database.path.with_name("locks") / "calls" / key)

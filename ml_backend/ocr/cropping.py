@@ -14,7 +14,7 @@ from PIL import Image, ImageDraw
 
 from converters.scans.encoding import encode
 from dictionary.errors import HeadwordError
-from dictionary.scan import Scan
+from dictionary.scan import Scan, column_id
 from ml_backend.ocr.boxes import Array, Boxes, stretches
 from ml_backend.ocr.dirt import FAINTEST
 from ml_backend.ocr.layout import Block, Layout
@@ -66,7 +66,7 @@ def column_scans(survey: Survey, *, if_dense: bool = False) -> list[Scan]:
     for number, blocks in enumerate(parts, 1):
         cuts = [cutter.cut(image, block, closing_gaps=id(block) in margins) for block in blocks]
         column = _stacked([cut for cut in cuts if cut], survey.settings.right_to_left)
-        columns.append(_like(scan, f"{scan.id}-column-{number}", column))
+        columns.append(_like(scan, column_id(scan.id, number), column))
     return columns
 
 

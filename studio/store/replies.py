@@ -155,11 +155,11 @@ def charged(database: Database, dictionary: str) -> float:
     return Charges(database, dictionary).total()
 
 
-def recent_costs(database: Database, dictionary: str, model: str, task: str) -> list[float]:
-    """A try that ended in an error says nothing of what a page costs."""
+def recent_costs(database: Database, dictionary: str, model: str, task: str) -> list[tuple[str, float]]:
+    """Each with the name of its request. A try that ended in an error says nothing of what a page costs."""
     rows = database.query(
-        "SELECT cost, stop FROM calls WHERE dictionary = ? AND model = ? AND task = ? "
+        "SELECT name, cost, stop FROM calls WHERE dictionary = ? AND model = ? AND task = ? "
         "ORDER BY id DESC LIMIT ?",
         *(dictionary, model, task, _LOOK_BACK),
     )
-    return [cost for cost, stop in rows if cost and stop != "error"][:_RECENT_CALLS]
+    return [(name, cost) for name, cost, stop in rows if cost and stop != "error"][:_RECENT_CALLS]

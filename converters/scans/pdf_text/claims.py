@@ -121,6 +121,13 @@ class _Claim:
             return nearest < CLOSE  # Its accent may only touch it.
         return nearest < KNOWN and self.distance - nearest > margin * max(1, nearest / CLOSE * 1.5)
 
+    def is_its_variant(self) -> bool:
+        """Whether `v` is drawn as `ʋ`, or `f` as `ƒ`: a matter of taste, unless the font is known to lie."""
+        if not self.text.isalpha() or self.text not in _ALSO_DRAWN_AS or self.likeness.italic > ITALIC:
+            return False
+        own, variant = (self.likeness.whole[INDEX[each]] for each in (self.text, _ALSO_DRAWN_AS[self.text]))
+        return bool(variant + FURTHER_LIE < own)
+
     def is_small_capital(self, limit: float) -> bool:
         """`limit` is the height from which a capital is a full one."""
         if not (self.text.isascii() and self.text.isalpha() and len(self.text) == 1):
@@ -182,7 +189,11 @@ def _verdicts(font: Font, claims: list[_Claim]) -> list[Verdict]:
         checked = [claim for claim in checked if not claim.is_missing]
     named = [claim for claim in checked if not claim.is_missing]
     lies = font.lies = font.lies or any(claim.is_false(LIE) for claim in named)
-    false = [claim for claim in checked if claim.is_false(FURTHER_LIE if lies else LIE)]
+    false = [
+        claim
+        for claim in checked
+        if claim.is_false(FURTHER_LIE if lies else LIE) or (lies and claim.is_its_variant())
+    ]
     strange = [claim for claim in named if claim not in false and claim.distance > STRANGE]
     if not lies and len(strange) < len(named) / 3:
         strange = [

@@ -40,6 +40,7 @@ LONGEST_WORD = 40
 _SPREAD = regex.compile(r"[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{Hangul}\uff01-\uff65]")
 _WIDE_SIGN = regex.compile(r"[\u3001-\u303f\uff01-\uff65]")
 """These have blank room of their own, which is squeezed."""
+_IN_A_WORD = regex.compile(r"[\p{L}\p{M}\p{N}]")
 _ARABIC = regex.compile(r"[\p{Arabic}\p{Syriac}]")
 
 Word = list[Cluster]
@@ -130,16 +131,12 @@ class _Spacing:
         is_long_word = end - start > MOST_LONE_LETTERS and abs(gaps[at] - median(gaps[start:end])) < EXACTLY
         if is_long_word or self._is_a_space_elsewhere(gaps[at], EXACTLY):
             return is_long_word
-        return end - start > 1 or all(letter.text[0].isalnum() for letter in self._letters[at : at + 2])
+        return all(letter.text[0].isalnum() for letter in self._letters[at : at + 2])
 
     def _touch(self, at: int) -> bool:
         """Whether a gap lies between two letters of an ordinary word."""
-        return (
-            0 <= at < len(self._gaps)
-            and self._gaps[at] <= TOUCHING
-            and self._pair(at)[-1].isalpha()
-            and self._pair(at)[0].isalpha()
-        )
+        is_tight = 0 <= at < len(self._gaps) and self._gaps[at] <= TOUCHING
+        return is_tight and all(_IN_A_WORD.match(letter.text) for letter in self._letters[at : at + 2])
 
     def _is_spread(self, at: int) -> bool:
         """Word processors also put a little room between Chinese and other letters."""

@@ -69,13 +69,14 @@ def test_the_margins_are_cut_off_and_no_print(server, read):
     assert lines_in(sent) >= 21 and without_margins(Scan("", sent)).data == sent != page.data
 
 
-def test_a_dense_page_is_sent_column_by_column_from_the_start(server, read):
+def test_a_dense_page_is_sent_column_by_column_from_the_start(server, read, caller):
     server.answer = in_turn(transcript_json(LEFT, header=["aba 17 ado"]), transcript_json(RIGHT))
     page = read(dense())
     assert page.transcript == Transcript(("aba 17 ado",), (tuple(LEFT), tuple(RIGHT)))
     first, second = (seen.images[0] for seen in server.seen)
     assert [lines_in(first), lines_in(second)] == [71, 70]
     assert size(first)[0] < size(dense().data)[0] / 2 and "one column" in server.seen[0].text
+    assert caller().estimate("gemini", "transcript", 10) == pytest.approx(10 * page.stage1.cost)
 
 
 def test_a_dense_page_is_sent_whole_where_a_column_fails_or_it_is_a_table(server, read):

@@ -1,12 +1,17 @@
 """Makes `bank.npz` from free fonts, by linear discriminant analysis and k-means.
 
-python -m converters.scans.pdf_text.shapes.training
+python -m converters.scans.pdf_text.shapes.training [FILE]
 
-It needs fontconfig and the families below, which Debian has.
+It needs fontconfig and these packages of Debian 12: fonts-cabin, fonts-cmu, fonts-crosextra-caladea,
+fonts-crosextra-carlito, fonts-dejavu, fonts-junicode, fonts-liberation2, fonts-linuxlibertine, fonts-noto-core,
+fonts-oldstandard, fonts-sil-andika, fonts-sil-charis, fonts-sil-doulos, fonts-texgyre and fonts-vollkorn.
+They are under the Open Font, GUST, Apache and Bitstream Vera licences. The file holds averages of measurements
+over many fonts, and no font's outlines.
 """
 
 import random
 import subprocess
+import sys
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -61,7 +66,9 @@ def main() -> None:
     letters = np.array([label.isascii() and label.isalpha() for label in LABELS])[labels]
     faces = _regression(every[letters], np.column_stack([bolds, italics])[letters])
     rounded = (np.round(prototypes / STEP) * STEP).astype(np.float16)
-    np.savez_compressed(FILE, projection=projection, prototypes=rounded, faces=faces)
+    np.savez_compressed(
+        sys.argv[1] if sys.argv[1:] else FILE, projection=projection, prototypes=rounded, faces=faces
+    )
 
 
 def _files(family: str) -> list[tuple[str, bool, bool]]:
