@@ -1,8 +1,10 @@
 """Which of a page's entries a person marked as restricted."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from dictionary.page import RESTRICTED, Page, Span
+from dictionary.page_entries import groups as groups_of
 
 
 def restricted_groups(page: Page, groups: Sequence[Sequence[Span]]) -> set[int]:
@@ -31,3 +33,17 @@ def restricted_groups(page: Page, groups: Sequence[Sequence[Span]]) -> set[int]:
         before = [index for index, (start, _) in reaches.items() if start < mark.start]
         found.update(touched or beside or before[-1:] or [0])
     return found
+
+
+def orphaned_marks(page: Page, carried: Sequence[Span]) -> Iterator[Span]:
+    """The `RESTRICTED` marks whose own text an edit took away, each moved to what is left of its entry.
+
+    `carried` are the page's spans on the edited text. A mark is lost only with every field of its entry.
+    """
+    by_id = {span.id: span for span in carried}
+    for mark in (span for span in page.spans or () if span.marker == RESTRICTED and span.id not in by_id):
+        fields = [group.fields for group in groups_of(page)]
+        marked = sorted(restricted_groups(replace(page, spans=(mark,)), fields))
+        left = (by_id[span.id] for index in marked for span in fields[index] if span.id in by_id)
+        if first := next(left, None):
+            yield replace(mark, start=first.start, end=first.end)

@@ -38,8 +38,10 @@ def with_lines(page: Page, lines: tuple[str, ...]) -> Page:
     spans = page.spans
     if spans:
         from dictionary.carry import carry
+        from dictionary.restriction import orphaned_marks
 
         spans = carry(spans, old.text, transcript.text)[0]
+        spans += tuple(orphaned_marks(page, spans))
     stage1 = page.stage1 and replace(page.stage1, failure=None) if lines else page.stage1
     no_text = page.no_text and not transcript.body
     edited = replace(page, transcript=transcript, flags=flags, spans=spans, stage1=stage1, no_text=no_text)

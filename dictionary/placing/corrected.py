@@ -28,14 +28,20 @@ _SpanKey = tuple[str, str]
 
 
 def with_corrections(placed: Sequence[Page], by_person: Container[str]) -> list[Page]:
-    """The result of `place_entries`, with what the MDF corrects on the pages whose ids are in `by_person`."""
+    """The result of `place_entries`, with what the MDF corrects on the pages whose ids are in `by_person`.
+
+    An entry that the MDF restricts is marked on any page, so that a draft does not publish it.
+    """
     corrections = _Corrections(placed)
     printed = [entry for entry in printed_entries(placed, Settings().order) if entry.id]
     on_page = defaultdict(list)
     for entry in printed:
         on_page[entry.page.id].append(entry)
     before = printed[0] if printed else None
-    for page in (page for page in placed if page.id in by_person and page.spans is not None):
+    for page in placed:
+        restricted = [index for index, entry in enumerate(page.entries or ()) if entry.restricted]
+        if page.spans is None or not (restricted or page.id in by_person):
+            continue
         given = [
             [one for one in entry.fields if one.value or one.marker == "lx"] for entry in page.entries or ()
         ]
@@ -45,6 +51,10 @@ def with_corrections(placed: Sequence[Page], by_person: Container[str]) -> list[
             [("", " ".join(one.text for one in entry.fields)) for entry in found],
         )
         partners = _partners(*texts)
+        if page.id not in by_person:
+            for index in partners.keys() & restricted:
+                corrections.restrict(found[partners[index]])
+            continue
         for index, partner in partners.items():
             corrections.correct(found[partner], given[index])
         before = found[0] if found else before
@@ -70,10 +80,7 @@ class _Corrections:
         """Make one printed entry come out as the given fields."""
         if any(one[:2] == RESTRICTED_STATUS[:2] for one in given):
             given = [one for one in given if one[:2] != RESTRICTED_STATUS[:2]]
-            first = entry.fields[0].spans[0][1]
-            self._marks[entry.page.id].append(
-                Span(first.start, first.end, RESTRICTED, f"{entry.id}-{RESTRICTED}")
-            )
+            self.restrict(entry)
         partners = _partners([one[:2] for one in given], [(one.marker, one.text) for one in entry.fields])
         if _structure(_as_exported(given, partners)) != _structure(given):
             partners = _in_order(partners)
@@ -94,6 +101,13 @@ class _Corrections:
                 host = self._last_kept([printed])
             elif one.value:
                 self._added[host].append(Field(one.marker, one.value))
+
+    def restrict(self, entry: PrintedEntry) -> None:
+        if not entry.restricted:
+            first = entry.fields[0].spans[0][1]
+            self._marks[entry.page.id].append(
+                Span(first.start, first.end, RESTRICTED, f"{entry.id}-{RESTRICTED}")
+            )
 
     def add_entry(self, before: PrintedEntry, fields: list[Field]) -> None:
         self._added[self._last_kept(before.fields)] += [Field(*one[:2]) for one in fields]

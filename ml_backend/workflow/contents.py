@@ -1,17 +1,20 @@
 """A dictionary's pages as people corrected them and as models drafted them."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from converters.label_studio_export import with_spans_of
+from converters.label_studio_export import MALFORMED, submitted_pages, with_spans_of
 from dictionary.book import join
+from dictionary.errors import HeadwordError
 from dictionary.page import Origin, Page
 from label_configs.kinds import Kind
 from ml_backend.workflow import rules
 from ml_backend.workflow.book import Book
 from ml_backend.workflow.drafts import first_draft
 from ml_backend.workflow.geometry import with_known_geometry
+from ml_backend.workflow.submissions import annotated_tasks
 from ml_backend.workflow.sync import current_book
 from studio.projects import public_url, task_url
 from studio.store import Store
@@ -58,6 +61,7 @@ def stored_pages(book: Book, *, drafts: bool = False) -> Iterator[Page]:
         page = store.pages.corrected(stored.id)
         if drafts and page is None:
             page = _unreviewed(store, reading)
+            page = _with_submitted_labels(store, page) if page and labelling else page
         elif drafts and page and page.spans is None and not page.no_text:
             draft = _unreviewed(store, labelling)
             page = (
@@ -72,6 +76,14 @@ def stored_pages(book: Book, *, drafts: bool = False) -> Iterator[Page]:
             stage1=linked(page.stage1, Kind.TRANSCRIPT, page.id),
             stage2=linked(page.stage2, Kind.FIELDS, page.id),
         )
+
+
+def _with_submitted_labels(store: Store, draft: Page) -> Page:
+    """A drafted transcript with the labels, and so the restrictions, of a correction that has gone."""
+    with suppress(HeadwordError, *MALFORMED):
+        for _, labelled in submitted_pages(annotated_tasks(store, draft.id, Kind.FIELDS)):
+            return with_spans_of(labelled, draft)
+    return draft
 
 
 def _unreviewed(store: Store, task: Task | None) -> Page | None:
