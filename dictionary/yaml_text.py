@@ -70,6 +70,8 @@ def dump(data: Any) -> str:
 def edited(text: str, changes: Mapping[str, Any], source: str) -> str:
     """The text with these top-level keys set, and with its other lines and its comments as they were.
 
+    Comments inside a list or mapping that is replaced move to above its key.
+
     ruamel.yaml cannot do this for us: it refuses `alphabet: !ŋ a` and `alphabet: *a b`, which `load` reads.
     """
     for key, value in changes.items():
@@ -83,6 +85,10 @@ def edited(text: str, changes: Mapping[str, Any], source: str) -> str:
             [(name, old)] = found
             indent = "\n" + " " * name.start_mark.column
             end = len(text[: _last_scalar(old).end_mark.index].rstrip())
+            if isinstance(old, yaml.CollectionNode) and not old.flow_style:
+                end += len(text[end:].partition("\n")[0])
+                inside = comments(indent + text[name.start_mark.index : end]).get(key, [])
+                written = "\n".join([*inside, written])
             rest = " " * text.startswith(" #", end) + text[end:]
             text = text[: name.start_mark.index] + written.replace("\n", indent) + rest
         else:

@@ -10,6 +10,7 @@ from label_configs.kinds import Kind
 from ml_backend.workflow import sync
 from ml_backend.workflow.book import Book
 from ml_backend.workflow.submissions import transcript_alone
+from ml_backend.workflow.transcripts import Transcripts
 from studio.store import Store
 from studio.store.annotations import Provenance
 from studio.store.tasks import DraftKind, Task, Work
@@ -32,6 +33,8 @@ def accept(book: Book, pages: Sequence[str] | None, author: str, progress: Progr
     """Submits each page's draft as it is, marked as accepted. None stands for the `sound_pages`."""
     store, result = book.store, Accepted()
     sync.sync(book)
+    # A draft may still wait for a replacement, which would never reach it once it is accepted.
+    Transcripts(book).redraft(pages=set(sound_pages(store) if pages is None else pages))
     for page in sound_pages(store) if pages is None else pages:
         (result.accepted if accept_draft(store, page, author) else result.left).append(page)
     sync.publish(book, result.accepted, progress)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from converters.text_files import write_file
+from converters.text_files import read_text, write_file
 from dictionary import yaml_text
 from dictionary.errors import HeadwordError
 from ml_backend.learning import Overrides, Rule
@@ -38,5 +38,7 @@ def lessons(
             off=tuple(rule for rule in dict.fromkeys([*own.off, *off]) if rule not in on),
             rules=tuple(dict.fromkeys([*own.rules, *(rule_for(*pair, whole_word=False) for pair in add)])),
         )
-        write_file(transcripts.overrides_file, yaml_text.dump(changed.model_dump(mode="json")))
+        path, before = transcripts.overrides_file, own.model_dump(mode="json")
+        changes = {key: new for key, new in changed.model_dump(mode="json").items() if new != before[key]}
+        write_file(path, yaml_text.edited(read_text(path) if path.exists() else "", changes, str(path)))
     return Learned(list(transcripts.lessons()[1].rules), transcripts.overrides_file)

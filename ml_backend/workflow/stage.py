@@ -1,7 +1,7 @@
 """What the two stages of a workspace share: asking the planner which pages are due, and redrafting."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from typing import NamedTuple
 
 from dictionary.outcomes import Outcome
@@ -57,12 +57,14 @@ class Stage(ABC):
         untouched = self._store.tasks.all(self.kind, work=Work.NONE)
         return [task for task in untouched if step_for(task, retry, again=again).action is Action.ASK]
 
-    def redraft(self, most: int | None = None) -> bool:
-        """Applies today's lessons and rules to untouched drafts, for free. True if any was stale."""
+    def redraft(self, most: int | None = None, pages: Container[str] | None = None) -> bool:
+        """Applies today's lessons and rules to untouched drafts, for free. True if any was stale.
+
+        It stops after `most` drafts. With `pages`, it looks at those alone.
+        """
         digest = self.digest()
-        stale = [
-            task for task in self.nearest_first() if step_for(task, digest=digest).action is Action.REDRAFT
-        ]
+        chosen = (task for task in self.nearest_first() if pages is None or task.page in pages)
+        stale = [task for task in chosen if step_for(task, digest=digest).action is Action.REDRAFT]
         if stale:
             digest, redrafter = self._redrafter()
             for task in stale[:most]:

@@ -1,5 +1,7 @@
 """Stage 1 in a workspace: drafts transcripts, and drafts the untouched ones again as corrections teach."""
 
+from collections.abc import Container
+
 from converters.page_folder.edits import with_lines
 from converters.text_files import read_text
 from dictionary import yaml_text
@@ -89,8 +91,8 @@ class Transcripts(Stage):
                 offer(store, task, draft, digest=digest, failure=main_failure(attempts))
             return Asked(draft, main_failure(attempts))
 
-    def redraft(self, most: int | None = None) -> bool:
-        return self.redraft_imported() | super().redraft(most)
+    def redraft(self, most: int | None = None, pages: Container[str] | None = None) -> bool:
+        return self.redraft_imported() | super().redraft(most, pages)
 
     def _redrafter(self) -> tuple[str, Redrafter]:
         digest, lessons = self.lessons()

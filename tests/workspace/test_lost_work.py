@@ -7,6 +7,7 @@ import pymupdf
 import pytest
 
 from dictionary.page import ENTRY, Span
+from ml_backend.workflow.transcripts import Transcripts
 from tests.any_order import line_of
 
 LOCAL_FIELDS = ("--fields-model", "local")
@@ -139,3 +140,24 @@ def test_imported_corrections_keep_what_their_mdf_says(empty):
     empty.run("import", empty.scans, "--pages", "1", "--corrected", empty.drafts)
     assert "aben n. water" in empty.export()
     assert (empty.folder / "out" / "p1.mdf").read_text(encoding="utf-8").strip() == mdf.strip()
+
+
+def test_a_new_rule_keeps_the_comments_in_the_lessons(team):
+    file = team.book.workspace.folder("book") / "lessons.yaml"
+    own = "# Agreed with the elders.\nrules:\n- read: q  # a broken g\n  printed: g\n"
+    file.write_text(own, encoding="utf-8")
+    team.run("lessons", "--add", "river", "stream")
+    assert file.read_text(encoding="utf-8").startswith(
+        "# Agreed with the elders.\n# - read: q  # a broken g\n"
+    )
+    assert [(rule.read, rule.printed) for rule in Transcripts(team.book).overrides().rules] == [
+        ("q", "g"),
+        ("river", "stream"),
+    ]
+
+
+def test_accepting_applies_a_replacement_that_the_drafts_still_wait_for(team):
+    with team.book.workspace.lock("backend"):  # a running backend redrafts only a few pages at a time
+        team.run("replace", "river", "stream", "--apply")
+        team.run("accept", "--pages", "p1")
+    assert "lower stream" in team.export()
