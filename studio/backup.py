@@ -3,6 +3,7 @@
 import shutil
 import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
@@ -37,7 +38,8 @@ def back_up(workspace: Workspace, out: Path, progress: Progress = silent) -> Pat
             files = list(_files(workspace))
             for done, file in enumerate(files, 1):
                 method = ZIP_STORED if file.is_relative_to(workspace.images) else ZIP_DEFLATED
-                archive.write(file, file.relative_to(workspace.path), method)
+                with suppress(FileNotFoundError):  # the running backend has deleted it since it was listed
+                    archive.write(file, file.relative_to(workspace.path), method)
                 progress("Copying files", done, len(files))
         partial.replace(out)
     except OSError as error:

@@ -10,6 +10,7 @@ from pathlib import Path
 from converters.text_files import write_file
 from dictionary.errors import HeadwordError
 from dictionary.progress import Progress, silent
+from dictionary.wording import named
 from label_configs.kinds import Kind
 from ml_backend.workflow import repairs, sync
 from ml_backend.workflow.book import Book
@@ -67,10 +68,11 @@ def bring_back(
 ) -> dict[str, list[str]]:
     """Adds the dictionaries and pages of a backup that the workspace lacks, and names them.
 
-    Nothing that the workspace has is changed.
+    Nothing that the workspace has is changed. So corrections cannot come back to a page that was imported
+    anew: that is an error, which is raised once all else is restored.
     """
     client.check()
-    added = {}
+    added, corrected = {}, {}
     with workspace.scratch() as unpacked:
         backup.unpack(archive, unpacked, progress)
         sources = [Store(unpacked, name) for name in unpacked.names()]
@@ -81,6 +83,7 @@ def bring_back(
             target, is_new = Store(workspace, source.name), source.name not in workspace.names()
             if unpacked.record.id != workspace.record.id and not source.record.server:
                 source.annotations.forget_author_ids()  # they are accounts of another workspace's server
+            corrected[source.name] = source.pages.corrected_ids(Kind.TRANSCRIPT)
             lacking = _every_page(source) - (set() if is_new else _every_page(target))
             if _copy_files(source, target, lacking, or_missing=True) or lacking:
                 with workspace.lock(source.name, "sync"):
@@ -88,7 +91,25 @@ def bring_back(
                 added[source.name] = [page for page in source.pages.all() if page in lacking]
     for name in added:
         repairs.restore(Book(workspace, name, client), progress, annotations=False)
+    for name, pages in corrected.items():
+        _require_work_on(Book(workspace, name, client), pages, archive)
     return added
+
+
+def _require_work_on(book: Book, pages: Collection[str], archive: Path) -> None:
+    """Raises if the workspace has no annotation at all on one of the pages that a backup has corrected."""
+
+    def blank() -> list[str]:
+        return [page for page in book.store.pages.all(ids=pages) if not book.store.annotations.of_page(page)]
+
+    if blank():
+        sync.catch_up(book)  # Label Studio may have what the store lacks
+    if found := blank():
+        raise HeadwordError(
+            f"The corrections of {named(found)} in {archive.name} were not restored, since {book.name} has "
+            f'uncorrected pages of those names. Run `headword remove "{book.name}" --pages '
+            f"{','.join(found)}`, and restore again. All else was restored."
+        )
 
 
 def _keep_copy(store: Store, pages: Sequence[str] | None) -> Path:

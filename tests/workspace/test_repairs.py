@@ -8,6 +8,7 @@ from zipfile import ZipFile
 import pytest
 from PIL import Image
 
+from studio.backup import back_up
 from tests.any_order import picture
 
 
@@ -97,3 +98,23 @@ def test_a_backup_writes_nothing_outside_the_workspace(team):
         archive.writestr("images/../../../outside.png", "text")
     assert "no proper file name" in team.run("backup", "--restore", odd, code=2).err
     assert not list(team.folder.rglob("outside.png"))
+
+
+def test_a_page_that_was_imported_anew_is_named_when_its_copy_has_corrections(team):
+    team.submit("p1", "aba n. rain")
+    copy = team.ask("remove", "--pages", "p1,p2", "--yes")["copy"]
+    team.run("import", team.scans / "p1.png", "--drafts", team.drafts)
+    assert "--pages p1`" in team.run("backup", "--restore", copy, code=2).err
+    assert list(team.ask("status")["pages"]) == ["p1", "p2", "p3"]
+
+    team.run("remove", "--pages", "p1", "--yes")
+    assert team.ask("backup", "--restore", copy)["restored"] == {"book": ["p1"]}
+    assert "aba n. rain" in team.export()
+
+
+def test_a_backup_goes_on_when_a_file_is_deleted_meanwhile(team):
+    def delete_a_scan(*_):
+        (team.workspace / "images" / "book" / "p3.png").unlink(missing_ok=True)
+
+    with ZipFile(back_up(team.book.workspace, team.folder / "backup.zip", delete_a_scan)) as archive:
+        assert "images/book/p2.png" in archive.namelist() and archive.testzip() is None
