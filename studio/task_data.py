@@ -79,7 +79,7 @@ class TaskData:
             return data | {"pages": self._rules_images}
         data["image"] = self._image_url(self._pages[task.page], self._base)
         if task.purpose is Purpose.SECOND_READING and task.work is not Work.SUBMITTED:
-            readers = self._store.annotations.readers(task.kind, task.page).get(task.page, ())
+            readers = self._store.annotations.submitters(task.kind, task.page).get(task.page, ())
             data["first_readers"] = "".join(f" {reader} " for reader in readers if reader)
         if task.kind is Kind.FIELDS:
             url = projects.task_url(

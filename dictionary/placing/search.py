@@ -1,4 +1,9 @@
-"""Finding one entry's fields within its stretch of the page, in whatever order they were given."""
+"""Finding one entry's fields within its stretch of the page, in whatever order they were given.
+
+The fields come from MDF, usually a model's reply, which may have respelled, reordered or merged what is
+printed. So both sides are compared as bare letters, without case, accents, spaces or punctuation, and every
+position here counts the characters of `Letters.key`, not those of the transcript.
+"""
 
 from bisect import insort
 from collections.abc import Iterator, Sequence
@@ -15,16 +20,20 @@ from dictionary.placing.edges import PLACEHOLDERS
 from dictionary.placing.letters import Letters
 
 Stretch = tuple[int, int]
+"""A start and an end among the page's bare letters."""
 
 _CLOSE = 0.8
 """A value this similar to the print has altered letters. Below it, only left-over text may match."""
 _LOOSE, _LOOSE_IF_TINY, _LOOSE_OUT_OF_ORDER = 0.6, 0.5, 0.65
+"""The least similarity to left-over text: where it is expected, there for a tiny value, and elsewhere."""
 _LEAST_PERCENT_ALIKE = 55
+"""Of a rough match, for the word ends around it to be tried."""
 # In letters: a value that may occur by chance; a page's footer; how far off an altered value is sought.
 _SHORT, _FOOTER, _REACH = 8, 12, 1500
 # The costs of a place where a value's letters occur.
 _OUT_OF_ORDER, _OTHER_SPELLING, _INSIDE_A_WORD, _AT_A_HYPHEN = 2.0, 0.5, 3.0, 0.75
 _NEVER_PRINTED = frozenset({"re", "rn", "rr", "we", "wn", "wr"})
+"""The markers of reversals and word glosses, which repeat a printed gloss."""
 
 
 @dataclass(eq=False)
@@ -33,6 +42,7 @@ class Sought:
 
     field: Field
     key: str
+    """Its value's bare letters."""
     found: list[Stretch]
     ending: Stretch | None = None
     """The end of the page, if the value starts with it and runs on."""
@@ -53,7 +63,10 @@ def _precedence(item: Sought) -> tuple[int, bool]:
 
 
 class Search:
-    """Finds fields within a window of the page. Long values go first, so no short one takes their words."""
+    """Finds fields within a window of the page. Long values go first, so no short one takes their words.
+
+    A stretch is taken by one field, and is otherwise free. Each `_find_…` is one way to look in free text.
+    """
 
     def __init__(self, letters: Letters, window: Stretch, sought: Sequence[Sought]) -> None:
         self._letters, self._window, self._sought = letters, window, sought
@@ -61,15 +74,14 @@ class Search:
         self._rank = {item: index for index, item in enumerate(sought)}
 
     def run(self) -> None:
-        """Fill in `found` of every field that is there."""
-        if self._window[1] == len(self._letters.key):
+        """Fills in `found` of every field that is there, trying the surest ways first."""
+        if self._window[1] == len(self._letters.key):  # the page's last entry may run on to the next
             for item in self._pending():
-                item.ending = self._cut(item)
+                item.ending = self._page_end_in(item)
         for item in sorted(self._pending(), key=_precedence):
-            self._take(
-                item, self._ending(item) or self._exact(item) or self._with_sign(item) or self._close(item)
-            )
-        for find in (self._exact, self._loose, self._abbreviated):
+            ways = self._find_ending, self._find_exact, self._find_with_sign, self._find_close
+            self._take(item, next(filter(None, (find(item) for find in ways)), None))
+        for find in (self._find_exact, self._find_loose, self._find_abbreviated):
             for item in sorted(self._pending(), key=lambda item: -len(item.key)):
                 self._take(item, find(item))
         for item in self._sought:
@@ -108,7 +120,8 @@ class Search:
         start, reach = self._expected(item)[0], _REACH + len(item.key)
         return max(start - reach, self._window[0]), min(start + reach, self._window[1])
 
-    def _exact(self, item: Sought) -> Stretch | None:
+    def _find_exact(self, item: Sought) -> Stretch | None:
+        """Finds a value letter for letter, at its likeliest place. A short one must be whole words."""
         key, breaks = self._letters.key, self._letters.is_break
         spellings = [item.key]
         if item.field.marker in NUMBER_MARKERS and item.key in ROMAN:
@@ -143,20 +156,21 @@ class Search:
             )
         return cost, start
 
-    def _with_sign(self, item: Sought) -> Stretch | None:
+    def _find_with_sign(self, item: Sought) -> Stretch | None:
         """Finds a value in which the model wrote the headword where the book has a sign for it."""
         headword = self._sought[0].key if self._sought[0].field.marker == "lx" else ""
         shortened = Sought(item.field, item.key.replace(headword, ""), [])
         if shortened.key in ("", item.key):
             return None
         self._rank[shortened] = self._rank[item]
-        if match := self._exact(shortened):
+        if match := self._find_exact(shortened):
             start, end = self._letters.stretch(*match)
             if any(sign in self._letters.text[max(start - 2, 0) : end + 2] for sign in PLACEHOLDERS):
                 return match
         return None
 
-    def _close(self, item: Sought) -> Stretch | None:
+    def _find_close(self, item: Sought) -> Stretch | None:
+        """Finds a long value with a few letters altered, unless another field fits that print better."""
         match = self._similar(item.key, self._near(item), _CLOSE) if len(item.key) >= _SHORT else None
         if not match:
             return None
@@ -175,7 +189,8 @@ class Search:
         around = (self._letters.key[max(edge - reach, 0) : edge + reach] for edge in stretch)
         return len(item.key) >= _SHORT and any(item.key in text for text in around)
 
-    def _loose(self, item: Sought) -> Stretch | None:
+    def _find_loose(self, item: Sought) -> Stretch | None:
+        """Finds a much altered value in the text that the other fields have left."""
         if item.field.marker in NUMBER_MARKERS:
             return None
         near, expected = self._near(item), self._expected(item)
@@ -193,14 +208,16 @@ class Search:
         for free in self._free(within):
             if free[1] - free[0] < len(wanted) - allowed:
                 continue
-            for start, end in self._likely(wanted, free, allowed):
+            for start, end in self._candidates(wanted, free, allowed):
                 distance = Levenshtein.distance(wanted, key[start:end], score_cutoff=allowed)
                 option = distance, abs(end - start - len(wanted)), start, end
                 if distance <= allowed and (best is None or option < best):
                     best = option
         return best[2:] if best else None
 
-    def _likely(self, wanted: str, free: Stretch, allowed: int) -> list[Stretch]:
+    def _candidates(self, wanted: str, free: Stretch, allowed: int) -> list[Stretch]:
+        """The stretches of whole words in `free` that may be within `allowed` edits of a value."""
+
         def edges(around: int, reach: int) -> list[int]:
             low, high = max(around - reach, free[0]), min(around + reach, free[1])
             return sorted(
@@ -221,7 +238,7 @@ class Search:
         starts, ends = edges(free[0] + rough.dest_start, reach), edges(free[0] + rough.dest_end, reach)
         return [(start, end) for start in starts for end in ends if start < end]
 
-    def _abbreviated(self, item: Sought) -> Stretch | None:
+    def _find_abbreviated(self, item: Sought) -> Stretch | None:
         """Finds a value that the model spelled out, such as `noun` where the book has `n.`"""
         letters = self._letters
         for start, end in self._free(self._expected(item)):
@@ -231,8 +248,8 @@ class Search:
         return None
 
     def _gather(self, item: Sought) -> None:
-        """Finds the printed pieces of a value in which the model merged text or spelled out a sign."""
-        rest = item.key
+        """Takes the printed pieces of a value in which the model merged text or spelled out a sign."""
+        rest = item.key  # what is found becomes a NUL, so that no piece matches across it
         for stretch in item.found:
             rest = rest.replace(self._letters.key[slice(*stretch)], "\0", 1)
         if item.found and "\0" not in rest:
@@ -257,7 +274,7 @@ class Search:
         wraps = len(item.found) == 1 and self._letters.gap_before(item.found[0][1])[:1] in tuple(HYPHENS)
         return wraps and self._letters.line_start(piece[0]) == piece[0]
 
-    def _cut(self, item: Sought) -> Stretch | None:
+    def _page_end_in(self, item: Sought) -> Stretch | None:
         """The longest end of the page with which the value starts. A page number may stand below it."""
         letters, (low, size) = self._letters, self._window
         if letters.key.find(item.key, low) >= 0:
@@ -278,7 +295,8 @@ class Search:
         whole = self._similar(item.key, (max(low, size - _REACH - len(item.key)), size), _CLOSE)
         return None if whole and whole[1] - whole[0] > end - start + 2 else (start, end)
 
-    def _ending(self, item: Sought) -> Stretch | None:
+    def _find_ending(self, item: Sought) -> Stretch | None:
+        """Gives a value that runs on the end of the page, unless another field has taken some of that."""
         if item.ending and self._taken and self._taken[-1][1] > item.ending[0]:
             item.ending = None
         return item.ending

@@ -1,4 +1,9 @@
-"""What is learned of a page's readers together: their vote, the spelling after it, and what to flag."""
+"""What is learned of a page's readers together: their vote, the spelling after it, and what to flag.
+
+A reader is a model that transcribes, and a hypothesis is its text after its own learned fixes. The
+hypotheses are voted into a `Consensus`, the speller makes the draft of that, and the draft's doubtful
+words are flagged. `learning.drafting` takes these steps, and `learn` fits a model for each.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -25,20 +30,21 @@ class Consensus:
     """The text that a vote gave."""
 
     styled: StyledText
+    """Its letters, with their bold, italic and columns. Every `Edit` here counts its characters."""
     hypotheses: Sequence[Hypothesis]
     choices: Sequence[tuple[Edit, float]] = ()
     """Each place in `styled` that was voted on, with the probability that the vote went wrong."""
 
     @classmethod
     def of(cls, hypotheses: Sequence[Hypothesis], confusions: ConfusionCounts) -> "Consensus":
-        """Takes the vote."""
+        """Takes the vote. `confusions` count what each reader has misread on the corrected pages."""
         if len(hypotheses) == 1:
             return cls(hypotheses[0].styled, hypotheses)
         network = align(hypotheses)
         choices = choose(network, confusions)
         edits = [edit for edit, _ in choices]
         styled = with_voted_formatting(network.base.edited(edits), hypotheses)
-        placed, shift = [], 0
+        placed, shift = [], 0  # the choices lie in the base hypothesis, and each edit moves those after it
         for (start, end, text), risk in choices:
             placed.append((Edit(start + shift, start + shift + len(text), text), risk))
             shift += len(text) - (end - start)
@@ -47,17 +53,20 @@ class Consensus:
     def word_evidence(
         self, draft: StyledText, suggestions: Sequence[Suggestion], language: LanguageModel | None
     ) -> WordEvidence:
-        """What speaks against each word of the draft that was made of this. `suggestions` lie in `styled`."""
+        """The evidence that each word of a draft is wrong. The draft was made of this consensus.
+
+        `suggestions` are the speller's, in `styled`. One that the draft did not take is evidence too.
+        """
         offsets = Offsets(differences(self.styled.flat, draft.flat))
 
         def moved(edit: Edit) -> Edit:
             return Edit(*offsets.span(edit.start, edit.end), edit.text)
 
-        not_taken = [
-            (edit, one.probability)
-            for one in suggestions
-            if draft.text[slice(*(edit := moved(one.edit))[:2])] == one.confusion[0]
-        ]
+        not_taken = []
+        for one in suggestions:
+            edit, misread = moved(one.edit), one.confusion[0]
+            if draft.text[edit.start : edit.end] == misread:
+                not_taken.append((edit, one.probability))
         choices = [(moved(edit), risk) for edit, risk in self.choices]
         return gather(draft, self.hypotheses, choices, not_taken, language)
 
@@ -72,12 +81,13 @@ class Ensemble:
     word_errors: WordErrorModel = field(default_factory=WordErrorModel)
 
     def suggestions(self, styled: StyledText) -> list[Suggestion]:
+        """The respellings that the speller considers, each with its probability."""
         return self.speller.suggestions(styled.text, self.language) if self.language else []
 
     def flags(self, voted: Consensus, draft: StyledText, suggestions: Sequence[Suggestion]) -> list[FlagSpan]:
         """The words of the draft that are most likely to be wrong."""
         if self.word_errors.threshold is None and len(voted.hypotheses) == 1:
-            return []  # Nothing speaks against any word yet.
+            return []  # With no corrections and no second reader, there is no evidence.
         return list(self.word_errors.flags(voted.word_evidence(draft, suggestions, self.language)))
 
 
@@ -87,9 +97,10 @@ def learn(
     language: LanguageModel,
     held_out: Sequence[LanguageModel],
 ) -> Ensemble:
-    """Learns each model from what the one before makes of the corrected pages.
+    """Learns the vote, the speller and the flags, each from what the one before makes of the pages.
 
-    `held_out` has, for each page, a language model that has not seen it.
+    `pages` has each page's hypotheses, `corrected` what people made of it, and `held_out` a language model
+    that has not seen it. No page is voted on with its own confusions, so its errors are those of a new page.
     """
     counts = [count_confusions(*page) for page in zip(pages, corrected, strict=True)]
     confusions: ConfusionCounts = sum(counts, Counter())

@@ -54,7 +54,7 @@ class Rulebook:
             *(fix for fix in reader.words if not self._allows_word(fix)),
         ]
 
-    def restricted(self, speller: Speller) -> Speller:
+    def switched(self, speller: Speller) -> Speller:
         """The speller, no longer trusted with the confusions that are switched off."""
         trusted = {
             confusion: tally

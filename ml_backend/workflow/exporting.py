@@ -26,7 +26,7 @@ from ml_backend.workflow.scan_geometry import with_scan_geometry
 from ml_backend.workflow.second_readings import Disagreement
 from ml_backend.workflow.states import PageState, page_rows
 
-FORMATS = ("txt", "mdf", "lift")
+_ALWAYS_WRITTEN = ("txt", "mdf", "lift")
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ def export(
     overwrite: bool = False,
 ) -> Exported:
     """Writes a page folder, and the whole book as text, MDF, LIFT and any further `formats`."""
-    folder, wanted = Path(out), outputs.formats_named([*FORMATS, *formats])
+    folder, wanted = Path(out), outputs.formats_named([*_ALWAYS_WRITTEN, *formats])
     name = book.name
     settings, states = book.settings, {row.page: row.state for row in page_rows(book)}
     if name.casefold() in map(str.casefold, states):

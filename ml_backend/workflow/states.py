@@ -69,7 +69,7 @@ def page_rows(book: Book) -> list[PageRow]:
     store, stages = book.store, (Kind.TRANSCRIPT, Kind.FIELDS)
     pages = store.pages.all().values()  # before the tasks, since an import may be adding both
     tasks = {kind: store.tasks.newest_by_page(kind) for kind in stages}
-    readers = {kind: store.annotations.readers(kind) for kind in stages}
+    readers = {kind: store.annotations.submitters(kind) for kind in stages}
     questions = Counter(one.page for one in store.questions.all() if one.closed_by is None)
     waits, base, projects = waits_for_rules(book), public_url(store), dict(store.projects)
 

@@ -1,4 +1,8 @@
-"""Every version of every annotation. Only removing a page deletes one."""
+"""Every version of every annotation. Only removing a page deletes one.
+
+Label Studio overwrites an annotation when it is edited, and here each of its states is a row. Most come
+from Label Studio, by `mirror`. Those of our own making start here, by `add`, and `studio.push` sends them.
+"""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -18,9 +22,11 @@ _INSTANT = timedelta(microseconds=1)
 
 class State(StrEnum):
     LIVE = "live"
+    """It competes with the page's other live versions, of which the one saved last usually counts."""
     EDITED = "edited"
     """A later version has taken its place."""
     DELETED = "deleted"
+    """Someone deleted it in Label Studio."""
 
 
 class Provenance(StrEnum):
@@ -41,12 +47,14 @@ class Version(NamedTuple):
     kind: Kind
     page: str
     round: int
+    """Which of the page's tasks in this stage it is on, from 1."""
     state: State
     delivery: Delivery
+    """Whether Label Studio has it. It counts even while it has not."""
     remote: int | None
     """The annotation's id in Label Studio."""
     stamp: str
-    """Tells this version from the annotation's others."""
+    """Tells this version from the annotation's others: Label Studio's time for it, and its star."""
     provenance: Provenance
     author_id: int | None
     """On the server that the dictionary is on now."""
@@ -116,7 +124,7 @@ class Annotations:
         )
         return {row[0]: row[1] for row in rows}
 
-    def readers(self, kind: Kind, page: str | None = None) -> dict[str, dict[int | None, str]]:
+    def submitters(self, kind: Kind, page: str | None = None) -> dict[str, dict[int | None, str]]:
         """By page, the people whose submissions it has: each one's id and name, the latest last."""
         wanted = {"dictionary": self._dictionary, "kind": kind, "page": page, "state": State.LIVE}
         by_people = f"NOT skipped AND provenance IN ('{Provenance.SUBMITTED}', '{Provenance.REPLACED}')"
@@ -146,6 +154,7 @@ class Annotations:
         return {(Kind(kind), page) for kind, page in rows}
 
     def unnamed_authors(self) -> list[int]:
+        """The ids of the authors whose names have yet to be looked up in Label Studio."""
         sql = "SELECT DISTINCT author_id FROM annotations WHERE dictionary = ? AND author IS NULL"
         return [row[0] for row in self._database.query(sql, self._dictionary)]
 
@@ -165,7 +174,7 @@ class Annotations:
         self._insert(task, annotation, saved, provenance, author)
 
     def add_replaced(self, task: Task, old: Version, annotation: Json) -> None:
-        """Stores what Label Studio answered when a replacement edited one of its annotations."""
+        """Stores the annotation that `headword replace` made of `old`. An accepted draft stays accepted."""
         with self._database.transaction():
             self._set(old, state=State.EDITED)
             saved = _after(self.of_page(task.page, task.kind), saved_at(annotation))
@@ -174,22 +183,27 @@ class Annotations:
             )
 
     def mirror(
-        self, task: Task, annotations: Sequence[Json], known: int | None = None, *, went_back: bool = False
+        self,
+        task: Task,
+        annotations: Sequence[Json],
+        last_known: int | None = None,
+        *,
+        went_back: bool = False,
     ) -> bool:
         """Makes the live versions those that Label Studio has now. True if anything changed.
 
         A new version was saved after all that we had before this pull, whatever the server's clock says.
-        `known` is the last id of those. `went_back` says that the task is in an earlier state than we have
-        seen it in, as when Label Studio's database was put back: what it lacks is then lost, not deleted.
+        `last_known` is the last id of those. `went_back` says that the task is in an earlier state than we
+        have seen, as when Label Studio's database was put back: what it lacks is then lost, not deleted.
         """
         on_page = self.of_page(task.page, task.kind)
-        earlier = [one for one in on_page if known is None or one.id <= known]
+        earlier = [one for one in on_page if last_known is None or one.id <= last_known]
         versions = [one for one in on_page if one.round == task.round]
         unmatched = {one.id: one for one in versions if one.state is State.LIVE}
         changed, reverted = False, set()
         for annotation in annotations:
             if same := _stored_as(annotation, versions):
-                if not unmatched.pop(same.id, None):
+                if not unmatched.pop(same.id, None):  # an overwritten or deleted version is back
                     changed = True
                     reverted.add(annotation["id"])
                 self.mark_sent(same, annotation)
@@ -197,14 +211,14 @@ class Annotations:
             before = [one for one in versions if _is_version_of(annotation, one)]
             for edited in filter(None, (unmatched.pop(one.id, None) for one in before)):
                 self._set(edited, state=State.EDITED)
-            # Starring one annotation takes the star from another, and does not count as saving that.
-            unsaved = (one.saved for one in before if one.stamp.startswith(f"{annotation['updated_at']} "))
-            saved = next(unsaved, None) or _after(earlier, saved_at(annotation))
+            # Starring one annotation as ground truth takes the star from another, which keeps its time.
+            same_time = (one.saved for one in before if one.stamp.startswith(f"{annotation['updated_at']} "))
+            saved = next(same_time, None) or _after(earlier, saved_at(annotation))
             edit = {"last_action": None} if before else {}  # whoever edits an accepted page has read it
             self._insert(task, annotation | edit, saved, Provenance.SUBMITTED)
             changed = True
-        for one in unmatched.values():
-            if one.delivery is Delivery.SENDING:
+        for one in unmatched.values():  # the live versions that Label Studio lacks
+            if one.delivery is Delivery.SENDING:  # it never arrived
                 self.mark_unsent(one)
             elif one.delivery is Delivery.SENT and (went_back or one.remote in reverted):
                 self._set(one, delivery=Delivery.LOST)
@@ -217,7 +231,7 @@ class Annotations:
         self._set(version, delivery=Delivery.SENDING, remote=None)
 
     def mark_sent(self, version: Version, annotation: Json) -> None:
-        """It keeps its own time, which decides between submissions."""
+        """Records that Label Studio has the version as `annotation`. It keeps its time, and so its rank."""
         now = {"state": State.LIVE, "delivery": Delivery.SENT, "remote": annotation["id"]}
         self._set(version, **now, stamp=_stamp(annotation))
 
@@ -273,11 +287,13 @@ def _stored_as(annotation: Json, versions: Sequence[Version]) -> Version | None:
 
 
 def _is_version_of(annotation: Json, version: Version) -> bool:
+    """Whether the two are states of one annotation, whatever each holds."""
     is_same_id = version.remote == annotation["id"] and version.delivery is Delivery.SENT
     return is_same_id or _was_sent_as(annotation, version)
 
 
 def _was_sent_as(annotation: Json, version: Version) -> bool:
+    """Whether an annotation came of our sending the version: Label Studio keeps our id as `import_id`."""
     return (
         version.remote is None and version.state is State.LIVE and annotation.get("import_id") == version.id
     )
