@@ -1,4 +1,4 @@
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 import pytest
 from hypothesis import given
@@ -142,7 +142,7 @@ def test_an_entry_knows_its_place_and_whether_all_of_it_was_reviewed():
     first = replace(first, transcript=replace(first.transcript, footer=("17",)))
     aba, beke = join([first, page("p2", "{xv:beke mi}", stage2=Origin("local"))])[0].entries
     assert (aba.draft, beke.draft) == (False, True)
-    assert vars(beke.place) == {
+    assert asdict(beke.place) == {
         "page": "p1",
         "printed_page": "17",
         "column": 2,
