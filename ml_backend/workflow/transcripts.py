@@ -1,6 +1,7 @@
 """Stage 1 in a workspace: drafts transcripts, and drafts the untouched ones again as corrections teach."""
 
 from collections.abc import Container
+from pathlib import Path
 
 from converters.page_folder.edits import with_lines
 from converters.text_files import read_text
@@ -75,6 +76,7 @@ class Transcripts(Stage):
             if step.action is not Action.ASK or (read_again and not step.free):
                 return None
             digest, lessons = self.lessons()
+            image = store.pages.image(page_id)
             try:
                 scan = store.pages.scan(page_id)
             except HeadwordError as error:
@@ -87,9 +89,17 @@ class Transcripts(Stage):
             if is_setback(state, attempts):
                 return Asked(draft, main_failure(attempts), is_stored=False)
             with store.transaction():
+                if self._is_overtaken(page_id, image):
+                    return Asked(draft, main_failure(attempts), is_stored=False)
                 store.pages.set_readings(page_id, readings)
                 offer(store, task, draft, digest=digest, failure=main_failure(attempts))
             return Asked(draft, main_failure(attempts))
+
+    def _is_overtaken(self, page_id: str, image: Path) -> bool:
+        """Whether, while the models read `image`, the page got a better scan or a draft made by people."""
+        task = self._store.tasks.newest(Kind.TRANSCRIPT, page_id)
+        by_people = task is None or task.draft_kind in (DraftKind.IMPORTED, DraftKind.SUBMITTED)
+        return by_people or self._store.pages.image(page_id) != image
 
     def redraft(self, most: int | None = None, pages: Container[str] | None = None) -> bool:
         return self.redraft_imported() | super().redraft(most, pages)

@@ -7,8 +7,9 @@ import pymupdf
 import pytest
 
 from dictionary.page import ENTRY, Span
+from ml_backend.transcription import Transcriber
 from ml_backend.workflow.transcripts import Transcripts
-from tests.any_order import line_of
+from tests.any_order import line_of, picture
 
 LOCAL_FIELDS = ("--fields-model", "local")
 
@@ -161,3 +162,21 @@ def test_accepting_applies_a_replacement_that_the_drafts_still_wait_for(team):
         team.run("replace", "river", "stream", "--apply")
         team.run("accept", "--pages", "p1")
     assert "lower stream" in team.export()
+
+
+@pytest.mark.parametrize("news", ["drafts", "scan"])
+def test_a_reading_gives_way_to_what_was_imported_while_it_was_made(news, empty, provider, monkeypatch):
+    empty.run("import", empty.scans / "p1.png", "--model", "openai", "--no-wait", *LOCAL_FIELDS)
+    (empty.drafts / "p1.txt").write_text("aba n. as a speaker typed it", encoding="utf-8")
+    (empty.scans / "p1.png").write_bytes(picture("p2" if news == "scan" else "p1"))
+    options, read = ["--replace"] if news == "scan" else ["--drafts", empty.drafts], Transcriber.read
+
+    def slowly(*arguments, **keywords):
+        empty.run("import", empty.scans / "p1.png", "--no-wait", *options)
+        return read(*arguments, **keywords)
+
+    monkeypatch.setattr(Transcriber, "read", slowly)
+    with provider.run(set(), retry=False):
+        Transcripts(empty.book).draft("p1")
+    kept = [one.transcript.text for one in empty.book.store.pages.readings("p1")]
+    assert kept == ([] if news == "scan" else ["aba n. as a speaker typed it"])
