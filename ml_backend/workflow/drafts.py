@@ -7,21 +7,21 @@ from dictionary.outcomes import Outcome
 from dictionary.page import Page
 from label_configs.kinds import Kind
 from ml_backend.learning import confidence
-from ml_backend.workflow.planner import Attempt, Draft, Options, PageState, Retry, Step, is_setback, plan
+from ml_backend.workflow.planner import Attempt, Draft, DraftingState, Options, Retry, Step, is_setback, plan
 from studio.store import Store
 from studio.store.tasks import DraftKind, Purpose, Task, Work
 
 _ANY_MODEL = ""
 
 
-def state_of(task: Task, attempts: Sequence[Attempt], digest: str | None = None) -> PageState:
+def state_of(task: Task, attempts: Sequence[Attempt], digest: str | None = None) -> DraftingState:
     """The planner's view of a task. Its draft is stale if it was not made under `digest`."""
     if task.draft_kind in (DraftKind.NONE, DraftKind.FAILURE):
         draft = Draft.NONE
     else:
         draft = Draft.CURRENT if digest in (None, task.digest) else Draft.STALE
     touched = not task.open or task.draft_kind in (DraftKind.IMPORTED, DraftKind.SUBMITTED)
-    return PageState(tuple(attempts), draft, touched)
+    return DraftingState(tuple(attempts), draft, touched)
 
 
 def step_for(

@@ -1,6 +1,6 @@
 """The planner: what is due for a page in one stage, from its state and the options.
 
-It is pure. A store (a page folder, a workspace, an experiment) describes a page as a `PageState`, carries
+It is pure. A store (a page folder, a workspace, an experiment) describes a page as a `DraftingState`, carries
 out the `Step` that `plan` gives, and stores the models' new answers unless `is_setback` says otherwise.
 """
 
@@ -35,7 +35,7 @@ class Draft(Enum):
 
 
 @dataclass(frozen=True)
-class PageState:
+class DraftingState:
     attempts: tuple[Attempt, ...] = ()
     """The main model's, then the voters'."""
     draft: Draft = Draft.NONE
@@ -95,7 +95,7 @@ class Step:
         return [None if index is None else readings[index] for index in self.reused]
 
 
-def plan(state: PageState, options: Options) -> Step:
+def plan(state: DraftingState, options: Options) -> Step:
     """What is due for a page. People's work is always kept, and only `options` can ask to pay twice."""
     if state.touched:
         return Step(Action.KEEP)
@@ -127,7 +127,7 @@ def main_failure(attempts: Sequence[Attempt]) -> Outcome | None:
     return attempts[0].failure if attempts else None
 
 
-def is_setback(state: PageState, new: Sequence[Attempt]) -> bool:
+def is_setback(state: DraftingState, new: Sequence[Attempt]) -> bool:
     """Whether new answers would make a worse draft than the stored ones, which the page then keeps."""
 
     def worth(attempts: Sequence[Attempt]) -> tuple[bool, bool]:

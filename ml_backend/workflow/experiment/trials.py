@@ -20,7 +20,7 @@ from ml_backend.workflow.book import Latest
 from ml_backend.workflow.experiment.cells import Cell
 from ml_backend.workflow.experiment.dictionaries import Dictionary
 from ml_backend.workflow.experiment.one_call import scan_to_mdf
-from ml_backend.workflow.planner import Action, Attempt, Draft, Options, PageState, Retry, plan
+from ml_backend.workflow.planner import Action, Attempt, Draft, DraftingState, Options, Retry, plan
 
 
 def failure_of(page: Page) -> Outcome | None:
@@ -31,7 +31,7 @@ def failure_of(page: Page) -> Outcome | None:
 def why_due(page: Page) -> Outcome | None:
     """Why a trial must be run again before it is scored. A wrong, blocked or cut-off answer is scored."""
     for failure in (failure_of(page), *page.notes_of(NoteKind.NO_HINT)):
-        state = PageState((Attempt("cell", failure),), Draft.CURRENT)
+        state = DraftingState((Attempt("cell", failure),), Draft.CURRENT)
         if plan(state, Options(("cell",), Retry.ERRORS)).action is Action.ASK:
             return failure
     return None

@@ -17,7 +17,7 @@ from dictionary.outcomes.failures import fallbacks_tried
 from dictionary.page import Page
 from dictionary.rules import ParseRules
 from dictionary.transcript import clean_lines
-from ml_backend.workflow.planner import Attempt, Draft, PageState
+from ml_backend.workflow.planner import Attempt, Draft, DraftingState
 
 _SAME_TEXT_PERCENT = 95
 """A reply still fits a transcript that is at least this like the one that the model saw."""
@@ -29,25 +29,25 @@ class FieldFolder(TargetFolder):
         self.earlier = {page_id: self._read(page_id, files) for page_id, files in self._found.items()}
         """The pages as they were before this run."""
 
-    def state(self, page: Page, models: Sequence[str]) -> PageState:
+    def state(self, page: Page, models: Sequence[str]) -> DraftingState:
         """Of the page that a transcript would replace. `models` are the main one, then its fallbacks.
 
         A draft made on this machine counts as none, since it is free to make again.
         """
         touched, earlier = self.is_touched(page), self.earlier.get(page.id)
         if earlier is None or (origin := earlier.stage2) is None:
-            return PageState(touched=touched)
+            return DraftingState(touched=touched)
         old, new = earlier.transcript, page.transcript
         changed = len(old.body) != len(new.body) or fuzz.ratio(old.text, new.text) < _SAME_TEXT_PERCENT
         if origin.failure:
             untried = not {origin.model, *fallbacks_tried(origin.failure)}.issuperset(models)
-            return PageState((Attempt(models[0], origin.failure, changed or untried),), touched=touched)
+            return DraftingState((Attempt(models[0], origin.failure, changed or untried),), touched=touched)
         if origin.reply and origin.model not in models:
-            return PageState((Attempt(origin.model),), Draft.STALE, touched)
+            return DraftingState((Attempt(origin.model),), Draft.STALE, touched)
         is_answered = origin.reply or (earlier.notes_of(NoteKind.LABELLED_LOCALLY) and len(models) > 1)
         if changed or not is_answered:
-            return PageState(touched=touched)
-        return PageState((Attempt(models[0]),), Draft.STALE, touched)
+            return DraftingState(touched=touched)
+        return DraftingState((Attempt(models[0]),), Draft.STALE, touched)
 
     def is_touched(self, page: Page) -> bool:
         """Whether writing this page now would replace something that a person made."""

@@ -21,7 +21,7 @@ from ml_backend.labelling.inference import RulesAwaited
 from ml_backend.workflow.folder.fields import FieldFolder
 from ml_backend.workflow.folder.inputs import Scans
 from ml_backend.workflow.folder.results import StageResult
-from ml_backend.workflow.planner import Action, Attempt, Options, PageState, Retry, Step, is_setback, plan
+from ml_backend.workflow.planner import Action, Attempt, DraftingState, Options, Retry, Step, is_setback, plan
 
 PROPOSED = "proposed-rules.yaml"
 
@@ -49,7 +49,7 @@ class Labelling:
         self, folder: FieldFolder, settings: Settings, scans: Scans, progress: Progress, result: Labelled
     ) -> None:
         self.result = result
-        self.to_ask: dict[str, tuple[PageState, Step]] = {}
+        self.to_ask: dict[str, tuple[DraftingState, Step]] = {}
         self._folder, self._settings, self._scans, self._progress = folder, settings, scans, progress
         self._models = asking.models(settings)
         self._earlier = folder.earlier

@@ -11,7 +11,7 @@ from dictionary.errors import HeadwordError
 from dictionary.outcomes import FailureKind, Outcome, may_clear
 from ml_backend.calls import Denied, Halt
 from ml_backend.workflow.folder.transcripts import READINGS
-from ml_backend.workflow.planner import Draft, PageState, Step
+from ml_backend.workflow.planner import Draft, DraftingState, Step
 from studio.store.database import Database
 from studio.store.replies import any_stored, totals
 
@@ -51,7 +51,7 @@ class StageResult:
         if failure.kind is not FailureKind.NO_TRANSCRIPT:
             (self.unanswered if may_clear(failure) else self.answered_badly).append(page_id)
 
-    def add_left_alone(self, page_id: str, state: PageState, step: Step) -> None:
+    def add_left_alone(self, page_id: str, state: DraftingState, step: Step) -> None:
         """Count a page for which nothing is due."""
         has_draft = state.draft is not Draft.NONE
         if step.failure:

@@ -20,8 +20,8 @@ from ml_backend.workflow.folder.results import StageResult
 from ml_backend.workflow.folder.transcripts import TranscriptFolder
 from ml_backend.workflow.planner import (
     Action,
+    DraftingState,
     Options,
-    PageState,
     Retry,
     Step,
     attempts_of,
@@ -60,7 +60,7 @@ class Transcribing:
         self._corrected: Sequence[tuple[SourcePage, Transcript]] = ()
         self._pages: Sequence[SourcePage] = ()
         self._retry = Retry.UNANSWERED
-        self._left_alone: list[tuple[str, PageState, Step]] = []
+        self._left_alone: list[tuple[str, DraftingState, Step]] = []
         self._to_read: dict[str, Step] = {}
         self._to_draft: list[SourcePage] = []
         self._setbacks: dict[str, Outcome | None] = {}
@@ -77,7 +77,7 @@ class Transcribing:
         """Decide what to read and draft. Corrected pages need readings to learn from, but no drafts."""
         self._pages, self._corrected, self._retry = pages, corrected, retry
         for page, _ in corrected:
-            step = plan(PageState(self._state(page).attempts), self._options)
+            step = plan(DraftingState(self._state(page).attempts), self._options)
             if step.action is Action.ASK:
                 self._to_read[page.id] = step
         self._plan_drafts()
@@ -107,7 +107,7 @@ class Transcribing:
     def _options(self) -> Options:
         return Options(tuple(map(str, self.transcriber.readers)), self._retry, redraft_other_models=False)
 
-    def _state(self, page: SourcePage, recogniser: str | None = None) -> PageState:
+    def _state(self, page: SourcePage, recogniser: str | None = None) -> DraftingState:
         return self._folder.state(page, has_lessons=bool(self._corrected), recogniser=recogniser)
 
     def _plan_drafts(self) -> None:

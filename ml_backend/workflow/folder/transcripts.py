@@ -15,7 +15,7 @@ from dictionary.errors import HeadwordError
 from dictionary.outcomes import FailureKind
 from dictionary.page import Page
 from dictionary.scan import Scan
-from ml_backend.workflow.planner import Draft, PageState, attempts_of, main_failure
+from ml_backend.workflow.planner import Draft, DraftingState, attempts_of, main_failure
 
 READINGS = Path(STATE, "transcribed")
 UPRIGHT = Path(STATE, "upright")
@@ -47,7 +47,7 @@ class TranscriptFolder(TargetFolder):
         """Whether any of the page's files was edited, or put there by a person or another command."""
         return not all(map(self._record.is_ours, self._files(page_id).texts))
 
-    def state(self, page: SourcePage, *, has_lessons: bool, recogniser: str | None = None) -> PageState:
+    def state(self, page: SourcePage, *, has_lessons: bool, recogniser: str | None = None) -> DraftingState:
         """With `has_lessons` every draft is stale, since a folder does not note what taught its drafts."""
         stored, files = self._stored(page.id), self._files(page.id)
         outdated = bool(stored.readings) and stored.fingerprint != page.fingerprint()
@@ -57,7 +57,7 @@ class TranscriptFolder(TargetFolder):
             attempts = ()  # Deleting its files frees a page from its failure, or from its old scan.
         draft = Draft.STALE if has_lessons else Draft.CURRENT
         is_whole = stored.is_written and files.txt and files.json
-        return PageState(attempts, draft if is_whole else Draft.NONE, self.is_touched(page.id))
+        return DraftingState(attempts, draft if is_whole else Draft.NONE, self.is_touched(page.id))
 
     def check_scan(self, page: SourcePage) -> None:
         """Refuses another image for a known page, unless its files were deleted or its scan was damaged."""

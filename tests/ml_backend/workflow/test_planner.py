@@ -10,8 +10,8 @@ from ml_backend.workflow.planner import (
     Action,
     Attempt,
     Draft,
+    DraftingState,
     Options,
-    PageState,
     Retry,
     Step,
     attempts_of,
@@ -27,15 +27,15 @@ GPT, GEMINI = "openai:gpt-5.5", "gemini:flash"
 
 
 def drafted(*attempts, draft=Draft.CURRENT):
-    return PageState(tuple(Attempt(one) if isinstance(one, str) else one for one in attempts), draft)
+    return DraftingState(tuple(Attempt(one) if isinstance(one, str) else one for one in attempts), draft)
 
 
 def failed(failure):
-    return PageState((Attempt(GPT, failure),))
+    return DraftingState((Attempt(GPT, failure),))
 
 
 def test_a_new_page_is_asked_for():
-    assert plan(PageState(), Options((GPT, "local"))) == Step(Action.ASK, reused=(None, None), free=False)
+    assert plan(DraftingState(), Options((GPT, "local"))) == Step(Action.ASK, reused=(None, None), free=False)
 
 
 @pytest.mark.parametrize(
@@ -104,7 +104,7 @@ def test_a_failure_never_replaces_a_draft():
     assert is_setback(drafted(GPT), by_voter)
     assert is_setback(drafted(*by_voter), [Attempt(GPT, BLOCKED)])
     assert is_setback(drafted(GPT, draft=Draft.NONE), [Attempt(GEMINI, BLOCKED)])
-    assert not is_setback(PageState(), [Attempt(GPT, BLOCKED)])
+    assert not is_setback(DraftingState(), [Attempt(GPT, BLOCKED)])
     assert not is_setback(drafted(GPT), [Attempt(GEMINI)])
     assert not is_setback(failed(BLOCKED), [Attempt(GPT, NO_ANSWER)])
 
@@ -112,7 +112,7 @@ def test_a_failure_never_replaces_a_draft():
 models = st.sampled_from([GPT, GEMINI, "local"])
 failures = st.sampled_from([None, None, BLOCKED, NO_ANSWER, WAITING])
 attempts = st.lists(st.builds(Attempt, models, failures, st.just(False)), max_size=3).map(tuple)
-states = st.builds(PageState, attempts, st.sampled_from(Draft), st.booleans())
+states = st.builds(DraftingState, attempts, st.sampled_from(Draft), st.booleans())
 options = st.builds(
     Options,
     st.lists(models, min_size=1, max_size=3).map(tuple),
@@ -139,5 +139,5 @@ def test_work_is_kept_and_nothing_is_paid_for_twice_unasked(state, options):
         first = {one.model: one for one in reversed(state.attempts)}
         assert all(first[model].failure and may_clear(first[model].failure) for model in asked & {*first})
         assert not step.fresh
-    answered = PageState(tuple(map(Attempt, options.models)), Draft.CURRENT)
+    answered = DraftingState(tuple(map(Attempt, options.models)), Draft.CURRENT)
     assert plan(answered, Options(options.models, options.retry)) == Step(Action.KEEP)
