@@ -12,10 +12,11 @@ from dictionary.errors import HeadwordError
 from dictionary.progress import Progress, silent
 from dictionary.wording import named
 from label_configs.kinds import Kind
-from ml_backend.workflow import repairs, sync
+from ml_backend.workflow import repairs, submissions, sync
 from ml_backend.workflow.book import Book
 from studio import backup, projects
 from studio.client import Client
+from studio.pull import pull
 from studio.store import Store, copying
 from studio.store.tasks import RULES_PAGE
 from studio.strays import is_file_name
@@ -40,7 +41,7 @@ def remove(book: Book, pages: Sequence[str] | None = None, progress: Progress = 
             raise HeadwordError("Choose the pages to remove.")
         if pages and gone and store.record.server != projects.server_of(book.client):
             raise projects.ProjectGone(book.client, store, gone[0])  # their tasks would bring them back
-        copy = _keep_copy(store, pages)
+        copy = _keep_current_copy(book, pages, gone)
         if pages is None:
             projects.delete(book.client, store)
             store.remove()
@@ -110,6 +111,19 @@ def _require_work_on(book: Book, pages: Collection[str], archive: Path) -> None:
             f'uncorrected pages of those names. Run `headword remove "{book.name}" --pages '
             f"{','.join(found)}`, and restore again. All else was restored."
         )
+
+
+def _keep_current_copy(book: Book, pages: Sequence[str] | None, gone: Collection[Kind]) -> Path:
+    """Makes the copy, and makes it again if someone has submitted one of its pages meanwhile."""
+    store = book.store
+    while True:
+        copy = _keep_copy(store, pages)
+        for kind in store.projects.keys() - gone:
+            pull(book.client, store, kind)
+        if not any(pages is None or page in pages for page in store.pages.changed()):
+            return copy
+        submissions.update_pages(store)
+        copy.unlink()
 
 
 def _keep_copy(store: Store, pages: Sequence[str] | None) -> Path:

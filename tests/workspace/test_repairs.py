@@ -118,3 +118,15 @@ def test_a_backup_goes_on_when_a_file_is_deleted_meanwhile(team):
 
     with ZipFile(back_up(team.book.workspace, team.folder / "backup.zip", delete_a_scan)) as archive:
         assert "images/book/p2.png" in archive.namelist() and archive.testzip() is None
+
+
+def test_what_is_submitted_while_a_removal_makes_its_copy_is_in_the_copy(team, monkeypatch):
+    def slowly(*arguments):
+        if not team.task("p1")["annotations"]:
+            team.submit("p1", "aba n. rain")
+        return back_up(*arguments)
+
+    monkeypatch.setattr("studio.backup.back_up", slowly)
+    copy = team.ask("remove", "--pages", "p1", "--yes")["copy"]
+    team.run("backup", "--restore", copy)
+    assert "aba n. rain" in team.export() and len(list((team.workspace / "removed").iterdir())) == 1
