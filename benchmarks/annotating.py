@@ -5,6 +5,7 @@ python -m benchmarks.annotating [counting] [timing] [--data DIR]
 A script plays the annotator against a real Label Studio. Version 0.2.0 comes from the git history.
 """
 
+import os
 import re
 import shutil
 import subprocess
@@ -34,6 +35,7 @@ from tests import browser
 from tests.label_studio import Desk, free_port, running
 
 RELEASE = "c822736"
+SWITCH = "HEADWORD_TRAINING"
 ROOT = Path(__file__).parents[1]
 SCANS = {"lanman": "scans/lanman/{}.png", "lacombe": "books/lacombe/scans/{}.pdf"}
 CASES = [
@@ -49,9 +51,10 @@ Of Lanman's pages only p140 has fields, so its fields learn from no earlier page
 DENSEST = "scans/macdonell/p120.jpg"
 
 
-def headword(*arguments, tree=ROOT):
+def headword(*arguments, tree=ROOT, trains=False):
     command = [sys.executable, "-m", "headword", *map(str, arguments)]
-    done = subprocess.run(command, cwd=tree, capture_output=True, text=True, check=False)
+    environment = os.environ | {SWITCH: "on" if trains else "off"}
+    done = subprocess.run(command, cwd=tree, env=environment, capture_output=True, text=True, check=False)
     assert done.returncode in (0, 1), done.stderr
 
 
@@ -94,9 +97,9 @@ class Case:
         return (option, self.folder / "corrected") if self.earlier else ()
 
     def drafted(self, out, *command, tree=ROOT):
-        """The page as a command drafts it into a folder, which is kept."""
+        """The page as a command drafts it. It is kept. A first page is read before any training."""
         if not (self.folder / out).exists():
-            headword(*command, "--out", self.folder / out, tree=tree)
+            headword(*command, "--out", self.folder / out, tree=tree, trains=bool(self.earlier))
         return next(page for page in read_folder(self.folder / out) if page.id == self.page.id)
 
     def only(self, pages):
@@ -187,12 +190,15 @@ def speed(space, annotator, scan):
     report("fields", f"{len(spans)} spans")
     for name, keys in (("label", ["Tab", "d", "Tab", "x"] * 10), ("letter", ["F2", *"abcdefghij" * 4])):
         print(
-            "A {} key shows in {:.0f} ms, at worst {:.0f}".format(name, *timing.key_delays(annotator, keys))
+            "A {} key shows in {:.0f} ms, at worst {:.0f}; CPU {:.0f}".format(
+                name, *timing.key_delays(annotator, keys)
+            )
         )
 
 
 def main() -> None:
     parts, data = parts_and_data(__doc__, ["counting", "timing"])
+    os.environ[SWITCH] = "off"  # the backend's training would only slow the browser
     with tempfile.TemporaryDirectory() as folder, browser.chromium() as chromium:
         space = Workspace(Path(folder) / "workspace")
         with running("up", space.path, "--port", free_port(), "--backend-port", free_port()):

@@ -28,7 +28,7 @@ def languages() -> tuple[str, ...]:
 
 
 def conventions(language: str) -> "Locale":
-    """How a language writes dates, numbers and the names of languages; as English does, if that is unknown."""
+    """How a language writes dates, numbers and languages' names; as English does, if that is unknown."""
     from babel import Locale, localedata
 
     return Locale.parse(language if localedata.exists(language) else ENGLISH)

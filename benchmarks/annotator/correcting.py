@@ -129,9 +129,11 @@ def _letters(text):
 
 
 class LabelCorrector:
-    """Puts the labels right. After an entry with several corrections, she has the rest drafted again."""
+    """Puts the labels right, and now and then has the rest drafted again."""
 
     SEVERAL = 2
+    REDRAFTS_AFTER = (1, 2, 4, 8, 16)
+    """She counts the entries in which she made several corrections."""
 
     def __init__(self, screen, page):
         self.screen, self.text, self.counts = screen, page.transcript.text, Counter()
@@ -141,11 +143,13 @@ class LabelCorrector:
         ]
 
     def run(self):
+        poor_entries = 0
         for end in [*(start for start, _ in self.starts[1:]), len(self.text)]:
             corrections = 0
             while self._correct_one(end):
                 corrections += 1
-            if corrections >= self.SEVERAL and end < len(self.text):
+            poor_entries += (is_poor := corrections >= self.SEVERAL)
+            if is_poor and poor_entries in self.REDRAFTS_AFTER and end < len(self.text):
                 self.counts["redrafting"] += self.screen.redraft()
         return self.counts
 

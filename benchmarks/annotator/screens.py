@@ -69,11 +69,12 @@ class Editor:
 
     def label(self, marker):
         """Gives the keys or clicks that it took."""
-        if (button := self.page.locator(f".hw-labels button[name='{marker}']")).count():
-            button.dispatch_event("click")
-            return 1
-        self.press("/", *marker, "Enter")
-        return len(marker) + 2
+        button, clicks = self.page.locator(f".hw-labels button[name='{marker}']"), 1
+        if not button.count():
+            self.page.get_by_text("More labels").dispatch_event("click")
+            clicks += 1
+        button.dispatch_event("click")
+        return clicks
 
     def unlabel(self):
         self.press("Backspace")

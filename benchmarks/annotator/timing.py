@@ -37,10 +37,18 @@ def opening(annotator, desk, kind, page, times=5):
 
 
 def key_delays(annotator, keys):
-    """The median and the worst, in milliseconds."""
+    """In milliseconds: the median and the worst, and the processor time of the page's thread for a key."""
+    protocol = annotator.context.new_cdp_session(annotator.page)
+    protocol.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+    def busy():
+        metrics = protocol.send("Performance.getMetrics")["metrics"]
+        return next(one["value"] for one in metrics if one["name"] == "TaskDuration")
+
     annotator.page.evaluate(_KEYS)
+    before = busy()
     for key in keys:
         annotator.press(key)
         annotator.page.wait_for_timeout(150)
     delays = annotator.page.evaluate("delays")
-    return statistics.median(delays), max(delays)
+    return statistics.median(delays), max(delays), 1000 * (busy() - before) / len(keys)

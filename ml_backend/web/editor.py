@@ -177,7 +177,7 @@ def _rest(asked: _Request) -> Json:
     if not 0 <= (start := offset_in_text(asked.body.start)) <= len(page.transcript.text):
         abort(400, "start is outside the page's text.")
     # The origin holds a model's reply, which still counts.
-    page = replace(located(book, page), stage2=drafted and drafted.stage2)
+    page = replace(located(book, page), stage2=drafted.stage2 if drafted else None)
     page = asked.worker.fields.labeller().draft_rest(page, start)
     spans = fields.encode(replace(page, notes=(), flags=(), stage2=None))
     return {"result": spans + fixed_text.encode(page.transcript, text)}

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { decode, encode } from "../src/model/codec";
 import { type Content, caretAt, textOf } from "../src/model/content";
+import { withChanges } from "../src/model/edits";
 import {
   entryStarts,
   isRestricted,
@@ -47,6 +48,8 @@ test("an entry mark leaves the label under it, and goes when its headword does",
 test("a restriction covers its entry, and outlives relabelling", () => {
   const page = label(withRestrictionToggled(label(PAGE, "water", "lx"), 5), "aba", "se");
   assert.deepEqual([isRestricted(page, 5), isRestricted(page, page.text.length)], [true, false]);
+  const headless = withChanges(withRestrictionToggled(PAGE, 0), place(PAGE, "aba"));
+  assert.equal(isRestricted(headless, 3), true);
 });
 
 test("unprinted fields are kept, and pass to the field before when theirs is removed", () => {

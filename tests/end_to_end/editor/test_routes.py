@@ -1,11 +1,12 @@
 """What the editor's routes answer to requests that the editor would not send."""
 
-from tests.end_to_end.editor.pages import labelled_page
+from tests.end_to_end.editor.pages import labelled_page, text_page
 from tests.label_studio import signed_in
 
 
 def test_bad_requests_are_refused_and_change_nothing(demo, desk, shelve):
-    shelve(labelled_page())
+    shelve(labelled_page(), text_page("p2"))
+    other_page = desk.task("transcript", "p2")["id"]
     task, secrets = desk.drafted_task("fields", "p1"), demo.workspace.secrets
     overlay, backend = f"/headword/tasks/{task['id']}", f"/headword/projects/{desk.project('fields')}"
     outside = {
@@ -21,6 +22,7 @@ def test_bad_requests_are_refused_and_change_nothing(demo, desk, shelve):
             (f"{overlay}/save", work | {"started": "yesterday"}, 400),
             (f"{overlay}/submit", {}, 400),
             (f"{overlay}/submit", work | {"created": "another task's"}, 410),
+            (f"{overlay}/submit", work | {"transcript": work | {"task": other_page}}, 410),
             (f"{overlay}/erase", {}, 400),
             ("/headword/tasks/999999999/open", {}, 410),
             (f"{backend}/entries", {"page": "p1", "result": [outside]}, 400),

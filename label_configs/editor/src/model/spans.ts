@@ -76,10 +76,12 @@ export function withEntryToggled(content: Content, range: Range): Content {
   return toggled(content, ENTRY, { from, to }, { from, to });
 }
 
+/** The mark lies over all the entry's fields, so that it outlasts the deletion of any one. */
 export function withRestrictionToggled(content: Content, position: number): Content {
   const entry = entryAt(content, position);
-  const first = fieldsOf(content).find((span) => overlap(span, entry));
-  return first ? toggled(content, RESTRICTED, first, entry) : content;
+  const fields = fieldsOf(content).filter((span) => overlap(span, entry));
+  const [first, last] = [fields[0], fields.at(-1)];
+  return first && last ? toggled(content, RESTRICTED, { from: first.from, to: last.to }, entry) : content;
 }
 
 export function isRestricted(content: Content, position: number): boolean {

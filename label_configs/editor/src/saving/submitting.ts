@@ -39,11 +39,11 @@ export function transcriptTask(data: TaskData): number {
  * The new version of the transcript that the letters fixed on a fields screen call for. It is undefined if
  * there are none, and null if Label Studio no longer has a transcript with text.
  */
-export async function fixedTranscript(saver: Saver, routes: (task: number) => Post<TaskAction>) {
+export async function fixedTranscript(saver: Saver, post: Post<TaskAction>) {
   const { base, work, data } = saver;
   if (data.kind !== "fields" || (base.text === work.text && base.styles === work.styles)) return undefined;
   type Reply = { winner: { task: number; result: Result; started: string } | null };
-  const { winner } = transcriptTask(data) ? await routes(transcriptTask(data))<Reply>("winner") : { winner: null };
+  const { winner } = await post<Reply>("winner", { transcript: transcriptTask(data) });
   if (!winner) return null;
   const transcript: TaskData = { ...data, kind: "transcript" };
   const current = decode(transcript, winner.result);

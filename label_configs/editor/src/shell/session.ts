@@ -166,7 +166,7 @@ export class Session {
   async #send(skip: boolean): Promise<Opening | undefined> {
     for (let attempt = 1; ; attempt++) {
       const { work } = this.saver;
-      const transcript = skip ? undefined : await fixedTranscript(this.saver, taskRoutes);
+      const transcript = skip ? undefined : await fixedTranscript(this.saver, taskRoutes(this.saver.task));
       if (transcript === null) {
         this.#notices.show(
           "submit",

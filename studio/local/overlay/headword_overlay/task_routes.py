@@ -52,6 +52,15 @@ def _work(request: Any, task_id: int) -> PageWork:
     return PageWork(Task.objects.for_user(request.user).get(id=task_id), request.user)
 
 
+def _transcript_of(request: Any, work: PageWork, task_id: int) -> PageWork:
+    """A transcript task of the same page. A link may be stale, and its id may now be another page's."""
+    found = _work(request, int(task_id))
+    wanted = {key: work.task.data.get(key) for key in ("dictionary", "page")} | {"kind": "transcript"}
+    if any(found.task.data.get(key) != value for key, value in wanted.items()):
+        raise Task.DoesNotExist
+    return found
+
+
 def _open(request: Any, work: PageWork, body: Json) -> Any:
     work.hold()
     return JsonResponse(work.opening())
@@ -68,7 +77,11 @@ def _leave(request: Any, work: PageWork, body: Json) -> Any:
 
 
 def _winner(request: Any, work: PageWork, body: Json) -> Any:
-    return JsonResponse({"winner": work.winner()})
+    """The submission that counts for the text of a fields task, whose data links to the task `transcript`."""
+    try:
+        return JsonResponse({"winner": _transcript_of(request, work, body["transcript"]).winner()})
+    except Task.DoesNotExist:
+        return JsonResponse({"winner": None})
 
 
 def _save(request: Any, work: PageWork, body: Json) -> Any:
@@ -91,7 +104,7 @@ def _submit(request: Any, work: PageWork, body: Json) -> Any:
     """Submits or skips the task. `transcript` is a new version of the page's text, submitted with it."""
     writes = [(work, body)]
     if transcript := body.get("transcript"):
-        writes.append((_work(request, int(transcript["task"])), transcript))
+        writes.append((_transcript_of(request, work, transcript["task"]), transcript))
     with _writing:
         if (draft := work.own_drafts.last()) and describe_draft(draft)["stamp"] != body["stamp"]:
             return JsonResponse({"draft": describe_draft(draft)}, status=_CONFLICT)
