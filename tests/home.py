@@ -41,6 +41,8 @@ class Studio(MemoryStudio):
     def get(self, path, **which):
         if path == "/api/headword/members/":
             return [identity(user) | {"first": user == ADMIN} for user in PEOPLE]
+        if path.endswith("/drafts"):
+            return [{"created_username": f"someone, {MERE}"}]
         return {"token": "0123456789abcdef" * 2} if path == "/api/invite" else super().get(path, **which)
 
 

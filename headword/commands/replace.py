@@ -45,14 +45,16 @@ def run(
     if as_json:
         print_json(asdict(result))
     else:
-        print_table(["Page", "Before", "After"], (asdict(change).values() for change in result.changes))
+        changes = [*result.changes, *result.drafts]
+        print_table(["Page", "Before", "After"], (asdict(change).values() for change in changes))
         lines = counted(len(result.changes), "line")
+        lines += f", and {len(result.drafts):,} of untouched drafts," if result.drafts else ""
         if result.id is not None:
             print(f'{lines} changed. To undo: headword replace "{name}" --undo {result.id}')
         elif undo is not None:
             print(f"{lines} changed back.")
         else:
-            print(f"{lines} would change." + (" Add --apply to go ahead." if result.changes else ""))
+            print(f"{lines} would change." + (" Add --apply to go ahead." if changes else ""))
     for page, reason in result.left.items():
         say(f"Left on {page}: {reason}.")
-    raise Exit(1 if result.left else 0)
+    raise Exit(1 if result.left and (apply or undo is not None) else 0)

@@ -1,5 +1,6 @@
 """Every version of a page, and the way back to one."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -57,8 +58,23 @@ def versions(store: Store, page_id: str) -> list[PageVersion]:
     return [shown for shown, _ in _numbered(store, page_id)]
 
 
-def restore_version(book: Book, page_id: str, number: int, author: str) -> PageVersion:
-    """Makes a version count, by submitting a copy of it. Returns the copy."""
+def original_of(copy: PageVersion, every: Sequence[PageVersion]) -> PageVersion | None:
+    """For a version that was brought back, the first one with the same content."""
+    earlier = (one for one in every if one.number < copy.number and one.stage is copy.stage)
+    return (
+        next((one for one in earlier if one.lines == copy.lines), None)
+        if copy.how is Provenance.RESTORED
+        else None
+    )
+
+
+def restore_version(
+    book: Book, page_id: str, number: int, author: str, seen: int | None = None
+) -> PageVersion:
+    """Makes a version count, by submitting a copy of it. Returns the copy.
+
+    `seen` is the last version that the person was shown. If its stage has a later one, nothing changes.
+    """
     store = book.store
     sync.sync(book)
     with store.transaction():
@@ -66,6 +82,10 @@ def restore_version(book: Book, page_id: str, number: int, author: str) -> PageV
         if not (version := numbered.get(number)):
             have = f"It has {', '.join(map(str, numbered))}." if numbered else "Nobody has submitted it yet."
             raise HeadwordError(f"{page_id} of {book.name} has no version {number}. {have}")
+        if seen is not None and any(
+            later > seen and one.kind is version.kind for later, one in numbered.items()
+        ):
+            raise HeadwordError(f"{page_id} has changed since you opened it. Look at its versions again.")
         rivals = [one for one in store.annotations.of_page(page_id, version.kind) if one.state is State.LIVE]
         copy = {key: version.body.get(key) for key in ("result", "last_action")}
         copy["ground_truth"] = any(one.body["ground_truth"] for one in rivals)  # only a later star beats one

@@ -21,11 +21,13 @@ from ml_backend.workflow.transcripts import Transcripts
 from studio.pull import pull_pages
 from studio.store import Store
 from studio.store.replacements import Lines
-from studio.store.tasks import Delivery
+from studio.store.tasks import Delivery, Work
 
 __all__ = ["Change", "Replacement", "apply", "made", "preview", "rule_for", "undo"]
 
 _BOXES = ("header", "columns", "footer")
+_STARTED = "someone has unsubmitted work on it"
+_SKIPPED = "it was skipped, so its draft no longer changes"
 
 
 @dataclass(frozen=True)
@@ -42,27 +44,42 @@ class Replacement:
     """Pages that were not changed, and why."""
     id: int | None = None
     """Set once it has been applied."""
+    drafts: list[Change] = field(default_factory=list)
+    """The lines of untouched drafts, which change too."""
 
 
 def preview(store: Store, rule: OwnRule) -> Replacement:
-    result = Replacement()
-    for page_id, lines in store.pages.corrected_lines().items():
+    """What would change, and the pages that have the text and would be left."""
+    result, corrected = Replacement(), store.pages.corrected_lines()
+    for page_id, lines in corrected.items():
         result.changes += _changes(page_id, lines, replaced_lines(lines, [rule]))
+    changed = {change.page for change in result.changes}
+    for task in store.tasks.newest_by_page(Kind.TRANSCRIPT).values():
+        draft = None if task.page in corrected else store.tasks.drafted_page(task)
+        lines = draft.transcript.lines if draft else ()
+        in_draft = _changes(task.page, lines, replaced_lines(lines, [rule]))
+        if task.work is Work.STARTED and (in_draft or task.page in changed):
+            result.left[task.page] = _STARTED
+        elif task.open:
+            result.drafts += in_draft
+        elif in_draft:
+            result.left[task.page] = _SKIPPED
     return result
 
 
 def apply(book: Book, rule: OwnRule, progress: Progress) -> Replacement:
     """Edits the corrected pages, storing each one's way back first. Drafts follow `rules_in_force`."""
     sync.sync(book)
-    replacements = book.store.replacements
+    replacements, expected = book.store.replacements, preview(book.store, rule)
     number = replacements.add(rule.model_dump_json())
-    result = Replacement(id=number)
+    result = Replacement(id=number, drafts=expected.drafts)
 
     def edit(page_id: str, lines: Lines) -> Lines:
         replacements.keep_page(number, page_id, lines, new := replaced_lines(lines, [rule]))
         return new
 
-    pages = dict.fromkeys(change.page for change in preview(book.store, rule).changes)
+    pages = dict.fromkeys(change.page for change in expected.changes)
+    result.left |= {page: reason for page, reason in expected.left.items() if page not in pages}
     for done, page_id in enumerate(pages, 1):
         _rewrite(book, page_id, edit, result)
         progress("Replacing", done, len(pages))
@@ -126,7 +143,7 @@ def _rewrite(book: Book, page_id: str, edit: Callable[[str, Lines], Lines], resu
         remotes = [task.remote for task in store.tasks.of(Kind.TRANSCRIPT, page_id) if task.remote]
         summaries = client.tasks(store.projects[Kind.TRANSCRIPT].id, "id,draft_exists", remotes)
         if any(summary["draft_exists"] for summary in summaries):
-            result.left[page_id] = "someone has unsubmitted work on it"
+            result.left[page_id] = _STARTED
             return False
         lines = edit(page_id, page.transcript.lines)
         if changes := _changes(page_id, page.transcript.lines, lines):

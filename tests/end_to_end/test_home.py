@@ -40,11 +40,13 @@ def book(tmp_path):
     return tmp_path / "book.pdf"
 
 
-def tab(browser, address, email, password):
+def tab(browser, address, email, password, name=""):
     """Signs in, or signs up, at an address."""
     page = browser.new_context(viewport={"width": 1024, "height": 600}).new_page()
     page.set_default_timeout(PATIENCE_MS)
     page.goto(address)
+    if name:
+        page.get_by_label("Your name").fill(name)
     page.fill("#email", email)
     page.fill("#password", password)
     page.keyboard.press("Enter")
@@ -96,7 +98,7 @@ def test_the_whole_path(server, browser, book):
     admin.get_by_label("Alphabet").fill("a b d i l m ŋ o u")
     click(admin, "Import", "button")
     click(admin, "Invite someone")
-    mere = tab(browser, admin.inner_text("#invitation"), "mere@example.org", "a long password")
+    mere = tab(browser, admin.inner_text("#invitation"), "mere@example.org", "a long password", "Mere Ŋata")
     assert mere.goto(f"{home}team").status == 403
 
     # Mere corrects the transcript, with a note. The admin overwrites a word, and then brings hers back.
@@ -110,7 +112,7 @@ def test_the_whole_path(server, browser, book):
     submit(mere)
     click(admin, "Questions")
     shows(admin, "The elder says that dumi is wrong.")
-    expect(admin.locator(".question")).to_contain_text("mere@example.org")
+    expect(admin.locator(".question")).to_contain_text("Mere Ŋata")
     admin.get_by_label("Your answer").fill("Keep what is printed.")
     click(admin, "Close", "button")
     admin.goto(progress)
@@ -122,7 +124,7 @@ def test_the_whole_path(server, browser, book):
     admin.goto(history)
     shows(admin, "Version 2")
     click(admin, "Version 1")
-    expect(admin.locator("mark")).to_have_text(" by mistake")
+    expect(admin.locator(".pair mark")).to_have_text(" by mistake")
     click(admin, "Bring back", "button")
     expect(admin.locator("#history tr").first).to_contain_text("Brought back", timeout=PATIENCE_MS)
 

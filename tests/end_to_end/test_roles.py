@@ -225,6 +225,7 @@ def test_a_card_counts_pages_and_not_their_replaced_tasks(demo, project):
             demo.client.send("POST", f"/api/tasks/{task}/annotations/", {"result": []})
     [card] = demo.client.get("/api/projects/", ids=project)["results"]
     assert (card["finished_task_number"], card["task_number"], card["total_annotations_number"]) == (1, 2, 1)
+    assert demo.client.get("/api/dm/project/", project=project)["task_count"] == 2
 
 
 def test_the_queue_keeps_the_books_order_and_hands_nobody_her_own_page(demo, join, project):

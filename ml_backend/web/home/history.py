@@ -26,11 +26,15 @@ _LINE_MARGIN = 0.2
 @view(PAGE, everyone=True)
 def page(page: str) -> Any:
     store = book().store
+    versions = history.versions(store, page)
     return render(
         "page.html",
         row=next((row for row in page_rows(book()) if row.page == page), None)
         or abort(404, _("There is no such page.")),
-        versions=history.versions(store, page)[::-1],
+        versions=[
+            (one, history.original_of(one, versions), _changes(one, versions)) for one in versions[::-1]
+        ],
+        seen=len(versions),
         questions=store.questions.all(page),
         has_fields=bool(_task_address(page, Kind.FIELDS)),
         is_disputed=bool(second_readings.compare(store, page)),
@@ -62,15 +66,22 @@ def version(page: str, number: int) -> Any:
     )
     kept = next((one for one in versions if one.counts and one.stage is shown.stage), shown)
     return render(
-        "readings_of_page.html", page=page, pairs=[second_readings.beside(kept, shown)], is_history=True
+        "readings_of_page.html",
+        page=page,
+        pairs=[second_readings.beside(kept, shown)],
+        seen=len(versions),
+        is_history=True,
     )
 
 
 @view(PAGE + "/restore", "POST")
 def restore_version(page: str) -> Any:
     one, number, author = book(), request.form.get("version", 0, type=int), g.visitor.name
+    seen = request.form.get("seen", type=int)
     return start(
-        _("Bring back"), link("page", page=page), lambda _: history.restore_version(one, page, number, author)
+        _("Bring back"),
+        link("page", page=page),
+        lambda _: history.restore_version(one, page, number, author, seen),
     )
 
 
@@ -86,8 +97,9 @@ def readings() -> Any:
 
 @view(PAGE + "/readings", everyone=True)
 def readings_of_page(page: str) -> Any:
+    seen = len(history.versions(book().store, page))
     pairs = second_readings.compare(book().store, page)
-    return render("readings_of_page.html", page=page, pairs=pairs, is_history=False)
+    return render("readings_of_page.html", page=page, pairs=pairs, seen=seen, is_history=False)
 
 
 @view(PAGE + "/scan", everyone=True)
@@ -118,6 +130,13 @@ def _picture(image: Image.Image, size: tuple[int, int]) -> Response:
     small.thumbnail(size)
     small.save(body, "JPEG", quality=85)
     return Response(body.getvalue(), mimetype="image/jpeg", headers=KEPT_BY_BROWSER)
+
+
+def _changes(version: history.PageVersion, every: list[history.PageVersion]) -> list[second_readings.Row]:
+    """The lines in which a version differs from the one before it in its stage."""
+    earlier = [one for one in every if one.stage is version.stage and one.number < version.number]
+    rows = second_readings.beside(version, earlier[-1]).rows if earlier else []
+    return [row for row in rows if row.kept != row.other]
 
 
 def _task_address(page: str, kind: Kind) -> str:

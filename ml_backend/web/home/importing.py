@@ -25,15 +25,17 @@ _THUMBNAIL_SIDE, _READABLE_SIDE = 320, 1400
 
 @view("/import")
 def choose_files() -> Any:
-    return render("upload.html", to=request.args.get("to", ""), suffixes=sorted(SUFFIXES))
+    to = request.args.get("to", "")
+    kept = [upload for upload in uploads.waiting(site().workspace) if to and upload.form["to"] == to]
+    kept = [upload for upload in kept if not upload.form.get("page")]
+    return render("upload.html", to=to, kept=kept, suffixes=sorted(SUFFIXES))
 
 
 @view("/uploads", "POST", files=True)
 def receive() -> Any:
     workspace, name = site().workspace, request.args.get("to", "")
-    known = workspace.settings(name) if name in workspace.names() else None
     upload = _checked_upload()
-    upload.keep_form(settings.as_form(known or Settings()) | {"to": name if known else ""})
+    upload.keep_form({"to": name if name in workspace.names() else ""})
     return redirect(link("describe", id=upload.id))
 
 
@@ -41,7 +43,14 @@ def receive() -> Any:
 def describe(id: str) -> Any:
     upload = uploads.find(site().workspace, id)
     template = "better_scan.html" if upload.form.get("page") else "import.html"
-    return render(template, upload=upload, form=upload.form, count=len(upload.pages))
+    shown = {"error": error} if (error := upload.form.get("error")) else {}
+    form = upload.form
+    if "model" not in form:  # nothing has been typed yet
+        workspace = site().workspace
+        form |= settings.as_form(
+            workspace.settings(form["to"]) if form["to"] in workspace.names() else Settings()
+        )
+    return render(template, upload=upload, form=form, count=len(upload.pages), **shown)
 
 
 @view("/uploads/<id>/pages/<int:number>")
@@ -66,14 +75,17 @@ def start_import(id: str) -> Any:
     if page := upload.form.get("page"):
         return _import(upload, form["to"], {}, ImportOptions(page=page, replace=True), back)
     form.pop("page", None)
+    form["taken"] = upload.form.get("taken", "")
     upload.keep_form(form)
     name = form["to"] or unicodedata.normalize("NFC", form.get("name", "").strip())
     try:
         if not form["to"] and name in site().workspace.names():
             raise HeadwordError(_("There is already a dictionary of this name. Add pages from its own page."))
+        site().workspace.check_new_name(name)
         changes, options = settings.changes(form) | settings.models(form), _options(form, len(upload.pages))
     except HeadwordError as error:
-        return render("import.html", upload=upload, form=form, count=len(upload.pages), error=str(error)), 400
+        upload.keep_form(form | {"error": str(error)})
+        return redirect(back)  # so that the browser's Back and Reload need not send the form again
     return _import(upload, name, changes, options, back)
 
 
@@ -88,7 +100,9 @@ def replace_scan(page: str) -> Any:
 
 
 def _checked_upload() -> Upload:
-    upload = uploads.receive(site().workspace, SUFFIXES)
+    upload = uploads.receive(
+        site().workspace, SUFFIXES, _("Choose a PDF, or images such as JPEG, PNG or TIFF.")
+    )
     try:
         upload.pages  # noqa: B018 - opening the files checks them
     except HeadwordError as error:
@@ -111,11 +125,21 @@ def _import(upload: Upload, name: str, changes: dict[str, Any], options: ImportO
             imported = checked.run(client, job.progress, job.before_paying, lambda _: None, wait=False)
         except HeadwordError as error:
             raise upload.explained(error) from error
-        upload.discard()
+        _keep_for_more_pages(upload, options)
         job.dictionary = imported.name
         return imported
 
-    return start(_("Import"), back, work, "imported")
+    return start(_("Take a better scan") if "page" in options else _("Import"), back, work, "imported")
+
+
+def _keep_for_more_pages(upload: Upload, options: ImportOptions) -> None:
+    """Keeps an upload of which pages are left, so that adding them needs no second one."""
+    form, count = upload.form, len(upload.pages)
+    taken = [str(part) for part in (form.get("taken"), options.get("pages"), options.get("intro")) if part]
+    if options.get("pages") and len(positions(",".join(taken), count, "")) < count:
+        upload.keep_form({"to": form["to"], "prefix": form.get("prefix", ""), "taken": ",".join(taken)})
+    else:
+        upload.discard()
 
 
 def _options(form: Mapping[str, str], count: int) -> ImportOptions:
@@ -142,4 +166,6 @@ def _chosen(form: Mapping[str, str], part: str, count: int) -> list[int]:
         first, last = first or last, last or first
     marked = f"{first}-{last}" if (first or last) and first != "none" else ""
     ranges = form.get(part, "").strip() or marked
+    if ranges == marked and first.isdecimal() and last.isdecimal() and int(last) < int(first):
+        raise HeadwordError(_("The page marked as last comes before the one marked as first."))
     return positions(ranges, count, "the upload") if ranges else []

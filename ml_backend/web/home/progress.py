@@ -57,6 +57,7 @@ def progress() -> Any:
         rows=rows,
         card=card,
         status=dictionary_status(book(), rows),
+        disputed=second_readings.disputed_pages(store),
         halts=store.halts,
         losses=repairs.losses(store),
         rules=rules.current(store),
@@ -89,7 +90,11 @@ def pages() -> Any:
 
 @view(BOOK + "/accept")
 def choose_accepted() -> Any:
-    return render("accept.html", sound=accepting.sound_pages(book().store))
+    """The sound pages or, once some are typed, which of those would be accepted."""
+    chosen = set(chosen_pages() if "pages" in request.args else accepting.sound_pages(book().store))
+    rows = [row for row in page_rows(book()) if row.page in chosen]
+    unread = [row.page for row in rows if row.state is PageState.DRAFTED and not row.started_by]
+    return render("accept.html", unread=unread, left=[row for row in rows if row.page not in unread])
 
 
 @view(BOOK + "/accept", "POST")

@@ -8,6 +8,7 @@ from flask import abort, request
 
 from converters.check import KINDS
 from dictionary import markup
+from label_configs.kinds import Kind
 from ml_backend.web.home import wording
 from ml_backend.web.home.jobs import Background
 from ml_backend.web.home.rendering import Batch, _, link, render
@@ -63,11 +64,12 @@ def preview_replacement() -> Any:
     if asked.get("old"):
         rule = replacing.rule_for(asked["old"], asked.get("new", ""), "whole_word" in asked)
         store = book().store
-        key = rule, proofreading.revision(book())
+        key = rule, proofreading.revision(book()), store.tasks.all(Kind.TRANSCRIPT)
         preview, is_current = _background("replace").get(key, lambda: replacing.preview(store, rule))
         shown |= {
             "is_current": is_current,
-            "batch": Batch.of(preview.changes) if is_current and preview else None,
+            "preview": preview,
+            "batch": Batch.of(preview.changes + preview.drafts) if is_current and preview else None,
         }
     return render("replace.html", **shown)
 

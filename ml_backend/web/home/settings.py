@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 from typing import Any
+from urllib.parse import parse_qsl
 
 from flask import request
 
 from dictionary.errors import HeadwordError
-from dictionary.settings import Order, Settings
+from dictionary.settings import Language, Order, Settings
 from ml_backend.web.home import wording
 from ml_backend.web.home.rendering import _, link, redirect, render
 from ml_backend.web.home.routing import BOOK, book, view
@@ -16,20 +17,28 @@ _OFFERED_MODELS = ("local", "gemini", "openai")
 
 @view(BOOK + "/settings")
 def settings() -> Any:
-    return render(
-        "settings.html", form=as_form(book().settings), file=book().workspace.settings_file(book().name)
-    )
+    form = as_form(book().settings)
+    return render("settings.html", form=form, opened=form, file=book().workspace.settings_file(book().name))
 
 
 @view(BOOK + "/settings", "POST")
 def save_settings() -> Any:
-    workspace, name, form = book().workspace, book().name, request.form
+    """Saves the fields that differ from what the form was opened with, so that another tab's changes stay."""
+    workspace, name, stored = book().workspace, book().name, book().settings
+    opened = dict(parse_qsl(request.form.get("opened", "")))
+    typed = {key: request.form.get(key, "").replace("\r\n", "\n") for key in as_form(stored)}
+    form = as_form(stored) | {key: value for key, value in typed.items() if value != opened.get(key, "")}
     try:
-        stored = workspace.settings(name)
         about = stored.about.model_dump() | {key: form.get(key, "") for key in wording.ABOUT}
         changed = stored.changed(changes(form) | {"about": about})
     except HeadwordError as error:
-        return render("settings.html", form=form, file=workspace.settings_file(name), error=str(error)), 400
+        return render(
+            "settings.html",
+            form=form,
+            opened=as_form(stored),
+            file=workspace.settings_file(name),
+            error=str(error),
+        ), 400
     # `changed` only adds languages.
     kept = {
         slot: one
@@ -42,7 +51,9 @@ def save_settings() -> Any:
 
 def as_form(settings: Settings) -> dict[str, str]:
     form = {key: str(getattr(settings.about, key)) for key in wording.ABOUT}
-    for slot, language in settings.languages.items():
+    languages = {slot: Language() for slot in wording.LANGUAGES}
+    languages.update((str(slot), language) for slot, language in settings.languages.items())
+    for slot, language in languages.items():
         form |= {slot: language.name, f"{slot}_tag": language.tag}
     is_offered = settings.model in _OFFERED_MODELS
     return form | {

@@ -67,8 +67,8 @@ class Upload:
         shutil.rmtree(self.folder, ignore_errors=True)
 
 
-def receive(workspace: Workspace, suffixes: Collection[str]) -> Upload:
-    """Saves the request's files, which must have one of these suffixes."""
+def receive(workspace: Workspace, suffixes: Collection[str], advice: str) -> Upload:
+    """Saves the request's files, which must have one of these suffixes. `advice` says so in words."""
     upload, opened = Upload(_root(workspace) / secrets.token_hex(8)), list[IO[bytes]]()
     _root(workspace).mkdir(mode=0o700, exist_ok=True)
     (upload.folder / "files").mkdir(parents=True)
@@ -80,7 +80,7 @@ def receive(workspace: Workspace, suffixes: Collection[str]) -> Upload:
         if not filename:
             return BytesIO()
         check_page_count(len(opened) + 1, "The upload")
-        opened.append(_place(upload, filename, suffixes).open("xb"))
+        opened.append(_place(upload, filename, suffixes, advice).open("xb"))
         return opened[-1]
 
     try:
@@ -109,17 +109,10 @@ def waiting(workspace: Workspace) -> list[Upload]:
     return [Upload(form.parent) for form in sorted(_root(workspace).glob("*/form.json"))]
 
 
-def _place(upload: Upload, given: str, suffixes: Collection[str]) -> Path:
+def _place(upload: Upload, given: str, suffixes: Collection[str], advice: str) -> Path:
     name = unicodedata.normalize("NFC", re.split(r"[/\\]", given)[-1])
     if Path(name).suffix.lower() not in suffixes:
-        abort(
-            400,
-            _(
-                "{file} is not of a kind that can be used here: {kinds}",
-                file=name,
-                kinds=" ".join(sorted(suffixes)),
-            ),
-        )
+        abort(400, f"{name}: {advice}")
     is_usable = is_file_name(name) and len(name.encode()) <= _MOST_NAME_BYTES
     if not is_usable or (upload.folder / "files" / name).exists():
         abort(400, _("The name {file} cannot be used, or two files have it. Rename the file.", file=name))

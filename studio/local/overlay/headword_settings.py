@@ -3,7 +3,9 @@
 This folder runs in the server's environment, not in ours, and imports nothing from outside itself.
 """
 
+import os
 from importlib import import_module
+from pathlib import Path
 
 # In two steps, because the stock settings read these settings while they load.
 SENTRY_DSN = ""
@@ -28,6 +30,11 @@ MIDDLEWARE = [
 ]
 ROOT_URLCONF = "headword_overlay.urls"
 DATA_MANAGER_GET_ALL_COLUMNS = "headword_overlay.lists.columns"
+
+if os.environ.get("HEADWORD_BACKEND_URL"):  # Headword started this server, so its login and sign-up are ours
+    stock.TEMPLATES[0]["DIRS"].insert(0, str(Path(__file__).with_name("templates")))
+    stock.TEMPLATES[0]["OPTIONS"]["context_processors"].append("headword_overlay.entrance.words")
+    SAVE_USER = "headword_overlay.entrance.save_user"
 
 TASK_LOCK_TTL = 3 * 60
 """Seconds for which Label All Tasks passes over a page that someone opened. The editor renews it."""

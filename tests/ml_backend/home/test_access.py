@@ -100,7 +100,7 @@ def test_a_form_is_limited_in_size(drafted):
     ("files", "message"),
     [
         ([], "Choose a file"),
-        ([("notes.docx", b"x")], "notes.docx is not of a kind"),
+        ([("notes.docx", b"x")], "notes.docx: Choose a PDF"),
         ([("book.pdf", b"<html>")], "^That did not work book.pdf is damaged"),
         ([("a.png", b""), ("a.png", b"")], "two files have it"),
         ([("x" * 300 + ".png", b"")], "cannot be used"),

@@ -35,10 +35,12 @@ def test_the_marked_pages_are_imported_with_what_was_typed(home, pdf):
     assert list(book.store.pages.all()) == ["page-0004", "page-0005"]
     assert len(book.store.pages.all(introduction=True)) == 2
     assert (book.settings.alphabet, book.settings.languages["vernacular"].tag) == ("a ñ\nŋ", "nua")
-    assert not list((home.workspace.path / "uploads").iterdir())
 
-    more = upload(home, ("book.pdf", pdf), to="Yuanga")
-    home.press(more, "Import", pages="6")
+    [kept] = home.see("/headword/import?to=Yuanga").xpath("//a[contains(text(), 'Livre ŋ.pdf')]/@href")
+    more = home.see(kept)
+    assert text_of(more).count("✓ Imported") == 4
+    home.press(more, "Import", pages="3,6")
+    assert not list((home.workspace.path / "uploads").iterdir())
     assert list(book.store.pages.all())[-1] == "page-0006" and book.settings.alphabet == "a ñ\nŋ"
 
 
@@ -52,7 +54,7 @@ def test_images_are_taken_in_the_order_of_their_names(home):
 
 def test_a_mistake_keeps_the_upload_and_what_was_typed(home, pdf):
     form = upload(home, ("book.pdf", pdf))
-    refused = home.press(form, "Import", status=400, name="Yuanga", pages="5-9", alphabet="ŋ")
+    refused = home.press(form, "Import", name="Yuanga", pages="5-9", alphabet="ŋ")
     assert "past the end" in text_of(refused) and refused.forms[0].fields["alphabet"] == "ŋ"
     failed = home.press(refused, "Import", name="a/b", pages="")
     assert "cannot be a dictionary's name" in text_of(failed) and not home.workspace.names()

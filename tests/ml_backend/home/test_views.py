@@ -15,6 +15,7 @@ from ml_backend.web.home import wording
 from ml_backend.workflow import accepting, sync
 from ml_backend.workflow.states import PageState
 from studio.store.annotations import Provenance
+from studio.store.tasks import Work
 from tests.home import MERE, TOMAS, text_of
 
 NAME = "Oŋāri"
@@ -39,7 +40,10 @@ def test_progress_shows_each_page_the_pace_and_the_cost_to_admins_alone(correcte
 
 
 def test_accepted_pages_are_not_counted_as_corrected(drafted):
-    drafted.press(drafted.see(f"{BOOK}/accept"), "Accept unread", pages="1-2")
+    drafted.submit(NAME, "page-0003")
+    preview = drafted.press(drafted.see(f"{BOOK}/accept"), "Preview", pages="1-9")
+    assert "accepted: page-0001, page-0002" in text_of(preview) and "page-0003 Fields" in text_of(preview)
+    drafted.press(preview, "Accept these pages")
     stage = drafted.book(NAME).store.pages.corrected("page-0002").stage1
     assert stage.accepted and not stage.corrected
     assert "Name the pages" in text_of(drafted.post(f"{BOOK}/accept", {"pages": " "}, status=400))
@@ -59,7 +63,7 @@ def test_slow_work_survives_a_reload_and_a_second_click(drafted, monkeypatch):
     assert first == second and b"1 / 3" in drafted.ask("GET", first).data
     assert first in drafted.see("/headword/").xpath("//a/@href")
     go_on.set()
-    assert "Accepted unread1" in text_of(drafted.see(first)) and calls == [True]
+    assert "Accepted unreadpage-0001" in text_of(drafted.see(first)) and calls == [True]
 
 
 def test_a_question_is_asked_answered_and_closed(corrected):
@@ -98,7 +102,9 @@ def test_any_version_is_shown_and_brought_back(drafted):
     old = drafted.see(f"{BOOK}/pages/page-0001/versions/1")
     assert old.xpath("//mark//text()") == ["añuk", "añuk", "s"]
     history = drafted.press(old, "Bring back")
-    assert "crabs" in text(drafted) and "Version 3 Transcript Brought back · Ada Linguist" in text_of(history)
+    assert "crabs" in text(drafted) and "Brought back · Ada Linguist (Version 1 · Mere Ŋata)" in text_of(
+        history
+    )
 
 
 def test_a_rare_row_leads_to_its_printed_line_and_its_task(corrected):
@@ -124,8 +130,8 @@ def test_a_replacement_is_previewed_made_and_undone(corrected):
     preview = corrected.press(
         corrected.see(f"{BOOK}/proofreading/replace"), "Preview", old="crab", new="krab"
     )
-    assert preview.xpath("//mark/text()") == ["c", "k"] and "crab" in text(corrected)
-    assert "Lines changed: 1" in text_of(corrected.press(preview, "Replace")) and "krab" in text(corrected)
+    assert preview.xpath("//mark/text()") == ["c", "k"] * 2 and "crab" in text(corrected)
+    assert "Lines changed: 2" in text_of(corrected.press(preview, "Replace")) and "krab" in text(corrected)
     corrected.press(corrected.see(f"{BOOK}/proofreading/replace"), "Undo")
     assert "crab" in text(corrected)
 
@@ -165,6 +171,8 @@ def test_settings_are_changed_and_a_bad_one_is_refused(drafted):
     assert "no language tag" in text_of(drafted.press(saved, "Save", status=400, national_tag="f r"))
     drafted.press(saved, "Save", national="", national_tag="")
     assert "national" not in drafted.book(NAME).settings.languages
+    drafted.press(form, "Save", alphabet="a ŋ")  # from a tab that was opened before the title was given
+    assert (drafted.book(NAME).settings.alphabet, drafted.book(NAME).settings.about.title) == ("a ŋ", "Ŋ")
 
 
 def test_removed_pages_come_back_from_their_copy(corrected):
@@ -175,6 +183,8 @@ def test_removed_pages_come_back_from_their_copy(corrected):
     assert list(pages.all()) == ["page-0002", "page-0003"]
     corrected.press(corrected.see("/headword/backups"), "Bring back")
     assert "river mouth" in text(corrected)
+    corrected.press(corrected.see("/headword/backups"), "Erase")
+    assert not list(corrected.workspace.removed.iterdir())
 
 
 def test_a_dictionary_is_removed_by_its_name_and_comes_back_from_a_backup(corrected):
@@ -221,3 +231,28 @@ def test_work_that_label_studio_lost_is_named_and_brought_back(corrected):
     assert "no longer counts, on: page-0002" in text_of(view)
     corrected.press(view, "Bring back")
     assert "Pages finished: 2 of 3" in text_of(corrected.see(f"{BOOK}/"))
+
+
+def test_a_choice_on_a_stale_view_reverts_nothing(drafted):
+    drafted.submit(NAME, "page-0001", {"crab": "crabs"})
+    drafted.submit(NAME, "page-0001", user=TOMAS)
+    stale = drafted.see(f"{BOOK}/pages/page-0001/readings")
+    drafted.post(f"{BOOK}/proofreading/replace", {"old": "bitter", "new": "sour"})
+    assert "has changed since" in text_of(drafted.press(stale, "Choose this reading")) and "sour" in text(
+        drafted
+    )
+
+
+def test_a_replacement_names_the_drafts_that_follow_and_the_started_page_that_does_not(drafted):
+    tasks = drafted.book(NAME).store.tasks
+    drafted.studio.of_page(Kind.TRANSCRIPT, "page-0002")[0]["draft_exists"] = True
+    tasks.set_work(tasks.newest(Kind.TRANSCRIPT, "page-0002"), Work.STARTED, "Mere")
+    preview = drafted.see(f"{BOOK}/proofreading/replace?old=ŋ&new=ng")
+    for view in (preview, drafted.press(preview, "Replace")):
+        assert "change too: page-0001, page-0003" in text_of(view)
+        assert "page-0002: someone has unsubmitted work" in text_of(view)
+
+
+def test_an_export_of_nothing_is_no_download(drafted):
+    said = text_of(drafted.post(f"{BOOK}/export", {"format": "lift"}))
+    assert "It has no entries" in said and "Download" not in said

@@ -13,11 +13,12 @@ _ADMINS_CONTROLS = (
     *(f"[data-testid=dm-{name}-button]" for name in ("import", "export")),
     *(".lsf-project-card__menu", 'a[href$="/settings"]', 'a[href$="/organization"]'),
 )
-_HOME_LINK_STYLE = """
+_STYLE = """
 .hw-way-home { position: fixed; top: 0; left: 0; z-index: 1001; width: 180px; padding-left: 20px;
   box-sizing: border-box; background: #1d3d35; font: 700 18px/47px Georgia, serif }
 .hw-way-home, .hw-way-home:hover { color: #fff; text-decoration: none }
 body:has(.hw-editor) .hw-way-home, body:not(:has(.lsf-menu-header)) .hw-way-home { display: none }
+.lsf-project-card__title-text, .lsf-project-card__title-text * { white-space: normal !important }
 """
 
 
@@ -31,7 +32,7 @@ def adapt_pages(respond: Handler) -> Handler:
             return response
         added = ""
         if os.environ.get("HEADWORD_BACKEND_URL"):
-            added += f"<style>{_HOME_LINK_STYLE}</style>"
+            added += f"<style>{_STYLE}</style>"
             # Without a target, Label Studio would load it as one of its own views.
             added += format_html(
                 '<a class="hw-way-home" href="{}" target="_top">← Headword</a>', access.prefix() + ROOT

@@ -26,6 +26,7 @@ def correct_lists(respond: Handler) -> Handler:
         ("total_predictions_number", Prediction.objects.all(), "task"),
     ):
         counters[name] = partial(_count_current, name, rows, task)
+    import_module("data_manager.api").ProjectStateAPI.finalize_response = _without_replaced
     queue = import_module("projects.functions.next_task")
     if not isinstance(queue.get_not_solved_tasks_qs, partial):  # Label Studio loads its middleware twice
         queue.__dict__["get_not_solved_tasks_qs"] = partial(_waiting_for, queue.get_not_solved_tasks_qs)
@@ -53,6 +54,17 @@ def _count_current(name: str, rows: Any, task: str, projects: Any) -> Any:
     replaced = Task.objects.filter(project=OuterRef("project"), id=OuterRef(task), data__state="replaced")
     current = rows.filter(~Exists(replaced), project=OuterRef("id"))
     return projects.annotate(**{name: import_module("core.utils.db").SQCount(current.values("id"))})
+
+
+def _without_replaced(view: Any, request: Any, response: Any, *more: Any, **named: Any) -> Any:
+    """Corrects the total below a list."""
+    if response.status_code == 200 and "task_count" in response.data:
+        response.data["task_count"] -= Task.objects.filter(
+            project=response.data["id"], data__state="replaced"
+        ).count()
+    return import_module("rest_framework.views").APIView.finalize_response(
+        view, request, response, *more, **named
+    )
 
 
 def _waiting_for(stock: Callable[..., Any], user: Any, project: Any, tasks: Any, *more: Any) -> Any:
