@@ -22,6 +22,8 @@ BOOK = "/dictionaries/<name>"
 PAGE = BOOK + "/pages/<page>"
 MOST_FORM_BYTES = 2**18
 _POLICY = "default-src 'none'; style-src 'self'; img-src 'self' data:; form-action 'self'; base-uri 'none'"
+_DOWNLOADS = ".headword-downloads"
+"""It is emptied at each start, and the workspace may be a folder that has the admin's own files."""
 _STYLE = Path(__file__).with_name("style.css")
 
 blueprint = Blueprint("home", __name__, url_prefix="/headword")
@@ -34,7 +36,7 @@ class Site:
 
     def __init__(self, runner: Runner) -> None:
         self.runner, self.workspace = runner, runner.workspace
-        self.jobs = Jobs(runner.workspace.path / "downloads")
+        self.jobs = Jobs(runner.workspace.path / _DOWNLOADS)
         self.backgrounds: dict[tuple[str, str], Background[Any]] = {}
         """By a dictionary's key and their purpose."""
 

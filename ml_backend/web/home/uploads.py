@@ -120,7 +120,7 @@ def _place(upload: Upload, given: str, suffixes: Collection[str], advice: str) -
 
 
 def _root(workspace: Workspace) -> Path:
-    return workspace.path / "uploads"
+    return workspace.path / ".headword-uploads"
 
 
 def _unplaced(folder: re.Match[str]) -> str:

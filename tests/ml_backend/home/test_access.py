@@ -5,7 +5,7 @@ from io import BytesIO
 
 import pytest
 
-from tests.home import ADMIN, MERE, SECRET, text_of
+from tests.home import ADMIN, MERE, SECRET, Home, text_of
 
 BOOK = "/headword/dictionaries/Oŋāri"
 ANNOTATORS = {
@@ -90,6 +90,15 @@ def test_what_people_and_scans_say_stays_text(drafted):
         view = drafted.see(f"{BOOK}/{path}")
         assert attack in text_of(view) and not view.xpath("//*[@onerror]"), path
     assert "default-src 'none'" in drafted.ask("GET", f"{BOOK}/").headers["Content-Security-Policy"]
+
+
+def test_starting_leaves_the_admins_own_folders_alone(tmp_path, monkeypatch):
+    own = [tmp_path / name / "hers" / "form.json" for name in ("downloads", "uploads")]
+    for file in own:
+        file.parent.mkdir(parents=True)
+        file.write_text("{}")
+    assert "Uploaded" not in text_of(Home(tmp_path, monkeypatch).see("/headword/"))
+    assert all(file.exists() for file in own)
 
 
 def test_a_form_is_limited_in_size(drafted):

@@ -40,7 +40,7 @@ def test_the_marked_pages_are_imported_with_what_was_typed(home, pdf):
     more = home.see(kept)
     assert text_of(more).count("✓ Imported") == 4
     home.press(more, "Import", pages="3,6")
-    assert not list((home.workspace.path / "uploads").iterdir())
+    assert not list((home.workspace.path / ".headword-uploads").iterdir())
     assert list(book.store.pages.all())[-1] == "page-0006" and book.settings.alphabet == "a ñ\nŋ"
 
 
