@@ -65,7 +65,7 @@ def _name_arches(glyphs: list[Glyph]) -> None:
 
 
 def _without_kashidas(glyphs: list[Glyph]) -> list[Glyph]:
-    """Arabic is justified with unnamed strokes between its letters. Each becomes part of the letter to its left."""
+    """Arabic is justified with unnamed strokes. Each becomes part of the letter to its left."""
     strokes = set()
     for at in sorted(
         (at for at, glyph in enumerate(glyphs) if _is_stroke(glyph)), key=lambda at: glyphs[at].x

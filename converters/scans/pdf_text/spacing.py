@@ -106,7 +106,7 @@ class _Spacing:
             if self._is_spread(at) and self._writes_spaces and not self._is_full:
                 return gap > WIDEST_ROOM
             if self._is_spread(at):
-                return self._stands_out(at) or (gap > WIDEST_TRACKING and not self._is_spread_alike(at))
+                return self._stands_out(at) or (gap > WIDEST_TRACKING and not self._is_stretch(at))
         # XeTeX, which writes no spaces, gives an ActualText for a whole word.
         is_word = not self._writes_spaces and (one.base.actual or other.base.actual)
         if gap <= SPACE or gap > WIDEST_TRACKING or is_word:
@@ -143,12 +143,10 @@ class _Spacing:
         sides = [_SPREAD.match(letter.text) for letter in self._letters[at : at + 2]]
         return self._gaps[at] < WRITTEN and (any(sides) if self._writes_spaces else all(sides))
 
-    def _is_spread_alike(self, at: int) -> bool:
-        """Whether the next gap before or after is just as wide, on a page that would have written a space."""
-        beside = (each for each in (at - 1, at + 1) if 0 <= each < len(self._gaps))
-        return self._writes_spaces and any(
-            abs(self._gaps[each] - self._gaps[at]) < TRACKING for each in beside
-        )
+    def _is_stretch(self, at: int) -> bool:
+        """Whether a very wide gap only justifies its line, on a page that would have written a space."""
+        alike = sum(abs(gap - self._gaps[at]) < TRACKING for gap in self._gaps)
+        return self._writes_spaces and (alike > 1 or all(map(_SPREAD.match, self._pair(at))))
 
     def _pair(self, at: int) -> str:
         return self._letters[at].text + self._letters[at + 1].text

@@ -3,10 +3,10 @@
 python -m converters.scans.pdf_text.shapes.training [FILE]
 
 It needs fontconfig and these packages of Debian 12: fonts-cabin, fonts-cmu, fonts-crosextra-caladea,
-fonts-crosextra-carlito, fonts-dejavu, fonts-junicode, fonts-liberation2, fonts-linuxlibertine, fonts-noto-core,
-fonts-oldstandard, fonts-sil-andika, fonts-sil-charis, fonts-sil-doulos, fonts-texgyre and fonts-vollkorn.
-They are under the Open Font, GUST, Apache and Bitstream Vera licences. The file holds averages of measurements
-over many fonts, and no font's outlines.
+fonts-crosextra-carlito, fonts-dejavu, fonts-junicode, fonts-liberation2, fonts-linuxlibertine,
+fonts-noto-core, fonts-oldstandard, fonts-sil-andika, fonts-sil-charis, fonts-sil-doulos, fonts-texgyre and
+fonts-vollkorn. They are under the Open Font, GUST, Apache and Bitstream Vera licences. The file holds
+averages of measurements over many fonts, and no font's outlines.
 """
 
 import random
