@@ -29,6 +29,8 @@ _SHAPING_AID = regex.compile(r"\u034f|\u200d(?=\p{M})")
 def name_glyphs(glyphs: list[Glyph]) -> list[Glyph]:
     """Give each its characters, and keep an ActualText only where it says more than the glyphs do."""
     for glyph in glyphs:
+        if glyph.actual and len(glyph.actual.text.split()) == 1:
+            glyph.word = glyph.actual
         text = characters(glyph.text)
         text = text if text.isascii() else _POINT_FIRST.sub(r"\2\1", _SHAPING_AID.sub("", text))
         # A soft hyphen that is drawn is a printed hyphen.

@@ -79,6 +79,8 @@ class Glyph:
     clip: Rect
     actual: ActualText | None
     doubt: Doubt = Doubt.NONE
+    word: ActualText | None = None
+    """Its ActualText if that holds no space, even where its glyphs say as much."""
 
     @property
     def has_width(self) -> bool:

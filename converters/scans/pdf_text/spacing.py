@@ -1,5 +1,6 @@
 """Where words end. Gaps are in ems."""
 
+from collections.abc import Iterator
 from itertools import pairwise
 from statistics import median, median_low
 
@@ -107,9 +108,10 @@ class _Spacing:
                 return gap > WIDEST_ROOM
             if self._is_spread(at):
                 return self._stands_out(at) or (gap > WIDEST_TRACKING and not self._is_stretch(at))
-        # XeTeX, which writes no spaces, gives an ActualText for a whole word.
-        is_word = not self._writes_spaces and (one.base.actual or other.base.actual)
-        if gap <= SPACE or gap > WIDEST_TRACKING or is_word:
+        if not self._writes_spaces and one.base.word and other.base.word:
+            # XeTeX, which writes no spaces, may give an ActualText for each word.
+            return gap > SPACE and one.base.word is not other.base.word
+        if gap <= SPACE or gap > WIDEST_TRACKING:
             return gap > SPACE
         if not self._writes_spaces and gap < NARROWEST_USUAL_SPACE:
             return not self._is_narrow_tracking(at)
@@ -128,7 +130,8 @@ class _Spacing:
             start -= 1
         while end < len(gaps) and TOUCHING < gaps[end] < NARROWEST_USUAL_SPACE and not self._touch(end + 1):
             end += 1
-        is_long_word = end - start > MOST_LONE_LETTERS and abs(gaps[at] - median(gaps[start:end])) < EXACTLY
+        is_even = abs(gaps[at] - median(gaps[start:end])) < EXACTLY
+        is_long_word = end - start > MOST_LONE_LETTERS * (1 if is_even else 2)
         if is_long_word or self._is_a_space_elsewhere(gaps[at], EXACTLY):
             return is_long_word
         return all(letter.text[0].isalnum() for letter in self._letters[at : at + 2])
@@ -155,7 +158,12 @@ class _Spacing:
         gap, pair = self._gaps[at], self._letters[at : at + 2]
         if not all(letter.text.isalpha() for letter in pair):
             return not self._writes_spaces and pair[1].text in "【〔" and gap > SPACE
-        if not self._writes_spaces and gap > STANDS_OUT and self._is_a_space_elsewhere(gap):
+        # TeX stretches a space further than the gap between two Han letters.
+        if (
+            not self._writes_spaces
+            and gap > STANDS_OUT
+            and any(STANDS_OUT < each < gap + ALIKE for each in self._spaces())
+        ):
             return True
         others = [
             gap
@@ -187,14 +195,14 @@ class _Spacing:
         return is_set_off and len(inner) > 1 and not self._is_a_space_elsewhere(gap)
 
     def _is_a_space_elsewhere(self, gap: float, slack: float = ALIKE) -> bool:
+        return any(abs(space - gap) < slack for space in self._spaces())
+
+    def _spaces(self) -> Iterator[float]:
         """Most of a line's spaces have letters that touch on both sides."""
         gaps = self._gaps
-        return any(
-            abs(gaps[at] - gap) < slack
-            and max(gaps[at - 1], gaps[at + 1]) < TRACKING
-            and not _SPREAD.search(self._pair(at))
-            for at in range(1, len(gaps) - 1)
-        )
+        for at in range(1, len(gaps) - 1):
+            if max(gaps[at - 1], gaps[at + 1]) < TRACKING < gaps[at] and not _SPREAD.search(self._pair(at)):
+                yield gaps[at]
 
 
 def _without_overhang(gap: float, last: Cluster, following: Cluster) -> float:
