@@ -23,6 +23,7 @@ _PLAINER = dict.fromkeys(("model_type", "dict_type"), "should be lines of the fo
     "string_type": "should be text. Put quotes around text that holds a colon or starts with a bracket",
     "extra_forbidden": "there is no such key. Check its spelling and its indentation",
 }
+_LINE_BREAK = re.compile("\r\n?|[\x85\u2028\u2029]")
 _HASH_AFTER_ONE_SPACE = re.compile(r" #[^\r\n]*")
 
 
@@ -102,12 +103,15 @@ def comments(text: str) -> dict[str, list[str]]:
 
     A comment that follows other text is given with that text, as a comment too, so that it keeps its subject.
     """
+    text = _LINE_BREAK.sub("\n", text)
     root, _ = _parsed(text, "The text")
     keys = [key for key, _ in root.value] if isinstance(root, yaml.MappingNode) else []
     bare = list(text)
     for token in yaml.scan(text, Loader=_Loader):
         if isinstance(token, yaml.ScalarToken) and token.start_mark and token.end_mark:
             start, end = token.start_mark.index, token.end_mark.index
+            if token.style in ("|", ">"):  # the line that opens a block may end in a comment
+                start += len(text[start:end].partition("\n")[0])
             bare[start:end] = re.sub(r"[^\n]", "x", text[start:end])
     found: dict[str, list[str]] = {}
     section, waiting, starts = "", list[str](), {key.start_mark.line: key.value for key in keys}

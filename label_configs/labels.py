@@ -8,7 +8,7 @@ from itertools import cycle
 import regex
 
 from dictionary.catalogue import ENGLISH, N_, conventions, translations
-from dictionary.markers import MARKERS, marker
+from dictionary.markers import MARKERS, MODERN, marker
 from dictionary.settings import Language, Settings
 
 # The same in every dictionary, so that habits carry over. `n` marks a new entry.
@@ -31,6 +31,7 @@ _SPARE_COLOURS = [
 _ROLE = regex.compile(r" \((vernacular|national|regional)\)$")
 _PLAINER = {"gloss": "meaning"}
 _IN_A_LANGUAGE = N_("{language} {field}")
+_SECOND_SPELLING = N_("{field}, second spelling")
 _IN_A_ROLE = {
     "vernacular": N_("{field} (vernacular)"),
     "national": N_("{field} (national)"),
@@ -73,6 +74,9 @@ def labels(settings: Settings, own: Mapping[str, str]) -> list[Label]:
 
 def name_of(code: str, settings: Settings, language: str = ENGLISH) -> str:
     """A standard marker's name in an annotator's language, by the book's own: "French meaning" for \\gn."""
+    if code.endswith(MODERN):
+        field = name_of(code.removesuffix(MODERN), settings, language)
+        return translations(language).gettext(_SECOND_SPELLING).format(field=field)
     translate, slot = translations(language).gettext, MARKERS[code].slot
     field = translate(FIELD_NAMES[code])
     # MDF calls the usual part of speech English, but most books write it in their own abbreviations.

@@ -157,7 +157,7 @@ class ParseRules(BaseModel):
     @staticmethod
     def comments(text: str) -> dict[str, list[str]]:
         """The comments of a text that `parse` reads, by section."""
-        text = _FENCE.sub("", text).replace("\r\n", "\n")
+        text = _FENCE.sub("", text)
         return {} if text.lstrip().startswith("{") else yaml_text.comments(_LAYOUT.sub(_as_spaces, text))
 
     def to_yaml(self) -> str:

@@ -65,7 +65,8 @@ def flagged(
     share = sum(map(len, missed.values())) / max(len(fold(page.transcript.text)), 1)
     if share > _MUCH_UNLABELLED:
         notes.append(NoteKind.MUCH_UNLABELLED(percent=round(100 * share)))
-    listed = {"lx"} | {rule.marker for rule in rules.markers}
+    listed = {"lx", *(rule.marker for rule in rules.markers), *(rule.becomes for rule in rules.relabel)}
+    listed |= {rule.marker for rule in rules.looks} | {rule.marker for rule in rules.captions}
     unlisted = sorted({span.marker for span in span_checks.fields(page)} - listed)
     if rules.markers and unlisted:
         notes.append(NoteKind.UNLISTED_MARKERS(markers=", ".join(unlisted)))

@@ -8,11 +8,13 @@ from converters.check import Finding, check_pages
 from dictionary.book import entry_id, join
 from dictionary.catalogue import N_, translations
 from dictionary.entry import Entry
+from dictionary.markers import marker as marker_of
 from dictionary.page import Page
 from dictionary.page_entries import Group, groups
 from dictionary.rules import ParseRules
 from dictionary.settings import Settings
 from label_configs.kinds import Json
+from label_configs.labels import name_of
 
 _ADVICE = {
     "no-headword": N_("This entry has no headword."),
@@ -59,7 +61,10 @@ def preview(
         own = [one for one in findings if _is_about(one, entry if group.id else None, lines)]
         shown.append(_described(page, group, entry, own, language))
         values |= _values(group, entry) if entry and group.id else {}
-    return {"entries": shown, "values": values}
+    codes = {field["marker"] for entry in shown for field in entry["fields"]}
+    respelled = (code for code in codes if marker_of(code).slot == "modern")
+    names = {code: name_of(code, settings, language) for code in respelled}
+    return {"entries": shown, "values": values, "names": names}
 
 
 def _line_of(page: Page, offset: int) -> int:

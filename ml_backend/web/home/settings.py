@@ -1,13 +1,13 @@
 """A dictionary's settings as a form. The import has the same fields, and the models besides."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, get_args
 from urllib.parse import parse_qsl
 
 from flask import request
 
 from dictionary.errors import HeadwordError
-from dictionary.settings import Language, Order, Settings
+from dictionary.settings import Language, Order, RareStyle, Settings
 from ml_backend.web.home import wording
 from ml_backend.web.home.rendering import _, link, redirect, render
 from ml_backend.web.home.routing import BOOK, book, view
@@ -61,6 +61,7 @@ def as_form(settings: Settings) -> dict[str, str]:
         "guidelines": settings.guidelines,
         "by_rows": "on" * (settings.order is Order.ROWS),
         "right_to_left": "on" * settings.right_to_left,
+        **dict.fromkeys(settings.keep_styles, "on"),
         "as_images": "on" * (not settings.pdf_text),
         "max_cost": "" if settings.max_cost is None else f"{settings.max_cost:.10g}",
         "model": settings.model if is_offered else "",
@@ -81,6 +82,7 @@ def changes(form: Mapping[str, str]) -> dict[str, Any]:
         **{key: form.get(key, "").replace("\r\n", "\n").strip() for key in ("alphabet", "guidelines")},
         "order": Order.ROWS if form.get("by_rows") else Order.COLUMNS,
         "right_to_left": bool(form.get("right_to_left")),
+        "keep_styles": [style for style in get_args(RareStyle) if form.get(style)],
         "pdf_text": not form.get("as_images"),
         "max_cost": max_cost,
     }

@@ -14,6 +14,7 @@ from dictionary.markers import MARKERS
 from dictionary.page import Page
 from dictionary.rules import ParseRules
 from dictionary.rules.parse_rules import RULE_LISTS
+from dictionary.settings import Settings
 from label_configs.kinds import Json, Kind
 from label_configs.labels import labels, name_of
 from ml_backend.engines.registry import parse_spec
@@ -63,7 +64,7 @@ def _open(book: Book, body: _Body) -> Json:
             "value": label.code,
             "name": name_of(label.code, settings, code),
             "colour": label.colour,
-            "common": MARKERS[label.code].common,
+            "common": _is_usual(label.code, settings),
         }
         for label in labels(settings, {})
     ]
@@ -75,7 +76,6 @@ def _open(book: Book, body: _Body) -> Json:
         "pages": pages,
         "sample": _first_sample(book),
         "usesLlm": parse_spec(settings.stage2_model).is_llm,
-        "keptStyles": settings.keep_styles,
         "modernTag": language_tags(settings, ())["modern"],
     }
 
@@ -83,11 +83,16 @@ def _open(book: Book, body: _Body) -> Json:
 def _check(book: Book, body: _Body) -> Json:
     """The slips or, if there are none, whether these rules are in force and what they make of the sample."""
     rules, slips = _parsed(body)
-    if rules is None:
-        return {"slips": slips, "inForce": False, "sample": None}
     current = stored_rules.current(book.store)
-    in_force = current.submitted and current.rules.in_force() == rules.in_force()
-    return {"slips": [], "inForce": in_force, "sample": _sample(book, body.sample, rules.in_force())}
+    text = current.rules.to_yaml() if current.error else current.text
+    reply: Json = {"slips": slips, "textInForce": text if current.submitted else None}
+    if rules is None:
+        return reply | {"warnings": [], "inForce": False, "sample": None}
+    return reply | {
+        "warnings": rows.warnings(rules, book.settings, translations(language()).gettext),
+        "inForce": current.submitted and current.rules.in_force() == rules.in_force(),
+        "sample": _sample(book, body.sample, rules.in_force()),
+    }
 
 
 def _propose(book: Book, body: _Body) -> Json:
@@ -98,6 +103,13 @@ def _propose(book: Book, body: _Body) -> Json:
     more = propose_from_pages(_texts(book, book.store.pages.all()), rules, book.settings)
     new = {name: getattr(more, name)[len(getattr(rules, name)) :] for name in RULE_LISTS}
     return {"proposed": {name: rows.rows(section) for name, section in new.items()}}
+
+
+def _is_usual(code: str, settings: Settings) -> bool:
+    """A common field, or its counterpart in a language that the book names."""
+    english = MARKERS.get(code[:-1] + "e")
+    is_named = MARKERS[code].slot in settings.languages.keys() & {"national", "regional"}
+    return MARKERS[code].common or (is_named and english is not None and english.common)
 
 
 def _parsed(body: _Body) -> tuple[ParseRules | None, list[Json]]:

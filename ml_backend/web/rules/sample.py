@@ -20,7 +20,6 @@ from label_configs.labels import name_of
 from ml_backend.labelling import draft_under_rules
 
 _WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*")
-_SECOND_SPELLING = N_("{field}, second spelling")
 _LOOK_WITH_EXAMPLE = N_("{look}, as in “{word}”")
 
 
@@ -73,11 +72,8 @@ def _printed(page: Page, lines: range) -> list[Json]:
 
 def field_name(code: str, rules: ParseRules, settings: Settings, language: str) -> str:
     """A field in plain words. A custom one goes by its description."""
-    if code in MARKERS:
+    if code.removesuffix(MODERN) in MARKERS:
         return name_of(code, settings, language)
-    if (printed := code.removesuffix(MODERN)) in MARKERS:
-        field = name_of(printed, settings, language)
-        return translations(language).gettext(_SECOND_SPELLING).format(field=field)
     return next((rule.description for rule in rules.markers if rule.marker == code), "") or code
 
 

@@ -106,6 +106,8 @@ def test_a_slip_is_refused_at_its_place_and_outlasts_a_reload(form, annotator, d
     screen.add("Add letters", {"Printed letters": "tch", "Written today": "ts"})
     expect(screen.rows("spellings").last).to_contain_text("tch is given twice")
     screen.add("Add a look", {"Look": "bold"})
+    annotator.click("Rules to correct (2)")  # neither hides the other, or the sample
+    expect(screen.values("lx_m").first).to_have_text("ACA")
     annotator.page.reload()  # before the last change has been sent
     screen.fill(screen.rows("spellings").last, {"Printed letters": "tc"})
     annotator.press("Control+Enter")
@@ -120,6 +122,13 @@ def test_a_slip_is_refused_at_its_place_and_outlasts_a_reload(form, annotator, d
     annotator.submit()
     stored = submitted(desk).rules
     assert list(stored.spellings.items()) == [("tch", "c"), ("tc", "ts")] and not stored.looks
+
+    screen.add("Add letters", {"Printed letters": "h"})
+    expect(screen.rows("spellings").last).to_contain_text("this is deleted")
+    annotator.click("Discard my changes")
+    annotator.page.locator("dialog").get_by_text("Discard my changes").click()
+    expect(screen.force).to_contain_text("These rules are in force")
+    expect(screen.rows("spellings")).to_have_count(2)
 
 
 def test_typing_goes_on_while_the_server_is_away(form, annotator, desk):

@@ -27,14 +27,15 @@ def values(checked, marker):
 
 
 def test_the_form_has_rows_for_every_section_and_keeps_comments(ask):
-    text = "# Mine\r\nmarkers:\r\n  sge: gloss # 2  # ask Mere\r\nrules:\r\n- |\r\n  a\r\n  # b\r\n# last\r\n"
+    text = "# Mine\r\nmarkers:\r\n  sge: gloss # 2  # ask Mere\r\n"
+    text += "rules:\r\n- | # why\r\n  a\r\n  # b\r\n# last\r\n"
     sections = ask("open", text)["rules"]
     assert set(sections) == set(ParseRules.model_fields)
     assert sections["markers"] == {
         "rows": [{"marker": "sge", "description": "gloss # 2  # ask Mere"}],
         "comments": ["# Mine", "# sge: gloss # 2  # ask Mere"],
     }
-    assert sections["rules"] == {"rows": [{"value": "a\n# b"}], "comments": ["# last"]}
+    assert sections["rules"] == {"rows": [{"value": "a\n# b"}], "comments": ["# - | # why", "# last"]}
 
 
 @pytest.mark.parametrize(
@@ -50,6 +51,19 @@ def test_a_slip_has_its_place(ask, text, path, line):
     [slip] = ask("check", text)["slips"]
     assert (slip["path"], slip["line"]) == (path, line)
     assert ask("open", text)["rules"] is None and ask("propose", text)["proposed"] is None
+
+
+def test_rules_that_delete_or_cannot_act_get_a_warning(ask):
+    text = """
+looks:
+- {look: [bold, italic], marker: ps, use: no}
+- {look: [bold, italic], marker: ps}
+- {look: [italic, bold], marker: nt}
+values: [{printed: x, means: ""}]
+styles: [{style: underline}]
+spellings: {a: b, h: ""}"""
+    places = sorted(one["path"] for one in ask("check", text)["warnings"])
+    assert places == [["looks", 2], ["spellings", 1], ["styles", 0], ["values", 0]]
 
 
 def test_a_slip_in_a_text_names_its_line(ask):

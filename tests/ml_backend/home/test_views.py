@@ -168,6 +168,8 @@ def test_settings_are_changed_and_a_bad_one_is_refused(drafted):
     saved = drafted.press(form, "Save", national="French", national_tag="fr", title="Ŋ", max_cost="12")
     settings = drafted.book(NAME).settings
     assert (settings.languages["national"].tag, settings.about.title, settings.max_cost) == ("fr", "Ŋ", 12)
+    drafted.press(drafted.press(saved, "Save", underline="on"), "Save")
+    assert drafted.book(NAME).settings.keep_styles == ("underline",)
     assert "no language tag" in text_of(drafted.press(saved, "Save", status=400, national_tag="f r"))
     drafted.press(saved, "Save", national="", national_tag="")
     assert "national" not in drafted.book(NAME).settings.languages

@@ -3,8 +3,9 @@
 import { t } from "../i18n";
 import { button, div, fill, h } from "../shell/dom";
 import { controlFor, type Vocabulary } from "./controls";
-import { type Row, type Rules, rowsByLine, SECTION_NAMES, type SectionName, writtenRows } from "./file";
-import type { Choice, Opened, Proposed, Slip } from "./replies";
+import { type Row, type Rules, SECTION_NAMES, type SectionName, writtenRows } from "./file";
+import type { Choice, Opened, Proposed } from "./replies";
+import type { Remark } from "./review";
 import { parts, type Section } from "./sections";
 
 const FOCUSABLE = "input[type=text]:not([hidden]), select, textarea";
@@ -46,32 +47,26 @@ export class RulesForm implements Vocabulary {
     for (const row of this.proposals) this.#drawn.get(row)?.querySelector<HTMLElement>("[type=checkbox]")?.click();
   }
 
-  /** Marks each slip at its control, and gives back those that have no place. They must be of today's text. */
-  mark(slips: readonly Slip[]): Slip[] {
-    for (const old of this.element.querySelectorAll(".hw-slip")) old.remove();
-    for (const old of this.element.querySelectorAll("[aria-invalid]")) old.ariaInvalid = null;
-    return slips.filter((slip) => {
-      const { row, key } = this.#placeOf(slip);
+  /** Puts each remark at its control. Only a slip stands in the way of Submit. */
+  mark(slips: readonly Remark[], warnings: readonly Remark[]): void {
+    for (const element of this.#drawn.values()) {
+      for (const old of element.querySelectorAll(".hw-slip, .hw-caution")) old.remove();
+      for (const old of element.querySelectorAll("[aria-invalid]")) old.ariaInvalid = null;
+    }
+    for (const { row, key = "", message } of slips) {
       const element = row && this.#drawn.get(row);
       const cell = element?.querySelector(`[data-key="${CSS.escape(key)}"]`) ?? element?.querySelector("[data-key]");
       for (const control of cell?.querySelectorAll(FOCUSABLE) ?? []) control.ariaInvalid = "true";
-      element?.append(h("p", { className: "hw-slip", role: "alert" }, slip.message));
-      return !element;
-    });
+      element?.append(h("p", { className: "hw-slip", role: "alert" }, message));
+    }
+    for (const { row, message } of warnings)
+      if (row) this.#drawn.get(row)?.append(h("p", { className: "hw-caution" }, message));
   }
 
   goToSlip(): void {
     const control = this.element.querySelector<HTMLElement>("[aria-invalid]");
     control?.scrollIntoView({ block: "center" });
     control?.focus();
-  }
-
-  #placeOf({ path: [section, index, key], line }: Slip): { row: Row | undefined; key: string } {
-    const name = SECTION_NAMES.find((one) => one === section);
-    if (!name) return { row: rowsByLine(this.rules)[line - 1], key: "" };
-    const rows = writtenRows(this.rules, name);
-    if (typeof index === "number") return { row: rows[index], key: String(key) };
-    return { row: rows.find((row) => (row.key ?? "") === index), key: key ? "key" : "value" };
   }
 
   #section(section: Section): HTMLElement {
@@ -155,10 +150,25 @@ export class RulesForm implements Vocabulary {
       rows.sort((a, b) => place(a) - place(b));
       this.changed();
     };
-    const undo: HTMLElement = div("hw-removed", t("Removed."), button(t("Put it back"), restore));
+    const undo: HTMLElement = div(
+      "hw-removed",
+      t("Removed: {rule}", { rule: summaryOf(element) }),
+      button(t("Put it back"), restore),
+    );
     rows.splice(index, 1);
     element.replaceWith(undo);
     undo.querySelector("button")?.focus();
     this.changed();
   }
+}
+
+/** What has been typed and chosen in a row. */
+function summaryOf(row: HTMLElement): string {
+  const controls = [...row.querySelectorAll<HTMLInputElement | HTMLSelectElement>(FOCUSABLE)];
+  const words = (one: (typeof controls)[number]) =>
+    one instanceof HTMLSelectElement ? one.selectedOptions[0]?.text : one.value;
+  return controls
+    .filter(({ value }) => value.trim())
+    .map(words)
+    .join(" · ");
 }

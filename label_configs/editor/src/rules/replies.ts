@@ -31,13 +31,16 @@ export interface Opened {
   readonly pages: readonly string[];
   readonly sample: string;
   readonly usesLlm: boolean;
-  readonly keptStyles: readonly string[];
   readonly modernTag: string;
 }
 
 export interface Checked {
   readonly slips: readonly Slip[];
+  /** About rules that are valid, but may not do what is meant. */
+  readonly warnings: readonly Slip[];
   readonly inForce: boolean;
+  /** Null until someone has submitted rules. */
+  readonly textInForce: string | null;
   /** Null while there is a slip, or no page has been read. */
   readonly sample: Sample | null;
 }

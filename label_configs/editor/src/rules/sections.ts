@@ -113,9 +113,8 @@ function findingSections(): Section[] {
   ];
 }
 
-function exportSections({ modernTag, keptStyles }: Opened): Section[] {
+function exportSections({ modernTag }: Opened): Section[] {
   const styles = { smallcaps: t("small capitals"), underline: t("underlined") };
-  const unkept = t("The transcripts must have the style too: an admin turns that on in the dictionary's settings.");
   return [
     {
       name: "case",
@@ -167,7 +166,7 @@ function exportSections({ modernTag, keptStyles }: Opened): Section[] {
       name: "spellings",
       title: t("A second spelling"),
       hint: t(
-        "Headwords and examples are exported as printed, and also in this spelling, with the language tag {tag}. The longest row that fits is used.",
+        "Headwords, examples and other fields in their language are exported as printed, and also in this spelling, with the language tag {tag}. The longest row that fits is used.",
         { tag: modernTag },
       ),
       controls: [text("key", t("Printed letters")), text("value", t("Written today"))],
@@ -184,7 +183,7 @@ function exportSections({ modernTag, keptStyles }: Opened): Section[] {
     {
       name: "styles",
       title: t("Small capitals and underlining"),
-      hint: `${t("Keep them in the lexicon if the book gives them a meaning.")} ${keptStyles.length < Object.keys(styles).length ? unkept : ""}`,
+      hint: t("Keep them in the lexicon if the book gives them a meaning."),
       controls: [{ kind: "choice", key: "style", label: t("Keep"), options: styles }, inFields()],
       additions: [[t("Add a style"), { style: "smallcaps" }]],
       switchable: true,

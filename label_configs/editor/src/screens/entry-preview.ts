@@ -23,6 +23,8 @@ interface Reply {
   entries: Entry[];
   /** By span id, what each field would be exported as if nobody gave it a value. */
   values: Record<string, string>;
+  /** Of the fields that rules add, which are no labels. */
+  names: Record<string, string>;
 }
 
 export class EntryPreview {
@@ -80,7 +82,12 @@ export class EntryPreview {
   #describe({ continued, fields, findings }: Entry): HTMLElement[] {
     const rows = fields.map(({ marker, value }) => {
       const { name, colour } = labelOf(this.host.project, marker);
-      const row = h("tr", {}, h("th", { title: `\\${marker}` }, name), h("td", { dir: "auto" }, value));
+      const row = h(
+        "tr",
+        {},
+        h("th", { title: `\\${marker}` }, this.#reply?.names[marker] ?? name),
+        h("td", { dir: "auto" }, value),
+      );
       row.style.setProperty("--hw-colour", colour);
       return row;
     });

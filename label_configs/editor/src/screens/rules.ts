@@ -5,14 +5,16 @@ import { type Content, plain } from "../model/content";
 import { read, write } from "../rules/file";
 import { RulesForm } from "../rules/form";
 import type { Checked, Opened, Proposed } from "../rules/replies";
+import { type Review, review } from "../rules/review";
 import { SamplePane } from "../rules/sample";
 import { button, debounced, div, fill, h } from "../shell/dom";
+import { ask } from "../shell/notices";
 import type { Host, Screen } from "./screen";
 
 const PAUSE_MS = 200;
 /** While the backend does not answer, no page has been read, or submitted rules are not yet in force. */
 const RETRY_MS = 1500;
-const MOST_RETRIES_AFTER_SUBMIT = 20;
+const MOST_RETRIES_AFTER_SUBMIT = 60;
 
 export class RulesScreen implements Screen {
   readonly element: HTMLElement;
@@ -26,12 +28,16 @@ export class RulesScreen implements Screen {
   readonly #problem = h("p", { className: "hw-slip", role: "alert", hidden: true });
   readonly #acceptAll = button("", () => this.#form?.acceptAll(), { name: "accept" });
   readonly #propose = button(t("Propose rules"), () => this.#askForProposals(), { name: "propose" });
+  readonly #toSlip = button("", () => this.#form?.goToSlip(), { name: "slips" });
+  readonly #revert = button(t("Discard my changes"), () => this.#askToRevert(), { name: "revert" });
   readonly #sample: SamplePane;
   readonly #checkSoon = debounced(PAUSE_MS, () => this.#checkInTurn());
   #form: RulesForm | undefined;
   #text = "";
   #checking: Promise<unknown> = Promise.resolve();
   #retry: ReturnType<typeof setTimeout> | undefined;
+  #textInForce: string | null = null;
+  #submittedText: string | undefined;
   #retriesForForce = 0;
   #destroyed = false;
 
@@ -40,7 +46,7 @@ export class RulesScreen implements Screen {
     content: Content,
   ) {
     this.#sample = new SamplePane(host.data.pages ?? [], () => this.#checkInTurn());
-    const bar = div("hw-bar", this.#propose, this.#acceptAll);
+    const bar = div("hw-bar", this.#propose, this.#acceptAll, this.#toSlip, this.#revert);
     const work = div("hw-work", bar, this.#problem, this.#body, div("hw-hint-bar", this.#state));
     this.element = div("hw-screen hw-rules", this.#sample.element, work);
     this.element.tabIndex = -1;
@@ -55,6 +61,7 @@ export class RulesScreen implements Screen {
   show({ text }: Content): void {
     [this.#text, this.#form] = [text, undefined];
     if (this.#body.contains(document.activeElement)) this.#body.focus();
+    this.#toSlip.hidden = this.#revert.hidden = true;
     fill(this.#body, h("p", {}, t("Opening the rules…")));
     this.#updateButtons();
     void this.#open();
@@ -63,15 +70,18 @@ export class RulesScreen implements Screen {
   flag(): void {}
 
   async obstacle(): Promise<string | undefined> {
-    const text = this.#text;
+    const [text, form] = [this.#text, this.#form];
     const checked = await this.#checkInTurn();
-    if (text !== this.#text) return this.obstacle();
+    if (text !== this.#text || form !== this.#form) return this.obstacle();
     if (!checked) return t("Not submitted: the rules cannot be checked just now. Please try again.");
     this.#form?.goToSlip();
-    if (checked.slips.length) return t("Not submitted: a rule needs correcting. It is marked in red.");
-    this.#retriesForForce = MOST_RETRIES_AFTER_SUBMIT;
-    this.#later(() => this.#checkInTurn());
-    return undefined;
+    return checked.slips.length ? t("Not submitted: a rule needs correcting. It is marked in red.") : undefined;
+  }
+
+  submitted({ text }: Content): void {
+    [this.#submittedText, this.#retriesForForce] = [text, MOST_RETRIES_AFTER_SUBMIT];
+    this.#tellState(false);
+    void this.#checkInTurn();
   }
 
   destroy(): void {
@@ -79,9 +89,9 @@ export class RulesScreen implements Screen {
     clearTimeout(this.#retry);
   }
 
-  #ask<Reply>(action: string): Promise<Reply | undefined> {
+  #ask<Reply>(action: string, text = this.#text): Promise<Reply | undefined> {
     return this.host
-      .backend<Reply>(`rules/${action}`, { text: this.#text, sample: this.#sample.page, in_form: Boolean(this.#form) })
+      .backend<Reply>(`rules/${action}`, { text, sample: this.#sample.page, in_form: Boolean(this.#form) })
       .catch(() => undefined);
   }
 
@@ -138,37 +148,64 @@ export class RulesScreen implements Screen {
   }
 
   /** One request at a time, so that fast typing does not pile work on the backend. */
-  #checkInTurn(): Promise<Checked | undefined> {
+  #checkInTurn(): Promise<Review | undefined> {
     const text = this.#text;
     const turn = this.#checking.then(() => (text === this.#text && !this.#destroyed ? this.#check() : undefined));
     this.#checking = turn;
     return turn;
   }
 
-  async #check(): Promise<Checked | undefined> {
-    const text = this.#text;
-    const checked = await this.#ask<Checked>("check");
-    if (text !== this.#text) return undefined;
+  async #check(): Promise<Review | undefined> {
+    const [text, form] = [this.#text, this.#form];
+    const check = async (asked: string) => {
+      const reply = await this.#ask<Checked>("check", asked);
+      return text === this.#text ? reply : undefined;
+    };
+    const checked = await review(check, text, form?.rules);
+    if (text !== this.#text || form !== this.#form) return undefined;
     if (checked?.sample) this.#sample.show(checked.sample);
     else if (!checked) this.#sample.outdate(t("The entries cannot be shown just now."));
     else if (checked.slips.length) this.#sample.outdate(t("The entries will follow once the marked rule is complete."));
     else this.#sample.outdate(t("No page has been read yet."));
     if (checked) this.#report(checked);
-    const awaitsForce = !checked?.inForce && this.#retriesForForce-- > 0;
+    const awaitsForce = !checked?.inForce && text === this.#submittedText && this.#retriesForForce-- > 0;
     if (!checked || awaitsForce || !(checked.sample || checked.slips.length)) this.#later(() => this.#checkInTurn());
     return checked;
   }
 
-  #report({ slips, inForce }: Checked): void {
-    const unplaced = this.#form?.mark(slips) ?? slips;
+  #report({ slips, warnings, inForce, textInForce }: Review): void {
+    this.#form?.mark(slips, warnings);
+    const unplaced = slips.filter(({ row }) => !row);
     this.#problem.hidden = !unplaced.length;
     this.#problem.textContent = unplaced.map(({ message }) => message).join(" ");
-    this.#state.dataset.state = inForce ? "in force" : "waiting";
-    this.#state.textContent = inForce
-      ? t("These rules are in force, for every export and for the pages that nobody has labelled.")
-      : t(
-          "Not in force until you submit. Then they apply to every export, and redraft the pages that nobody has labelled.",
-        );
+    const count = new Set(slips.map(({ row }) => row).filter(Boolean)).size;
+    this.#toSlip.hidden = !count;
+    this.#toSlip.textContent = t("Rules to correct ({count})", { count });
+    this.#textInForce = textInForce;
+    this.#tellState(inForce);
+  }
+
+  #tellState(inForce: boolean): void {
+    const state = inForce ? "in force" : this.#text === this.#submittedText ? "submitted" : "changed";
+    const sentences = {
+      "in force": t("These rules are in force, for every export and for the pages that nobody has labelled."),
+      submitted: t("Submitted. The rules are being put in force…"),
+      changed: t(
+        "Not in force until you submit. Then they apply to every export, and redraft the pages that nobody has labelled.",
+      ),
+    };
+    this.#state.dataset.state = state;
+    this.#state.textContent = sentences[state];
+    this.#revert.hidden = state !== "changed" || this.#textInForce === null;
+  }
+
+  async #askToRevert(): Promise<void> {
+    const question = h("p", {}, t("Go back to the rules that are in force?"));
+    const answer = await ask(this.element, [question], { discard: t("Discard my changes"), cancel: t("Cancel") });
+    if (answer !== "discard" || this.#textInForce === null) return;
+    this.host.changed(plain(this.#textInForce));
+    this.show(plain(this.#textInForce));
+    this.start();
   }
 
   async #askForProposals(): Promise<void> {

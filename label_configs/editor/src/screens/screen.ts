@@ -33,5 +33,7 @@ export interface Screen {
   flag(source: Content, doubts: readonly Doubt[], replace: boolean): void;
   /** Why the work cannot be submitted as it is, if the screen knows of a reason. */
   obstacle?(): Promise<string | undefined>;
+  /** Called once the server has taken this as a submission. */
+  submitted?(content: Content): void;
   destroy(): void;
 }

@@ -194,6 +194,7 @@ export class Session {
 
   #finish(opening: Opening): void {
     this.#submitted = opening.submitted;
+    if (opening.submitted) this.screen.submitted?.(this.saver.base);
     this.#drafts?.stop();
     for (const name of ["state", "carried", "combined"]) this.#notices.hide(name);
     this.#others.show(opening);
