@@ -61,7 +61,7 @@ def as_form(settings: Settings) -> dict[str, str]:
         "guidelines": settings.guidelines,
         "by_rows": "on" * (settings.order is Order.ROWS),
         "right_to_left": "on" * settings.right_to_left,
-        **dict.fromkeys(settings.keep_styles, "on"),
+        **{str(style): "on" * (style in settings.keep_styles) for style in get_args(RareStyle)},
         "as_images": "on" * (not settings.pdf_text),
         "max_cost": "" if settings.max_cost is None else f"{settings.max_cost:.10g}",
         "model": settings.model if is_offered else "",
