@@ -195,9 +195,11 @@ def test_an_admin_makes_another_and_the_first_account_stays_one(demo, join):
 def test_the_team_command_sets_roles_and_passwords(desk, join, headword):
     member, before = join(), json.loads(headword("team", "--json").out)["invitation"]
     email = member.api.get("/api/current-user/whoami")["email"]
+    personal = Client(desk.client.url, member.api.send("POST", "/api/token/")["token"], local=True)
     done = headword("team", "--admin", email.upper(), "--new-password", email, "--new-link")
     assert re.search(rf"{email} .* admin", done.out) and before not in done.out
     assert member.session.get("/headword/me").status_code == 401
+    assert [status_of(client, "GET", "/api/projects/") for client in (member.api, personal)] == [401, 401]
     with signed_in(desk.client.url, email, done.err.split()[-1]) as session:
         assert session.get("/headword/me").json()["role"] == "admin"
     assert "no member" in headword("team", "--remove", "nobody@example.org").err

@@ -14,7 +14,7 @@ from ml_backend.web.home.jobs import Job
 from ml_backend.web.home.progress import chosen_pages
 from ml_backend.web.home.rendering import _, link, redirect, render
 from ml_backend.web.home.routing import BOOK, book, site, start, view
-from ml_backend.workflow import removing
+from ml_backend.workflow import removing, sync
 from ml_backend.workflow import repairs as workflow
 from ml_backend.workflow.states import page_rows
 from studio.backup import back_up
@@ -72,6 +72,7 @@ def make_backup() -> Any:
     workspace = site().workspace
 
     def work(job: Job) -> Download:
+        sync.catch_up_all(workspace)
         job.folder.mkdir()
         back_up(workspace, file := job.folder / f"headword-backup-{date.today()}.zip", job.progress)
         return Download(file)

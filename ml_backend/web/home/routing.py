@@ -107,7 +107,9 @@ def _explain(error: Exception) -> Any:
     if isinstance(error, HTTPException):
         message, status = error.description, error.code
     elif isinstance(error, HeadwordError):
-        message, status = str(error), 400
+        has_paths = str(site().workspace.path) in str(error)
+        message = _("This dictionary needs its admin.") if has_paths and not g.is_admin else str(error)
+        status = 400
     else:
         logging.getLogger("headword").exception("%s failed", request.path)
         message, status = _("Headword has failed. Its terminal says why."), 500

@@ -202,6 +202,7 @@ def test_a_dictionary_is_removed_by_its_name_and_comes_back_from_a_backup(correc
 def test_a_deleted_folder_is_named_and_mended(corrected):
     shutil.rmtree(corrected.workspace.folder(NAME))
     assert "settings.yaml is missing" in text_of(corrected.see("/headword/"))
+    assert "needs its admin" in text_of(corrected.see(f"{BOOK}/", MERE, status=400))
     assert "written again" in text_of(corrected.press(corrected.see(f"{BOOK}/repairs"), "Rebuild"))
     corrected.see(f"{BOOK}/")
 

@@ -28,8 +28,7 @@ def member(request: Any, pk: int) -> Any:
         user.groups.remove(admins)
         membership.soft_delete()
     elif "password" in request.data:
-        user.set_password(str(request.data["password"]))  # which also ends her sessions
-        user.save(update_fields=["password"])
+        _set_password(user, str(request.data["password"]))
     elif request.data.get("role") == "admin":
         user.groups.add(admins)
     elif request.data.get("role") == "annotator":
@@ -37,6 +36,16 @@ def member(request: Any, pk: int) -> Any:
     else:
         return access.error(request, 400, "Give a password, or a role: admin or annotator.")
     return JsonResponse(_describe(user))
+
+
+def _set_password(user: Any, password: str) -> None:
+    """Also ends her sessions and revokes her tokens, in case someone else had the old one."""
+    user.set_password(password)
+    user.save(update_fields=["password"])
+    user.reset_token()
+    tokens = import_module("rest_framework_simplejwt.token_blacklist.models")
+    for token in tokens.OutstandingToken.objects.filter(user=user):
+        tokens.BlacklistedToken.objects.get_or_create(token=token)
 
 
 def _memberships() -> Any:
