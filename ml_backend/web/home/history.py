@@ -1,5 +1,6 @@
 """One page: its scan, its versions, and two readings of it side by side."""
 
+import threading
 from functools import lru_cache
 from io import BytesIO
 from pathlib import Path
@@ -21,6 +22,8 @@ _SCAN_SIZE = (1600, 2400)
 _LINE_SIZE = (1000, 200)
 _LINE_MARGIN = 0.2
 """Of a line's height, so that marks above and below its letters show."""
+_locating = threading.Lock()
+"""A browser asks for several lines at once, and each would have an imported page's lines found anew."""
 
 
 @view(PAGE, everyone=True)
@@ -111,7 +114,8 @@ def scan(page: str) -> Any:
 def printed_line(page: str, line: int) -> Any:
     """The print of a corrected line, counted from 1. A blank stands for one whose place is not known."""
     corrected = book().store.pages.corrected(page)
-    geometry = corrected and located(book(), corrected).geometry
+    with _locating:
+        geometry = corrected and located(book(), corrected).geometry
     if not (geometry and 0 < line <= len(geometry.lines) and (box := geometry.lines[line - 1])):
         return _picture(Image.new("L", (1, 1), "white"), _LINE_SIZE)
     image = _scan(book().store.pages.image(page))

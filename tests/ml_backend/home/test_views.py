@@ -1,3 +1,4 @@
+import json
 import shutil
 import threading
 import zipfile
@@ -259,3 +260,14 @@ def test_a_replacement_names_the_drafts_that_follow_and_the_started_page_that_do
 def test_an_export_of_nothing_is_no_download(drafted):
     said = text_of(drafted.post(f"{BOOK}/export", {"format": "lift"}))
     assert "It has no entries" in said and "Download" not in said
+
+
+def test_the_command_gives_the_same_tables(corrected, headword):
+    def rows(*arguments):
+        done = headword("proofread", NAME, *arguments, "--workspace", corrected.workspace.path, "--offline")
+        assert done.code == 0, done.err
+        return done.out
+
+    shown = corrected.see(f"{BOOK}/proofreading/parts-of-speech").xpath("//th/bdi/text()")
+    assert [row["text"] for row in json.loads(rows("parts-of-speech", "--json"))["rows"]] == shown != []
+    assert "page-0001:15" in rows("abbreviations", "--where", "adv.")
