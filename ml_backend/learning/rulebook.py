@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -54,12 +54,17 @@ class Rulebook:
             *(fix for fix in reader.words if not self._allows_word(fix)),
         ]
 
-    def switched(self, speller: Speller) -> Speller:
-        """The speller, no longer trusted with the confusions that are switched off."""
+    def switched(self, speller: Speller, readers: Iterable[ReaderModel]) -> Speller:
+        """The speller, no longer trusted with the confusions that are switched off.
+
+        Those of a whole-word fix that is off count too, or the speller would make that fix all the same.
+        """
+        words = (fix for reader in readers for fix in reader.words if not self.allows(fix))
+        in_words = {confusion for fix in words for confusion in _confusions_of(fix)}
         trusted = {
             confusion: tally
             for confusion, tally in speller.trusted.items()
-            if self.allows(confusion) and (tally.wins or _RARE not in self._off)
+            if self.allows(confusion) and confusion not in in_words and (tally.wins or _RARE not in self._off)
         }
         return replace(speller, trusted=trusted)
 
@@ -119,16 +124,13 @@ class Rulebook:
 
     def _allows_word(self, fix: Fix) -> bool:
         """False if a whole-word fix holds a confusion that is off, which must not come back word by word."""
-        if not self._off:
-            return True
-        misreadings = (
-            misreading
-            for edit in differences(fix.read, fix.printed)
-            for misreading in letter_edits(edit, fix.read)
-        )
-        return self.allows(fix) and all(
-            self.allows((fix.read[start:end], new)) for start, end, new in misreadings
-        )
+        return not self._off or (self.allows(fix) and all(map(self.allows, _confusions_of(fix))))
+
+
+def _confusions_of(fix: Fix) -> Iterator[Confusion]:
+    """What is read and what is printed, at each letter that a whole-word fix changes."""
+    for edit in differences(fix.read, fix.printed):
+        yield from ((fix.read[start:end], new) for start, end, new in letter_edits(edit, fix.read))
 
 
 def _id(*parts: object) -> str:

@@ -69,7 +69,10 @@ def train(examples: Sequence[Example], settings: Settings, overrides: Overrides)
     letters = LetterInventory(settings, "".join(page.truth.text for page in book))
     drafter = Drafter(
         {name: reader.without(set(rulebook.switched_off(reader))) for name, reader in known.items()},
-        {names: replace(one, speller=rulebook.switched(one.speller)) for names, one in ensembles.items()},
+        {
+            names: replace(one, speller=rulebook.switched(one.speller, known.values()))
+            for names, one in ensembles.items()
+        },
         rulebook.own,
         letters,
         HeadwordOrder(settings.alphabet, [page.truth for page in book]),

@@ -20,7 +20,7 @@ _COST_OF_DISSENT = 0.25
 """For each unit of weight of a reader that has something else."""
 _COST_OF_EDIT = 0.3
 """For each unit of its weight and each character in which it differs."""
-_HABIT = 0.43
+_HABIT = 0.35
 """Taken off that for each unit of the log of how often this reader has made just that mistake."""
 _ANY = "\n"
 """In place of what was read, it counts all misreadings of a printed string."""
