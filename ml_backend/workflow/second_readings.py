@@ -93,7 +93,7 @@ def compare(store: Store, page_id: str) -> list[TwoReadings]:
             is_rival = (
                 other.state is State.LIVE and other.number >= settled and other.how is not Provenance.ACCEPTED
             )
-            if now and is_rival and other is not kept:
+            if now and is_rival and other is not kept and not _is_rechecked(other, kept):
                 rows = (
                     _line_rows(store, now, other.page)
                     if kept.stage is Kind.TRANSCRIPT
@@ -101,6 +101,12 @@ def compare(store: Store, page_id: str) -> list[TwoReadings]:
                 )
                 found.append(TwoReadings(kept, other, list(rows)))
     return [pair for pair in found if any(row.kept != row.other for row in pair.rows)]
+
+
+def _is_rechecked(earlier: PageVersion, kept: PageVersion) -> bool:
+    """Whether the same person has since labelled the page again, on a changed transcript."""
+    is_own = kept.stage is Kind.FIELDS and earlier.author == kept.author
+    return is_own and earlier.page.transcript.body != kept.page.transcript.body
 
 
 def beside(kept: PageVersion, other: PageVersion) -> TwoReadings:

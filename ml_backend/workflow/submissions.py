@@ -107,8 +107,8 @@ def _update_fields_task(store: Store, page: Page, task: Task | None, labellings:
         tasks.set_margins(task, page.transcript)
     if page.spans is not None:
         offer(store, task, page, DraftKind.SUBMITTED)
-    elif is_stale and draft:
-        offer(store, task, with_spans_of(draft, page), old.draft_kind, digest=old.digest)
+    elif is_stale and draft:  # with no digest, so that it is drafted again where that is free
+        offer(store, task, with_spans_of(draft, page), old.draft_kind)
 
 
 def _is_done_on_current_text(task: Task, page: Page, labellings: list[Json]) -> bool:

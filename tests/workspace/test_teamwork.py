@@ -4,6 +4,7 @@ import pymupdf
 import pytest
 
 from dictionary.errors import HeadwordError
+from dictionary.page import Span
 from label_configs.kinds import Kind
 from ml_backend.workflow import accepting, contents, history, questions, second_readings
 from ml_backend.workflow.folder.corrected import corrected_transcripts
@@ -165,3 +166,13 @@ def test_an_overwritten_version_can_be_seen_and_brought_back(team):
     team.run("history", "p1", "--restore", 1)
     assert "aba n. rain" in team.export() and "aba n. rain" in str(team.task("p1")["annotations"][-1])
     assert [one["counts"] for one in team.ask("history", "p1")["versions"]] == [False, False, True]
+
+
+def test_a_recheck_of_her_own_labels_is_no_disagreement(team):
+    team.submit("p1", "a ba n. rain")
+    team.run("sync")
+    team.label("p1", Span(0, 4, "lx", "a"), Span(8, 12, "ge", "b"))
+    team.update("p1", "aba n. rain")
+    team.run("sync")
+    team.label("p1", Span(0, 3, "lx", "a"), Span(7, 11, "de", "b"))
+    assert team.ask("review")["disagreements"] == []
