@@ -134,9 +134,10 @@ class ValueRules:
         return value._replace(text="".join(pieces))
 
     def _modern(self, value: Value) -> list[Value]:
-        """The field in the second orthography, if it is in the headwords' language."""
+        """The field in the second orthography, if it is in the headwords' language. An etymon is not."""
         if (
             markers.marker(value.marker).slot != "vernacular"
+            or value.marker == "et"
             or markers.is_derived(value.marker)
             or not value.text
         ):

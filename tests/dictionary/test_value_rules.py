@@ -67,6 +67,10 @@ def test_the_second_orthography_stands_beside_the_first():
     ]
 
 
+def test_an_etymon_is_not_respelled():
+    assert exported("spellings: {tch: c}", "{lx:tchi} {et:tcha}") == ["lx tchi lx_m ci et tcha"]
+
+
 def test_parts_of_speech_get_their_names():
     rules = "parts_of_speech:\n  v. a.: Transitive verb\n  n.: Noun"
     assert exported(rules, "{LX:a} {ps:v.a} {ge:n.} {ps:va} {ps:n.,}") == [

@@ -225,3 +225,21 @@ def test_a_real_book_from_its_rules_or_from_five_entries(data, name):
     rules = ParseRules.parse(Path(first_page.__file__).with_name(f"{name}.yaml").read_text("utf-8"))
     assert min(f1(true, labelled(true, rules))) >= 0.9
     assert f1(*after_first_entries(true)[:2])[0] >= 0.85
+
+
+@pytest.mark.parametrize(
+    ("slots", "other_script", "markers"),
+    [
+        ((), "", ["ge"]),
+        (("national",), "", ["gn"]),
+        (("regional",), "", ["gr"]),
+        (("regional",), "山水", ["ge", "gn"]),
+        (("national", "regional"), "山水", ["gr", "gn"]),
+        (("english", "regional"), "", ["ge"]),
+    ],
+)
+def test_meanings_in_latin_letters_go_to_the_declared_language(slots, other_script, markers):
+    page = page_of("\n".join(f"<b>{word}</b> <i>n.</i> eau claire {other_script}" for word in WORDS))
+    settings = Settings(languages={slot: {"name": slot} for slot in slots})
+    (drafted,) = draft_under_rules([page], ParseRules(), settings)
+    assert [field.marker for field in drafted.entries[0].fields] == ["lx", "ps", *markers]

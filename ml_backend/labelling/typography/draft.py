@@ -15,7 +15,9 @@ from ml_backend.labelling.typography.matching import RuleMatcher
 _STAND_INS = {
     "ge": ("de", "gn", "dn", "gr", "dr", "gv", "dv"),
     "gn": ("dn", "gr", "dr", "ge", "de", "gv", "dv"),
+    "gr": ("dr", "ge", "de", "gn", "dn", "gv", "dv"),
     "xe": ("xn", "xr"),
+    "xr": ("xe", "xn"),
     "xn": ("xr", "xe"),
     "ps": ("pn",),
     "sy": ("cf",),
@@ -27,22 +29,32 @@ def draft(page: Sequence[Token], settings: Settings, rules: ParseRules, unfinish
     """The fields of a page's body tokens, under the rules in force.
 
     `unfinished` is the marker of a field that runs on from the page before.
-    Unless a rule says otherwise, meanings in Latin letters are `ge` and others `gn`.
+    Unless a rule says otherwise, meanings in other scripts than Latin are `gn`, and the rest are `ge` or
+    in the book's declared gloss language.
     """
-    guesses = _read(page, rules, _fitting(rules, national=False), unfinished)
-    only_national = set(settings.languages) - {"vernacular", "modern"} == {"national"}
-    if only_national and not any(guess.marker == "gn" and not guess.rule for guess in guesses):
-        return _read(page, rules, _fitting(rules, national=True), unfinished)
-    return guesses
+    guesses = _read(page, rules, _fitting(rules, "e"), unfinished)
+    has_other_script = any(guess.marker == "gn" and not guess.rule for guess in guesses)
+    language = _latin_gloss_language(settings, has_other_script=has_other_script)
+    return guesses if language == "e" else _read(page, rules, _fitting(rules, language), unfinished)
 
 
-def _fitting(rules: ParseRules, *, national: bool) -> Callable[[str], str]:
-    """A marker that the rules do not list gives way to its nearest kin that they do, or else to a note."""
+def _latin_gloss_language(settings: Settings, *, has_other_script: bool) -> str:
+    """The last letter of the markers for meanings in Latin letters: English, national or regional."""
+    declared = [slot for slot in ("national", "regional") if slot in settings.languages]
+    left = declared[1:] if has_other_script else declared
+    return left[0][0] if left and "english" not in settings.languages else "e"
+
+
+def _fitting(rules: ParseRules, language: str) -> Callable[[str], str]:
+    """A marker that the rules do not list gives way to its nearest kin that they do, or else to a note.
+
+    `language` takes the place of English in `ge` and `xe`.
+    """
     listed = {rule.marker for rule in rules.markers}
 
     def fitted(marker: str) -> str:
-        if marker in ("ge", "xe") and national:
-            marker = marker[0] + "n"
+        if marker in ("ge", "xe"):
+            marker = marker[0] + language
         if not listed or marker == "lx":
             return marker
         return next((code for code in (marker, *_STAND_INS.get(marker, ()), "nt") if code in listed), marker)
