@@ -47,6 +47,7 @@ def main() -> None:
     parser.add_argument("--keep", type=Path, help="Work in this new folder, and leave it for profiling.")
     options = parser.parse_args()
     os.environ.pop("LABEL_STUDIO_URL", None)
+    os.environ["HEADWORD_TRAINING"] = "off"  # benchmarks.recogniser times that.
     benches = []
     with tempfile.TemporaryDirectory() as temporary, StandIn(None) as standin:
         work, standin.seen = (options.keep or Path(temporary)).absolute(), deque(maxlen=0)

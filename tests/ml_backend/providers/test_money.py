@@ -82,7 +82,7 @@ def test_the_estimate_follows_what_this_book_has_cost(server, caller):
 
 def test_callers_that_share_a_store_share_the_budget(server, database):
     callers = [Caller(Database(database.path), "book", Settings(max_cost=3, concurrency=16)) for _ in "abc"]
-    server.answer = lambda seen: time.sleep(0.01) or "ok"
+    server.answer = lambda seen: time.sleep(0.1) or "ok"
     with pytest.raises(Halt, match=r"budget of \$3.00"):
         list(run_all(range(500), lambda n: callers[n % 3].ask("openai", request(str(n))), 24))
     assert 3 - GPT_CALL < callers[0].spent() <= 3
