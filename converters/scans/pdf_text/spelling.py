@@ -73,6 +73,7 @@ def as_written(word: str) -> str:
         return word
     if needs_reordering(word):
         word = _SYLLABLE.sub(_reordered, word).replace(_DRAWN_FIRST, "").replace(_REPH, "")
+    word = word.replace("\u093e\u0947", "\u094b").replace("\u093e\u0948", "\u094c")  # Drawn in two parts.
     word = _SPLIT_AM.sub(lambda am: am[1] + am[2] + chr(ord(am[3]) + 1), word)
     return _SIGNS_IN_GREEK.sub(lambda sign: {"µ": "μ", "∆": "Δ"}[sign[0]], word)
 

@@ -46,7 +46,8 @@ def _costs(allowed: str) -> Floats:
 
 
 _LETTER_COSTS = [_costs(alphabet) for alphabet in ALPHABETS]
-_ANY_COSTS = [_costs(alphabet + SIGNS) for alphabet in ALPHABETS]
+_ANY_COSTS = [_costs(alphabet + SIGNS.replace("‚", "")) for alphabet in ALPHABETS]
+"""A low quotation mark is drawn just as a comma is."""
 _MARK_COSTS = _costs("".join(MARKS))
 
 
