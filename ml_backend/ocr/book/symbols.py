@@ -6,7 +6,7 @@ is two, is the one exception.
 
 import unicodedata
 from collections.abc import Sequence
-from itertools import accumulate
+from itertools import accumulate, permutations
 
 import regex
 from fontTools import unicodedata as tables
@@ -45,7 +45,11 @@ _BUILT_VOWELS = {
 }
 """Letters that are printed as another with a vowel sign, and must never be spelled so."""
 _APART = str.maketrans(_BUILT_VOWELS)
-_WHOLE = {parts: letter for letter, parts in _BUILT_VOWELS.items()}
+_BUILT_SIGNS = {"ो": "ेा", "ौ": "ैा", "ો": "ેા", "ૌ": "ૈા"}
+"""Vowel signs that look like two others, which no word has together. Any two of the three are one."""
+_WHOLE = {parts: letter for letter, parts in _BUILT_VOWELS.items()} | {
+    "".join(pair): sign for sign, parts in _BUILT_SIGNS.items() for pair in permutations(sign + parts, 2)
+}
 _CLUSTER = regex.compile(r"\X")
 _IDEOGRAPH = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]")
 ANY_IDEOGRAPH = "〇"
