@@ -70,10 +70,10 @@ class Network:
 
     def chances(self, features: Array) -> Chances:
         logits = self._rest.run(None, {_FEATURES: features[None]})[0][0]
-        logits -= logits.max(axis=1, keepdims=True)
-        likely = logits.max(axis=0) > -_NEGLIGIBLE
+        best = logits.max(axis=1, keepdims=True)
+        likely = (logits > best - _NEGLIGIBLE).any(axis=0)
         likely[[0, 1, -1]] = True  # At least one letter, even on a blank line.
-        odds = np.exp(np.maximum(logits[:, likely], _LEAST_LOGIT))
+        odds = np.exp(np.maximum(logits[:, likely] - best, _LEAST_LOGIT))
         classes = [self.classes[index] for index in np.flatnonzero(likely).tolist()]
         return Chances(classes, odds / odds.sum(axis=1, keepdims=True))
 

@@ -103,9 +103,10 @@ def likeliest_letters(reading: Chances) -> list[Letter]:
     """
     classes, chances = reading
     some = 1 - chances[:, 0] - chances[:, -1]
-    around = np.maximum(np.r_[0, some[:-1]], np.r_[some[1:], 0])
+    padded = np.concatenate(([0], some, [0]))
+    around = np.maximum(padded[:-2], padded[2:])
     held = (some >= 0.5) | (some >= np.maximum(FAINT, around))
-    best = [int(step[1:-1].argmax()) + 1 if holds else 0 for step, holds in zip(chances, held, strict=True)]
+    best = ((chances[:, 1:-1].argmax(axis=1) + 1) * held).tolist()
     starts = np.flatnonzero(np.diff(best, prepend=-1)).tolist()
     letters, last = [], 0
     for start, end in pairwise([*starts, len(best)]):

@@ -93,12 +93,14 @@ def _middle(boxes: Boxes, size: float, slope: float) -> Array:
 
 def _fit(x: Array, y: Array, size: float, degree: int) -> tuple[float, Array]:
     """The share of points on the curve, and the curve."""
-    curve = np.array([np.median(y)])
+    curve, before = np.array([np.median(y)]), np.zeros(len(x), bool)
     for tolerance in _FIT_TOLERANCES:
         near = np.abs(y - np.polyval(curve, x)) < tolerance * size + 0.5
+        if near.any() and np.array_equal(near, before):
+            continue  # The same points give the same curve.
         if len(np.unique(x[near])) < _FIT_LEAST_LETTERS or np.ptp(x[near]) < _FIT_LEAST_SPAN * np.ptp(x):
             return 0.0, curve
-        curve = np.polyfit(x[near], y[near], degree)
+        curve, before = np.polyfit(x[near], y[near], degree), near
     return float(near.mean()), curve
 
 

@@ -70,10 +70,12 @@ def _extent(strip: Strip, word: Word) -> tuple[int, int]:
 
 def _stem(dark: Array, darkness: float) -> float:
     """The median width of the ink that a row of pixels crosses, to a fraction of a pixel."""
-    flat = np.pad(np.minimum(dark / darkness, 1), ((0, 0), (1, 1))).ravel()
-    changes = np.flatnonzero(np.diff(flat > _STEM_EDGE)) + 1
+    padded = np.zeros((len(dark), dark.shape[1] + 2), np.float32)  # np.pad costs more than all the rest.
+    padded[:, 1:-1] = np.minimum(dark / darkness, 1)
+    inked = padded.ravel() > _STEM_EDGE
+    changes = np.flatnonzero(inked[1:] != inked[:-1]) + 1
     starts, ends = changes[::2], changes[1::2]
-    total = np.r_[0, np.cumsum(flat)]
+    total = np.concatenate(([0], padded.cumsum()))
     widths = np.sort(total[ends + 1] - total[starts - 1])
     return float(widths[len(widths) // 4 : 3 * len(widths) // 4 + 1].mean()) if len(widths) else 0.0
 
