@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from statistics import median_high
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +21,10 @@ from ml_backend.ocr.words import Recogniser
 MOST_JUDGES = 150
 LEAD_OVER_STOCK = 1.5
 """The stock model must misread this many times the letters, since unread pages are no harder for it."""
+CARELESS = 0.35
+"""A page in which people changed less than this share of what they changed on the others was not checked."""
+CHECKED_LINES = 30
+"""Of each page, to tell that."""
 PRIOR_WORDS = 5.0
 """How firmly the calibration stays at its default, where there are few words."""
 UNREAD_PAGES_FACTOR = 2.0
@@ -67,6 +72,18 @@ def if_well_read(pages: Sequence[PairedPage], right_to_left: bool) -> Trained | 
     errors = judge(RapidRecogniser(right_to_left), lines).errors
     result = Trained(error=errors.rate, stock_error=errors.rate, judges=len(lines))
     return result if errors.cost < WELL_READ else None
+
+
+def without_careless(pages: Sequence[PairedPage], stock: Recogniser) -> list[PairedPage]:
+    """Leaves out pages submitted much as the stock model drafted them, which would teach its mistakes."""
+    if len(pages) < 2:
+        return list(pages)
+    paired = ([line for line in page.lines if line.text] for page in pages)
+    samples = (lines[:: max(1, len(lines) // CHECKED_LINES)][:CHECKED_LINES] for lines in paired)
+    errors = [judge(stock, lines).errors.rate for lines in samples]
+    return [
+        page for page, error in zip(pages, errors, strict=True) if error >= CARELESS * median_high(errors)
+    ]
 
 
 def _judges(pages: Sequence[PairedPage]) -> list[Line]:

@@ -4,7 +4,6 @@ import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from statistics import median_high
 from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
@@ -25,8 +24,6 @@ LEAST_JUDGES = 3
 """With fewer lines held out, nothing shows that one model is better than another."""
 WORST_MATCH = 0.6
 """The share of edits beyond which a text is not that of the print, by a model that has begun to learn."""
-CARELESS = 0.35
-"""A page in which people changed less than this share of what they changed on the others was not checked."""
 
 
 class TrainingPage(NamedTuple):
@@ -95,20 +92,3 @@ class PairedPage:
                 continue
             if not strict or Levenshtein.normalized_distance(bare, readings[at]) <= WORST_MATCH:
                 self.lines[at].text = text
-
-    @property
-    def stock_error(self) -> float:
-        """How much of the stock model's reading the page's text changes, spaces aside."""
-        text = "".join("".join(map(markup.plain, self.texts)).split())
-        read = "".join("".join(line.stock_reading for line in self.lines).split())
-        return Levenshtein.normalized_distance(read, text)
-
-
-def without_careless(pages: Sequence[PairedPage]) -> list[PairedPage]:
-    """Leaves out pages submitted much as the stock model drafted them, which would teach its mistakes."""
-    if len(pages) < 2:
-        return list(pages)
-    errors = [page.stock_error for page in pages]
-    return [
-        page for page, error in zip(pages, errors, strict=True) if error >= CARELESS * median_high(errors)
-    ]

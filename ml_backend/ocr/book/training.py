@@ -32,12 +32,12 @@ from ml_backend.ocr.book.pages import (
     PairedPage,
     TrainingPage,
     is_held_out,
-    without_careless,
 )
 from ml_backend.ocr.book.recogniser import predict
 from ml_backend.ocr.book.samples import Sampler
 from ml_backend.ocr.book.symbols import ANY_IDEOGRAPH, to_print, to_spelling
 from ml_backend.ocr.network import FRAME
+from ml_backend.ocr.rapid import RapidRecogniser
 from ml_backend.ocr.reading import line_words, read_line
 
 USUAL_FRAMES, GROWTH = 45_000, 0.75
@@ -115,9 +115,9 @@ class _Training:
         wanted = sum(map(room_for, printed or drawn))
         self._stretch = float(np.clip(wanted / sum(shown), *STRETCHES)) if wanted else 1.0
         self._sampler = Sampler(lines, self._codec, self._stretch, self._right_to_left, self._random)
-        self.pages = without_careless(pages) if texts else pages
-        for page in self.pages:
+        for page in pages:
             page.pair([line.stock_reading for line in page.lines])
+        self.pages = judging.without_careless(pages, RapidRecogniser(self._right_to_left)) if texts else pages
 
     def from_texts(self) -> BookModel:
         fitter, steps = self._fitter()

@@ -5,6 +5,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+from dictionary.markup import Style
 from ml_backend.ocr.book import judging
 from ml_backend.ocr.book.alphabet import AlphabetRecogniser
 from ml_backend.ocr.book.codec import BLANK, OTHER, Codec
@@ -90,3 +91,9 @@ def test_a_word_keeps_to_one_script_but_for_letters_that_the_book_borrows():
 
     assert fit(" κ", "ρ") > fit(" κ", "p") + 4
     assert fit(" p", "β") > fit(" p", "ρ") + 4
+
+
+def test_a_page_submitted_unchecked_is_left_out():
+    pages = [PairedPage([], True, [Line([None], False, True, text)]) for text in ("ŋana", "nana", "naŋa")]
+    stock = SimpleNamespace(read=lambda _: [Word("nana", 0, 9, 1, (Style.PLAIN,) * 4)])
+    assert judging.without_careless(pages, stock) == pages[::2]

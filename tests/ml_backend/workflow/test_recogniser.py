@@ -23,7 +23,6 @@ from headword.jobs.transcribe import transcribe
 from ml_backend import processes
 from ml_backend.ocr.book.errors import count_errors
 from ml_backend.ocr.book.model import Trained, load_model
-from ml_backend.ocr.book.pages import Line, PairedPage, without_careless
 from ml_backend.workflow.recogniser import folder as recogniser
 from ml_backend.workflow.recogniser.folder import RecogniserFolder
 from ml_backend.workflow.recogniser.record import Record
@@ -164,14 +163,6 @@ def test_background_work_is_given_up_when_the_backend_stops():
     (stopping := threading.Event()).set()
     with pytest.raises(HeadwordError, match="Waiting failed: it was stopped"):
         processes.call_apart("Waiting", time.sleep, 600, stopping=stopping)
-
-
-def test_a_page_submitted_unchecked_is_left_out():
-    def page(text):
-        return PairedPage([text], True, [Line([], False, True, stock_reading="nana nini")])
-
-    pages = [page("ŋaŋa nini"), page("nana nini"), page("nana ŋiŋi")]
-    assert without_careless(pages) == pages[::2]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="priorities are classes there")
