@@ -47,10 +47,12 @@ class LiveDesk(Desk):
 
 
 @pytest.fixture
-def desk(demo, monkeypatch):
+def desk(demo, monkeypatch, headword):
     """A dictionary in the demo's workspace. Its backend does everything after the import."""
     monkeypatch.setenv("HEADWORD_WORKSPACE", str(demo.workspace.path))
-    return LiveDesk(demo.client, demo.workspace.path, f"Editor {next(_numbers)}")
+    desk = LiveDesk(demo.client, demo.workspace.path, f"Editor {next(_numbers)}")
+    yield desk
+    headword("remove", desk.name, "--yes")  # or the backend would go on watching it
 
 
 @pytest.fixture
