@@ -14,6 +14,7 @@ from dictionary.progress import Progress
 from dictionary.settings import Settings
 from dictionary.transcript import Transcript
 from ml_backend.calls import Caller, run_all
+from ml_backend.engines.registry import LOCAL
 from ml_backend.learning import Advice, Example, Lessons, learn
 from ml_backend.transcription import Transcriber
 from ml_backend.workflow.folder.results import StageResult
@@ -30,7 +31,10 @@ from ml_backend.workflow.planner import (
     plan,
 )
 from ml_backend.workflow.recogniser.folder import RecogniserFolder
-from ml_backend.workflow.recogniser.sources import Source
+from ml_backend.workflow.recogniser.sources import Source, is_wanted
+
+PAGES_READ_BEFORE_TRAINING = 8
+"""So many corrected pages show whether `local` needs training. What more would teach, training replaces."""
 
 
 @dataclass(kw_only=True)
@@ -76,7 +80,8 @@ class Transcribing:
     ) -> None:
         """Decide what to read and draft. Corrected pages need readings to learn from, but no drafts."""
         self._pages, self._corrected, self._retry = pages, corrected, retry
-        for page, _ in corrected:
+        will_train = self.transcriber.readers == [LOCAL] and is_wanted(self._settings)
+        for page, _ in corrected[-PAGES_READ_BEFORE_TRAINING:] if will_train else corrected:
             step = plan(DraftingState(self._state(page).attempts), self._options)
             if step.action is Action.ASK:
                 self._to_read[page.id] = step
