@@ -64,7 +64,7 @@ def calling(desk: Desk) -> Iterator[dict[str, float]]:
 
     def call() -> None:
         with httpx.Client(auth=("headword", space.secrets.backend), trust_env=False, timeout=60) as http:
-            url = space.recall("backend_url")
+            url = space.servers.backend_url
             while not over:
                 for route, body in bodies.items():
                     started = time.perf_counter()
