@@ -11,7 +11,7 @@ from flask import Flask, Response, jsonify, request
 
 from ml_backend.web.app import serving
 from studio.projects import authorization
-from tests.label_studio import free_port, sign_up, signed_in
+from tests.label_studio import SERVE_PORT, sign_up, signed_in
 
 SECRET = "the mirror's secret"
 
@@ -26,7 +26,7 @@ def admin(demo):
 @contextmanager
 def connected(demo, app):
     """The path of a project whose backend is `app`."""
-    port, project = free_port(), demo.client.send("POST", "/api/projects/", {"title": "Bridged"})["id"]
+    port, project = SERVE_PORT, demo.client.send("POST", "/api/projects/", {"title": "Bridged"})["id"]
     app.add_url_rule("/health", "health", lambda: jsonify(status="UP"))
     app.add_url_rule("/setup", "setup", lambda: jsonify(model_version="1"), methods=["POST"])
     login = {"auth_method": "BASIC_AUTH", "basic_auth_user": "headword", "basic_auth_pass": SECRET}
