@@ -50,6 +50,7 @@ def _fill(bench: Bench) -> None:
         "import",
         f"import book.pdf --name new-WAY {OPTIONS}",
         f"import_dictionary('book.pdf', 'new-WAY', 'workspace', {SETTINGS})",
+        needed=bench.wants("accept") or bench.wants("remove"),
     )
     bench.time(
         "import --corrected",
@@ -68,6 +69,13 @@ def _tend(bench: Bench) -> None:
     time("lessons", f"lessons {DONE}", f"lessons({book})")
     time("review --send", f"review {DONE} --send 1-3", f"request_second_reading({book}, '4-6')")
     time("review", f"review {DONE}", f"disagreements({book})")
+    time("history", f"history {DONE} 1", f"history({book}, '1')")
+    time("questions", f"questions {DONE}", f"questions({book})")
+    time("proofread", f"proofread {DONE} letters", f"proofread({book})")
+    time("team", "team", "team('workspace')")
+    time("backup", "backup --out WAY.zip", "backup('workspace', 'WAY.zip')")
+    time("accept", "accept new-command --pages 1-5", "accept('workspace', 'new-command', '6-10')")
+    time("remove", "remove new-command --pages 1 --yes", "remove('workspace', 'new-command', '2')")
     word = (bench.folder / "rare word.txt").read_text(encoding="utf-8")  # on one page in twenty
     time(
         "replace --apply",
