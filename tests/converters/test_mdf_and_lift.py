@@ -86,6 +86,7 @@ def test_no_value_forges_a_field(code, value):
 
 
 @pytest.mark.parametrize("name", UTF8_FILES.split())
+@pytest.mark.slow
 def test_real_files_lose_nothing_as_mdf_or_lift(data, tmp_path, tei_schema, name):
     source = data / "mdf" / name
     convert(source, tmp_path / "out.mdf")

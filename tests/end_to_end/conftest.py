@@ -20,10 +20,13 @@ from tests.standin import StandIn
 _names = count(1)
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
+    """With `--dist loadgroup`, each folder's tests keep their order and share one Label Studio."""
     for item in items:
         if item.path.is_relative_to(Path(__file__).parent):
             item.add_marker("studio")
+            item.add_marker(pytest.mark.xdist_group(item.path.parent.name))
 
 
 @dataclass

@@ -109,6 +109,7 @@ def test_bad_input_makes_nothing(headword, tmp_path, monkeypatch, arguments, mes
     assert (result.code, message in result.err, (tmp_path / "out").exists()) == (2, True, False)
 
 
+@pytest.mark.slow
 def test_the_result_is_the_same_in_every_process(tmp_path):
     words = ["6ata", "ko6o bаn", "mi6 tirne", "su6u tirne"]
     runs = [folder(tmp_path / name, {n: word + name for n, word in enumerate(words)}) for name in "abc"]

@@ -150,6 +150,7 @@ def test_the_budget_stops_the_run_and_a_higher_one_goes_on(run, server):
     assert (run("--max-cost", "1").code, pages_asked(server)) == (0, [1, 2, 3, 4])
 
 
+@pytest.mark.slow
 def test_a_killed_run_repeats_only_the_call_in_flight(run, server, scans, out):
     reached, killed = threading.Event(), threading.Event()
 
@@ -271,6 +272,7 @@ def test_manual_waits_for_its_reply_file(run, out, tmp_path):
 
 
 @pytest.mark.parametrize("model", ["gemini", "openai"])
+@pytest.mark.slow
 def test_under_random_faults_every_page_ends_right_or_with_a_reason(run, server, scans, out, model):
     for number in range(5, 26):
         (scans / f"p{number}.jpg").write_bytes(picture(number))

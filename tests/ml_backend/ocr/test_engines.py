@@ -225,6 +225,7 @@ def test_missing_tesserocr(monkeypatch):
         TesseractEngine("eng", Settings())
 
 
+@pytest.mark.slow
 def test_lanman_scan(data):
     folder = data / "scans" / "lanman"
     reply = read(LOCAL, open_source(folder / "lanman-p140-145.pdf", "4")[0].load())

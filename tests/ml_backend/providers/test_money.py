@@ -80,6 +80,7 @@ def test_the_estimate_follows_what_this_book_has_cost(server, caller):
     assert caller().estimate("openai", "transcript", 100) == pytest.approx(100 * GPT_CALL)
 
 
+@pytest.mark.slow
 def test_callers_that_share_a_store_share_the_budget(server, database):
     callers = [Caller(Database(database.path), "book", Settings(max_cost=3, concurrency=16)) for _ in "abc"]
     server.answer = lambda seen: time.sleep(0.1) or "ok"
