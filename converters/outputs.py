@@ -12,12 +12,10 @@ from converters.page_folder.record import Write
 from converters.page_folder.writing import with_image
 from converters.public.publication import Publication, publish
 from converters.public.scan_files import scan_name
-from converters.text_files import Content, write_file
+from converters.text_files import Content
 from converters.writers import FORMATS, SUFFIXES, Format, format_of
 from dictionary.errors import HeadwordError
-from dictionary.page import Page
 from dictionary.progress import Progress, silent
-from dictionary.settings import Settings
 
 PUBLIC = "public"
 """The subfolder for the public formats of a book with restricted entries, which the files beside it hold."""
@@ -104,11 +102,6 @@ def in_file(book: Book, name: str) -> Outputs:
 def images_of(name: str) -> PurePosixPath:
     """The folder for the scans of a web page that is written alone."""
     return PurePosixPath(f"{PurePosixPath(name).stem}_{IMAGES}")
-
-
-def write_book(pages: Sequence[Page], path: Path, settings: Settings, name: str) -> None:
-    """Write joined pages in the format of the path's suffix, over whatever is there."""
-    in_file(Book(pages, settings, name, path.parent), path.name).write(write_file)
 
 
 def remove_files(files: Iterable[Path], folder: Path) -> None:

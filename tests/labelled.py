@@ -2,6 +2,9 @@
 
 import re
 
+from converters.book import Book
+from converters.outputs import in_file
+from converters.text_files import write_file
 from dictionary.book import join
 from dictionary.page import ENTRY, Page, Span
 from dictionary.transcript import Transcript
@@ -23,3 +26,8 @@ def page(page_id, *columns, **others):
 def entries(*pages, **options):
     joined = join(pages, **options)
     return [" ".join(f"\\{f.marker} {f.value}" for f in e.fields) for p in joined for e in p.entries or ()]
+
+
+def write_book(pages, path, settings, name):
+    """Writes joined pages in the format of the path's suffix."""
+    in_file(Book(pages, settings, name, path.parent), path.name).write(write_file)

@@ -5,7 +5,6 @@ import pytest
 from lxml import etree
 
 from converters import mdf
-from converters.outputs import write_book
 from converters.page_folder import page_files, write_page
 from converters.writers import SUFFIXES
 from dictionary.errors import HeadwordError
@@ -16,6 +15,7 @@ from dictionary.transcript import Transcript
 from headword import sample
 from headword.jobs.convert import convert
 from label_configs.codec import fields, transcript
+from tests.labelled import write_book
 
 WRITERS = [suffix for suffix in SUFFIXES if suffix != ".pdf"]
 GOLD = sample.FOLDER / "gold"

@@ -5,12 +5,12 @@ from lxml import etree
 
 from converters import mdf
 from converters.check import check_pages
-from converters.outputs import write_book
 from dictionary.entry import Entry, Field, Place
 from dictionary.page import Origin, Page
 from dictionary.settings import Settings
 from headword.jobs.check import check
 from headword.jobs.convert import convert
+from tests.labelled import write_book
 
 SPANISH = Settings(languages={"vernacular": {"tag": "qaa"}, "national": {"tag": "es"}})
 

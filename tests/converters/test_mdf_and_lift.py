@@ -196,7 +196,7 @@ def test_the_spreadsheet_has_a_row_per_sense_and_no_formula(tmp_path):
 
 @pytest.mark.parametrize("suffix", [".mdf", ".lift", ".csv", ".jsonl", ".html", ".tei.xml"])
 def test_drafts_and_incomplete_entries_are_marked(tmp_path, suffix):
-    from converters.outputs import write_book
+    from tests.labelled import write_book
 
     entry = Entry(fields("lx a|ge b"), place=Place("p1"), incomplete=True)
     write_book(

@@ -10,7 +10,6 @@ from PIL import ExifTags, Image
 from PIL.PngImagePlugin import PngInfo
 
 from converters.inputs import read_pages
-from converters.outputs import write_book
 from converters.page_folder import read_folder
 from dictionary import markup
 from dictionary.entry import Entry, Field
@@ -21,6 +20,7 @@ from dictionary.settings import Settings
 from dictionary.transcript import Transcript
 from headword import sample
 from headword.jobs.convert import convert
+from tests.labelled import write_book
 from tests.printed_book import PAGES, SECRETS, SIZE, page_folder, shade, shades
 
 PUBLIC = ["html", "tei", "pdf", "alto", "page", "deposit"]

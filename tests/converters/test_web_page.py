@@ -3,13 +3,13 @@ from io import BytesIO
 import pytest
 from PIL import Image
 
-from converters.outputs import write_book
 from converters.writers.web import indexes
 from dictionary.entry import Entry, Field, Place
 from dictionary.page import Page
 from dictionary.settings import Settings
 from headword.jobs.convert import convert
 from tests.browser import chromium
+from tests.labelled import write_book
 from tests.printed_book import page_folder, shade, shades
 
 HOSTILE = "</script><img src=x onerror=alert(1)>{{title}}"
