@@ -12,6 +12,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from flask import Flask, abort, jsonify, request
+from waitress import wasyncore
 from waitress.server import create_server
 from werkzeug.exceptions import HTTPException
 
@@ -88,8 +89,10 @@ def create_app(runner: Runner, secret: str, deadline: float = DEADLINE) -> Flask
 def serving(app: Flask, host: str, port: int) -> Iterator[None]:
     """Enough threads that health checks and webhooks are answered while others wait for drafts."""
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    sockets: dict[int, Any] = {}
     server: Any = create_server(
         app,
+        map=sockets,
         host=host,
         port=port,
         threads=MOST_WAITING + 8,
@@ -100,7 +103,8 @@ def serving(app: Flask, host: str, port: int) -> Iterator[None]:
     try:
         yield
     finally:
-        server.trigger.pull_trigger(server.close)
+        # Its open connections too, or the bridge would go on reaching this app through them.
+        server.trigger.pull_trigger(lambda: wasyncore.close_all(sockets))
 
 
 def _body() -> Json:
