@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from unittest.mock import patch
 
 import psutil
 
@@ -41,7 +42,8 @@ def run(bench: Bench) -> None:
         with _started(bench, "up"):
             pass
     if bench.wants("serve"):
-        with _started(bench, "serve", "--port", free_port()):
+        server = {"LABEL_STUDIO_URL": client.url, "LABEL_STUDIO_API_KEY": client.key}
+        with patch.dict(os.environ, server), _started(bench, "serve", "--port", free_port()):
             pass
 
 
