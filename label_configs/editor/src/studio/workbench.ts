@@ -10,9 +10,6 @@ import { Http, type Opening, RequestFailed, taskRoutes } from "./api";
 import { chooseLanguage, loadProject } from "./project";
 import { takeTypeahead, watchTypeahead } from "./typeahead";
 
-/** Chromium often drops a request that is made as late as `pagehide`, and phones send no `beforeunload`. */
-const LEAVING = ["beforeunload", "pagehide"];
-
 export interface Setting extends Pick<Navigation, "isStream" | "finished"> {
   readonly project: number;
   readonly user: number;
@@ -35,7 +32,7 @@ export class Workbench {
     private readonly root: HTMLElement,
     private readonly setting: Setting,
   ) {
-    for (const event of LEAVING) addEventListener(event, this.#leave);
+    addEventListener("pagehide", this.#leave);
   }
 
   async open(task: number, { again = false } = {}): Promise<void> {
@@ -90,7 +87,7 @@ export class Workbench {
     this.say();
     takeTypeahead();
     fill(this.root);
-    for (const event of LEAVING) removeEventListener(event, this.#leave);
+    removeEventListener("pagehide", this.#leave);
   }
 
   readonly #leave = (): void => {
