@@ -75,6 +75,7 @@ def test_work_survives_a_cut_network_and_an_ended_login(annotator, desk, shelve,
     expect(status.get_by_text("Sign in again")).to_be_visible()
     with annotator.context.new_page() as other_tab:
         annotator.sign_in(other_tab)
+        other_tab.wait_for_load_state("networkidle")  # Closing a tab has no time limit, so let it settle.
     annotator.wait_until("saved")
     annotator.submit()
     annotator.wait_until("submitted")
