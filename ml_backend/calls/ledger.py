@@ -69,10 +69,10 @@ class Ledger:
         """
         budget = self._settings.max_cost
         while True:
-            call = self._call(spec, request, key)
-            if budget is None or call.expected_cost == 0:
-                return replies.begin(self._database, call)
-            with self._database.transaction():
+            with self._database.transaction():  # No call may end between the estimate and the sum.
+                call = self._call(spec, request, key)
+                if budget is None or call.expected_cost == 0:
+                    return replies.begin(self._database, call)
                 charged = self._charges.total()
                 flying = replies.in_flight(self._database, self._dictionary)
                 committed = charged + sum(flying.values())

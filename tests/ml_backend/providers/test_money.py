@@ -90,6 +90,24 @@ def test_callers_that_share_a_store_share_the_budget(server, database):
     assert server.most_at_once > 1
 
 
+def test_a_call_that_ends_while_the_next_is_weighed_does_not_stop_the_run(caller, database, monkeypatch):
+    """Before any call has ended a page is taken to cost $0.14, which does not fit beside the first's cost."""
+    first = replies.begin(database, replies.Call("book", "first", "transcript", "p1", "openai:gpt-5.5", 0, 1))
+    ending = replies.Ending("complete", "", 1, GPT_CALL)
+    finishing = threading.Thread(target=replies.finish, args=(database, first, ending))
+    recent_costs = replies.recent_costs
+
+    def then_the_first_ends(*arguments):
+        costs = recent_costs(*arguments)
+        if not finishing.ident:
+            finishing.start()
+            finishing.join(0.2)
+        return costs
+
+    monkeypatch.setattr(replies, "recent_costs", then_the_first_ends)
+    assert caller(max_cost=0.15).ask("openai", request()).text == "ok"
+
+
 def test_a_budget_below_one_call_makes_none(server, caller):
     with pytest.raises(Halt, match="--max-cost"):
         caller(max_cost=0.01).ask("openai", request())
