@@ -25,6 +25,8 @@ class Book:
     """Where its files are going."""
     source: MdfFile | None = None
     """The MDF file that the whole book was read from, if it was."""
+    left_out: Sequence[Page] = ()
+    """Labelled pages that are not written. An entry that is restricted there may reach onto `pages`."""
 
     @property
     def title(self) -> str:

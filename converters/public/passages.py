@@ -16,7 +16,7 @@ class Passage:
     """The part of one entry that is on one page. Its ranges count `Transcript.lines`."""
 
     entry: str
-    """The entry's id; empty if it starts on a page that is missing or not labelled."""
+    """The entry's id. One that starts on a page that is missing or not labelled gets one made up."""
     lines: range
     """From its first field to its last."""
     reach: range
@@ -33,7 +33,7 @@ def passages(pages: Sequence[Page], order: Order) -> dict[str, list[Passage]]:
         if not page_ids.follows(before, page.id) or not (page.spans or page.no_text):
             open_entry = ""
         if page.spans and not page.no_text:
-            found[page.id] = list(_on_page(page, order, open_entry))
+            found[page.id] = list(_on_page(page, order, open_entry or entry_id(page.id, "")))
             open_entry = found[page.id][-1].entry
         before = page.id
     return found

@@ -59,17 +59,20 @@ class Publication(Book):
 
 def publish(book: Book) -> Publication:
     pages = [_with_usable_scan(page) for page in with_ids(book.pages)]
-    found = passages(pages, book.settings.order)
+    known = pages
+    if book.left_out:
+        known = sorted([*pages, *book.left_out], key=lambda page: page_ids.natural_key(page.id))
+    found = passages(known, book.settings.order)
     entries = [entry for page in pages for entry in page.entries or ()]
     restricted = {entry.id for entry in entries if entry.restricted}
-    restricted |= {one.entry for on_page in found.values() for one in on_page if one.marked and one.entry}
-    unplaced = set(_pages_with_unplaced_text(pages, found, restricted))
+    restricted |= {one.entry for on_page in found.values() for one in on_page if one.marked}
+    unplaced = set(_pages_with_unplaced_text(known, found, restricted))
     public: list[Page] = []
     covers: dict[str, Sequence[Box]] = {}
     prints: dict[str, list[tuple[str, Box]]] = defaultdict(list)
     for page in pages:
         on_page = found.get(page.id, [])
-        hidden = {line for one in on_page if one.marked or one.entry in restricted for line in one.reach}
+        hidden = {line for one in on_page if one.entry in restricted for line in one.reach}
         if page.id in unplaced:
             hidden = set(range(len(page.transcript.lines)))
         columns = Columns(page.transcript, page.geometry) if page.geometry and page.image else None
@@ -120,7 +123,7 @@ def _pages_with_unplaced_text(
         ending, opening = found.get(before.id), found.get(after.id)
         last = before.entries[-1].id if before.entries else ""
         runs_on = last in restricted and last not in placed
-        if runs_on or (ending and not opening and (ending[-1].marked or ending[-1].entry in restricted)):
+        if runs_on or (ending and not opening and ending[-1].entry in restricted):
             yield after.id
         if opening and opening[0].marked and not ending:
             yield before.id

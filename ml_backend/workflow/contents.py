@@ -61,7 +61,8 @@ def stored_pages(book: Book, *, drafts: bool = False) -> Iterator[Page]:
         page = store.pages.corrected(stored.id)
         if drafts and page is None:
             page = _unreviewed(store, reading)
-            page = _with_submitted_labels(store, page) if page and labelling else page
+            if page and (labelled := submitted_labels(store, stored.id)):
+                page = with_spans_of(labelled, page)
         elif drafts and page and page.spans is None and not page.no_text:
             draft = _unreviewed(store, labelling)
             page = (
@@ -78,12 +79,12 @@ def stored_pages(book: Book, *, drafts: bool = False) -> Iterator[Page]:
         )
 
 
-def _with_submitted_labels(store: Store, draft: Page) -> Page:
-    """A drafted transcript with the labels, and so the restrictions, of a correction that has gone."""
+def submitted_labels(store: Store, page_id: str) -> Page | None:
+    """A page as it was labelled. Its restrictions hold even if its corrected transcript has gone."""
     with suppress(HeadwordError, *MALFORMED):
-        for _, labelled in submitted_pages(annotated_tasks(store, draft.id, Kind.FIELDS)):
-            return with_spans_of(labelled, draft)
-    return draft
+        for _, labelled in submitted_pages(annotated_tasks(store, page_id, Kind.FIELDS)):
+            return labelled
+    return None
 
 
 def _unreviewed(store: Store, task: Task | None) -> Page | None:

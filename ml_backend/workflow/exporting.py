@@ -19,7 +19,7 @@ from dictionary.page import Page
 from dictionary.progress import Progress, silent
 from ml_backend.workflow import rules, second_readings
 from ml_backend.workflow.book import Book
-from ml_backend.workflow.contents import joined, stored_pages
+from ml_backend.workflow.contents import joined, stored_pages, submitted_labels
 from ml_backend.workflow.geometry import located
 from ml_backend.workflow.repairs import losses
 from ml_backend.workflow.scan_geometry import with_scan_geometry
@@ -74,7 +74,11 @@ def export(
         )
     pages = [page for page in joined(book, list(stored_pages(book, drafts=drafts))) if _has_content(page)]
     placed = with_scan_geometry(pages, wanted, settings, progress, partial(located, book))
-    made = outputs.in_folder(WholeBook(placed, settings, name, folder), wanted, hide_scans=True)
+    written = {page.id for page in pages}
+    left_out = {page: state for page, state in states.items() if page not in written}
+    labelled = [found for page in left_out if (found := submitted_labels(book.store, page))]
+    whole = WholeBook(placed, settings, name, folder, left_out=labelled)
+    made = outputs.in_folder(whole, wanted, hide_scans=True)
     page_files = [
         folder / (file_stem(page.id) + suffix) for page in pages for suffix in (".txt", ".mdf", ".json")
     ]
@@ -87,14 +91,13 @@ def export(
             progress("Writing pages", done, len(pages))
     original = book.workspace.original
     copy = [f"The workspace is a copy of {original}, and was exported as it is."] if original else []
-    written = {page.id for page in pages}
     return Exported(
         out=folder,
         files=made.names,
         pages=[page.id for page in pages],
         entries=sum(len(page.entries or ()) for page in pages),
         drafts=[page.id for page in pages if is_draft(page)],
-        left_out={page: state for page, state in states.items() if page not in written},
+        left_out=left_out,
         without_fields={
             page.id: states[page.id] for page in pages if page.spans is None and not page.no_text
         },

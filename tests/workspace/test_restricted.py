@@ -55,6 +55,19 @@ def test_a_draft_is_restricted_too_once_the_corrected_transcript_is_deleted(empt
     assert "secret" not in text and "net" in text
 
 
+@pytest.mark.slow
+def test_an_entry_that_runs_on_stays_restricted_once_its_first_page_has_no_transcript(team):
+    team.submit("p1", TEXT)
+    team.submit("p2", "hidden rite\nlamo n. fish")
+    team.run("sync")
+    team.label("p1", over("aba", "lx"), over("beke", "lx"), over("net", "ge"), over("beke", RESTRICTED))
+    team.label("p2", Span(0, 11, "ge", "a"), Span(12, 16, "lx", "b"), Span(20, 24, "ge", "c"))
+    team.run("sync")
+    team.task("p1")["annotations"].clear()
+    text = published(team)
+    assert "hidden" not in text and "fish" in text
+
+
 def test_an_imported_draft_keeps_the_restriction_of_its_mdf(empty):
     (empty.drafts / "p1.txt").write_text(TEXT, encoding="utf-8")
     mdf = "\\lx aba\n\\ge rain\n\n\\lx qq zulo\n\\ge secret\n\\st restricted\n\n\\lx beke\n\\ge net\n"
