@@ -43,8 +43,8 @@ def test_a_page_that_was_only_opened_is_free_once_it_is_left(annotator, colleagu
     colleague.open(desk.project("transcript"))
     annotator.open(desk.project("transcript"))
     assert (colleague.lines()[0], annotator.lines()[0]) == ("Guide 1", "Guide 2")
-    # The event alone: Chromium may drop a closing page's request, and the hold then ends by its time limit.
-    colleague.page.evaluate("dispatchEvent(new Event('pagehide'))")
+    # The event alone: a browser may drop a closing page's request, and the hold then ends by its time limit.
+    colleague.page.evaluate("dispatchEvent(new Event('beforeunload'))")
     eventually(lambda: not desk.locks(desk.task("transcript", "p1")))
     colleague.page.goto("about:blank")
     annotator.click("Skip")

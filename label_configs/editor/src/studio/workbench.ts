@@ -10,6 +10,9 @@ import { Http, type Opening, RequestFailed, taskRoutes } from "./api";
 import { chooseLanguage, loadProject } from "./project";
 import { takeTypeahead, watchTypeahead } from "./typeahead";
 
+/** Chromium often drops a request that is made as late as `pagehide`, and phones send no `beforeunload`. */
+const LEAVING = ["beforeunload", "pagehide"];
+
 export interface Setting extends Pick<Navigation, "isStream" | "finished"> {
   readonly project: number;
   readonly user: number;
@@ -32,7 +35,7 @@ export class Workbench {
     private readonly root: HTMLElement,
     private readonly setting: Setting,
   ) {
-    addEventListener("pagehide", this.#leave);
+    for (const event of LEAVING) addEventListener(event, this.#leave);
   }
 
   async open(task: number, { again = false } = {}): Promise<void> {
@@ -87,7 +90,7 @@ export class Workbench {
     this.say();
     takeTypeahead();
     fill(this.root);
-    removeEventListener("pagehide", this.#leave);
+    for (const event of LEAVING) removeEventListener(event, this.#leave);
   }
 
   readonly #leave = (): void => {
