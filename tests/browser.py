@@ -41,6 +41,10 @@ class Annotator:
     def new_tab(self):
         self.page = self.context.new_page()
         self.page.on("request", lambda request: self.requests.append(request.url))
+        self._unanswered = set()
+        self.page.on("request", lambda request: self._unanswered.add(request))
+        for answered in ("requestfinished", "requestfailed"):
+            self.page.on(answered, lambda request: self._unanswered.discard(request))
         self.page.on("pageerror", self._note_error)
         self.page.on("dialog", lambda dialog: dialog.accept())
 
@@ -54,6 +58,13 @@ class Annotator:
         page.fill("#password", self._login[1])
         page.keyboard.press("Enter")
         page.wait_for_url(lambda url: "/user/login" not in url, wait_until="commit")
+
+    def end_login(self):
+        """Every answer brings the session's cookie back, so it is cleared until none is on its way."""
+        while any(cookie["name"] == "sessionid" for cookie in self.context.cookies()):
+            self.context.clear_cookies()
+            for request in list(self._unanswered):
+                request.response()
 
     def go(self, project, task=None):
         """A task by its id, as a click on its row does; without one, Label All Tasks."""

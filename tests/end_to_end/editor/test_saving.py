@@ -68,14 +68,13 @@ def test_work_survives_a_cut_network_and_an_ended_login(annotator, desk, shelve,
     annotator.wait_until("saved")
     assert "snow" in on_server(desk)
 
-    annotator.context.clear_cookies()
+    annotator.end_login()
     annotator.retype("sing", "hum")
     annotator.press("Control+Enter")
     expect(annotator.notice("submit")).to_contain_text("your login has ended")
     expect(status.get_by_text("Sign in again")).to_be_visible()
-    with annotator.context.new_page() as other_tab:
-        annotator.sign_in(other_tab)
-        other_tab.wait_for_load_state("networkidle")  # Closing a tab has no time limit, so let it settle.
+    # The tab stays open: Chromium may ignore a request to close one that is loading, and never answer.
+    annotator.sign_in(annotator.context.new_page())
     annotator.wait_until("saved")
     annotator.submit()
     annotator.wait_until("submitted")
