@@ -1,7 +1,8 @@
 """Reconciles the store and Label Studio. It is safe to repeat, and to interrupt at any point."""
 
+import logging
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 from converters.text_files import read_text
@@ -20,6 +21,8 @@ from studio.push import Push
 from studio.store import Store
 from studio.store.tasks import Delivery, Task
 from studio.workspace import Workspace
+
+log = logging.getLogger("headword")
 
 Only = Mapping[Kind, Sequence[int]]
 """Label Studio's ids of the tasks that have news."""
@@ -80,10 +83,16 @@ def current_book(workspace: str | Path, name: str, *, offline: bool = False) -> 
 
 
 def catch_up_all(workspace: Workspace) -> None:
-    """Copies every dictionary's latest submissions, as far as Label Studio answers."""
-    for name in workspace.names():
-        with suppress(HeadwordError):
-            catch_up(Book(workspace, name))
+    """Copies every dictionary's latest submissions for a backup, and warns of any that it will lack.
+
+    A backup has the local server's own database, so only an existing server can hold more.
+    """
+    for book in (Book(workspace, name) for name in workspace.names()):
+        try:
+            catch_up(book)
+        except HeadwordError as error:
+            if book.store.record.server:
+                log.warning("The backup lacks any work on %s since its last sync. %s", book.name, error)
 
 
 def connect_backend(book: Book) -> None:

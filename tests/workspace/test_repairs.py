@@ -9,6 +9,7 @@ import pytest
 from PIL import Image
 
 from studio.backup import back_up
+from studio.client import Unreachable
 from tests.any_order import picture
 
 
@@ -118,6 +119,16 @@ def test_a_backup_goes_on_when_a_file_is_deleted_meanwhile(team):
 
     with ZipFile(back_up(team.book.workspace, team.folder / "backup.zip", delete_a_scan)) as archive:
         assert "images/book/p2.png" in archive.namelist() and archive.testzip() is None
+
+
+def test_a_backup_says_so_when_the_existing_server_does_not_answer(team, monkeypatch, caplog):
+    def no_answer(*_):
+        raise Unreachable("Label Studio does not answer.")
+
+    team.book.store.move_to("https://labels.example.org", rebuilding=False)
+    monkeypatch.setattr(team.studio, "overview", no_answer)
+    team.run("backup", "--out", team.folder / "monday.zip")
+    assert "lacks any work on book since its last sync. Label Studio does not answer." in caplog.text
 
 
 def test_what_is_submitted_while_a_removal_makes_its_copy_is_in_the_copy(team, monkeypatch):
