@@ -59,6 +59,14 @@ def pull_pages(
     _copy(client, store, kind, summaries(client, store, kind, ids=sorted({*remotes, *others})))
 
 
+def pull_unsubmitted(client: Client, store: Store, kind: Kind, pages: Sequence[str] | None) -> None:
+    """Copies the unsubmitted work on some pages, or with None on all, into their history."""
+    started = [one.id for one in summaries(client, store, kind, started=True)]
+    for task in store.tasks.all(kind, pages=pages, remotes=started):
+        for author, work in _unsubmitted(client, task.remote or 0):
+            store.annotations.add_unsubmitted(task, work, author)
+
+
 def _time_went_back(last: LastPull, latest: datetime | None, now: datetime) -> bool:
     """The server's clock was set back, or its database put back."""
     return (
@@ -148,11 +156,14 @@ def _note_work(client: Client, store: Store, listed: Sequence[tuple[Task, Summar
 
 
 def _started_by(client: Client, remote: int) -> str:
-    """Label Studio gives a draft's author only as text that ends in their id."""
-    authors = (
-        draft["created_username"].rpartition(" ")[2] for draft in client.get(f"/api/tasks/{remote}/drafts")
-    )
-    return ", ".join(dict.fromkeys(client.name_of(int(author)) for author in authors if author.isdecimal()))
+    return ", ".join(dict.fromkeys(author for author, _ in _unsubmitted(client, remote) if author))
+
+
+def _unsubmitted(client: Client, remote: int) -> Iterator[tuple[str, Json]]:
+    """A task's unsubmitted work, with its author. Label Studio gives that only as text that ends in an id."""
+    for work in client.get(f"/api/tasks/{remote}/drafts"):
+        author = work["created_username"].rpartition(" ")[2]
+        yield client.name_of(int(author)) if author.isdecimal() else "", work
 
 
 def _recognised(client: Client, store: Store, kind: Kind, there: dict[int, Summary]) -> dict[int, Task]:

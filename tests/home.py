@@ -42,7 +42,9 @@ class Studio(MemoryStudio):
         if path == "/api/headword/members/":
             return [identity(user) | {"first": user == ADMIN} for user in PEOPLE]
         if path.endswith("/drafts"):
-            return [{"created_username": f"someone, {MERE}"}]
+            return [
+                {"created_username": f"someone, {MERE}", "result": [], "updated_at": "2027-01-01T00:00:00Z"}
+            ]
         return {"token": "0123456789abcdef" * 2} if path == "/api/invite" else super().get(path, **which)
 
 

@@ -69,7 +69,8 @@ def _print_list(versions: list["PageVersion"]) -> None:
         lines = one.lines
         new = [line for line in lines if line not in before.get(one.stage, lines)]
         before[one.stage] = set(lines)
-        state = "counts" if one.counts else {"live": "", "edited": "overwritten"}.get(one.state, one.state)
+        words = {"live": "", "edited": "" if one.how == "unsubmitted" else "overwritten"}
+        state = "counts" if one.counts else words.get(one.state, one.state)
         rows.append(
             (one.number, one.stage, one.saved, one.author, one.how, state, named(new, _CHANGES_SHOWN, "\n"))
         )

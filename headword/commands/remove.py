@@ -20,7 +20,7 @@ def run(
 ) -> None:
     """Remove pages, or a whole dictionary, from the workspace and from Label Studio.
 
-    It asks first, and keeps a copy with all submitted work, which `headword backup --restore` brings back.
+    It asks first, and keeps a copy with all work on them, which `headword backup --restore` brings back.
 
     \b
     Example:

@@ -16,7 +16,7 @@ from ml_backend.workflow import repairs, submissions, sync
 from ml_backend.workflow.book import Book
 from studio import backup, projects
 from studio.client import Client
-from studio.pull import pull
+from studio.pull import pull, pull_unsubmitted
 from studio.store import Store, copying
 from studio.store.tasks import RULES_PAGE
 from studio.strays import is_file_name
@@ -116,6 +116,8 @@ def _require_work_on(book: Book, pages: Collection[str], archive: Path) -> None:
 def _keep_current_copy(book: Book, pages: Sequence[str] | None, gone: Collection[Kind]) -> Path:
     """Makes the copy, and makes it again if someone has submitted one of its pages meanwhile."""
     store = book.store
+    for kind in store.projects.keys() - {*gone, Kind.RULES}:
+        pull_unsubmitted(book.client, store, kind, pages)
     while True:
         copy = _keep_copy(store, pages)
         for kind in store.projects.keys() - gone:

@@ -24,7 +24,7 @@ class State(StrEnum):
     LIVE = "live"
     """It competes with the page's other live versions, of which the one saved last usually counts."""
     EDITED = "edited"
-    """A later version has taken its place."""
+    """A later version has taken its place, or it was never submitted."""
     DELETED = "deleted"
     """Someone deleted it in Label Studio."""
 
@@ -40,6 +40,8 @@ class Provenance(StrEnum):
     """By a replacement across the book."""
     RESTORED = "restored"
     """A copy of an earlier version, which someone chose."""
+    UNSUBMITTED = "unsubmitted"
+    """Work in progress on a page that was then removed. It never counts, but can be brought back."""
 
 
 class Version(NamedTuple):
@@ -182,6 +184,13 @@ class Annotations:
                 task, annotation | {"last_action": old.body.get("last_action")}, saved, Provenance.REPLACED
             )
 
+    def add_unsubmitted(self, task: Task, work: Json, author: str) -> None:
+        """Keeps what Label Studio calls a draft among the page's versions, once."""
+        on_page = self.of_page(task.page, task.kind)
+        if all(one.body["result"] != work["result"] for one in on_page):
+            saved, annotation = _after(on_page, saved_at(work)), {"result": work["result"]}
+            self._insert(task, annotation, saved, Provenance.UNSUBMITTED, author, State.EDITED)
+
     def mirror(
         self,
         task: Task,
@@ -240,13 +249,19 @@ class Annotations:
         self._set(version, state=State.LIVE, delivery=Delivery.UNSENT, remote=None)
 
     def _insert(
-        self, task: Task, annotation: Json, saved: datetime, provenance: Provenance, author: str = ""
+        self,
+        task: Task,
+        annotation: Json,
+        saved: datetime,
+        provenance: Provenance,
+        author: str = "",
+        state: State = State.LIVE,
     ) -> None:
         body = {key: annotation.get(key) for key in _KEPT} | {"updated_at": saved.isoformat()}
         remote, author_id = annotation.get("id"), annotation.get("completed_by")
         self._database.query(
             "INSERT INTO annotations VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            *(self._dictionary, *task.key, State.LIVE),
+            *(self._dictionary, *task.key, state),
             *((Delivery.SENT, remote, _stamp(annotation)) if remote else (Delivery.UNSENT, None, "")),
             *(provenance, author_id, None if author_id and not author else author),
             *(bool(body["was_cancelled"]), body["lead_time"] or 0, json.dumps(body, separators=(",", ":"))),

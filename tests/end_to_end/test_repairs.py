@@ -86,6 +86,19 @@ def test_work_that_label_studio_lost_still_counts_and_is_named(drafted, demo, as
     assert "estuary" in str(drafted.task("transcript", ONE)["annotations"]) and not ask("status")["problems"]
 
 
+def test_unsubmitted_work_on_a_removed_page_comes_back_among_its_versions(drafted, ask, export, headword):
+    task = drafted.task("transcript", ONE)
+    typed = json.loads(json.dumps(drafted.result(task)).replace("river mouth", "estuary"))
+    drafted.client.send("POST", f"/api/tasks/{task['id']}/drafts", {"result": typed})
+
+    assert headword("backup", "--restore", ask("remove", "--pages", "1", "--yes")["copy"]).code == 0
+    [version] = ask("history", ONE)["versions"]
+    assert (version["how"], version["counts"]) == ("unsubmitted", False) and version["author"]
+    assert not drafted.task("transcript", ONE)["total_annotations"] and not ask("status")["problems"]
+    ask("history", ONE, "--restore", 1)
+    assert "estuary" in export()[f"{ONE}.txt"]
+
+
 def test_what_was_removed_comes_back_from_its_copy(drafted, ask, export, headword):
     drafted.correct(ONE, "river mouth", "river's mouth")
     before, project = export(), drafted.project("transcript")

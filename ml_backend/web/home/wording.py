@@ -29,6 +29,7 @@ PROVENANCES = {
     Provenance.ACCEPTED: N_("Accepted unread"),
     Provenance.REPLACED: N_("Changed by a replacement"),
     Provenance.RESTORED: N_("Brought back"),
+    Provenance.UNSUBMITTED: N_("Never submitted"),
 }
 TABLES = {
     "headwords": N_("Headwords"),
