@@ -139,6 +139,7 @@ def measure(book: Book, scratch: Path) -> None:
         "replace, preview": lambda: replacing.preview(store, rule),
         "backup": lambda: backup.back_up(book.workspace, scratch / "backup.zip"),
         "export": lambda: exporting.export(book, scratch / "out"),
+        "export, with a deposit": lambda: exporting.export(book, scratch / "more", formats=["deposit"]),
     }
     for name, query in queries.items():
         started = time.process_time()

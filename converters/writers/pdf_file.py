@@ -11,8 +11,9 @@ from PIL import Image
 
 from converters.public.image_metadata import png_chunks
 
-_PNG_COLOURS = {0: 1, 2: 3}
-"""The channels of the PNG colour types that PDF reads as they are: grey and RGB."""
+_PNG_COLOURS = {0: 1, 2: 3, 3: 1}
+"""The channels of the PNG colour types that PDF reads as they are: grey, RGB and a palette."""
+_PNG_PALETTE = 3
 
 
 class PdfFile:
@@ -54,9 +55,10 @@ class PdfFile:
                 return self.stream(number, image.convert("RGB").tobytes(), head + _colour(3, 8))
             channels = _PNG_COLOURS[colour_type]
             layout = f"/Predictor 15/Colors {channels}/BitsPerComponent {depth}/Columns {image.width}"
-            entries = f"{head}{_colour(channels, depth)}/Filter/FlateDecode/DecodeParms<<{layout}>>"
-            pixels = b"".join(chunk[8:-4] for kind, chunk in png_chunks(file) if kind == b"IDAT")
-            return self.stream(number, pixels, entries)
+            is_indexed = colour_type == _PNG_PALETTE
+            colour = _indexed(_png_data(file, b"PLTE"), depth) if is_indexed else _colour(channels, depth)
+            entries = f"{head}{colour}/Filter/FlateDecode/DecodeParms<<{layout}>>"
+            return self.stream(number, _png_data(file, b"IDAT"), entries)
 
     def end(self, catalog: int, info: int) -> bytes:
         size = len(self._offsets) + 1
@@ -82,3 +84,13 @@ def text_string(text: str) -> str:
 
 def _colour(channels: int, depth: int) -> str:
     return f"/ColorSpace/Device{'Gray' if channels == 1 else 'RGB'}/BitsPerComponent {depth}"
+
+
+def _indexed(palette: bytes, depth: int) -> str:
+    return (
+        f"/ColorSpace[/Indexed/DeviceRGB {len(palette) // 3 - 1}<{palette.hex()}>]/BitsPerComponent {depth}"
+    )
+
+
+def _png_data(file: bytes, wanted: bytes) -> bytes:
+    return b"".join(chunk[8:-4] for kind, chunk in png_chunks(file) if kind == wanted)
