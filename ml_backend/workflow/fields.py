@@ -10,11 +10,14 @@ from ml_backend.labelling import Labeller
 from ml_backend.workflow import rules
 from ml_backend.workflow.book import Book, Latest
 from ml_backend.workflow.drafts import offer, step_for, takes_answer
-from ml_backend.workflow.geometry import located
+from ml_backend.workflow.geometry import latest_located, located
 from ml_backend.workflow.planner import Action, Retry
 from ml_backend.workflow.stage import MOST_EXAMPLES, Asked, Redrafter, Stage
 from ml_backend.workflow.submissions import transcript_alone
 from studio.store.tasks import Task, Work
+
+_MOST_SCANS_LOOKED_AT = 8
+"""For the lines of imported pages, each time that the labeller learns. An annotator may be waiting for it."""
 
 
 class _Trained(NamedTuple):
@@ -118,7 +121,8 @@ class Fields(Stage):
 
         def build() -> _Trained:
             settings, in_force = book.settings, rules.current(self._store).rules.in_force()
-            corrected = [located(book, page) for page in pages.latest_corrected(Kind.FIELDS, MOST_EXAMPLES)]
+            latest = pages.latest_corrected(Kind.FIELDS, MOST_EXAMPLES)
+            corrected = latest_located(book, latest, _MOST_SCANS_LOOKED_AT)
             scans = pages.introduction_scans() if settings.intro_with_fields else ()
             return _Trained(rules_digest, digest, Labeller(settings, book.caller, in_force, corrected, scans))
 

@@ -1,5 +1,6 @@
 """Gives a workspace's pages the geometry of their printed lines."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 
 from dictionary.errors import HeadwordError
@@ -28,3 +29,10 @@ def located(book: Book, page: Page) -> Page:
         book.store.pages.set_found_print(found)
         return with_geometry(page, [found])
     return page
+
+
+def latest_located(book: Book, pages: Iterable[Page], most: int) -> list[Page]:
+    """The pages with what geometry is known. Lines are found on the last `most` of those that have none."""
+    known = [page if page.geometry else with_known_geometry(book.store, page) for page in pages]
+    due = [page.id for page in known if not page.geometry][-most:]
+    return [located(book, page) if page.id in due else page for page in known]
