@@ -37,7 +37,7 @@ def run_all(items: Iterable[T], work: Callable[[T], R], concurrency: int) -> Gen
         while pool.running:
             result, error = pool.take()
             first_error = first_error or error
-            if not pool.stopping.is_set():
+            if not (first_error or pool.stopping.is_set()):
                 pool.start(islice(waiting, 1))
             if error is None:
                 yield result

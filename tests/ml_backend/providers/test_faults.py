@@ -43,7 +43,7 @@ def test_passing_faults_are_tried_again(server, caller, database, spec):
 
 @every_wire
 def test_a_timeout_is_tried_again(server, caller, database, monkeypatch, spec):
-    monkeypatch.setenv("HEADWORD_TIMEOUT", "0.3")
+    monkeypatch.setenv("HEADWORD_TIMEOUT", "1")
     tried_again = threading.Event()
 
     def answer(seen):

@@ -1,6 +1,7 @@
 import itertools
 import threading
 import time
+from contextlib import nullcontext, suppress
 
 import pytest
 
@@ -28,7 +29,8 @@ def test_a_halt_ends_waits_but_keeps_work_that_was_in_flight():
     def work(item):
         if item == "halts":
             raise Halt("No credit.")
-        pause(60) if item == "waits" else time.sleep(0.1)
+        with suppress(Halt) if item == "in flight" else nullcontext():
+            pause(60)
         return item
 
     done = []
