@@ -39,8 +39,9 @@ def _line(line: Element, fonts: dict[str, str]) -> Block:
 
 
 def _hyphen(hyp: Element, word: str) -> str:
-    """The hyphen that ends a line, unless the tool has also left it in the word."""
-    written = hyp.get("CONTENT", "").replace("\xad", "") or "-"
+    """The hyphen that ends a line, unless the tool has also left it in the word. A number is its code."""
+    written = hyp.get("CONTENT", "").replace("\xad", "")
+    written = "-" if not written or written.isdigit() else written
     return "" if word.endswith((written, *HYPHENS)) else written
 
 

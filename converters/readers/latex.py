@@ -19,6 +19,12 @@ _ACCENTS = {
     '"': "\u0308", "mathring": "\u030a", "r": "\u030a", "H": "\u030b", "check": "\u030c", "v": "\u030c",
     "d": "\u0323", "c": "\u0327", "k": "\u0328", "b": "\u0331", "underline": "\u0332", "vec": "\u20d7",
 }  # fmt: skip
+_MARKS = {
+    "underset": {".": "\u0323", "..": "\u0324", "°": "\u0325", "-": "\u0331", "~": "\u0330"},
+    "overset": {".": "\u0307", "..": "\u0308", "°": "\u030a", "-": "\u0304", "~": "\u0303"},
+}  # fmt: skip
+_MARKS["stackrel"] = _MARKS["overset"]
+"""Commands that set a sign under or over a letter, with the diacritic for each sign."""
 # Where pylatexenc has no symbol, or a mathematical one that a dictionary does not mean.
 _SYMBOLS = {
     "prime": "′", "circ": "°", "sim": "~", "cdots": "…", "ast": "*", "bullet": "•", "mid": "|", "|": "‖",
@@ -51,6 +57,7 @@ _SHIFTS = {"^": "<super>", "textsuperscript": "<super>", "_": "<sub>", "textsubs
 _ARGUMENTS = {
     **dict.fromkeys((*_ACCENTS, *_MATH_COMMANDS, "textsuperscript", "textsubscript"), "{"),
     **dict.fromkeys((*_TEXT_COMMANDS, *_UNPRINTED, "operatorname"), "*[{"),
+    **dict.fromkeys(_MARKS, "{{"),
     "multicolumn": "{{{",
     "multirow": "[{{{",
 }
@@ -130,6 +137,12 @@ def _command(node: Any, formula: bool) -> str:
     if name in _ACCENTS:
         letters = _argument(node, formula).replace(_GAP, "").replace("ı", "i").replace("ȷ", "j").strip()
         return _each_letter(letters, lambda one: one + _ACCENTS[name]) or " " + _ACCENTS[name]
+    if name in _MARKS and node.nodeargd:
+        sign = re.sub("[·⋅•]", ".", _node(node.nodeargd.argnlist[0], formula).replace(_GAP, ""))
+        letters = _argument(node, formula).replace(_GAP, "")
+        if mark := _MARKS[name].get(sign):
+            return _each_letter(letters, lambda one: one + mark)
+        return f"\\{name}{{{sign}}}{{{letters}}}"
     if name in ("textsuperscript", "textsubscript"):
         return _each_letter(_argument(node, formula=False).strip(), lambda one: shifted(one, _SHIFTS[name]))
     return _symbol(name) + (node.macro_post_space and (_GAP if formula else " " * (name not in _SYMBOLS)))

@@ -55,7 +55,9 @@ def test_mdf_past_a_limit_is_refused(monkeypatch, limit, text):
         mdf.parse(text, "a.mdf")
 
 
-@pytest.mark.parametrize(("word", "hyphen"), [("gar-", "-"), ("gar", "-"), ("gar-", "¬"), ("gar", "\xad")])
+@pytest.mark.parametrize(
+    ("word", "hyphen"), [("gar-", "-"), ("gar", "-"), ("gar-", "¬"), ("gar", "\xad"), ("gar", "173")]
+)
 def test_an_alto_line_ends_in_one_hyphen(lines, word, hyphen):
     line = f'<TextLine><String CONTENT="{word}"/><HYP CONTENT="{hyphen}"/></TextLine>'
     assert lines("p.xml", f"<alto><Page>{line}</Page></alto>") == ["gar-"]
@@ -145,3 +147,17 @@ def test_minerus_paragraphs_stay_on_their_pages(lines, tmp_path):
     lines("b_middle.json", json.dumps(middle))
     read = read_pages(tmp_path / "b_content_list.json")
     assert [page.transcript.lines for page in read] == [("kāla n.",), ("dog",)]
+
+
+@pytest.mark.parametrize(
+    ("formula", "expected"),
+    [
+        (r"\underset { . } { \mathrm { t } }", "ṭ"),
+        (r"\underset{\cdot}{\bar{r}}", "ṝ"),
+        (r"\underset{\sim}{e}", "ḛ"),
+        (r"\stackrel{\circ}{u}", "ů"),
+        (r"\underset{x}{t}", r"\underset{x}{t}"),
+    ],
+)
+def test_a_sign_set_under_or_over_a_letter_is_its_diacritic(lines, formula, expected):
+    assert lines("a.md", f"ka${formula}$a") == [f"ka{expected}a"]
