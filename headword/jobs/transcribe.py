@@ -47,6 +47,8 @@ def transcribe(
     folder = TranscriptFolder(Path(out))
     for page in (*chosen, *(page for page, _ in corrected)):
         folder.check_scan(page)
+    every = open_source(Path(source), None, prefix, check=False) if pages else chosen
+    folder.check_numbering(every, chosen, prefix, is_numbered=first_number is not None)
     result = Transcribed(out=folder.path, left_out=left_out(Path(source)))
     with metered_store(result, database, dictionary) as store:
         caller = Caller(store, dictionary, settings)

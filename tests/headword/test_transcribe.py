@@ -299,3 +299,17 @@ def test_a_voters_draft_does_not_hide_the_main_models_failure(run, server, out):
 def test_files_that_are_no_scans_are_named(run, scans):
     (scans / "p5.heic").write_bytes(b"")
     assert "Not read, since they are no PDF or image: p5.heic." in run("--pages", "1").err
+
+
+def test_later_pages_keep_to_the_numbers_of_the_first(run, out):
+    assert run("--pages", "1-2", "--first-number", "40").code == 0
+    for options, reason in [
+        (("--pages", "3"), "page 1 of this source as page-0040"),
+        (("--pages", "2-3", "--first-number", "7"), "already, as page-0041"),
+        ((), "already, as page-0040"),
+    ]:
+        refused = run(*options)
+        assert refused.code == 2 and reason in refused.err
+    assert run("--pages", "3", "--first-number", "42").code == 0
+    assert run("--pages", "4", "--prefix", "plates").code == 0
+    assert [page.id for page in read_folder(out)] == ["page-0040", "page-0041", "page-0042", "plates-p4"]

@@ -1,6 +1,8 @@
 """A page folder as the store of Stage 1: its drafts, and the raw readings behind them."""
 
 import json
+from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
@@ -72,6 +74,45 @@ class TranscriptFolder(TargetFolder):
                 "delete that page's files first."
             )
 
+    def check_numbering(
+        self,
+        every: Sequence[SourcePage],
+        chosen: Sequence[SourcePage],
+        prefix: str | None,
+        *,
+        is_numbered: bool,
+    ) -> None:
+        """Refuses a scan that is here under another id, and pages that would fall out of order.
+
+        `every` is the whole source. `is_numbered` says that `--first-number` was given.
+        """
+        lead = f"{(prefix or 'page').removesuffix('-')}-"
+        ids = {(page.file.path, page.index): page.id for page in chosen}
+        for position, page_id in self._positions(every, set(ids.values())).items():
+            page = every[position]
+            if (new := ids.get((page.file.path, page.index))) is not None:
+                raise HeadwordError(
+                    f"The scan that would be {new} is in {self.path} already, as {page_id}. "
+                    "Give --first-number and --prefix as before, or another --out."
+                )
+            if not is_numbered and page_id.startswith(lead) and page.id != page_id:
+                raise HeadwordError(
+                    f"{self.path} has page {position + 1} of this source as {page_id}, so {chosen[0].id} "
+                    "would fall out of order. Give the first chosen page's number with --first-number."
+                )
+
+    def _positions(self, every: Sequence[SourcePage], without: set[str]) -> dict[int, str]:
+        """The folder's pages by their scan's place in the source, but for blank ones, which may be alike."""
+        others = ((page_id, self._stored(page_id)) for page_id in self._found.keys() - without)
+        ids = {
+            stored.fingerprint: page_id
+            for page_id, stored in others
+            if stored.fingerprint and any(reading.transcript.body for reading in stored.readings)
+        }
+        fingerprints = list(map(_fingerprint, every)) if ids else []
+        counts = Counter(fingerprints)
+        return {at: ids[one] for at, one in enumerate(fingerprints) if one in ids and counts[one] == 1}
+
     def picture(self, page: SourcePage) -> str:
         """The image file that shows a page as it was read. Empty for a page of a PDF or of a larger TIFF."""
         own = [page.file.path] if _is_picture(page) else []
@@ -123,3 +164,11 @@ class TranscriptFolder(TargetFolder):
 
 def _is_picture(page: SourcePage) -> bool:
     return page.file.count == 1 and page.file.path.suffix.lower() != ".pdf"
+
+
+def _fingerprint(page: SourcePage) -> str:
+    """Empty for a damaged page, which need not be among the chosen ones."""
+    try:
+        return page.fingerprint()
+    except HeadwordError:
+        return ""
