@@ -226,3 +226,9 @@ def test_asking_again_never_replaces_a_draft_with_a_failure(label, server, out):
     assert records(out) == records(SAMPLE / "gold")
     server.answer = answer
     assert label("--model", "gemini", "--again", "--retry-failed")["calls"] == 1
+
+
+def test_new_drafts_of_a_page_with_a_restricted_entry_are_named(headword, folder, tmp_path):
+    (folder / "page-0002.mdf").write_text("\\lx hāṭi\n\\st restricted\n", encoding="utf-8")
+    done = headword("label", folder, "--out", tmp_path / "out")
+    assert "page-0002: restricted entries are not marked in the new draft" in done.err

@@ -38,6 +38,8 @@ class Labelled(StageResult):
     """Sent to the model as text alone."""
     orphaned: list[str] = field(default_factory=list)
     """Pages whose first fields are in no entry, because the page before is missing."""
+    unrestricted: list[str] = field(default_factory=list)
+    """Pages with an entry that is restricted in the input, which their new drafts do not say."""
     proposed: Path | None = None
     """The rules with what the corrections suggest, if they suggest anything."""
 
@@ -61,6 +63,7 @@ class Labelling:
         """Decide which pages to ask for, and which to draft from an earlier answer."""
         models = [str(model) for model in self._models]
         options = Options((models[0],), retry, again, redraft_other_models=False)
+        restricted = {page.id for page in pages if any(entry.restricted for entry in page.entries or ())}
         for page in map(flags.cleared, pages):
             if not page.transcript.lines and not page.no_text:
                 self._book.setdefault(page.id, page)
@@ -71,6 +74,8 @@ class Labelling:
                 self.result.add_left_alone(page.id, state, step)
                 continue
             self._folder.check_name(page)
+            if page.id in restricted:
+                self.result.unrestricted.append(page.id)
             if step.action is Action.ASK:
                 self.to_ask[page.id] = state, step
             else:  # A page that is left failed is written too, as its transcript may have changed.
