@@ -9,7 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from converters import mdf
-from converters.page_folder.files import PageFiles, listing, page_files, split_name, whole_books
+from converters.page_folder.files import (
+    PageFiles,
+    converted_books,
+    listing,
+    page_files,
+    split_name,
+    whole_books,
+)
 from converters.page_folder.page_json import is_page_data
 from converters.page_folder.reading import Reading, read_page
 from converters.readers import column_tsv, layout_json, markdown
@@ -51,6 +58,8 @@ def read_source(path: Path, *, encoding: str = "utf-8", drafts: bool = False) ->
     readings = [one for file in tools for one in _read_file(file, encoding, drafts)]
     if not readings and any(file.suffix.lower() in SCAN_SUFFIXES for file in listing(path)):
         raise HeadwordError(f"{path} holds only scans. Read them first: headword transcribe {path} --out DIR")
+    if not readings and (lexicons := [one for one in listing(path) if one.suffix.lower() in MDF_SUFFIXES]):
+        raise HeadwordError(f"{path} is not a page folder. Name its MDF files, such as {lexicons[0]}.")
     if not readings:
         raise HeadwordError(f"{path} holds no pages. Headword reads {READABLE}.")
     return sorted(readings, key=lambda reading: natural_key(reading.page.id))
@@ -68,7 +77,10 @@ def tool_files(folder: Path, pages: dict[str, PageFiles]) -> list[Path]:
 
 
 def passed_over(folder: Path) -> list[Path]:
-    """The files of a folder that could hold text of the book, but that `read_source` does not read."""
+    """The files of a folder that could hold text of the book, but that `read_source` does not read.
+
+    A whole-book file only repeats the pages, so it counts once somebody has edited it.
+    """
     pages = page_files(folder)
     if tools := tool_files(folder, pages):
         ids = {_tool_name(file)[0] for file in tools}
@@ -76,12 +88,13 @@ def passed_over(folder: Path) -> list[Path]:
     else:
         read = {file for found in pages.values() for file in (found.txt, found.mdf, found.json, found.tsv)}
         unread = [path for path in listing(folder) if path not in read]
-    books = whole_books(folder)
+    books, record = whole_books(folder), converted_books(folder)
     return [
         path
         for path in unread
         if path.name.lower().endswith((".txt", ".tsv", *MDF_SUFFIXES, *_TOOL_ENDINGS))
-        and not (path.stem in books or _TOOL_EXTRAS.fullmatch(path.name) or path.is_dir())
+        and not (_TOOL_EXTRAS.fullmatch(path.name) or path.is_dir())
+        and (path.stem not in books or record.is_edited(path))
     ]
 
 

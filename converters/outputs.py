@@ -32,6 +32,8 @@ class Withheld:
     """Pages whose scan may show a restricted entry at a place that is not known."""
     lines: list[str] = field(default_factory=list)
     """Pages with lines that have no known place on a scan, which ALTO and PAGE need."""
+    pages: list[str] = field(default_factory=list)
+    """Those that were given no scan, and so are not in the PDF."""
 
 
 @dataclass(frozen=True)
@@ -139,7 +141,10 @@ def _outputs(
     withheld = Withheld()
     if publication:
         lines = publication.pages_lacking_boxes if any(not one.suffix for one in places) else []
-        withheld = Withheld(publication.withheld_entries, list(publication.withheld_scans), lines)
+        scans = list(publication.withheld_scans)
+        in_pdf = publication.pages if FORMATS["pdf"] in places else []
+        pages = [page.id for page in in_pdf if not page.image and page.id not in scans]
+        withheld = Withheld(publication.withheld_entries, scans, lines, pages)
     return Outputs(
         {book.folder / name: content for name, content in files.items()},
         list(map(str, places.values())),

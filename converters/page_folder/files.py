@@ -18,6 +18,7 @@ MAX_NAME_BYTES = 200
 
 _TEXT_KINDS = ("txt", "mdf", "json", "tsv")
 _BOOK_SUFFIXES = (".lift", ".jsonl")
+_PAGES_COMPARED = 20
 _NEVER_A_PAGE = re.compile(
     r"(readme|licen[cs]e|copying|alphabet|guidelines)(\.\D*)?|.*\.source", re.IGNORECASE
 )
@@ -79,8 +80,27 @@ def converted_books(folder: Path) -> Record:
 
 def whole_books(folder: Path) -> set[str]:
     """The names, without suffix, of the whole-book files that Headword wrote beside a folder's pages."""
-    exported = (path for path in listing(folder) if path.suffix in _BOOK_SUFFIXES)
+    paths = listing(folder)
+    exported = (path for path in paths if path.suffix in _BOOK_SUFFIXES and not _is_of_a_page(path, paths))
     return {path.stem for path in (*exported, *converted_books(folder).files()) if path.parent == folder}
+
+
+def _is_of_a_page(export: Path, paths: list[Path]) -> bool:
+    """Whether a LIFT or JSONL file was made of one page, whose text then repeats none of the other pages."""
+    texts = [path for path in map(export.with_suffix, (".mdf", ".txt")) if path in paths]
+    for text in texts:
+        own = _telling_lines(text)
+        others = [path for path in paths if path.suffix == text.suffix and path != text and _holds_text(path)]
+        for lines in map(_telling_lines, others[:: len(others) // _PAGES_COMPARED + 1]):
+            if 2 * len(lines & own) > len(lines) and len(lines) <= len(own):
+                return False
+    return bool(texts)
+
+
+def _telling_lines(path: Path) -> set[bytes]:
+    """Those that differ from page to page. In MDF they are the headwords."""
+    start = b"\\lx " if path.suffix == ".mdf" else b""
+    return {line for line in _lines(path) if line.strip() and line.startswith(start)}
 
 
 def listing(folder: Path) -> list[Path]:

@@ -51,6 +51,10 @@ class Record:
     def is_ours(self, path: Path) -> bool:
         return self.writer(path) == self._command
 
+    def is_edited(self, path: Path) -> bool:
+        """Whether a command wrote the file, and it has changed since."""
+        return self._name(path) in self._versions and self.writer(path) is None
+
     def files(self) -> list[Path]:
         """Those that this command wrote and that are still there, edited or not."""
         names = (

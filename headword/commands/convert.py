@@ -89,9 +89,8 @@ def run(
         print_json(asdict(result))
     else:
         _print(result)
-    if out.name.lower().endswith((".lift", ".tei.xml")) and not any(
-        one.tag for one in settings.languages.values()
-    ):
+    vernacular = settings.languages.get("vernacular")
+    if out.name.lower().endswith((".lift", ".tei.xml")) and not (vernacular and vernacular.tag):
         say("The headwords have the placeholder language tag qaa. Give theirs with --language NAME:TAG.")
     raise Exit(1 if result.failed else 0)
 
@@ -125,6 +124,7 @@ def print_withheld(withheld: "Withheld") -> None:
     for label, pages in (
         ("Not published, since a restricted entry may be anywhere on the scan", withheld.scans),
         ("With lines that have no known place on a scan, and are not in ALTO or PAGE", withheld.lines),
+        ("With no scan, and so not in the PDF", withheld.pages),
     ):
         if pages:
             print(f"{label}: {', '.join(map(excerpt, pages))}")

@@ -148,3 +148,42 @@ def test_a_copy_of_a_page_is_no_page_and_is_named(tmp_path, headword, copy, suff
         printed = headword(*command).out
         assert f"{copy.format('page-0001')}.mdf" in printed
         assert "extra.sfm" in printed
+
+
+@pytest.mark.parametrize("suffix", [".lift", ".jsonl"])
+def test_a_page_that_was_converted_alone_is_still_a_page(tmp_path, suffix):
+    gold = shutil.copytree(GOLD, tmp_path / "gold")
+    convert(gold / "page-0003.mdf", gold / f"page-0003{suffix}")
+    assert list(page_files(gold)) == PAGES
+
+    for letter in "abc":
+        (tmp_path / f"{letter}.mdf").write_text(f"\\lx {letter}\n\\ps n\n\\ge thing\n", encoding="utf-8")
+    convert(tmp_path / "a.mdf", tmp_path / f"a{suffix}")
+    assert list(page_files(tmp_path)) == ["a", "b", "c"]
+
+
+def test_a_whole_book_is_known_by_its_lift_file_without_the_record(tmp_path):
+    convert(GOLD, tmp_path / "page-1884", formats=["lift"])
+    copy = shutil.copytree(
+        tmp_path / "page-1884", tmp_path / "copy", ignore=shutil.ignore_patterns(".*", "*.json")
+    )
+    assert list(page_files(copy)) == PAGES
+
+
+def test_an_edit_of_the_whole_book_is_named_as_not_read(tmp_path):
+    convert(GOLD, tmp_path / "out")
+    assert convert(tmp_path / "out", tmp_path / "a.lift").passed_over == []
+    book = tmp_path / "out" / "out.mdf"
+    book.write_text(text(book) + "\\st restricted\n", encoding="utf-8")
+    assert convert(tmp_path / "out", tmp_path / "a.lift").passed_over == [str(book)]
+
+
+def test_a_folder_of_toolbox_files_is_told_to_name_them(tmp_path):
+    (tmp_path / "a.sfm").write_text("\\lx a\n", encoding="utf-8")
+    with pytest.raises(HeadwordError, match=r"Name its MDF files, such as .*a\.sfm"):
+        convert(tmp_path, tmp_path / "out" / "a.lift")
+
+
+def test_the_placeholder_tag_is_named_when_only_the_glosses_have_a_tag(tmp_path, headword):
+    done = headword("convert", GOLD, "--out", tmp_path / "a.lift", "--language", "national=French:fr")
+    assert "placeholder language tag" in done.err
