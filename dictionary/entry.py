@@ -16,6 +16,8 @@ class Field(NamedTuple):
 RESTRICTED_STATUS = Field("st", "restricted")
 """The field that keeps an entry out of public files. Any `\\st` that holds this word does."""
 _RESTRICTED = re.compile(rf"\b{RESTRICTED_STATUS.value}\b", re.IGNORECASE)
+_HIDDEN_STATUS = re.compile(rf"\\st\s[^\\]{{0,200}}{_RESTRICTED.pattern}", re.IGNORECASE)
+"""The field inside another's value, as it is read when its line is indented."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,4 +53,9 @@ class Entry:
 
     @property
     def restricted(self) -> bool:
-        return any(code == "st" and _RESTRICTED.search(value) for code, value, _ in self.fields)
+        return any(
+            _RESTRICTED.search(value)
+            if code.lower() == "st"
+            else "\\" in value and _HIDDEN_STATUS.search(value)
+            for code, value, _ in self.fields
+        )

@@ -59,3 +59,20 @@ class Geometry:
             [*((index, 0, line) for index, line in self.unpaired), *paired], key=lambda one: one[:2]
         )
         return [(index if is_paired else None, line) for index, is_paired, line in both]
+
+    def share_on(self, other: "Geometry") -> float:
+        """The share of the lines that start and end where lines of `other` do, at any resolution."""
+        across, down = self.width / other.width, self.height / other.height
+        theirs = [
+            (line.left * across, line.right * across, (line.top + line.bottom) / 2 * down)
+            for _, line in other.printed()
+        ]
+
+        def is_there(line: PrintedLine) -> bool:
+            reach = (line.bottom - line.top) / 2
+            level = [(left, right) for left, right, middle in theirs if line.top <= middle <= line.bottom]
+            starts = any(abs(left - line.left) <= reach for left, _ in level)
+            return starts and any(abs(right - line.right) <= reach for _, right in level)
+
+        own = [is_there(line) for _, line in self.printed()]
+        return sum(own) / len(own) if own else 1.0

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from dictionary import page_ids
 from dictionary.book import entry_id
-from dictionary.page import Page
+from dictionary.page import Page, Span
 from dictionary.page_entries import groups
 from dictionary.restriction import restricted_groups
 from dictionary.settings import Order
@@ -23,6 +23,7 @@ class Passage:
     """Those lines, and the unlabelled ones after them."""
     marked: bool
     """A person marked it as restricted."""
+    fields: Sequence[Span]
 
 
 def passages(pages: Sequence[Page], order: Order) -> dict[str, list[Passage]]:
@@ -55,4 +56,5 @@ def _on_page(page: Page, order: Order, open_entry: str) -> Iterator[Passage]:
             lines=range(starts[index], end),
             reach=range(starts[index] if index else top, max(end, following)),
             marked=index in marked,
+            fields=group.fields,
         )

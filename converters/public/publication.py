@@ -10,6 +10,7 @@ from pathlib import Path
 
 from converters.book import Book
 from converters.entry_ids import with_ids
+from converters.public.moved_fields import moved_into_restricted
 from converters.public.passages import Passage, passages
 from converters.public.regions import Box, Columns
 from dictionary import page_ids
@@ -66,13 +67,14 @@ def publish(book: Book) -> Publication:
     entries = [entry for page in pages for entry in page.entries or ()]
     restricted = {entry.id for entry in entries if entry.restricted}
     restricted |= {one.entry for on_page in found.values() for one in on_page if one.marked}
-    unplaced = set(_pages_with_unplaced_text(known, found, restricted))
+    covered = restricted | set(moved_into_restricted(known, found))
+    unplaced = set(_pages_with_unplaced_text(known, found, covered))
     public: list[Page] = []
     covers: dict[str, Sequence[Box]] = {}
     prints: dict[str, list[tuple[str, Box]]] = defaultdict(list)
     for page in pages:
         on_page = found.get(page.id, [])
-        hidden = {line for one in on_page if one.entry in restricted for line in one.reach}
+        hidden = {line for one in on_page if one.entry in covered for line in one.reach}
         if page.id in unplaced:
             hidden = set(range(len(page.transcript.lines)))
         columns = Columns(page.transcript, page.geometry) if page.geometry and page.image else None

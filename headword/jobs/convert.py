@@ -25,7 +25,10 @@ from dictionary.settings import Settings
 from ml_backend.workflow.scan_geometry import with_scan_geometry, with_scans
 
 # Suffixes that are surely meant as a format, and so do not name a folder.
-_NOT_WRITTEN = (".json", ".xml", ".tsv", ".xlsx", ".docx", ".md", ".htm", ".tei", ".lex", ".zip")
+_NOT_WRITTEN = (
+    *(".json", ".xml", ".tsv", ".md", ".htm", ".tei", ".lex", ".zip"),
+    *(".xlsx", ".xls", ".ods", ".docx", ".doc", ".odt", ".rtf", ".epub"),
+)
 
 
 @dataclass(frozen=True)
@@ -80,6 +83,8 @@ def convert(
         raise HeadwordError(f"--format is for a folder, but {out} is one file. Name a folder.")
     wanted = [file_format] if file_format else outputs.formats_named(["mdf", "txt", *formats])
     _check_target(paths, out, to_file=bool(file_format))
+    if scans and FORMATS["pdf"] in wanted:
+        _check_not_scans(Path(scans), out)
     if not scans and (pages or first_number is not None):
         raise HeadwordError("--pages and --first-number choose from --scans, which is not given.")
     with in_bulk(), TemporaryDirectory() as rendered:
@@ -114,6 +119,13 @@ def _check_target(paths: list[Path], out: Path, *, to_file: bool) -> None:
         for path in (path for path in paths if path.is_file() and path.absolute().parent.samefile(out)):
             if path.suffix.lower() != ".json" or page_files(out).keys() & {path.stem}:
                 raise HeadwordError(f"{out} holds the input, which is never overwritten. Name another --out.")
+
+
+def _check_not_scans(scans: Path, out: Path) -> None:
+    """The searchable PDF must not take the place of the PDF that it is made of."""
+    pdf = out / f"{out.resolve().name}.pdf" if out.is_dir() else out
+    if pdf.is_file() and scans.exists() and (scans.samefile(pdf) or scans.samefile(pdf.parent)):
+        raise HeadwordError(f"{pdf} is part of the scans, which are never overwritten. Name another --out.")
 
 
 def _check_content(source: Source, paths: list[Path], file: Format | None) -> None:

@@ -12,10 +12,17 @@ from dictionary.errors import HeadwordError
 from dictionary.page import Page
 from dictionary.page_ids import pair_ids
 from dictionary.progress import Progress
+from dictionary.scan import Scan
 from dictionary.settings import Settings
 
 if TYPE_CHECKING:
     from converters.scans import SourcePage
+
+_SCANS_CHECKED = 8
+"""Finding a scan's lines is slow, so only so many are compared with their pages, spread over the book."""
+_FEWEST_LINES = 10
+_SAME_SCAN = 0.7
+"""The share of a page's lines that must lie on the print of a scan."""
 
 
 def with_scans(
@@ -29,13 +36,32 @@ def with_scans(
             f"No scan has a page's number: the scans start with {scans[0].id}, and the pages with "
             f"{pages[0].id}. Give --pages and --first-number as you did to transcribe them."
         )
+    placed = [
+        page
+        for page in pages
+        if page.id in pairs and page.geometry and len(page.geometry.printed()) >= _FEWEST_LINES
+    ]
+    checked = {page.id: page for page in (*placed[:: len(placed) // _SCANS_CHECKED + 1], *placed[-1:])}
     images = {}
     for done, (page, scan_id) in enumerate(pairs.items(), 1):
         scan = by_id[scan_id].load()
+        if page in checked and not _shows(scan, checked[page]):
+            raise HeadwordError(
+                f"{page} was read from another scan than the one that it would get from "
+                f"{by_id[scan_id].file.path}. Give the source, --pages and --first-number as you did to "
+                "transcribe it."
+            )
         write_file(image := folder / (file_stem(page) + scan.suffix), scan.data)
         images[page] = str(image)
         progress("Reading the scans", done, len(pairs))
     return [replace(page, image=images.get(page.id, page.image)) for page in pages]
+
+
+def _shows(scan: Scan, page: Page) -> bool:
+    """On any other scan, the boxes of a page's lines would crop and cover the wrong print."""
+    from ml_backend.ocr.line_boxes import find_print
+
+    return page.geometry is None or page.geometry.share_on(find_print(scan, Settings())) >= _SAME_SCAN
 
 
 def with_scan_geometry(

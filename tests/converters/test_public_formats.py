@@ -310,3 +310,62 @@ def test_the_facts_stay_with_a_book_that_is_converted_again(book, tmp_path):
         assert [word in text for word in ("Ask the council", "1902", "1901")] == [True, True, False]
     convert(book / "book.mdf", tmp_path / "a.mdf", Settings(about={"year": 1902}))
     assert text_of(tmp_path / "a.mdf") == text_of(book / "book.mdf").replace("1901", "1902")
+
+
+@pytest.mark.parametrize("status", ["\\ST restricted", "  \\st restricted", "\t\\st draft, Restricted"])
+def test_a_mistyped_status_field_still_restricts(tmp_path, status):
+    (tmp_path / "a.mdf").write_text(
+        f"\\lx tabu\n\\ge rite\n{status}\n\\lx noa\n\\ue restricted\n", encoding="utf-8"
+    )
+    assert convert(tmp_path / "a.mdf", tmp_path / "a.html").withheld.entries == 1
+    assert "tabu" not in text_of(tmp_path / "a.html")
+
+
+@pytest.mark.parametrize(
+    ("out", "scans"), [("book/book.pdf", "book/book.pdf"), ("book", "book/book.pdf"), ("book", "book")]
+)
+def test_the_searchable_pdf_never_replaces_the_scans(tmp_path, out, scans):
+    (tmp_path / "book").mkdir()
+    Image.new("L", (200, 200), 255).save(pdf := tmp_path / "book" / "book.pdf")
+    before, formats = pdf.read_bytes(), ["pdf"] if out == "book" else []
+    with pytest.raises(HeadwordError, match="part of the scans"):
+        convert(
+            sample.FOLDER / "gold", tmp_path / out, formats=formats, scans=tmp_path / scans, overwrite=True
+        )
+    assert pdf.read_bytes() == before
+
+
+def test_scans_that_a_page_was_not_read_from_are_refused(tmp_path):
+    scans = sample.FOLDER / "pages"
+    convert(sample.FOLDER / "gold" / "page-0002.txt", tmp_path / "placed", formats=["alto"], scans=scans)
+    with pytest.raises(HeadwordError, match="page-0002 was read from another scan"):
+        convert(tmp_path / "placed", tmp_path / "a.pdf", scans=scans, first_number=2)
+
+    with Image.open(scans / "page-0002.png") as scan:
+        scan.convert("L").resize((scan.width * 2 // 3, scan.height * 2 // 3)).save(tmp_path / "page-0002.jpg")
+    assert convert(tmp_path / "placed", tmp_path / "a.pdf", scans=tmp_path / "page-0002.jpg").files == [
+        "a.pdf"
+    ]
+
+
+def test_pages_that_the_pdf_lacks_are_named(tmp_path):
+    result = convert(sample.FOLDER / "gold", tmp_path / "a.pdf", scans=sample.FOLDER / "pages", pages="3")
+    assert result.withheld.pages == ["page-0001", "page-0002"]
+
+
+@pytest.mark.parametrize(
+    "records",
+    [
+        "\\lx ŋulu\n\\ge to swim far away\n\\st restricted\n\\se zumbu\n\\ge sacred rite of initiation\n",
+        "\\lx ŋulu\n\\st restricted\n\\ge to swim far away\n\\nt sacred rite of initiation\n\\lx zumbu\n",
+    ],
+    ids=["two entries are merged", "a field is moved"],
+)
+def test_print_that_an_edit_gave_to_a_restricted_entry_is_covered(tmp_path, records):
+    folder = page_folder(tmp_path / "in")
+    (folder / "p1.mdf").write_text("\\lx abá\n\\ge dog & hound\n" + records, encoding="utf-8")
+    convert(folder, pdf := tmp_path / "out" / "a.pdf")
+    assert not re.search("swim|sacred|initiation", public := text_of(pdf))
+    assert "hound" in public and "canoe" in public
+    seen = set().union(*map(shades, images_in(pdf.parent)))
+    assert seen == {shade("p1", 1), shade("p2", 2), shade("p2", 3)}
