@@ -75,7 +75,7 @@ def export(
     pages = [page for page in joined(book, list(stored_pages(book, drafts=drafts))) if _has_content(page)]
     placed = with_scan_geometry(pages, wanted, settings, progress, partial(located, book))
     written = {page.id for page in pages}
-    left_out = {page: state for page, state in states.items() if page not in written}
+    left_out: dict[str, str] = {page: state for page, state in states.items() if page not in written}
     labelled = [found for page in left_out if (found := submitted_labels(book.store, page))]
     whole = WholeBook(placed, settings, name, folder, left_out=labelled)
     made = outputs.in_folder(whole, wanted, hide_scans=True)
