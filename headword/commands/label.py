@@ -106,7 +106,6 @@ def _say_remarks(result: "Labelled") -> None:
         {
             "labelled from the transcript alone, with no scan (see --images).": result.without_scan,
             "the first fields continue a missing page, so are in the .json but in no entry.": result.orphaned,
-            "restricted entries are not marked in the new draft. Mark them again.": result.unrestricted,
             "labelled by another model and kept (--again labels anew).": result.other_model,
         }
     )

@@ -228,7 +228,24 @@ def test_asking_again_never_replaces_a_draft_with_a_failure(label, server, out):
     assert label("--model", "gemini", "--again", "--retry-failed")["calls"] == 1
 
 
-def test_new_drafts_of_a_page_with_a_restricted_entry_are_named(headword, folder, tmp_path):
-    (folder / "page-0002.mdf").write_text("\\lx hāṭi\n\\st restricted\n", encoding="utf-8")
-    done = headword("label", folder, "--out", tmp_path / "out")
-    assert "page-0002: restricted entries are not marked in the new draft" in done.err
+@pytest.mark.parametrize("model", ["local", "gemini"])
+def test_an_entry_stays_restricted_when_its_page_is_labelled_anew(
+    headword, label, server, folder, out, model
+):
+    def restricted(folder):
+        return [entry.headword for page in read_folder(folder) for entry in page.entries if entry.restricted]
+
+    shutil.copy(SAMPLE / "gold" / "page-0002.mdf", folder)
+    edit(folder / "page-0002.mdf", "\\lx heŋu\n", "\\lx heŋu\n\\st restricted\n")
+    for _ in range(2):
+        label("--model", model)
+        assert restricted(out) == ["heŋu"]
+    assert headword("label", out, "--out", out.with_name("again")).code == 0
+    assert restricted(out.with_name("again")) == ["heŋu"]
+
+
+def test_a_restricted_entry_that_is_not_found_restricts_its_whole_page(label, folder, out):
+    (folder / "page-0002.mdf").write_text("\\lx zzz\n\\st restricted\n", encoding="utf-8")
+    label()
+    restricted = [{entry.restricted for entry in page.entries} for page in read_folder(out)]
+    assert restricted == [{False, True}, {True}, {False}]  # The first page's last entry runs on.

@@ -8,8 +8,9 @@ from pathlib import Path
 from converters.text_files import write_file
 from dictionary import book, page_ids
 from dictionary.outcomes import FailureKind, NoteKind
-from dictionary.page import Page
+from dictionary.page import Page, Span
 from dictionary.placing import place_entries
+from dictionary.placing.restricted import restriction_marks
 from dictionary.progress import Progress
 from dictionary.rules import ParseRules
 from dictionary.scan import Scan
@@ -38,8 +39,6 @@ class Labelled(StageResult):
     """Sent to the model as text alone."""
     orphaned: list[str] = field(default_factory=list)
     """Pages whose first fields are in no entry, because the page before is missing."""
-    unrestricted: list[str] = field(default_factory=list)
-    """Pages with an entry that is restricted in the input, which their new drafts do not say."""
     proposed: Path | None = None
     """The rules with what the corrections suggest, if they suggest anything."""
 
@@ -58,12 +57,13 @@ class Labelling:
         self._book = dict(self._earlier)
         """Every page of the folder, as this run has it so far."""
         self._to_write: set[str] = set()
+        self._restrictions: dict[str, tuple[Span, ...]] = {}
 
     def plan(self, pages: Sequence[Page], retry: Retry, *, again: bool) -> None:
         """Decide which pages to ask for, and which to draft from an earlier answer."""
         models = [str(model) for model in self._models]
         options = Options((models[0],), retry, again, redraft_other_models=False)
-        restricted = {page.id for page in pages if any(entry.restricted for entry in page.entries or ())}
+        self._restrictions = {page.id: restriction_marks(page) for page in pages}
         for page in map(flags.cleared, pages):
             if not page.transcript.lines and not page.no_text:
                 self._book.setdefault(page.id, page)
@@ -74,8 +74,6 @@ class Labelling:
                 self.result.add_left_alone(page.id, state, step)
                 continue
             self._folder.check_name(page)
-            if page.id in restricted:
-                self.result.unrestricted.append(page.id)
             if step.action is Action.ASK:
                 self.to_ask[page.id] = state, step
             else:  # A page that is left failed is written too, as its transcript may have changed.
@@ -152,7 +150,12 @@ class Labelling:
             return
         self._book[page.id] = page
         if write:
-            self._folder.write(inheriting(page, self._earlier.get(page.id, page)))
+            self._folder.write(self._finished(page))
+
+    def _finished(self, draft: Page) -> Page:
+        """A draft with the span ids of the one that it replaces, and the restrictions of the input."""
+        draft = inheriting(draft, self._earlier.get(draft.id, draft))
+        return replace(draft, spans=draft.spans and (*draft.spans, *self._restrictions[draft.id]))
 
     def _give_up(self, page_id: str) -> None:
         """Leave a page as it was before this run."""
@@ -169,7 +172,7 @@ class Labelling:
                 takes_overflow = before and before.overflow and page.stage2 and page.stage2.reply
                 if page_id not in self.to_ask or takes_overflow:
                     page = labeller.redraft(page, before)
-                pages[page_id] = inheriting(page, self._earlier.get(page_id, page))
+                pages[page_id] = self._finished(page)
         return list(pages.values())
 
     def _write(self, pages: Sequence[Page], rules: ParseRules) -> None:
