@@ -89,6 +89,11 @@ class MemoryStudio:
                 self.by_id[int(task)] |= {"data": body["data"], "updated_at": self.clock.isoformat()}
             case "DELETE", "tasks", task:
                 del self.by_id[int(task)]
+            case "DELETE", "annotations", wanted:
+                for task in self.by_id.values():
+                    for one in [one for one in task["annotations"] if one["id"] == int(wanted)]:
+                        task["annotations"].remove(one)
+                        task["updated_at"] = self.clock.isoformat()
             case "POST", "tasks", task, "annotations":
                 return self.annotate(self.by_id[int(task)], body)
             case "POST" | "PATCH", "predictions", *_:

@@ -11,9 +11,12 @@ from ml_backend.workflow import sync
 from ml_backend.workflow.book import Book
 from ml_backend.workflow.submissions import transcript_alone
 from ml_backend.workflow.transcripts import Transcripts
+from studio.pull import pull_pages
 from studio.store import Store
-from studio.store.annotations import Provenance
-from studio.store.tasks import DraftKind, Task, Work
+from studio.store.annotations import Provenance, State, Version
+from studio.store.tasks import Delivery, DraftKind, Task, Work
+
+_STAGES = (Kind.TRANSCRIPT, Kind.FIELDS)
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,13 @@ class Accepted:
     accepted: list[str] = field(default_factory=list)
     left: list[str] = field(default_factory=list)
     """The pages that have no draft, or that someone has worked on."""
+
+
+@dataclass(frozen=True)
+class Undone:
+    undone: list[str] = field(default_factory=list)
+    left: list[str] = field(default_factory=list)
+    """The pages that are not accepted, or that someone has worked on since."""
 
 
 def sound_pages(store: Store) -> list[str]:
@@ -51,6 +61,33 @@ def accept_draft(store: Store, page: str, author: str) -> bool:
         annotation = {"result": transcript.encode(transcript_alone(draft)), "last_action": ACCEPTED}
         store.submit(task, annotation, Provenance.ACCEPTED, author)
         return True
+
+
+def undo(book: Book, pages: Sequence[str], progress: Progress = silent) -> Undone:
+    """Sends accepted pages back to be corrected. What was accepted stays in their history."""
+    store, result = book.store, Undone()
+    with sync.caught_up(book):
+        for done, page in enumerate(pages, 1):
+            for kind in _STAGES:  # people go on working while a long list is undone
+                pull_pages(book.client, store, kind, [page])
+            acceptances = _acceptances(store, page)
+            for version in acceptances:
+                if version.delivery is Delivery.SENT and store.task_of(version).remote:
+                    book.client.delete(f"/api/annotations/{version.remote}/")
+                store.withdraw(version)
+            (result.undone if acceptances else result.left).append(page)
+            progress("Undoing", done, len(pages))
+    sync.sync(book)
+    return result
+
+
+def _acceptances(store: Store, page: str) -> list[Version]:
+    """A page's submissions, if all of them are accepted drafts and no later work stands on them."""
+    live = [one for one in store.annotations.of_page(page) if one.state is State.LIVE and not one.skipped]
+    transcripts, labellings = (store.tasks.of(kind, page) for kind in _STAGES)
+    is_built_on = len(transcripts) > 1 or any(task.work is Work.STARTED for task in labellings)
+    is_read = any(one.body["last_action"] != ACCEPTED or one.body["lead_time"] for one in live)
+    return [] if is_built_on or is_read else live
 
 
 def _is_unread_draft(task: Task) -> bool:

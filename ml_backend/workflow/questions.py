@@ -28,12 +28,21 @@ def ask(
     if line is not None and not 1 <= line <= len(lines):
         raise HeadwordError(f"{page} has no line {line}. It has {len(lines)}.")
     quote = markup.plain(lines[line - 1]) if line else ""
-    return _get(store, store.questions.add(page, stage, _checked(text), author, line, quote))
+    asked = stage, _checked(text), author, line
+    with store.transaction():
+        for one in store.questions.all(page):  # a double click sends it twice
+            if one.closed_by is None and (one.stage, one.text, one.author, one.line) == asked:
+                return one
+        return _get(store, store.questions.add(page, *asked, quote))
 
 
 def answer(store: Store, number: int, text: str, author: str) -> Question:
     """Adds an answer. The question stays open until someone closes it."""
-    store.questions.answer(_get(store, number).id, _checked(text), author)
+    text = _checked(text)
+    with store.transaction():
+        last = [(one.text, one.author) for one in _get(store, number).answers[-1:]]
+        if (text, author) not in last:  # a double click sends it twice
+            store.questions.answer(number, text, author)
     return _get(store, number)
 
 
@@ -50,22 +59,25 @@ def reopen(store: Store, number: int) -> Question:
 def take_notes(store: Store, page: str) -> None:
     """Makes each note that came with a submission or a skip a question, once.
 
-    Where its author has added to an earlier note, only the addition is new.
+    Where someone has added to an earlier note, only the addition is new. Whoever updates a page submits its
+    note again, so a colleague's very words are new only if they are about another line.
     """
     for version in store.annotations.of_page(page):
         if version.state is not State.LIVE or version.provenance is not Provenance.SUBMITTED:
             continue
         with suppress(*MALFORMED):
             for text in map(printable, comments_of(version.body["result"])):
+                line, quote = _place_of_note(store, version)
                 known = [
                     one.text
                     for one in store.questions.all(page)
-                    if (one.stage, one.author) == (version.kind, version.author)
+                    if one.stage is version.kind
+                    and (one.author == version.author or one.text != text or line in (None, one.line))
                 ]
                 for earlier in known:
                     text = f"{text}\n".removeprefix(f"{earlier}\n").strip()
                 if text and text not in known:
-                    store.questions.add_from(version, text, *_place_of_note(store, version))
+                    store.questions.add_from(version, text, line, quote)
 
 
 def _place_of_note(store: Store, version: Version) -> tuple[int | None, str]:

@@ -122,6 +122,13 @@ class Store:
                 self.tasks.set_work(self.task_of(version), Work.SUBMITTED)
             self.pages.mark_changed(version.page)
 
+    def withdraw(self, version: Version) -> None:
+        """Takes back a submission that Label Studio does not have. Unlike a deleted one, it is not missed."""
+        with self.transaction():
+            self.annotations.mark_withdrawn(version)
+            self.tasks.set_work(self.task_of(version), Work.NONE)
+            self.pages.mark_changed(version.page)
+
     def task_of(self, version: Version) -> Task:
         return self.tasks.of(version.kind, version.page)[version.round - 1]
 

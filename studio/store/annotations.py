@@ -24,7 +24,7 @@ class State(StrEnum):
     LIVE = "live"
     """It competes with the page's other live versions, of which the one saved last usually counts."""
     EDITED = "edited"
-    """A later version has taken its place, or it was never submitted."""
+    """A later version has taken its place, or it was withdrawn or never submitted."""
     DELETED = "deleted"
     """Someone deleted it in Label Studio."""
 
@@ -247,6 +247,9 @@ class Annotations:
     def mark_unsent(self, version: Version) -> None:
         """Makes it count, if it was deleted, and has the next push send it."""
         self._set(version, state=State.LIVE, delivery=Delivery.UNSENT, remote=None)
+
+    def mark_withdrawn(self, version: Version) -> None:
+        self._set(version, state=State.EDITED)
 
     def _insert(
         self,

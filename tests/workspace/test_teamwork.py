@@ -81,6 +81,22 @@ def test_accepted_pages_are_exported_but_teach_nothing_and_are_not_gold(team, he
     assert [page.id for page in team.book.store.pages.latest_corrected(Kind.TRANSCRIPT, 10)] == ["p1"]
 
 
+def test_accepting_is_undone_except_where_someone_has_worked_since(team):
+    team.run("accept", "--pages", "1-3")
+    team.run("sync")
+    team.update("p2", "read by now")
+    team.task("p3", Kind.FIELDS).update(draft_exists=True, started_by=1)
+    assert accepting.undo(team.book, ["p1", "p2", "p3"]) == accepting.Undone(["p1"], ["p2", "p3"])
+    status = team.ask("status")
+    assert status["pages"]["p1"] == "transcript to correct" and status["problems"] == []
+    assert team.task("p1")["annotations"] == [] and line_of("p1") not in team.export()
+    assert team.task("p1", Kind.FIELDS)["data"]["state"] == "replaced"
+
+    team.submit("p1", "corrected after all")
+    team.run("sync")
+    assert team.draft("p1", Kind.FIELDS).transcript.text == "corrected after all"
+
+
 def test_only_a_pdfs_own_text_is_accepted_unasked(team):
     with pymupdf.open() as document:
         document.new_page(width=400, height=200).insert_text(
@@ -112,14 +128,22 @@ def test_a_note_has_its_line_and_only_an_addition_is_new(team):
     team.submit("p1", "aba n. rain\n<b>abo</b> n. net", note="Long vowel?", line=2)
     team.run("status")
     team.submit("p1", note="Long vowel?\nAnd the tone?", line=7)
-    team.submit("p1", note="Long vowel?", user=2)
+    team.submit("p1", note="Long vowel?", line=1, user=2)
     assert [
         (one["text"], one["line"], one["quote"], one["author"]) for one in team.ask("questions")["questions"]
     ] == [
         ("Long vowel?", 2, "abo n. net", "Ana"),
         ("And the tone?", None, "", "Ana"),
-        ("Long vowel?", None, "", "Ben"),
+        ("Long vowel?", 1, line_of("p1"), "Ben"),
     ]
+
+
+def test_a_note_stays_its_authors_when_a_colleague_updates_the_page(team):
+    for user, note in ((1, "Long vowel?"), (2, "Long vowel?"), (2, "Long vowel?\nI think so")):
+        team.submit("p1", note=note, line=1, user=user)
+        team.run("status")
+    listed = [(one["author"], one["text"]) for one in team.ask("questions")["questions"]]
+    assert listed == [("Ana", "Long vowel?"), ("Ben", "I think so")]
 
 
 @pytest.mark.parametrize(

@@ -68,8 +68,14 @@ def progress() -> Any:
 
 @view(BOOK + "/next", everyone=True)
 def go_on() -> Any:
-    """Opens the queue of her stage, which hands out page after page, or a page that the queue would not."""
-    row = next_task(book(), g.visitor.id, g.visitor.name)
+    """Opens the queue of her stage, which hands out page after page, or a page that the queue would not.
+
+    `empty` names a stage whose queue she has just found empty: others have its pages open.
+    """
+    empty = request.args.get("empty")
+    rows = page_rows(book()) if empty else []
+    held = {row.page for row in rows if row.stage == empty and row.state in _QUEUED}
+    row = next_task(book(), g.visitor.id, g.visitor.name, held)
     if row is None:
         return render("nothing_to_do.html", rules=rules.current(book().store), rules_link=_rules_link())
     is_in_queue = not row.started_by and row.state in _QUEUED
@@ -91,10 +97,16 @@ def pages() -> Any:
 @view(BOOK + "/accept")
 def choose_accepted() -> Any:
     """The sound pages or, once some are typed, which of those would be accepted."""
-    chosen = set(chosen_pages() if "pages" in request.args else accepting.sound_pages(book().store))
-    rows = [row for row in page_rows(book()) if row.page in chosen]
+    is_typed, every = "pages" in request.args, page_rows(book())
+    chosen = set(chosen_pages() if is_typed else accepting.sound_pages(book().store))
+    rows = [row for row in every if row.page in chosen]
     unread = [row.page for row in rows if row.state is PageState.DRAFTED and not row.started_by]
-    return render("accept.html", unread=unread, left=[row for row in rows if row.page not in unread])
+    return render(
+        "accept.html",
+        unread=unread,
+        accepted=[row.page for row in (rows if is_typed else every) if row.accepted],
+        left=[row for row in rows if row.page not in unread and not row.accepted],
+    )
 
 
 @view(BOOK + "/accept", "POST")
@@ -106,6 +118,14 @@ def accept() -> Any:
         link("progress"),
         lambda job: accepting.accept(one, chosen, author, job.progress),
         "accepted",
+    )
+
+
+@view(BOOK + "/accept/undo", "POST")
+def undo_accepting() -> Any:
+    one, chosen = book(), chosen_pages()
+    return start(
+        _("Undo"), link("progress"), lambda job: accepting.undo(one, chosen, job.progress), "unaccepted"
     )
 
 

@@ -67,6 +67,6 @@ FORMATS = {
 STEPS = (
     *(N_("Adding pages"), N_("Drafting transcripts"), N_("Drafting fields"), N_("Replacing")),
     *(N_("Sending transcript tasks"), N_("Sending fields tasks"), N_("Sending annotations")),
-    *(N_("Writing the book"), N_("Writing pages"), N_("Copying files")),
+    *(N_("Writing the book"), N_("Writing pages"), N_("Copying files"), N_("Undoing")),
 )
 """The long steps that the workflow reports, listed here so that they are translated."""
