@@ -52,7 +52,8 @@ class PageWork:
         prediction = self.task.predictions.order_by("id").last()
         newest = self._submissions.filter(task=self.task).last() or prediction
         started = draft.created_at if draft else newest.updated_at if newest else self.task.created_at
-        base = submission if submission and submission.updated_at <= started else prediction
+        earlier = self._submissions.filter(task=self.task, updated_at__lte=started)
+        base = earlier.order_by("ground_truth", "updated_at").last() or prediction
         # Label Studio moves a draft's work into the record of a skip.
         skip = None if submission else self.task.annotations.filter(completed_by=self._user).last()
         return self.status(started) | {
@@ -93,6 +94,11 @@ class PageWork:
             return None
         started = self._submissions.last().updated_at.isoformat()
         return {"task": best.task_id, "result": best.result, "started": started}
+
+    def is_built_on(self, submission: Any) -> bool:
+        """Whether someone else has unsubmitted work that started from it."""
+        drafts = self.task.drafts.exclude(user=self._user)
+        return bool(drafts.filter(created_at=submission.updated_at).exists())
 
     def hold(self, *, leaving: bool = False) -> None:
         """Keeps Label All Tasks from giving the page to others: for minutes, or for a day if she has

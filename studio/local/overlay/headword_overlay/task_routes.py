@@ -124,10 +124,11 @@ def _annotate(request: Any, work: PageWork, write: Json) -> Any:
     """Through Label Studio's own API, which keeps its counts and calls the webhook.
 
     Someone else's submission stays beside the new one, unless it is starred and so would go on counting.
+    So does her own, while a colleague's work starts from it: combining the two will need it.
     """
     fields = {"result": write["result"], "lead_time": float(write["seconds"])}
     old = None if write.get("skip") else work.submission
-    if old and (old.ground_truth or old.completed_by_id == request.user.id):
+    if old and (old.ground_truth or (old.completed_by_id == request.user.id and not work.is_built_on(old))):
         method, path = "PATCH", f"/api/annotations/{old.id}/"
         fields["lead_time"] += old.lead_time or 0
     else:
