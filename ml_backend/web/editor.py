@@ -14,9 +14,11 @@ from pydantic import BaseModel, ValidationError
 
 from converters.label_studio_export import MALFORMED
 from dictionary import catalogue
+from dictionary.catalogue import N_
 from dictionary.errors import HeadwordError
 from dictionary.markers import MARKERS
 from dictionary.page import Flag, Page
+from dictionary.settings import Order, Settings
 from label_configs import palette
 from label_configs.codec import fields, fixed_text, transcript
 from label_configs.codec.boxes import annotators_notes
@@ -32,6 +34,7 @@ from studio.store.tasks import DraftKind, Purpose, Task
 _PAGES_COUNTED = 10
 """Labels are ordered by how often the latest corrected pages use them."""
 _MOST_PAGE_CHARACTERS = 200_000
+_BY_ROWS = N_("Each row of the table starts a new line, with a space between its cells.")
 
 
 class _Body(BaseModel):
@@ -97,6 +100,9 @@ def _wording(asked: _Request) -> Json:
         "languages": catalogue.own_names(),
         "messages": catalogue.messages(code),
         "palette": palette.keys(book.settings.alphabet, book.store.record.typed_letters),
+        "guidelines": _guidelines(book.settings, asked.kind, code),
+        "dictionary": book.name,
+        "kind": asked.kind,
         "names": {},
         "used": [],
         "listed": [],
@@ -106,11 +112,20 @@ def _wording(asked: _Request) -> Json:
     pages, settings = book.store.pages.latest_corrected(Kind.FIELDS, _PAGES_COUNTED), book.settings
     counts = Counter(span.marker for page in pages for span in page.spans or () if span.is_field)
     current = rules.current(book.store)
+    # The first rules list every common marker, whether or not the book has it.
+    common = {marker for marker, row in MARKERS.items() if row.common}
+    listed = [rule.marker for rule in current.rules.markers if rule.marker not in common]
     return reply | {
         "names": {marker: name_of(marker, settings, code) for marker in MARKERS},
         "used": [marker for marker, _ in counts.most_common()],
-        "listed": [rule.marker for rule in current.rules.markers] if current.submitted else [],
+        "listed": listed if current.submitted else [],
     }
+
+
+def _guidelines(settings: Settings, kind: Kind, code: str) -> list[str]:
+    by_rows = kind is Kind.TRANSCRIPT and settings.order is Order.ROWS
+    lines = [catalogue.translations(code).gettext(_BY_ROWS)] if by_rows else []
+    return [*lines, *filter(str.strip, settings.guidelines.splitlines())]
 
 
 def _draft(asked: _Request) -> Json:

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { textOf } from "../src/model/content";
 import { merge } from "../src/model/merge";
+import { withRestrictionToggled } from "../src/model/spans";
 import { isSameWork } from "../src/saving/fingerprint";
 import { onWords } from "../src/saving/submitting";
 import { boxes, chance, fields, labels, PIECES, place, transcript } from "./pages";
@@ -71,4 +72,28 @@ test("a disagreement lies on words, even where she added only an ending or delet
     assert.match(work.text.slice(place.from, place.to), /^\S.*\S$/s);
     assert.equal((work.text.slice(0, place.from) + place.theirs + work.text.slice(place.to)).trim(), theirs);
   }
+});
+
+test("their deletion of more than I deleted is a disagreement", () => {
+  const { work, conflicts } = merge(transcript(["a x y b"]), transcript(["a y b"]), transcript(["a b"]));
+  assert.deepEqual([boxes(work)[1], conflicts.length], ["a y b", 1]);
+});
+
+test("no disagreement about a label lifts their restriction, or drops their other labels under it", () => {
+  const page = (...more: string[]) => fields("aba n. water", "lx:aba", ...more);
+  const theirs = page("ps:n.", "de:water");
+  const restricted = { ...theirs, ...withRestrictionToggled(theirs, 0) };
+  for (const [label, disagreements] of [
+    ["nt:water", 1],
+    ["de:water", 0],
+  ] as const) {
+    const { work, conflicts } = merge(page("ge:water"), page(label), restricted);
+    assert.deepEqual(labels(work), ["lx:aba", "restricted:aba n. water", "ps:n.", label]);
+    assert.equal(conflicts.length, disagreements);
+  }
+});
+
+test("a label that I changed and they removed is a disagreement", () => {
+  const { work, conflicts } = merge(fields("a b", "ge:b"), fields("a b", "nt:b"), fields("a b"));
+  assert.deepEqual([labels(work), conflicts.map((one) => textOf(work, one))], [["nt:b"], ["b"]]);
 });

@@ -9,7 +9,7 @@ import { labelled } from "../src/model/spans";
 import { isSameWork } from "../src/saving/fingerprint";
 import { keepHeadword, selectBody, toggleStyle } from "../src/text/commands";
 import { flagging, flags, openFlags } from "../src/text/flags";
-import { contentField, createState, rememberCopy, replacement } from "../src/text/state";
+import { contentField, createState, expectPaste, rememberCopy, replacement } from "../src/text/state";
 import { followed, restyling, suggestionOf, suggestions } from "../src/text/suggestions";
 import { boxes, chance, fields, fieldsTask, labels, PIECES, place, TRANSCRIPT, transcript } from "./pages";
 
@@ -77,6 +77,18 @@ test("typed tags become styles, other angle brackets stay, and a pasted copy kee
   rememberCopy(copying.state);
   copying.select(caretAt(4)).do({ changes: { from: 4, insert: "a b" }, userEvent: "input.paste" });
   assert.equal(body(copying), "<b>a</b> b<b>a</b> b");
+});
+
+test("another program's styles go on its plain text, unless the letters differ or none has a style", () => {
+  const pasted = (styled: string, insert: string) => {
+    expectPaste(transcript([styled]));
+    const page = typist("<i>x</i>").do({ changes: { from: 1, to: 2, insert }, userEvent: "input.paste" });
+    expectPaste(undefined);
+    return body(page);
+  };
+  assert.equal(pasted("<b>𒀭a  b</b>c <i>d</i>", "𒀭a b\nc d"), "<b>𒀭a b</b>\nc <i>d</i>");
+  assert.equal(pasted("<b>a</b> b", "1. a b"), "<i>1. a b</i>");
+  assert.equal(pasted("a b", "a b"), "<i>a b</i>");
 });
 
 test("no deletion joins the header, the footer or two columns", () => {

@@ -99,3 +99,28 @@ def test_letters_typed_while_the_page_loads_reach_its_first_line(annotator, desk
     annotator.wait_for_editor()
     annotator.type("e")
     assert annotator.lines()[:2] == ["Guide 1", "<b>abcdeaba</b> <i>n.</i> water; rain"]
+
+
+def test_a_paste_keeps_its_styles_and_a_deleted_task_is_named(annotator, desk, shelve):
+    shelve(text_page())
+    task = annotator.show(desk, "transcript", "p1")
+    annotator.select("grinding stone")
+    # As Google Docs and Word write it. This dictionary keeps no underlining.
+    html = """<style>p { margin: 0 }</style><b style="font-weight:normal"><p>
+        <span style="font-weight:700">mill
+        stone</span> <u>or</u> <i style='mso-bidi-font-style:normal'>quern</i><o:p></o:p></p></b>"""
+    annotator.page.locator(".cm-content").evaluate(
+        """(text, [plain, html]) => {
+          const clipboardData = new DataTransfer();
+          clipboardData.setData("text/plain", plain);
+          clipboardData.setData("text/html", html);
+          text.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
+        }""",
+        ["mill stone or quern", html],
+    )
+    assert annotator.lines()[-1].endswith("<b>mill stone</b> or <i>quern</i>")
+    annotator.wait_until("saved")
+
+    desk.client.delete(f"/api/tasks/{task['id']}/")
+    annotator.press("Control+Enter")
+    expect(annotator.notice("submit")).to_contain_text("has been deleted")

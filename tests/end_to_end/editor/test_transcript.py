@@ -155,6 +155,8 @@ def test_each_annotator_chooses_a_language_and_a_link_names_a_line(annotator, co
     colleague.page.get_by_label("Language").select_option("fr")
     expect(colleague.page.locator("button[name=bold]")).to_have_text("Gras")
     assert colleague.lines()[1].startswith("<b>xaba")
+    colleague.page.get_by_role("button", name="Instructions").click()
+    expect(colleague.page.locator(".hw-editor dialog")).to_contain_text("Corriger le texte")
 
     annotator.page.goto(
         f"{annotator.url}/projects/{desk.project('transcript')}/data?task={task['id']}&line=4"

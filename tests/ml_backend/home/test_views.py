@@ -10,14 +10,17 @@ from babel.messages import pofile
 from PIL import Image
 
 from dictionary import catalogue
+from dictionary.settings import Order
 from label_configs import messages
+from label_configs.codec import rules
 from label_configs.kinds import Kind
 from ml_backend.web.home import wording
 from ml_backend.workflow import accepting, sync
 from ml_backend.workflow.states import PageState
 from studio.store.annotations import Provenance
-from studio.store.tasks import Work
+from studio.store.tasks import RULES_PAGE, Work
 from tests.home import MERE, TOMAS, text_of
+from tests.memory_studio import PROJECTS
 
 NAME = "Oŋāri"
 BOOK = f"/headword/dictionaries/{NAME}"
@@ -48,6 +51,46 @@ def test_accepted_pages_are_not_counted_as_corrected(drafted):
     stage = drafted.book(NAME).store.pages.corrected("page-0002").stage1
     assert stage.accepted and not stage.corrected
     assert "Name the pages" in text_of(drafted.post(f"{BOOK}/accept", {"pages": " "}, status=400))
+
+
+def test_accepting_is_undone_for_the_pages_that_are_named(drafted):
+    drafted.post(f"{BOOK}/accept", {"pages": "1-3"})
+    report = drafted.press(drafted.see(f"{BOOK}/accept?pages=2-3"), "Undo")
+    assert "Transcript to correctpage-0002, page-0003" in text_of(report)
+    assert "Accepted unread: page-0001 " in text_of(drafted.see(f"{BOOK}/accept"))
+
+
+def test_she_is_not_sent_back_to_a_queue_that_she_found_empty(drafted):
+    drafted.submit(NAME, "page-0001")
+    for query, kind in (("", Kind.TRANSCRIPT), ("?empty=transcript", Kind.FIELDS)):
+        address = drafted.ask("GET", f"{BOOK}/next{query}", MERE).headers["Location"]
+        assert address == f"/projects/{PROJECTS[kind]}/data?labeling=1"
+
+
+def test_a_double_click_asks_and_answers_once(drafted):
+    for path, form in (("questions", {"page": "1", "text": "Why?"}), ("questions/1", {"text": "Because"})):
+        for _ in "12":
+            drafted.post(f"{BOOK}/{path}", form, MERE)
+    [question] = drafted.book(NAME).store.questions.all()
+    assert len(question.answers) == 1
+
+
+def test_the_editor_gets_the_guidelines_and_no_common_label_that_the_book_lacks(drafted):
+    book = drafted.book(NAME)
+    changes = {"guidelines": "Keep ×.\n\nAsk.", "order": Order.ROWS}
+    drafted.workspace.save_settings(NAME, book.settings.model_copy(update=changes))
+    text = "markers: [{marker: lx}, {marker: sy}, {marker: bw}]"
+    book.store.submit(
+        book.store.tasks.newest(Kind.RULES, RULES_PAGE), {"result": rules.encode(text)}, Provenance.IMPORTED
+    )
+
+    def ask(kind):
+        path = f"/headword/projects/{PROJECTS[kind]}/wording"
+        return drafted.ask("POST", path, more={"Accept-Language": "fr"}, json={}).json
+
+    assert ask(Kind.FIELDS)["listed"] == ["bw"]
+    rows, *own = ask(Kind.TRANSCRIPT)["guidelines"]
+    assert rows.startswith("Chaque rangée") and own == ["Keep ×.", "Ask."]
 
 
 def test_slow_work_survives_a_reload_and_a_second_click(drafted, monkeypatch):

@@ -15,6 +15,7 @@ import {
   newline,
   overlap,
   plain,
+  RESTRICTED,
   slice,
   textOf,
 } from "./content";
@@ -89,9 +90,8 @@ function mergeText(base: Content, mine: Content, theirs: Content, start: number)
     const rivals = own.filter((other) => collide(other, hunk));
     if (rivals.length) {
       const place = { from: toMine.mapPos(hunk.from, -1), to: toMine.mapPos(hunk.to, 1) };
-      const agreed = rivals.some(
-        ({ insert }) => insert.text === hunk.insert.text && insert.styles === hunk.insert.styles,
-      );
+      const isTheirs = ({ text, styles }: Content) => text === hunk.insert.text && styles === hunk.insert.styles;
+      const agreed = rivals.some(({ from, to, insert }) => from <= hunk.from && hunk.to <= to && isTheirs(insert));
       const words = textOf(mine, place) === hunk.insert.text ? {} : { theirs: hunk.insert.text };
       if (!agreed) conflicts.push({ from: place.from + shift, to: place.to + shift, ...words });
       continue;
@@ -114,22 +114,31 @@ function without(spans: readonly Span[], others: readonly Span[]): Span[] {
   return spans.filter((span) => !keys.has(keyOf(span)));
 }
 
-/** Their changes to spans that overlap one another are taken together or not at all. */
+/**
+ * Their changes to spans that overlap one another are taken together or not at all. A restriction lies over a
+ * whole entry, and stands apart: no disagreement about a label may lift it.
+ */
 function mergeSpans(base: readonly Span[], mine: readonly Span[], theirs: readonly Span[], start: number) {
   const own = [...without(mine, base), ...without(base, mine)];
   const [added, removed] = [without(theirs, base), without(base, theirs)];
   const rivals = (a: Span, b: Span) => overlap(a, b) && (isField(a) ? isField(b) : a.marker === b.marker);
   const conflicts: Conflict[] = [];
   let spans = mine;
-  for (const group of overlapping([...added, ...removed])) {
+  const changes = (restricts: boolean) =>
+    overlapping([...added, ...removed].filter(({ marker }) => (marker === RESTRICTED) === restricts));
+  for (const group of [...changes(false), ...changes(true)]) {
     const come = without(
       group.filter((span) => added.includes(span)),
       mine,
     );
     const go = group.filter((span) => removed.includes(span));
     if (group.some((span) => span.from < start)) continue;
-    if (group.some((span) => own.some((other) => rivals(span, other)))) {
-      conflicts.push(...come.filter(isField).map(({ from, to }) => ({ from, to })));
+    const there = (side: readonly Span[], others: readonly Span[]) =>
+      without(side, others).filter((span) => group.some((other) => rivals(span, other)));
+    const differing = [...there(mine, theirs), ...there(theirs, mine)];
+    if (differing.some((span) => own.some((other) => rivals(span, other)))) {
+      const places = come.some(isField) ? come : there(mine, theirs);
+      conflicts.push(...places.filter(isField).map(({ from, to }) => ({ from, to })));
       continue;
     }
     const stay = without(spans, go);

@@ -11,6 +11,19 @@ export function styleForInsertion({ text, styles }: Content, { from, to }: Range
   return styles[source ?? (text[from - 1] === "\n" ? -1 : from - 1)] ?? PLAIN;
 }
 
+/**
+ * The styles of `source`, laid on a text that has the same letters, however it is spaced. A space has those of
+ * both its neighbours. Nothing if the letters differ, or if none of them has a style.
+ */
+export function stylesOf(source: Content, text: string): string | undefined {
+  const letters = Array.from(source.text.matchAll(/\S/g), ({ index }) => bitsOf(source.styles[index]));
+  if (source.text.replace(/\s/g, "") !== text.replace(/\s/g, "") || !letters.some(Boolean)) return undefined;
+  let next = 0;
+  return text.replace(/./gs, (character) =>
+    codeOf(isInked(character) ? (letters[next++] ?? 0) : (letters[next - 1] ?? 0) & (letters[next] ?? 0)),
+  );
+}
+
 /** Whether every letter of the range has the style. */
 export function hasStyle({ text, styles }: Content, { from, to }: Range, bit: number): boolean {
   for (let at = from; at < to; at++) if (isInked(text[at]) && !(bitsOf(styles[at]) & bit)) return false;

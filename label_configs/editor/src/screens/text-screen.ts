@@ -22,8 +22,9 @@ import { button, type Child, div, fill, h, MODIFIER, preferences } from "../shel
 import { apply, select, selectBody, styleTarget, toggleStyle } from "../text/commands";
 import { pageDecorations } from "../text/decorations";
 import { type Doubt, flagAt, flagging, flags, nextFlag, openFlags } from "../text/flags";
+import { fromHtml } from "../text/pasting";
 import { printAboveLines, printField } from "../text/print";
-import { contentField, createState, rememberCopy, replacement, selectionOf } from "../text/state";
+import { contentField, createState, expectPaste, rememberCopy, replacement, selectionOf } from "../text/state";
 import { followed, restyling, type Suggestion, suggest, suggestionOf, suggestions } from "../text/suggestions";
 import { finding } from "./find";
 import { Follower } from "./following";
@@ -81,6 +82,11 @@ export abstract class TextScreen implements Screen {
       EditorView.domEventObservers({
         copy: () => rememberCopy(this.view.state),
         cut: () => rememberCopy(this.view.state),
+        paste({ clipboardData }) {
+          const html = clipboardData?.getData("text/html");
+          const kept = host.project.rareStyles.reduce((bits, bit) => bits | bit, BOLD | ITALIC);
+          expectPaste(html ? fromHtml(html, kept) : undefined);
+        },
       }),
       // A drag that starts in the selection would move the words.
       EditorView.domEventHandlers({ dragstart: () => true, drop: () => true }),

@@ -66,6 +66,11 @@ export const preferences = {
       localStorage.setItem(`headword/${name}`, value);
     } catch {}
   },
+  remove(name: string): void {
+    try {
+      localStorage.removeItem(`headword/${name}`);
+    } catch {}
+  },
 };
 
 /** Calls `action` once the calls have paused. */

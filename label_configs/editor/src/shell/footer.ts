@@ -28,7 +28,7 @@ export class Footer {
 
   constructor(
     private readonly saver: Saver,
-    { language, languages }: Project,
+    { language, languages, guidelines }: Project,
     screen: Screen,
     actions: FooterActions,
   ) {
@@ -53,7 +53,10 @@ export class Footer {
       kind !== "rules" && this.#comment,
       this.#status,
       options.length > 1 && choice,
-      button("?", () => this.#showHelp(screen.help, language), { title: t("Help") }),
+      button("?", () => this.#showHelp(screen.help, language, guidelines), {
+        title: t("Help"),
+        name: guidelines ? "instructions" : "help",
+      }),
       actions.skip && button(t("Skip"), actions.skip, { name: "skip" }),
       this.#submit,
     );
@@ -93,11 +96,13 @@ export class Footer {
     ];
   }
 
-  #showHelp(help: Screen["help"], language: string): void {
+  #showHelp(help: Screen["help"], language: string, guidelines: readonly string[] = []): void {
     const rows = [...help, [t("Submit"), `${MODIFIER}Enter`]].map(([what, how]) =>
       h("tr", {}, h("th", {}, what), h("td", {}, how)),
     );
     const credit = language !== "en" && h("p", {}, t("A language model translated these screens."));
-    void ask(this.element, [h("table", {}, h("tbody", {}, ...rows)), credit], { close: t("Close") });
+    const own = guidelines.length > 0 && h("p", {}, h("b", {}, t("For this dictionary")));
+    const lines = guidelines.map((line) => h("p", { dir: "auto" }, line));
+    void ask(this.element, [own, ...lines, h("table", {}, h("tbody", {}, ...rows)), credit], { close: t("Close") });
   }
 }

@@ -1,12 +1,14 @@
 // Other people on the open page: who has it, and what they submitted that the annotator has not seen.
 
 import { t, timeOf } from "../i18n";
+import type { Work } from "../model/content";
+import type { Conflict } from "../model/merge";
 import { isSameWork } from "../saving/fingerprint";
 import type { Saver } from "../saving/saver";
 import { combined } from "../saving/submitting";
 import type { Screen } from "../screens/screen";
 import type { Status, Submission } from "../studio/api";
-import { button, h } from "./dom";
+import { button, h, preferences } from "./dom";
 import { taskLink } from "./links";
 import { ask, type Notices } from "./notices";
 
@@ -16,14 +18,42 @@ const sentence = ({ name, saved }: Submission) =>
     time: timeOf(saved),
   });
 
+/** Her work as it was once combined with a submission, and where the two disagreed. */
+interface Combination {
+  readonly name: string;
+  readonly saved: string;
+  readonly work: Work;
+  readonly conflicts: readonly Conflict[];
+}
+
 export class Others {
+  /** Those since her last Submit. The browser keeps them under `#key`, so that their marks outlast a reload. */
+  #combinations: Combination[] = [];
+  readonly #key: string;
+
   constructor(
+    user: number,
     private readonly saver: Saver,
     private readonly screen: Screen,
     private readonly notices: Notices,
     /** Called when her work has come to stand on a submission. */
     private readonly onCombined: () => void,
-  ) {}
+  ) {
+    this.#key = `combined/${user}/${saver.task}`;
+  }
+
+  /** Marks the disagreements of an earlier opening again, if her work still stands on that submission. */
+  recall(): void {
+    const kept: Combination[] = JSON.parse(preferences.get(this.#key) ?? "[]");
+    if (this.saver.touched && kept.at(-1)?.saved === this.saver.started) for (const one of kept) this.#mark(one);
+    else this.forget();
+  }
+
+  forget(): void {
+    this.#combinations = [];
+    preferences.remove(this.#key);
+    this.notices.hide("combined");
+  }
 
   show({ people, unseen, newest }: Status): void {
     const { notices } = this;
@@ -72,17 +102,24 @@ export class Others {
 
   #combine(unseen: Submission): void {
     const { work, conflicts, theirs } = combined(this.saver, unseen);
-    this.onCombined();
     this.saver.started = unseen.saved;
     this.saver.base = theirs;
     this.saver.change(work);
+    this.notices.hide("unseen");
+    this.#mark({ name: unseen.name, saved: unseen.saved, work, conflicts });
+    preferences.set(this.#key, JSON.stringify(this.#combinations));
+  }
+
+  #mark(combination: Combination): void {
+    const { name, work, conflicts } = combination;
+    this.#combinations.push(combination);
+    this.onCombined();
     const doubts = conflicts.map(({ theirs: words, ...place }) => ({
       ...place,
-      reason: t("You and {name} changed this in different ways.", { name: unseen.name }),
+      reason: t("You and {name} changed this in different ways.", { name }),
       readings: words === undefined ? [] : [words],
     }));
     this.screen.flag(work, doubts, false);
-    this.notices.hide("unseen");
     const text = t("Both sets of corrections are now on the page. Places where you disagree: {count}.", {
       count: doubts.length,
     });

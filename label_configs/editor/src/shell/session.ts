@@ -19,13 +19,25 @@ import { Others } from "./others";
 /** Well within the minutes for which the server holds an open page. */
 const HEARTBEAT_MS = 20_000;
 const MOST_ATTEMPTS = 3;
+/** A Submit or Skip this soon after a page has followed another was meant for that one: nobody reads so fast. */
+const LEAST_LOOK_MS = 1000;
 
 export interface Navigation {
   /** Whether a Submit leads on to the next task, as in Label All Tasks. */
   readonly isStream: boolean;
+  /** Whether this task came by itself, after a Submit or a Skip. */
+  readonly followsAnother: boolean;
   /** Called once the task has been submitted or skipped. */
   finished(): void;
   changeLanguage(language: string): void;
+}
+
+function whyNotSubmitted({ status }: RequestFailed): string {
+  if (status === Http.signedOut) return t("Not submitted: your login has ended.");
+  if (status === Http.deleted) return t("This task has been deleted. Copy your work, and tell your admin.");
+  return status === Http.unreachable
+    ? t("Not submitted: the server could not be reached. Submit again once it can.")
+    : t("Not submitted: the server did not take it. Please try again.");
 }
 
 export class Session {
@@ -36,6 +48,7 @@ export class Session {
   readonly #others: Others;
   readonly #drafts: DraftWatcher | undefined;
   readonly #heartbeat = setInterval(() => this.#stay(), HEARTBEAT_MS);
+  readonly #openedAt = Date.now();
   #shown: Content;
   #submitted: boolean;
   #busy = false;
@@ -73,13 +86,14 @@ export class Session {
     this.element.lang = project.language;
     this.element.onkeydown = (event) => {
       event.stopPropagation(); // Label Studio has keys of its own
-      if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) void this.#submit(false);
+      if (event.key === "Enter" && (event.ctrlKey || event.metaKey) && !event.repeat) void this.#submit(false);
     };
-    this.#others = new Others(saver, this.screen, this.#notices, () => this.#drafts?.stop());
+    this.#others = new Others(project.user, saver, this.screen, this.#notices, () => this.#drafts?.stop());
     this.#drafts = opening.submitted
       ? undefined
       : new DraftWatcher(saver, this.screen, this.#notices, backend, opening.base);
     saver.onChange = () => this.#update();
+    this.#others.recall();
     this.#introduce(opening);
     this.#update();
   }
@@ -120,14 +134,16 @@ export class Session {
   }
 
   async #stay(): Promise<void> {
-    const status = await taskRoutes(this.saver.task)<Status>("stay", { started: this.saver.started }).catch(
-      () => undefined,
-    );
+    const { task, started } = this.saver;
+    const status = await taskRoutes(task)<Status>("stay", { started }).catch((error: RequestFailed) => {
+      if (error.status === Http.deleted) this.#notices.show("submit", "warning", whyNotSubmitted(error));
+    });
     if (status && !this.#busy && !this.#closed) this.#others.show(status);
   }
 
   async #submit(skip: boolean): Promise<void> {
-    if (this.#busy) return;
+    const isEarly = this.navigation.followsAnother && Date.now() - this.#openedAt < LEAST_LOOK_MS;
+    if (this.#busy || (isEarly && !this.saver.touched)) return;
     this.#notices.hide("submit");
     const obstacle = skip ? undefined : this.#obstacle();
     if (obstacle) return this.#notices.show("submit", "warning", obstacle);
@@ -141,12 +157,7 @@ export class Session {
     } catch (error) {
       if (!(error instanceof RequestFailed)) throw error;
       const signIn = error.status === Http.signedOut && signInLink();
-      const text = signIn
-        ? t("Not submitted: your login has ended.")
-        : error.status === Http.unreachable
-          ? t("Not submitted: the server could not be reached. Submit again once it can.")
-          : t("Not submitted: the server did not take it. Please try again.");
-      this.#notices.show("submit", "warning", text, signIn);
+      this.#notices.show("submit", "warning", whyNotSubmitted(error), signIn);
     } finally {
       this.#busy = false;
       if (!this.#closed) this.#update();
@@ -196,7 +207,8 @@ export class Session {
     this.#submitted = opening.submitted;
     if (opening.submitted) this.screen.submitted?.(this.saver.base);
     this.#drafts?.stop();
-    for (const name of ["state", "carried", "combined"]) this.#notices.hide(name);
+    for (const name of ["state", "carried"]) this.#notices.hide(name);
+    if (!this.saver.touched) this.#others.forget();
     this.#others.show(opening);
     if (this.saver.unsaved)
       this.#notices.tell(t("You typed more while the page was being submitted. Submit that too."));

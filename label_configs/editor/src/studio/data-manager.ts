@@ -1,8 +1,6 @@
 // Puts our editor where Label Studio's Data Manager would start its own. All that we know of its internals
 // is in this file, which is why the server's version is pinned.
 
-import { t } from "../i18n";
-import { homeLink } from "../shell/links";
 import { takeTypeahead, watchTypeahead } from "./typeahead";
 import { Workbench } from "./workbench";
 
@@ -37,6 +35,19 @@ export function mountIn(manager: DataManager, user: number): void {
   };
 }
 
+// The Instructions dialog is in English alone, so its button opens the editor's help where that can stand in.
+addEventListener(
+  "click",
+  (event) => {
+    const pressed = event.target instanceof Element ? event.target.closest(".lsf-menu-header button") : null;
+    const help = document.querySelector<HTMLElement>(".hw-footer [name=instructions]");
+    if (!help || pressed?.textContent !== "Instructions") return;
+    event.stopPropagation();
+    help.click();
+  },
+  true,
+);
+
 /** The task that this address names, or 0. If it opens one, letters typed from now on are kept for it. */
 export function expectTask(): number {
   const query = new URLSearchParams(location.search);
@@ -52,15 +63,15 @@ function standIn(manager: DataManager, element: HTMLElement, user: number): obje
   const onExhausted = () => {
     exhausted = true;
   };
-  const next = async () => {
+  const next = async (followsAnother = true) => {
     workbench.wait();
     exhausted = false;
     const task = await store.taskStore.loadNextTask();
     if (destroyed) return;
-    if (task) return workbench.open(task.id);
+    if (task) return workbench.open(task.id, { followsAnother });
     takeTypeahead();
-    if (exhausted) workbench.say(t("No page is waiting here."), homeLink(t("All dictionaries")));
-    else workbench.fail(next);
+    if (exhausted) await workbench.exhausted();
+    else workbench.fail(() => next(false));
   };
   const refreshList = () => store.taskStore.selected && store.taskStore.loadTask(store.taskStore.selected.id);
   const finished = isStream ? next : refreshList;
@@ -72,7 +83,7 @@ function standIn(manager: DataManager, element: HTMLElement, user: number): obje
     finished,
   });
   manager.on("labelStreamFinished", onExhausted);
-  if (isStream) void next();
+  if (isStream) void next(false);
   else if (store.taskStore.selected) void workbench.open(store.taskStore.selected.id);
   const show = (task: Task | null) => task && !isStream && workbench.open(task.id);
   return {

@@ -1,6 +1,7 @@
 // What is the same on every page of a project: its labels, its palette, and the annotator's language.
 
 import { setCatalogue } from "../i18n";
+import type { Kind } from "../model/codec";
 import { ENTRY, RESTRICTED, STYLES } from "../model/content";
 import { preferences } from "../shell/dom";
 import { backendRoutes } from "./api";
@@ -24,15 +25,20 @@ export interface Project {
   readonly labels: readonly Label[];
   /** The markers that the book uses, the commonest first. */
   readonly used: readonly string[];
-  /** Those that its parse rules list. */
+  /** The less common ones that its parse rules list. */
   readonly listed: readonly string[];
   readonly language: string;
   /** Each language's own name, by its code. */
   readonly languages: Record<string, string>;
+  /** The lines that the instructions have for this dictionary. This and the next two need a backend's answer. */
+  readonly guidelines?: readonly string[];
+  readonly dictionary?: string;
+  readonly kind?: Kind;
 }
 
 /** The backend's part. */
-interface Wording extends Pick<Project, "used" | "listed" | "language" | "languages"> {
+interface Wording
+  extends Pick<Project, "used" | "listed" | "language" | "languages" | "guidelines" | "dictionary" | "kind"> {
   messages: Record<string, string>;
   names: Record<string, string>;
   /** Newer than the screen's own, which is loaded once for a whole run of pages. */

@@ -4,7 +4,7 @@ import { t } from "../i18n";
 import { Journal } from "../saving/journal";
 import { Saver } from "../saving/saver";
 import { button, div, fill } from "../shell/dom";
-import { signInLink } from "../shell/links";
+import { goOnLink, homeLink, signInLink } from "../shell/links";
 import { type Navigation, Session } from "../shell/session";
 import { Http, type Opening, RequestFailed, taskRoutes } from "./api";
 import { chooseLanguage, loadProject } from "./project";
@@ -38,7 +38,7 @@ export class Workbench {
     for (const event of LEAVING) addEventListener(event, this.#leave);
   }
 
-  async open(task: number, { again = false } = {}): Promise<void> {
+  async open(task: number, { again = false, followsAnother = false } = {}): Promise<void> {
     if (task === this.#task && !again) return;
     const { project: id, user, config, isStream, finished } = this.setting;
     this.wait();
@@ -57,6 +57,7 @@ export class Workbench {
       };
       this.#session = new Session(newSaver(task, opening, user), opening, project, {
         isStream,
+        followsAnother,
         finished,
         changeLanguage,
       });
@@ -70,16 +71,28 @@ export class Workbench {
 
   /** Closes the open task, until the next one comes. */
   wait(): void {
-    this.say(t("Opening the page…"));
+    this.#say(t("Opening the page…"));
     watchTypeahead();
   }
 
-  fail(retry: () => unknown, status: number = Http.unreachable): void {
-    const signIn = status === Http.signedOut && signInLink();
-    this.say(t("The page cannot be opened just now."), signIn, button(t("Try again"), retry));
+  /** The queue has nothing for her, though the other stage may. */
+  async exhausted(): Promise<void> {
+    const { project, user, config } = this.setting;
+    const { dictionary, kind } = await loadProject(project, user, config());
+    const goOn = dictionary && goOnLink(dictionary, kind);
+    this.#say(t("No page is waiting here."), goOn || false, homeLink(t("All dictionaries")));
   }
 
-  say(...message: Parameters<typeof fill>[1][]): void {
+  fail(retry: () => unknown, status: number = Http.unreachable): void {
+    if (status === Http.deleted) {
+      this.#say(t("This task has been deleted."), homeLink(t("All dictionaries")));
+      return;
+    }
+    const signIn = status === Http.signedOut && signInLink();
+    this.#say(t("The page cannot be opened just now."), signIn, button(t("Try again"), retry));
+  }
+
+  #say(...message: Parameters<typeof fill>[1][]): void {
     this.#leave();
     this.#session?.close();
     [this.#task, this.#session] = [undefined, undefined];
@@ -87,7 +100,7 @@ export class Workbench {
   }
 
   destroy(): void {
-    this.say();
+    this.#say();
     takeTypeahead();
     fill(this.root);
     for (const event of LEAVING) removeEventListener(event, this.#leave);

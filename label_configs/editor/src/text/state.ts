@@ -6,7 +6,7 @@ import { ChangeSet, EditorState, StateEffect, StateField } from "@codemirror/sta
 import { Break, type Content, plain, type Range, slice, TAG } from "../model/content";
 import { changesBetween } from "../model/differences";
 import { edited, toDocument } from "../model/edits";
-import { firstTag } from "../model/styles";
+import { firstTag, stylesOf } from "../model/styles";
 
 /** Holds the whole content after its transaction. History keeps the one before, so nothing is mapped. */
 const setContent = StateEffect.define<Content>();
@@ -36,6 +36,12 @@ export const contentField = StateField.define<Content>({
 
 /** What was last copied on any page. The clipboard itself gets plain text. */
 let copied = plain("");
+/** What another program put on the clipboard, if the last paste came with styles. */
+let foreign: Content | undefined;
+
+export function expectPaste(styled: Content | undefined): void {
+  foreign = styled;
+}
 
 export function rememberCopy(state: EditorState): void {
   const { from, to } = state.selection.main;
@@ -78,8 +84,9 @@ function contentAfter(content: Content, change: Transaction): Content {
   if (given?.is(setContent)) return given.value;
   if (!change.docChanged) return content;
   return edited(content, change.changes, (inserted) => {
-    if (change.isUserEvent("input.paste") && inserted === copied.text) return copied.styles;
-    return change.startState.field(typingStyle)?.repeat(inserted.length);
+    const own = inserted === copied.text ? copied.styles : undefined;
+    const pasted = change.isUserEvent("input.paste") ? (foreign ? stylesOf(foreign, inserted) : own) : undefined;
+    return pasted ?? change.startState.field(typingStyle)?.repeat(inserted.length);
   });
 }
 
