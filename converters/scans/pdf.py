@@ -22,7 +22,7 @@ DPI = 300
 """For a page that is not a scan. A scan keeps its own resolution, within `LONG_SIDE`."""
 LONG_SIDE = (1600, 5000)
 
-_MUPDF = threading.RLock()
+MUPDF = threading.RLock()
 """MuPDF must not be entered by two threads at once."""
 _BGR = pymupdf.Colorspace(pymupdf.mupdf.FzColorspace(pymupdf.mupdf.FzColorspace.Fixed_BGR))
 _DAMAGE = (RuntimeError, ValueError, IndexError, pymupdf.mupdf.FzErrorBase)
@@ -110,7 +110,7 @@ class PdfFile:
     def _opened(self, place: str) -> Iterator[pymupdf.Document]:
         try:
             status = self.path.stat()
-            with _MUPDF:
+            with MUPDF:
                 yield _document(self.path.absolute(), status.st_size, status.st_mtime_ns)
         except OSError as error:
             raise HeadwordError(f"Cannot read {self.path}: {error.strerror}.") from error
@@ -131,7 +131,7 @@ def _document(path: Path, size: int, modified: int) -> pymupdf.Document:
 
 @lru_cache(maxsize=1)
 def _fonts(document: pymupdf.Document) -> Fonts:
-    return Fonts()
+    return Fonts(document)
 
 
 def _upright_painting(drawing: pymupdf.DisplayList, fonts: Fonts) -> tuple[Painting, pymupdf.Matrix]:

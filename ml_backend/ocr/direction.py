@@ -3,12 +3,14 @@
 This is Unicode's bidirectional algorithm run backwards. Where two texts look alike, the likelier is taken.
 """
 
+import re
 import unicodedata
 from itertools import accumulate, groupby
 
 from dictionary.scan import TextBox
 from dictionary.scripts import MIRRORED, has_right_to_left
 
+_ARABIC_DIGIT = re.compile("[\u0660-\u0669\u06f0-\u06f9]")
 _OPENERS = frozenset("([{«‹")
 _STOPS = frozenset(",;:.،؛")
 _QUOTES = frozenset("\"'“”„‘’‚")
@@ -84,6 +86,7 @@ def _reach(texts: list[str], sides: list[bool | None], bracket: str, count: int)
 
 
 def _runs_right_to_left(text: str) -> bool | None:
-    if has_right_to_left(text):
+    """Arabic's own digits go with its letters."""
+    if has_right_to_left(text) or _ARABIC_DIGIT.match(text):
         return True
     return False if any(unicodedata.bidirectional(letter) == "L" for letter in text) else None

@@ -24,7 +24,7 @@ MOST_UNREAD = 0.5
 def text_layer(painting: Painting, picture: Pixels, scale: float) -> tuple[TextBox, ...]:
     """Empty for a scan. `picture` is the page drawn with `scale` pixels to a point."""
     glyphs = visible_glyphs(painting, picture, scale)
-    if is_scan(painting, glyphs, picture.shape[0] * picture.shape[1] / scale**2):
+    if is_scan(painting, glyphs, picture, scale):
         return ()
     glyphs = name_glyphs(glyphs)
     check_claims(glyphs)

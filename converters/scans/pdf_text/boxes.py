@@ -18,7 +18,9 @@ SHRUNK = (0.6, 0.88)
 """The share of the line's size at which capitals stand for small capitals."""
 ALIKE_IN_BOTH_CASES = frozenset("cosuvwxz")
 COLLISION = 0.6
-"""Two letters are printed over each other where this share of the narrower lies within the other."""
+COLLISION_OF_LETTERS = 0.45
+"""Two glyphs are printed over each other where this share of the narrower lies within the other.
+Signs are kerned more tightly than letters."""
 
 
 def boxes_of(words: list[Word], scale: float) -> list[TextBox]:
@@ -52,13 +54,19 @@ def _mark_small_capitals(word: Word, around: list[Word]) -> None:
     for cluster in small:
         if not cluster.line_size:
             cluster.style |= Style.SMALL_CAPS
+    small = [cluster for cluster in letters if Style.SMALL_CAPS in cluster.style]
+    if any(cluster.text.islower() for cluster in small):
+        for cluster in small:  # A font may name some of them as capitals, and others as small letters.
+            cluster.text = cluster.text.lower()
 
 
 def _mark_collisions(word: Word) -> None:
     for one, other in pairwise(word):
         overlap = min(one.right, other.right) - other.left
         narrower = min(one.right - one.left, other.right - other.left)
-        if overlap > COLLISION * narrower > 0 and max(one.text[0], other.text[0]) < "\u0590":
+        pair = one.text + other.text
+        most = COLLISION_OF_LETTERS if pair.isascii() and pair.isalnum() else COLLISION
+        if overlap > most * narrower > 0 and max(one.text[0], other.text[0]) < "\u0590":
             other.doubt = Doubt.OVERPRINTED
 
 

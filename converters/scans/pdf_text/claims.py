@@ -15,8 +15,8 @@ from converters.scans.pdf_text.fonts import Font
 from converters.scans.pdf_text.ink import Ink
 from converters.scans.pdf_text.painting import UNNAMED, Glyph
 from converters.scans.pdf_text.raising import LOWERED, RAISED
-from converters.scans.pdf_text.shapes.likeness import FAR, INDEX, Likeness, Match, likenesses
-from converters.scans.pdf_text.shapes.repertoire import ALPHABETS, SMALL_CAPITAL
+from converters.scans.pdf_text.shapes.likeness import FAR, INDEX, RARITY, Likeness, Match, likenesses
+from converters.scans.pdf_text.shapes.repertoire import ALPHABETS, MARKS, SMALL_CAPITAL
 from converters.scans.pdf_text.spelling import SPACING_ACCENTS, characters
 from dictionary.markup import Style
 from dictionary.scan import Doubt
@@ -35,12 +35,16 @@ LIE = 2.0
 """A font lies where another character is this much nearer than the one that it names."""
 FURTHER_LIE = 0.9
 """The same, in a font that has been caught once."""
+SURE = 0.65
+"""Within this of a phonetic letter, a glyph needs no other lie in its font to be doubted."""
 OTHER_ALPHABET = 1.0
 """Added to a font's distance from Greek or Cyrillic, since most are Latin."""
 
 BOLD = 0.4
 ITALIC = 0.6
 """From these on, by `Bank.bold_and_italic`, a font is that."""
+BOLDER = 0.3
+"""A font with a name of its own must also be this much bolder than the page's usual one."""
 
 SMALL = 1.2
 """A small capital is less than this many times as high as an `x`."""
@@ -56,6 +60,8 @@ _IN_IPA = dict(zip("BGHILNRY", "ʙɢʜɪʟɴʀʏ", strict=True))
 _EIGHT_BIT = frozenset(
     bytes(range(32, 256)).decode("cp1252", "ignore") + bytes(range(128, 256)).decode("mac_roman")
 )
+_SYMBOL_CODES = range(0xF021, 0xF100)
+"""Where Windows puts the 8-bit codes of a font that it takes for symbols."""
 _SHORT_LETTERS = frozenset("acemnorsuvwxz")
 _KNOWN_SCRIPTS = (None, "Latn", "Grek", "Cyrl")
 
@@ -66,6 +72,7 @@ class Verdict(NamedTuple):
     text: str
     doubt: Doubt = Doubt.NONE
     style: Style = Style.PLAIN
+    as_mark: str = ""
 
 
 @dataclass(frozen=True)
@@ -86,6 +93,10 @@ class _Claim:
         is_phonetic = "\u0250" <= self.text <= "\u036f"
         is_known = _LIGATURES.get(self.text, self.text) in INDEX and not is_phonetic
         return self.is_missing or is_known or self.text in _EIGHT_BIT
+
+    @cached_property
+    def is_a_known_letter(self) -> bool:
+        return len(self.text) == 1 and self.text.isalpha() and _base(self.text) in INDEX
 
     @property
     def likeness(self) -> Likeness:
@@ -121,12 +132,24 @@ class _Claim:
             return nearest < CLOSE  # Its accent may only touch it.
         return nearest < KNOWN and self.distance - nearest > margin * max(1, nearest / CLOSE * 1.5)
 
-    def is_its_variant(self) -> bool:
-        """Whether `v` is drawn as `ʋ`, or `f` as `ƒ`: a matter of taste, unless the font is known to lie."""
+    def is_a_borrowed_sign(self, lies: bool) -> bool:
+        """The shapes of the Macintosh's `∂` and `⁄` are not known, but none has an accent."""
+        is_sign = self.text in _EIGHT_BIT and self.text not in INDEX and not self.text.isalpha()
+        return is_sign and not self.is_missing and (lies or bool(self.likeness.marks))
+
+    def is_a_near_miss(self) -> bool:
+        """Whether `t` is surely drawn as `ʈ`, or `?` as `ʔ`, which differ too little for `is_false`."""
+        if not self.text.isascii() or self.is_missing or self.is_mark or self.distance < FURTHER_LIE:
+            return False
+        distance, text = self.nearest(0)
+        return text.isalpha() and not text.isascii() and distance < min(SURE, self.distance - FURTHER_LIE)
+
+    def is_its_variant(self, margin: float) -> bool:
+        """Whether `v` is drawn as `ʋ`, or `f` as `ƒ`. Within the margin, that is a matter of taste."""
         if not self.text.isalpha() or self.text not in _ALSO_DRAWN_AS or self.likeness.italic > ITALIC:
             return False
         own, variant = (self.likeness.whole[INDEX[each]] for each in (self.text, _ALSO_DRAWN_AS[self.text]))
-        return bool(variant + FURTHER_LIE < own)
+        return bool(variant + margin < own)
 
     def is_small_capital(self, limit: float) -> bool:
         """`limit` is the height from which a capital is a full one."""
@@ -142,9 +165,22 @@ class _Claim:
         pair = [each for each in (self.text, MIRRORED.get(self.text, "")) if each in INDEX]
         return min(pair, key=lambda each: self.likeness.whole[INDEX[each]]) if len(pair) == 2 else self.text
 
+    def as_coded(self) -> str:
+        """The letter of a symbol font's code, if it draws that letter."""
+        if len(self.text) != 1 or ord(self.text) not in _SYMBOL_CODES:
+            return ""
+        plain = _Claim(bytes([ord(self.text) & 0xFF]).decode("cp1252", "replace"), self.ink, self.has_width)
+        is_true = plain.text.isalnum() and plain.distance < min(CLOSE, self.nearest(0).distance + RARITY)
+        own = self.likeness.distance_to(plain.text) if is_true else None
+        return plain.text if own is not None and own <= plain.distance else ""
+
     @property
     def _small_capital(self) -> str:
-        return unicodedata.normalize("NFD", self.text)[0].lower() + SMALL_CAPITAL
+        return _base(self.text).lower() + SMALL_CAPITAL
+
+
+def _base(letter: str) -> str:
+    return unicodedata.normalize("NFD", letter)[0]
 
 
 def check_claims(glyphs: list[Glyph]) -> None:
@@ -154,29 +190,41 @@ def check_claims(glyphs: list[Glyph]) -> None:
         if glyph.ink and not glyph.actual:
             uses[glyph.pen.font][glyph.text, glyph.ink, glyph.has_width].append(glyph)
     claims = {font: [_Claim(*key) for key in own] for font, own in uses.items()}
-    new = {c.ink for own in claims.values() for c in own if c.can_be_checked and c.ink not in _likeness_of}
+    new = {
+        claim.ink: None
+        for font, own in claims.items()
+        for claim in own
+        if claim.ink not in _likeness_of
+        and (claim.can_be_checked or (font.is_nameless and claim.is_a_known_letter))
+    }
     _likeness_of.update(zip(new, likenesses(list(new)), strict=True))
-    faces = {font: _face(font, own) for font, own in claims.items()}
+    usual = max(uses, key=lambda font: sum(map(len, uses[font].values())), default=None)
+    usual_weight = fmean([letter.bold for letter in _letters(claims[usual])] or [0]) if usual else 0
+    faces = {font: _face(font, _letters(own), usual_weight) for font, own in claims.items()}
     for font, own in claims.items():
         for verdict, alike in zip(_verdicts(font, own), uses[font].values(), strict=True):
-            for glyph in alike if verdict != (alike[0].text, Doubt.NONE, Style.PLAIN) else ():
-                glyph.text, glyph.doubt, glyph.style = (
-                    verdict.text,
-                    verdict.doubt,
-                    glyph.style | verdict.style,
-                )
+            for glyph in alike if verdict != Verdict(alike[0].text) else ():
+                glyph.text, glyph.doubt, glyph.as_mark = verdict.text, verdict.doubt, verdict.as_mark
+                glyph.style |= verdict.style
     for glyph in glyphs:
-        if face := faces.get(glyph.pen.font):
+        if glyph.pen.font.is_mathematical and not glyph.text.isalpha():
+            glyph.style &= ~Style.ITALIC
+        elif face := faces.get(glyph.pen.font):
             glyph.style |= face
 
 
-def _face(font: Font, claims: list[_Claim]) -> Style:
+def _letters(claims: list[_Claim]) -> list[Likeness]:
+    """Those that show their font's face. The ASCII ones show it best."""
+    known = [c for c in claims if c.is_a_known_letter and c.ink in _likeness_of and c.distance < KNOWN]
+    return [claim.likeness for claim in [claim for claim in known if claim.text.isascii()] or known]
+
+
+def _face(font: Font, letters: list[Likeness], usual_weight: float) -> Style:
     """Bold and italic as the letters show them, where the font's name may not."""
-    letters = [claim.likeness for claim in claims if claim.text.isascii() and claim.text.isalpha()
-               and claim.can_be_checked and claim.distance < KNOWN]  # fmt: skip
-    if len(letters) < (1 if font.is_nameless else 4):
+    if len(letters) < (1 if font.is_nameless else 3):
         return Style.PLAIN
-    bold = font.is_nameless and fmean(letter.bold for letter in letters) > BOLD
+    least = BOLD if font.is_nameless else max(BOLD, usual_weight + BOLDER)
+    bold = fmean(letter.bold for letter in letters) > least
     italic = fmean(letter.italic for letter in letters) > ITALIC
     return (Style.BOLD if bold else Style.PLAIN) | (Style.ITALIC if italic else Style.PLAIN)
 
@@ -189,10 +237,14 @@ def _verdicts(font: Font, claims: list[_Claim]) -> list[Verdict]:
         checked = [claim for claim in checked if not claim.is_missing]
     named = [claim for claim in checked if not claim.is_missing]
     lies = font.lies = font.lies or any(claim.is_false(LIE) for claim in named)
+    margin = FURTHER_LIE if lies else LIE
     false = [
-        claim
-        for claim in checked
-        if claim.is_false(FURTHER_LIE if lies else LIE) or (lies and claim.is_its_variant())
+        each
+        for each in checked
+        if each.is_false(margin)
+        or each.is_a_near_miss()
+        or each.is_its_variant(margin)
+        or each.is_a_borrowed_sign(lies)
     ]
     strange = [claim for claim in named if claim not in false and claim.distance > STRANGE]
     if not lies and len(strange) < len(named) / 3:
@@ -205,14 +257,28 @@ def _verdicts(font: Font, claims: list[_Claim]) -> list[Verdict]:
         range(len(ALPHABETS)),
         key=lambda each: OTHER_ALPHABET * bool(each) + sum(claim.nearest(each).distance for claim in false),
     )
-    verdicts = _sound(named, lies)
+    verdicts = _sound([claim for claim in named if claim not in false], lies)
     verdicts |= {claim: Verdict(claim.text, Doubt.UNKNOWN) for claim in strange}
     for claim in false:
-        distance, text = claim.nearest(alphabet)
-        if claim.ink.top < X_HEIGHT and script_of(text) == "Cyrl":
-            text = text.lower()
-        verdicts[claim] = Verdict(characters(text), Doubt.MISNAMED if distance < KNOWN else Doubt.UNKNOWN)
-    return [verdicts.get(claim) or _unread(claim) for claim in claims]
+        verdicts[claim] = _read(claim, alphabet)
+    return [_with_mark(claim, verdicts.get(claim) or _unread(claim)) for claim in claims]
+
+
+def _read(claim: _Claim, alphabet: int) -> Verdict:
+    if not alphabet and (coded := claim.as_coded()):
+        return Verdict(coded)
+    distance, text = claim.nearest(alphabet)
+    if claim.ink.top < X_HEIGHT and text.isupper():
+        text = _IN_IPA.get(text, text.lower())
+    return Verdict(characters(text), Doubt.MISNAMED if distance < KNOWN else Doubt.UNKNOWN)
+
+
+def _with_mark(claim: _Claim, verdict: Verdict) -> Verdict:
+    """TeX's phonetic accents have a width and the name of some sign. Only their place shows what they are."""
+    if not verdict.doubt or not claim.has_width or claim.ink not in _likeness_of:
+        return verdict
+    alone = claim.likeness.alone
+    return verdict._replace(as_mark=MARKS[alone.shape.text]) if alone else verdict
 
 
 def _sound(claims: list[_Claim], lies: bool) -> dict[_Claim, Verdict]:

@@ -3,12 +3,13 @@
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, pairwise
 from operator import attrgetter
 
 import regex
 
 from converters.scans.pdf_text.painting import UNNAMED, Glyph, Pen
+from converters.scans.pdf_text.shapes.repertoire import ABOVE, BELOW, THROUGH
 from converters.scans.pdf_text.spelling import SPACING_ACCENTS, characters, marked_for_reordering
 from dictionary.markup import Style
 from dictionary.scan import Doubt
@@ -18,6 +19,11 @@ REACH = 1.2
 """In ems: how far from its letter's origin a mark's may be."""
 KERNED = 0.1
 """In ems: a stop on the baseline that is this far past a letter's middle is only kerned under it."""
+SQUEEZED, SIDE_BEARING = 0.2, 0.05
+"""In ems: how far narrow letters in full-width boxes overlap at least, and their own room on each side."""
+SLANT = 0.22
+"""Of italic type, in which an accent stands to the right of its letter's middle."""
+TIE = "\u0361"
 NEIGHBOURS = 3
 """How many glyphs may be painted between an accent and its letter."""
 
@@ -74,8 +80,9 @@ class Cluster:
 def clusters_of(glyphs: list[Glyph]) -> list[Cluster]:
     """In the order in which they are painted."""
     painted = list(_painted(glyphs))
+    _narrow_full_width_letters(painted)
     marks = {at for at, cluster in enumerate(painted) if not cluster.text.isascii() and _is_mark(cluster)}
-    overprints = {at for at, cluster in enumerate(painted) if cluster.text in _OVERPRINTS} - marks
+    overprints = {at for at, cluster in enumerate(painted) if _may_overprint(cluster)} - marks
     overprints |= {at for at in marks if painted[at].base.doubt is Doubt.MISNAMED}
     joined = _join_marks(painted, marks - overprints) | _join_overprints(painted, overprints, marks)
     return [cluster for at, cluster in enumerate(painted) if at not in joined]
@@ -97,6 +104,23 @@ def _painted(glyphs: list[Glyph]) -> Iterator[Cluster]:
             yield Cluster(text, left, right, base.y, base.pen, base.style, base)
 
 
+def _narrow_full_width_letters(painted: list[Cluster]) -> None:
+    """Chinese typesetters name ordinary Latin letters as full-width ones, and overlap their blank sides."""
+    wide = [cluster for cluster in painted if "\uff01" <= cluster.text <= "\uff5e" and cluster.base.ink]
+    overlapping = {
+        one.pen.font
+        for one, other in pairwise(wide)
+        if (one.text + other.text).isalnum()
+        and one.left < other.left < one.right - SQUEEZED * one.pen.size
+        and abs(one.y - other.y) < SQUEEZED * one.pen.size
+    }
+    for cluster in wide:
+        if cluster.pen.font in overlapping:
+            ink, side = cluster.base.bounds, SIDE_BEARING * cluster.pen.size
+            cluster.text = unicodedata.normalize("NFKC", cluster.text)
+            cluster.left, cluster.right = ink.left - side, ink.right + side
+
+
 def _is_mark(cluster: Cluster) -> bool:
     is_combining = unicodedata.category(cluster.text[0]) in ("Mn", "Cf")
     if cluster.base.actual:
@@ -114,11 +138,13 @@ def _join_marks(painted: list[Cluster], marks: set[int]) -> set[int]:
     votes = sum(
         1 if _away(painted[own[0]], after) < _away(painted[own[0]], before) else -1
         for own, before, after, is_turned in runs
-        if is_turned
+        if is_turned and painted[own[0]].base.ink
     )
     joined = set()
     for own, before, after, is_turned in runs:
         backwards = is_turned and votes > 0
+        if is_turned and before and after and not painted[own[0]].base.ink:
+            backwards = before.left < after.left  # A joiner follows the letter to its right.
         if base := (after if backwards else before):
             for at in own[::-1] if backwards else own:
                 base.add(
@@ -164,19 +190,32 @@ def _within_ligature(mark: Cluster, base: Cluster) -> int | None:
 _OVERPRINTS = {*SPACING_ACCENTS, *_CIRCLES, *_STROKES, UNNAMED}
 
 
+def _may_overprint(cluster: Cluster) -> bool:
+    return cluster.text in _OVERPRINTS or bool(cluster.base.as_mark)
+
+
 def _join_overprints(painted: list[Cluster], signs: set[int], marks: set[int]) -> set[int]:
     """TeX and typewriters make an accented letter from two characters, one over the other."""
     pairs = []
     for at in signs:
-        sign, middle = painted[at], _middle(painted[at])
+        sign = painted[at]
         for near in range(max(0, at - NEIGHBOURS), min(len(painted), at + NEIGHBOURS + 1)):
             base = painted[near]
-            if base.left < middle < base.right and near not in signs and near not in marks and base.base.ink:
+            if near not in signs and near not in marks and base.base.ink and _lies_over(sign, base):
                 pairs.append((abs(sign.base.bounds.top - base.y + base.pen.size / 4), at, base))
                 break
     joined = {at for _, at, base in sorted(pairs, key=lambda pair: pair[:2]) if _overprint(painted[at], base)}
     # An old font's mark that lies over no letter's middle follows its letter.
     return joined | _join_marks(painted, (signs & marks) - joined)
+
+
+def _lies_over(sign: Cluster, base: Cluster) -> bool:
+    """A tie belongs to the first of its two letters."""
+    own = sign.base.bounds
+    x = own.left + own.width * (0.2 if TIE in sign.base.as_mark else 0.5)
+    if Style.ITALIC in base.style:
+        x -= SLANT * max(0, base.y - base.pen.size / 4 - own.bottom)
+    return base.left < x < base.right
 
 
 def _overprint(sign: Cluster, base: Cluster) -> bool:
@@ -196,10 +235,17 @@ def _overprint(sign: Cluster, base: Cluster) -> bool:
     if sign.text in ".," and sign.y == base.y and _middle(sign) > _middle(base) + KERNED * size:
         return False
     middle = (own.top + own.bottom) / 2
-    if sign.text in SPACING_ACCENTS and not other.top + 0.05 * size < middle < base.y + 0.02 * size:
-        base.add(sign.base, SPACING_ACCENTS[sign.text][middle > base.y - 0.1 * size])
+    is_through, is_below = (
+        other.top + 0.05 * size < middle < base.y + 0.02 * size,
+        middle > base.y - 0.1 * size,
+    )
+    if sign.text in SPACING_ACCENTS and not is_through:
+        base.add(sign.base, SPACING_ACCENTS[sign.text][is_below])
     elif sign.text in _STROKES and abs(_middle(sign) - _middle(base)) < 0.1 * size:
         base.add(sign.base, _STROKES[sign.text])
+    elif sign.base.as_mark and (not is_through or sign.text == UNNAMED):
+        sign.base.doubt = Doubt.MISNAMED
+        base.add(sign.base, sign.base.as_mark[THROUGH if is_through else BELOW if is_below else ABOVE])
     elif sign.text == UNNAMED or unicodedata.category(sign.text[0]) == "Mn":
         base.add(sign.base, sign.text)
     else:

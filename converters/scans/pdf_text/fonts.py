@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from statistics import median
 from typing import Any
 
-from pymupdf import mupdf
+from pymupdf import Document, mupdf
 
 from converters.scans.pdf_text.ink import Ink, draw_glyph
 from dictionary.markup import Style
@@ -15,14 +15,19 @@ MOST_FONTS = 200
 """Kept at a time. Some files embed every font anew for each page."""
 USUAL_ADVANCE = 0.52
 """In ems: that of a font's median glyph."""
+BOLD_WEIGHT = 600
 
 _SUBSET = re.compile(r"^[A-Z]{6}\+|-Identity-H$")
 _BOLD = re.compile(
-    r"bold|black(?!letter)|heavy|demi|^(CM|SF|EC)(BX|B\d|SSBX|BI)|-Medi(Ital)?$|tipa(b|sb)", re.I
+    r"bold|black(?!letter)|heavy|demi|^(CM|SF|EC)(BX|B\d|SSBX|BI)|-Medi(Ital)?$|[tx]ipa(b|sb)", re.I
 )
-_ITALIC = re.compile(r"ital|obli|slant|kursiv|-(Bold)?It$|^(CM|SF|EC)(BX|SS)?(TI|SL|BI)|tipa(sl|it|bs)", re.I)
+_ITALIC = re.compile(
+    r"ital|obli|slant|kursiv|-(Bold)?It$|^(CM|SF|EC)(BX|SS)?(TI|SL|BI)|[tx]ipa(sl|it|bs)", re.I
+)
 _NUMBERED = re.compile(r"(CIDFont\+)?[A-Z]{0,2}\d*|(TT|MSTT)\w*\d\w*|Type3.*|Unnamed.*")
 _PHONETIC = re.compile(r"^(TeX-)?[tx]ipa|SIL(Doulos|Sophia|Manuscript).?IPA|^Ipa-sam|^wsuipa", re.I)
+_MATHEMATICAL = re.compile(r"^CM(B?SY|MI)|Math(Symbols|Italic)|^(MTSY|[tp]x(sy|mi))")
+_TYPE3 = re.compile(r"Type3 \((\d+) 0 R\)")
 _TRACED = re.compile(r"Fd\d+|GlyphLessFont")
 
 
@@ -35,19 +40,24 @@ class Outline:
 
 
 class Font:
-    def __init__(self, font: Any) -> None:
+    def __init__(self, font: Any, document: Document) -> None:
         self._font = font
         self._outlines: dict[tuple[int, bool], Outline] = {}
-        self.name: str = _SUBSET.sub("", mupdf.fz_font_name(font))
+        name = mupdf.fz_font_name(font)
+        described = _descriptor(name, document)
+        self.name: str = _SUBSET.sub("", described.get("FontName", name).removeprefix("/"))
         self.is_type3 = bool(font.m_internal.t3procs)
-        self.is_nameless = _NUMBERED.fullmatch(self.name) is not None
-        """Its name is a serial number, which does not tell whether it is bold."""
+        self.is_nameless = _NUMBERED.fullmatch(_SUBSET.sub("", name)) is not None
+        """Its name is a serial number, or that of a font from which it was thickened."""
+        self.is_mathematical = _MATHEMATICAL.search(self.name) is not None
+        """It calls itself italic, but its signs are upright."""
         self.is_traced = _TRACED.match(self.name) is not None
         """Acrobat's ClearScan shows its OCR in fonts traced from the scan."""
         self.lies = _PHONETIC.search(self.name) is not None
         """It is known to name letters wrongly, or has been caught doing so on some page."""
-        bold = mupdf.fz_font_is_bold(font) or _BOLD.search(self.name)
-        italic = mupdf.fz_font_is_italic(font) or _ITALIC.search(self.name)
+        weight, angle = (_number(described.get(key, "")) for key in ("FontWeight", "ItalicAngle"))
+        bold = mupdf.fz_font_is_bold(font) or _BOLD.search(self.name) or weight >= BOLD_WEIGHT
+        italic = mupdf.fz_font_is_italic(font) or _ITALIC.search(self.name) or angle
         self.style = (Style.BOLD if bold else Style.PLAIN) | (Style.ITALIC if italic else Style.PLAIN)
         self.em = self._guessed_em() if self.is_type3 else 1.0
         """How many of its own units make an em."""
@@ -71,14 +81,28 @@ class Font:
 class Fonts:
     """Those of one document."""
 
-    def __init__(self) -> None:
+    def __init__(self, document: Document) -> None:
+        self._document = document
         self._known: OrderedDict[int, Font] = OrderedDict()
 
     def get(self, pointer: Any) -> Font:
         """For one of MuPDF's. Each is held on to, so that no other font can take its address."""
         address = int(pointer.this)
         if address not in self._known:
-            self._known[address] = Font(mupdf.FzFont(mupdf.ll_fz_keep_font(pointer)))
+            self._known[address] = Font(mupdf.FzFont(mupdf.ll_fz_keep_font(pointer)), self._document)
             if len(self._known) > MOST_FONTS:
                 self._known.popitem(last=False)
         return self._known[address]
+
+
+def _descriptor(name: str, document: Document) -> dict[str, str]:
+    """What the PDF says of a Type 3 font. Browsers make several of these from one OpenType font."""
+    if not (found := _TYPE3.fullmatch(name)) or not 0 < int(found[1]) < document.xref_length():
+        return {}
+    keys = ("FontName", "FontWeight", "ItalicAngle")
+    values = {key: document.xref_get_key(int(found[1]), f"FontDescriptor/{key}") for key in keys}
+    return {key: value for key, (kind, value) in values.items() if kind in ("name", "int", "float")}
+
+
+def _number(value: str) -> float:
+    return float(value) if re.fullmatch(r"-?\d*\.?\d+", value) else 0

@@ -29,6 +29,9 @@ _SHAPING_AID = regex.compile(r"\u034f|\u200d(?=\p{M})")
 def name_glyphs(glyphs: list[Glyph]) -> list[Glyph]:
     """Give each its characters, and keep an ActualText only where it says more than the glyphs do."""
     for glyph in glyphs:
+        if glyph.actual and not glyph.ink and glyph.actual.text in tuple(_JOINERS):
+            # Chromium paints a joiner as a space, and takes its width back.
+            glyph.text, glyph.advance, glyph.actual = glyph.actual.text, 0, None
         if glyph.actual and len(glyph.actual.text.split()) == 1:
             glyph.word = glyph.actual
         text = characters(glyph.text)

@@ -81,6 +81,8 @@ class Glyph:
     doubt: Doubt = Doubt.NONE
     word: ActualText | None = None
     """Its ActualText if that holds no space, even where its glyphs say as much."""
+    as_mark: str = ""
+    """In a font that lies, what its shape means if it is printed above, through or below a letter."""
 
     @property
     def has_width(self) -> bool:

@@ -29,10 +29,12 @@ MOST_GLYPHS = 100_000
 MOST_MASKS = 500
 """Fills on one page whose exact shape is noted."""
 MASK_SIDE = 128
-LEVEL = 0.1
+LEVEL = 0.02
 """The steepest slope at which text counts as level."""
 SLANTED = 0.1
 """From this shear on, text is italic."""
+HAIRLINE = 0.01
+"""In ems. A thinner stroke around a glyph does not make it bold."""
 SMALLEST = 1.5
 """In points. Smaller type cannot be read on paper."""
 LETTER_BYTES = 180
@@ -75,16 +77,17 @@ class _Recorder(mupdf.FzDevice2):  # type: ignore[misc, unused-ignore]
         self._rgb, self._conversion = mupdf.FzColorspace(mupdf.FzColorspace.Fixed_RGB), mupdf.FzColorParams()
 
     def fill_text(self, _: Any, text: Any, ctm: Any, space: Any, colour: Any, alpha: float, *__: Any) -> None:
-        self._text(text, ctm, self._colour(space, colour), alpha, stroked=False)
+        self._text(text, ctm, self._colour(space, colour), alpha)
 
     def stroke_text(
-        self, _: Any, text: Any, __: Any, ctm: Any, space: Any, colour: Any, alpha: float, *___: Any
+        self, _: Any, text: Any, stroke: Any, ctm: Any, space: Any, colour: Any, alpha: float, *__: Any
     ) -> None:
-        self._text(text, ctm, self._colour(space, colour), alpha, stroked=True)
+        width = stroke.linewidth * mupdf.ll_fz_matrix_expansion(ctm)
+        self._text(text, ctm, self._colour(space, colour), alpha, width)
 
     def clip_text(self, _: Any, text: Any, ctm: Any, *__: Any) -> None:
         """Text that is filled with a pattern."""
-        self._text(text, ctm, BLACK, 1, stroked=False)
+        self._text(text, ctm, BLACK, 1)
         self._clip_inexactly()
 
     def ignore_text(self, _: Any, text: Any, *__: Any) -> None:
@@ -161,7 +164,7 @@ class _Recorder(mupdf.FzDevice2):  # type: ignore[misc, unused-ignore]
     def end_metatext(self, _: Any) -> None:
         _pop(self._actual)
 
-    def _text(self, text: Any, ctm: Any, colour: Colour, alpha: float, *, stroked: bool) -> None:
+    def _text(self, text: Any, ctm: Any, colour: Colour, alpha: float, stroke: float = 0) -> None:
         opacity = alpha * self._groups[-1][0]
         for span in () if self._aside else _spans(text):
             font, matrix = self._fonts.get(span.font), mupdf.ll_fz_concat(span.trm, ctm)
@@ -176,7 +179,8 @@ class _Recorder(mupdf.FzDevice2):  # type: ignore[misc, unused-ignore]
                 size = d if flipped else -d
                 if a > 0 and size > 0 and abs(b) < LEVEL * a:
                     style = font.style | Style.ITALIC if abs(c) > SLANTED * size else font.style
-                    self._glyphs(span, ctm, Pen(font, size, a, colour, opacity, stroked), style, flipped)
+                    pen = Pen(font, size, a, colour, opacity, stroke > HAIRLINE * size)
+                    self._glyphs(span, ctm, pen, style, flipped)
                 elif span.len == 1 and abs(b) < LEVEL * abs(a):
                     self._turned_letter(span, ctm)
 

@@ -8,12 +8,14 @@ import numpy as np
 
 from converters.scans.pdf_text.clusters import Cluster
 from converters.scans.pdf_text.raising import LOWERED, RAISED
+from converters.scans.pdf_text.visibility import Array
 from dictionary.scan import Doubt
 
 Row = list[Cluster]
 
 SAME_BASELINE = 0.15
-"""In points. The other lengths are in ems of the larger type."""
+SAME_ROW = 0.8
+"""In points: a browser rounds each baseline to a pixel. Other lengths are in ems of the larger type."""
 WIDEST_SPACE = 1.5
 """A row ends at a wider gap."""
 BESIDE = 0.6
@@ -29,23 +31,25 @@ SMALLER = 0.9
 """Small type has less than this share of the size."""
 SMALLEST = 0.4
 """Type with less than this share is not beside a letter but beside a drop capital or a heading."""
+FEWEST_IN_A_LINE = 8
+"""So many letters of the page's usual size on one baseline are a line, and are never raised."""
 
 
 def rows_of(clusters: list[Cluster]) -> list[Row]:
     """From the top down, each from left to right."""
-    pieces = [piece for row in _rows(clusters, BESIDE) for piece in _by_size(row)]
+    pieces = [piece for row in _rows(clusters, SAME_BASELINE, BESIDE) for piece in _by_size(row)]
     for piece, host in _hosts(pieces):
         _shift(piece, host)
     for cluster in clusters:
         if not cluster.line_size and cluster.text.isalnum() and cluster.text.isascii():
             _shift_by_ink(cluster)
-    return list(_rows(clusters, WIDEST_SPACE))
+    return list(_rows(clusters, SAME_ROW, WIDEST_SPACE))
 
 
-def _rows(clusters: list[Cluster], widest_gap: float) -> Iterator[Row]:
+def _rows(clusters: list[Cluster], step: float, widest_gap: float) -> Iterator[Row]:
     levels: list[Row] = []
     for cluster in sorted(clusters, key=attrgetter("y")):
-        if not levels or cluster.y - levels[-1][-1].y > SAME_BASELINE:
+        if not levels or cluster.y - levels[-1][-1].y > step:
             levels.append([])
         levels[-1].append(cluster)
     for level in levels:
@@ -72,13 +76,14 @@ def _hosts(pieces: list[Row]) -> Iterator[tuple[Row, Row]]:
     # On a baseline that many letters share, a short piece is still a host.
     levels = np.unique(np.round(y, 1), return_inverse=True)[1]
     weight = np.bincount(levels, count)[levels]
+    is_text = _is_running_text(pieces, size, levels)
     window = HIGHEST * size.max()
     starts, ends = np.searchsorted(y, y - window), np.searchsorted(y, y + window)
     for at in np.lexsort((-weight, -size)):
         near = slice(starts[at], ends[at])
         gap = np.maximum(left[near] - right[at], left[at] - right[near]) / size[near]
         rise, share = (y[near] - y[at]) / size[near], size[at] / size[near]
-        is_smaller = (share < SMALLER) & (share > SMALLEST) & (gap < BESIDE)
+        is_smaller = (share < SMALLER) & (share > SMALLEST) & (gap < BESIDE) & ~is_text[at]
         is_shorter = (abs(share - 1) <= 0.25) & (weight[near] > weight[at]) & (gap < BESIDE) & (gap > -0.3)
         fits = (is_smaller | is_shorter) & (rise > -LOWEST) & (rise < HIGHEST) & (count[near] > 0)
         if fits.any():
@@ -87,6 +92,16 @@ def _hosts(pieces: list[Row]) -> Iterator[tuple[Row, Row]]:
             )
             if abs(pieces[best][0].y - y[at]) > SAME_BASELINE:
                 yield pieces[at], pieces[best]
+
+
+def _is_running_text(pieces: list[Row], size: Array, levels: Array) -> Array:
+    """Digits do not count, since a line may have as many tone numbers as letters."""
+    letters = np.array([sum(cluster.text[0].isalpha() for cluster in piece) for piece in pieces])
+    if not letters.any():
+        return np.zeros(len(pieces), bool)
+    is_usual = size > SMALLER * np.median(np.repeat(size, letters))
+    is_long = np.bincount(levels, letters * is_usual)[levels] >= FEWEST_IN_A_LINE
+    return np.asarray(is_usual & is_long)
 
 
 def _shift(piece: Row, host: Row) -> None:

@@ -18,6 +18,8 @@ WIDEST_OVERHANG = 0.14
 TRACKING = 0.04
 """The least gap between the letters of a letter-spaced word, and how much kerning widens one."""
 WIDEST_TRACKING = 0.7
+SET_OFF = (0.2, 0.5)
+"""Gaps as wide as a space lie within a word if those around it are this much wider. A quad is wider still."""
 NARROWEST_USUAL_SPACE = 0.2
 STANDS_OUT = 0.15
 """Chinese lines are justified by spreading their characters. A gap this much wider than theirs is a space."""
@@ -82,14 +84,17 @@ class _Spacing:
                 if (gap := _without_overhang(whole, last, cluster)) < whole and not is_written:
                     narrowed[len(self._gaps)] = whole
                 # A space that the letters around it leave no room for is not printed.
-                self._gaps.append(
-                    WRITTEN if is_written and gap > (ALIKE if writes_spaces else SPACE) else gap
-                )
+                is_printed = is_written and gap > (ALIKE if writes_spaces else SPACE - self._tightness())
+                self._gaps.append(WRITTEN if is_printed else gap)
             is_written, right = False, max(right, cluster.right)
             self._letters.append(cluster)
         for at, whole in narrowed.items():
             if self._is_a_space_elsewhere(whole, EXACTLY):
                 self._gaps[at] = whole
+
+    def _tightness(self) -> float:
+        """By how much each of the last letters overlaps the next, in type that is set tight."""
+        return max(0, -max(self._gaps[-2:], default=0))
 
     def words(self) -> list[Word]:
         wide = [at for at, gap in enumerate(self._gaps) if gap > ARABIC_SPACE]
@@ -191,8 +196,12 @@ class _Spacing:
             return False
         if self._writes_spaces:
             return len(inner) > 2 or all(letter.text[0].isalnum() for letter in letters[at : at + 2])
-        is_set_off = start > 0 or end < len(gaps)
-        return is_set_off and len(inner) > 1 and not self._is_a_space_elsewhere(gap)
+        around = [gaps[each] - gap for each in (start - 1, end) if 0 <= each < len(gaps)]
+        if not around or len(inner) < 2:
+            return False
+        is_a_word = all(letter.text[0].isalpha() for letter in letters[start + 1 : end])
+        is_set_off = is_a_word and all(SET_OFF[0] < each < SET_OFF[1] for each in around)
+        return is_set_off or not self._is_a_space_elsewhere(gap)
 
     def _is_a_space_elsewhere(self, gap: float, slack: float = ALIKE) -> bool:
         return any(abs(space - gap) < slack for space in self._spaces())

@@ -16,6 +16,8 @@ WHITE = 0.94
 """From this paleness on, type does not show on white paper."""
 CONTRAST = 20
 """Of 255: the least difference within a glyph's box at which the glyph shows."""
+INK_IN_TEXT = 0.6
+"""Text inks less than this share of its room. Any further ink is in an image, which is then no mere paper."""
 REPEAT = 0.09
 """In ems. A glyph this near to its like is that glyph struck again."""
 PALER = 0.25
@@ -39,15 +41,23 @@ def visible_glyphs(painting: Painting, picture: Pixels, scale: float) -> list[Gl
     return list(compress(glyphs, shown))
 
 
-def is_scan(painting: Painting, visible: list[Glyph], page_area: float) -> bool:
+def is_scan(painting: Painting, visible: list[Glyph], picture: Pixels, scale: float) -> bool:
     """Whether the text is traced, is mostly invisible, lies under an image, or is a mere stamp on one."""
-    if painting.passed_over > len(visible) / 10:
+    if painting.passed_over > len(visible) / 10 or (painting.pictured and painting.unpainted > len(visible)):
         return True
+    page_area = picture.shape[0] * picture.shape[1] / scale**2
     if not painting.may_be_a_scan(page_area):
         return False
     hidden = painting.unpainted + len(painting.glyphs) - len(visible)
     written = sum(glyph.advance * glyph.pen.size for glyph in visible)
-    return hidden > len(visible) or written < painting.pictured / 10
+    is_sparse = written < painting.pictured / 10
+    return hidden > len(visible) or (is_sparse and _inked(picture) * page_area >= INK_IN_TEXT * written)
+
+
+def _inked(picture: Pixels) -> float:
+    """The share of the page that stands out from its paper."""
+    grey = picture[::3, ::3].min(axis=2).astype(np.int16)
+    return float(np.mean(np.abs(grey - np.median(grey)) > 2 * CONTRAST))
 
 
 def _hidden(painting: Painting, boxes: Array, picture: Pixels, scale: float) -> Array:
@@ -118,12 +128,13 @@ def _watermark(glyphs: list[Glyph], boxes: Array) -> Array:
     found, odd = np.zeros(len(glyphs), bool), is_large | is_pale
     for _, run in groupby(np.flatnonzero(odd).tolist(), key=lambda at: (glyphs[at].pen, round(glyphs[at].y))):
         own = np.array([at for at in run if inked[at]], int)
-        if len(own) < 3:
+        if len(own) < 3 and not (len(own) and is_pale[own[0]] and is_large[own[0]]):
             continue  # A section's letter, or a drop capital.
         level = np.flatnonzero(inked & (boxes[own, 1].min() < y) & (y < boxes[own, 3].max()))
         weaker = level[(paleness[level] < paleness[own[0]] - PALER) | (sizes[level] * LARGER < sizes[own[0]])]
         crossed = _inside(x[weaker, None], y[weaker, None], boxes[own].T).any(axis=0).sum()
         letters = {glyphs[at].text.casefold() for at in own}
-        is_banner = is_large[own[0]] and paleness[own[0]] > 0.5 and len(letters) > 3
+        # White type that shows is a heading on a dark band.
+        is_banner = is_large[own[0]] and 0.5 < paleness[own[0]] <= WHITE and len(letters) > 3
         found[own] = is_banner or crossed >= max(2, len(own) / 4)
     return found

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from converters.scans.pdf_text.ink import EM_PIXELS, Ink
+from converters.scans.pdf_text.ink import EM_PIXELS, Ink, Pixels
 
 Floats = NDArray[np.float32]
 
@@ -26,13 +26,19 @@ _AXES = np.stack([np.cos(_ANGLES), np.sin(_ANGLES)]).astype(np.float32)
 
 def features(inks: Sequence[Ink]) -> Floats:
     """One row for each."""
-    squares = np.stack([_square(ink) for ink in inks])
+    measures = np.array([_measures(ink) for ink in inks], np.float32)
+    return np.hstack([edge_directions([ink.pixels for ink in inks]), measures])
+
+
+def edge_directions(pictures: Sequence[Pixels]) -> Floats:
+    """A row of length 1 for each, which hardly depends on its size."""
+    squares = np.stack([_square(pixels) for pixels in pictures])
     down, across = (np.asarray(np.gradient(squares, axis=axis)) for axis in (1, 2))
     along = across[:, None] * _AXES[0, :, None, None] + down[:, None] * _AXES[1, :, None, None]
     edges = np.maximum(along - np.float32(math.sqrt(0.5)) * np.hypot(across, down)[:, None], 0)
-    zones = np.sqrt(_POOLING @ edges @ _POOLING.T).reshape(len(inks), -1)
+    zones = np.sqrt(_POOLING @ edges @ _POOLING.T).reshape(len(pictures), -1)
     zones /= np.linalg.norm(zones, axis=1, keepdims=True) + 1e-6
-    return np.hstack([zones, np.array([_measures(ink) for ink in inks], np.float32)])
+    return np.asarray(zones)
 
 
 def as_mark(ink: Ink) -> Ink:
@@ -40,17 +46,15 @@ def as_mark(ink: Ink) -> Ink:
     return replace(ink, top=1 + ink.height, bottom=1)
 
 
-def _square(ink: Ink) -> Floats:
+def _square(pixels: Pixels) -> Floats:
     """A narrow glyph stays somewhat narrow, or a bar would look like a dot."""
-    height, width = ink.pixels.shape
+    height, width = pixels.shape
     room, longer = SIDE - 2 * BORDER, max(height, width)
     rows, columns = (max(2, round(room * (side / longer) ** 0.4)) for side in (height, width))
     square = np.zeros((SIDE, SIDE), np.float32)
     top, left = (SIDE - rows) // 2, (SIDE - columns) // 2
     method = cv2.INTER_AREA if longer > room else cv2.INTER_LINEAR
-    square[top : top + rows, left : left + columns] = cv2.resize(
-        ink.pixels, (columns, rows), None, 0, 0, method
-    )
+    square[top : top + rows, left : left + columns] = cv2.resize(pixels, (columns, rows), None, 0, 0, method)
     return np.asarray(cv2.GaussianBlur(square / 255, (0, 0), 0.8), np.float32)
 
 

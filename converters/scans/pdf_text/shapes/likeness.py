@@ -62,9 +62,13 @@ class Mark:
     distances: Floats
 
     @cached_property
+    def shape(self) -> Match:
+        """The nearest among the keys of `MARKS`."""
+        return _nearest(self.distances, _MARK_COSTS)
+
+    @property
     def nearest(self) -> Match:
-        distance, label = _nearest(self.distances, _MARK_COSTS)
-        return Match(distance, MARKS[label][self.place])
+        return Match(self.shape.distance, MARKS[self.shape.text][self.place])
 
     def distance_to(self, mark: str) -> float:
         shapes = [INDEX[label] for label, meanings in MARKS.items() if meanings[self.place] == mark]
