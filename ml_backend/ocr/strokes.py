@@ -21,6 +21,8 @@ _UPRIGHT = 0.6
 """An edge counts towards the slant up to this tangent."""
 _LEAST_EDGE = 0.2
 """Of the word's sharpest."""
+_DIAGONAL_LETTERS = frozenset("vwxyAVWXY")
+"""These have no stem to show their slant, but are symmetrical when upright."""
 
 
 class Strokes(NamedTuple):
@@ -49,8 +51,12 @@ def measure(strip: Strip, words: list[Word]) -> list[Strokes]:
             continue
         full = len(ink) * _FULL_INK // 100
         weight = 2 * float(dark[own].sum()) / max(float(edges[own].sum()), 1e-6)
-        stem = _stem(dark[max(0, top) : max(1, bottom), left:right], float(np.partition(ink, full)[full]))
-        found.append(Strokes(weight / size, stem / size, _slant(across[own], down[own], edges[own])))
+        body, darkness = dark[max(0, top) : max(1, bottom), left:right], float(np.partition(ink, full)[full])
+        if "".join(filter(str.isalnum, word.text)) in _DIAGONAL_LETTERS:
+            slant = _slant_of_axis(body > _STEM_EDGE * darkness)
+        else:
+            slant = _slant(across[own], down[own], edges[own])
+        found.append(Strokes(weight / size, _stem(body, darkness) / size, slant))
     return found
 
 
@@ -85,3 +91,14 @@ def _slant(across: Array, down: Array, edges: Array) -> float:
     if not upright.any():
         return 0.0
     return float(np.degrees(np.arctan(weighted_median(down[upright] / across[upright], edges[upright] ** 2))))
+
+
+def _slant_of_axis(ink: Array) -> float:
+    """Of the line midway between each row's first and last ink. A stop at the letter's foot is left out."""
+    _, labels = cv2.connectedComponents(ink.view(np.uint8))
+    ink = ink & np.isin(labels, labels[: len(ink) // 2])
+    rows = np.flatnonzero(ink.any(axis=1))
+    if len(rows) < 3:
+        return 0.0
+    middles = (ink.argmax(axis=1) - ink[:, ::-1].argmax(axis=1))[rows] / 2
+    return float(np.degrees(np.arctan(-np.polyfit(rows, middles, 1)[0])))
