@@ -46,6 +46,16 @@ def test_a_script_that_the_recogniser_lacks_is_turned_by_its_punctuation():
     assert [quarter_turns(np.ascontiguousarray(np.rot90(page, -turns))) for turns in (0, 1, 2)] == [0, 1, 2]
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "letters", ["אבגדהוייייכלמנרשת", "ابتدرسعلمنهوي", "ཀགངདནབམརལས", "语言词典的是有说话在这个们来"]
+)
+def test_a_page_without_stops_is_turned_by_the_shapes_of_its_letters(letters):
+    chance = random.Random(1)
+    page = drawn(" ".join("".join(chance.choices(letters, k=3)) for _ in range(120)))
+    assert [quarter_turns(np.ascontiguousarray(np.rot90(page, -turns))) for turns in range(4)] == [0, 1, 2, 3]
+
+
 def test_chinese_in_upright_columns_and_a_blank_leaf_stay_as_they_are():
     chance = random.Random(1)
     rows = ("\u3000".join(chance.choices("山水火木人日月田石竹米鱼鸟马牛羊", k=10)) for _ in range(16))
@@ -64,3 +74,15 @@ def test_a_turned_picture_is_read_and_its_page_names_an_upright_copy(headword, t
         == (page.geometry.width, page.geometry.height)
         == upright_page().size
     )
+
+
+@pytest.mark.slow
+def test_a_turned_page_keeps_its_italic_abbreviations(headword, tmp_path):
+    lines = ["daru <i>n.</i> a canoe with one outrigger", "demo <i>v.</i> to carry on the shoulder"] * 3
+    sheet = Sheet(260, 160)
+    for row, line in enumerate([*lines, "dura v. to wait for the low tide"]):
+        sheet.write(25, 35 + 14 * row, line)
+    sheet.image(300).rotate(180).save(tmp_path / "p1.png")
+    assert headword("transcribe", tmp_path / "p1.png", "--out", tmp_path / "out").code == 0
+    [page] = read_pages(tmp_path / "out", drafts=True)
+    assert list(page.transcript.lines) == [*lines, "dura v. to wait for the low tide"]

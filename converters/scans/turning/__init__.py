@@ -9,6 +9,7 @@ from PIL import Image
 
 from converters.scans.encoding import encode
 from converters.scans.turning.judges import looks_upside_down, sure_letters
+from converters.scans.turning.letters import turns_by_letters
 from converters.scans.turning.samples import Array, Lines
 from dictionary.scan import Scan
 
@@ -51,6 +52,8 @@ def quarter_turns(grey: Array) -> int:
     }
     if not ways or (list(ways) == [0] and _is_plainly_upright(ways[0])):
         return 0
+    if (turns := turns_by_letters(both[0])) is not None:
+        return turns
     read = {quarters + half: "" for quarters in ways for half in (0, 2)}
     for batch in range(BATCHES):
         for turns in read:
@@ -61,13 +64,12 @@ def quarter_turns(grey: Array) -> int:
         best, second, *_ = sorted(counts, key=counts.__getitem__, reverse=True)
         if counts[best] >= max(FEWEST_LETTERS, CLEAR_LEAD * counts[second]):
             return best
-    if len(ways) > 1 or any(len(read[turns]) - count >= FEWEST_LETTERS for turns, count in counts.items()):
+    if 0 in ways or any(len(read[turns]) - count >= FEWEST_LETTERS for turns, count in counts.items()):
         return 0
-    [(quarters, lines)] = ways.items()
-    half = _half_turn_by_stops(lines, is_sideways=quarters == 1)
-    if half is None or counts[quarters + half] + FEWEST_LETTERS < counts[best]:
-        return 0
-    return quarters + half
+    # Hebrew's yod passes for a stop upside down, so only a page that lies sideways is turned by its stops.
+    low, high = ways[1].stops
+    turns = 1 if _leads(low, high) else 3 if _leads(high, low) else 0
+    return turns if turns and counts[turns] + FEWEST_LETTERS >= counts[best] else 0
 
 
 def _is_plainly_upright(lines: Lines) -> bool:
@@ -78,19 +80,6 @@ def _is_plainly_upright(lines: Lines) -> bool:
 
 def _leads(stops: int, others: int) -> bool:
     return stops >= max(FEWEST_STOPS, CLEAR_LEAD * others)
-
-
-def _half_turn_by_stops(lines: Lines, *, is_sideways: bool) -> int | None:
-    """For a script that the recogniser lacks: 0 or 2 further quarter turns, or None in doubt.
-
-    A page that may be upright has more to lose, so there the classifier must agree.
-    """
-    low, high = lines.stops
-    if not (_leads(low, high) or _leads(high, low)):
-        return None
-    half = 2 * (high > low)
-    chosen, other = (looks_upside_down(np.rot90(lines.samples, k, axes=(1, 2))) for k in (half, half + 2))
-    return half if is_sideways or chosen < other else None
 
 
 def _reduced(scan: Scan) -> Array:
