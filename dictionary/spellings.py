@@ -14,10 +14,10 @@ class Spellings:
 
     def __init__(self, table: Mapping[str, str]) -> None:
         self._table = dict(table)
-        rows = (
-            f"(?i:{regex.escape(printed)})" if printed.islower() else regex.escape(printed)
-            for printed in sorted(table, key=len, reverse=True)
-        )
+        # Case folding would not do: it takes a long s for s, and a final sigma for any other.
+        capitals = {form: row for row in table if row.islower() for form in (row.upper(), row.capitalize())}
+        self._row_of = {form: row for form, row in capitals.items() if form.lower() == row}
+        rows = map(regex.escape, sorted({*table, *self._row_of}, key=lambda row: (-len(row), row)))
         self._pattern = regex.compile(rf"(?:{'|'.join(rows)})(?![\u0300-\u036f])")
 
     def __bool__(self) -> bool:
@@ -28,8 +28,9 @@ class Spellings:
             printed = found[0]
             if printed in self._table:
                 return self._table[printed]
-            written = self._table.get(printed.lower(), printed)
-            around = text[max(found.start() - 1, 0) : found.end() + 1]
-            return written.upper() if around.isupper() else written.capitalize()
+            written = self._table[self._row_of[printed]]
+            word = text[: found.start()].rpartition(" ")[2] + text[found.start() :].partition(" ")[0]
+            in_capitals = word.isupper() and sum(map(str.isupper, word)) > 1
+            return written.upper() if in_capitals else written.capitalize()
 
         return unicodedata.normalize("NFC", self._pattern.sub(modern, text))

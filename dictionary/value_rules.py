@@ -191,11 +191,10 @@ def _printed(rule: ValueRule, headword: str) -> "regex.Pattern[str]":
     if INITIAL not in rule.printed:
         return regex.compile(_whole_word(rule.printed))
     initial = next((letter for letter in graphemes(headword) if letter[0].isalpha()), INITIAL)
-    # In "v. a." or "i.e." a letter and its stop abbreviate something else.
-    return regex.compile(
-        rf"(?<!\b\p{{L}}\. ?){_whole_word(rule.printed.replace(INITIAL, initial))}(?! ?\p{{L}}\.)",
-        regex.IGNORECASE,
-    )
+    # In "v. a." or "i.e." a letter and its stop abbreviate something else, and in "ma'a." they end a word.
+    before = r"(?<!\b\p{L}\. ?|[\p{L}\p{M}][-'’:=·\p{N}]+)" if rule.printed.startswith(INITIAL) else ""
+    printed = _whole_word(rule.printed.replace(INITIAL, initial))
+    return regex.compile(rf"{before}{printed}(?! ?\p{{L}}\.)", regex.IGNORECASE)
 
 
 def _opening_word(word: str) -> "regex.Pattern[str]":

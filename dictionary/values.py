@@ -34,6 +34,7 @@ class Cutter:
         self._stops_follow_headwords = sum("." in end for end in ends) * 3 > len(ends)
         self._hyphens = Hyphens(self._book, self._by_marker)
         self._listed = {word.lower().rstrip(".") + "." for key in rules.abbreviations for word in key.split()}
+        self._listed |= {_last_word(rule.printed, len(rule.printed)) for rule in rules.values if rule.use}
         self._letters = _punctuation_letters(settings.alphabet)
 
     def cut(self, printed: str, marker: str) -> str:
