@@ -5,10 +5,10 @@ from dictionary.rules import ParseRules
 from dictionary.rules.kinds import plain_sign
 
 _CAPTIONS = {
-    "cf": "see cf voir véase ver vide siehe vgl lihat см ср 参考 参见 參見 → ⇒ ☞",
-    "sy": "syn sinón син 同义词 同義詞",
-    "an": "ant opp 反义词 反義詞",
-    "va": "var",
+    "cf": "see cf compare voir véase ver vide siehe vgl lihat см ср 参考 参见 參見 → ⇒ ☞",
+    "sy": "syn synonym sinón син 同义词 同義詞",
+    "an": "ant antonym opp 反义词 反義詞",
+    "va": "var variant",
     "et": "etym étym 词源 詞源 <",
     "bw": "empr 借词",
     "lt": "lit litt",

@@ -8,9 +8,10 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from statistics import fmean
 
 from benchmarks.fields import f1
-from benchmarks.first_page import books, typeset
+from benchmarks.first_page import books, traditions, typeset
 from benchmarks.harness import parser_with_data
 from converters.text_files import read_text
 from dictionary.book import join, predecessors
@@ -126,6 +127,21 @@ def house_styles(data: Path, cache: Path) -> None:
         print(f"  {name:24} {sum(len(page.entries or ()) for page in true)} entries: {shown}")
 
 
+def other_traditions(data: Path, cache: Path) -> None:
+    print("Field F1 / entry F1: nothing given; Field F1 after five entries, and after one page")
+    for title, group in (("Studied", traditions.STUDIED), ("Held out", traditions.HELD_OUT)):
+        rows = {}
+        for name, tradition in group.items():
+            true = traditions.book(data, tradition)
+            rows[name] = (
+                *f1(true, labelled(true, ParseRules())),
+                f1(*after_first_entries(true)[:2])[0],
+                f1(true[1:], labelled(true, ParseRules(), true[:1])[1:])[0],
+            )
+        for name, row in (*rows.items(), (f"{title}, mean", map(fmean, zip(*rows.values(), strict=True)))):
+            print(f"  {name:16}", "{:.3f} / {:.3f}; {:.3f}; {:.3f}".format(*row))
+
+
 def first_pages(data: Path, cache: Path) -> None:
     print("Field F1 / entry F1 after the first corrected pages, with no rules")
     for name, learned in (("lacombe", 1), ("yuanga", 3), ("japhug", 3)):
@@ -139,7 +155,8 @@ def first_pages(data: Path, cache: Path) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (entries, rules, first_entries, first_pages, house_styles)}
+    known = entries, rules, first_entries, first_pages, house_styles, other_traditions
+    parts = {part.__name__: part for part in known}
     parser = parser_with_data(__doc__)
     parser.add_argument(
         "--cache",

@@ -18,6 +18,8 @@ from ml_backend.labelling.typography.by_rules import TRANSLATION_OF
 Source = Rule | str
 """A rule, or the name of a cue."""
 
+_ENTRY_CUE = "entry"
+"""Where entries start. It may hold though people end headwords elsewhere."""
 _MOST_CONTRADICTED = 0.05
 """The share of a rule's fields that people may label otherwise, as slips, while it is still enforced."""
 _TRIMMED = regex.compile(r"[\p{L}\p{N}](?:.*[\p{L}\p{M}\p{N}][.?!]?)?", regex.DOTALL)
@@ -37,7 +39,11 @@ def contradicted(corrected: Iterable[tuple[Page, Sequence[Guess]]], rules: Parse
         for guess in within:
             total.update(_sources(guess))
             wrong.update(() if _agrees(page, guess, labelled) else _sources(guess))
-        wrong[HEADWORD_CUE] += len(_unguessed_headwords(marks, within))
+        headwords = [guess[:3] for guess in within if guess.cue == HEADWORD_CUE]
+        unguessed = len(_headwords_not_in(marks, [guess[:3] for guess in within]))
+        total[_ENTRY_CUE] += len(headwords)
+        wrong[_ENTRY_CUE] += unguessed + len(_headwords_not_in(headwords, marks))
+        wrong[HEADWORD_CUE] += unguessed
         wrong.update(_prohibitions(rules) if _ruled_out(page, marks, rules) else ())
     return {source for source, count in wrong.items() if count > _MOST_CONTRADICTED * total[source]}
 
@@ -50,8 +56,10 @@ def enforced(
     trusted = [guess for guess in guesses if any(source not in set_aside for source in _sources(guess))]
     due = [guess for guess in trusted if not _agrees(page, guess, drafted)]
     false = [] if any(rule in set_aside for rule in _prohibitions(rules)) else _ruled_out(page, marks, rules)
-    if HEADWORD_CUE not in set_aside and any(guess.cue == HEADWORD_CUE for guess in guesses):
-        false += _unguessed_headwords(marks, guesses)
+    headwords = [guess[:3] for guess in guesses if guess.cue == HEADWORD_CUE]
+    if headwords and _ENTRY_CUE not in set_aside:
+        false += _headwords_not_in(marks, headwords)
+        due += [Guess(*missed) for missed in _headwords_not_in(headwords, marks)]
     for start, end, _ in false:
         inside = (guess for guess in guesses if guess.start < end and start < guess.end)
         due += [Guess(start, end, ""), *inside]
@@ -80,9 +88,9 @@ def _ruled_out(page: Page, marks: Sequence[Mark], rules: ParseRules) -> list[Mar
     return [one for one in headwords if what_starts(rules.entries, page, one[0], Span(*one, "")) == "nothing"]
 
 
-def _unguessed_headwords(marks: Sequence[Mark], guesses: Sequence[Guess]) -> list[Mark]:
-    guessed = _marker_by_offset(guess[:3] for guess in guesses if guess.marker == "lx")
-    return [mark for mark in marks if mark[2] == "lx" and guessed.keys().isdisjoint(range(*mark[:2]))]
+def _headwords_not_in(marks: Sequence[Mark], others: Sequence[Mark]) -> list[Mark]:
+    taken = _marker_by_offset(other for other in others if other[2] == "lx")
+    return [mark for mark in marks if mark[2] == "lx" and taken.keys().isdisjoint(range(*mark[:2]))]
 
 
 def _marker_by_offset(marks: Iterable[Mark]) -> dict[int, str]:

@@ -1,18 +1,16 @@
 """What the tagger sees of each token. Nothing here is particular to a book or a language."""
 
 import unicodedata
-from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import groupby, pairwise
+from itertools import groupby
 
 from dictionary import looks
 from dictionary.hyphens import HYPHENS
 from dictionary.markup import Style
-from dictionary.span_ids import Mark
+from ml_backend.labelling.precedents import Guessed
 from ml_backend.labelling.tokens import Token, line_widths
 
-_WORD = "no sign"
 _OPENERS, _CLOSERS = ("Ps",), ("Pe",)
 _SPELLING = ("pair=", "has=", "word", "first=", "last=")
 _PLAIN_SIGNS = ",;.-'’" + HYPHENS
@@ -42,13 +40,13 @@ def _spelling(word: str) -> tuple[str, ...]:
     return *sorted(pairs), *sorted({f"has={letter}" for letter in word if not letter.isascii()})
 
 
-def features(page: Sequence[Token], guesses: Sequence[Mark]) -> list[list[str]]:
-    """A row of features for each token. `guesses` are the fields of an earlier draft."""
+def features(page: Sequence[Token], guessed: Sequence[Guessed]) -> list[list[str]]:
+    """A row of features for each token. `guessed` are the fields of an earlier draft."""
     kinds = [_kind(token.style, token.text, token.script) for token in page]
     words = [token.text.lower() if len(token.text) < 16 else "" for token in page]
     parts = _own(page, kinds, words), _behind(page, kinds, words), _ahead(page, kinds), _runs(page, words)
     rows = [[*own, *behind, *ahead, *run] for own, behind, ahead, run in zip(*parts, strict=True)]
-    _add_guesses(page, rows, guesses)
+    _add_guesses(rows, guessed)
     return rows
 
 
@@ -61,36 +59,15 @@ def without_spelling(rows: list[list[str]]) -> list[list[str]]:
     return [[name for name in row if not name.startswith(_SPELLING)] for row in rows]
 
 
-def _add_guesses(page: Sequence[Token], rows: list[list[str]], guesses: Sequence[Mark]) -> None:
-    starts = [token.start for token in page]
-    markers = [""] * len(page)
-    for start, end, marker in guesses:
-        first, last = bisect_left(starts, start), bisect_left(starts, end)
-        if first < last and marker:
-            markers[first:last] = [marker] * (last - first)
-            rows[first].append(f"guess starts={marker}")
+def _add_guesses(rows: list[list[str]], guessed: Sequence[Guessed]) -> None:
+    markers = [""] * len(rows)
+    for marker, indices, _, kinds in guessed:
+        markers[indices.start : indices.stop] = [marker] * len(indices)
+        rows[indices.start].append(f"guess starts={marker}")
+        for index in indices:
+            rows[index].append(f"guess kind={kinds[2]}")
     for row, marker in zip(rows, markers, strict=True):
         row.append(f"guess={marker}")
-
-
-def guess(row: list[str]) -> str:
-    """The marker that the earlier draft gave a token, if any."""
-    return row[-1].removeprefix("guess=")
-
-
-def guessed_fields(rows: Sequence[list[str]]) -> Iterator[tuple[str, range]]:
-    """The marker and the tokens of each field of the earlier draft."""
-    starts = [index for index, row in enumerate(rows) if row[-2].startswith("guess starts=")]
-    for start, limit in pairwise([*starts, len(rows)]):
-        yield (
-            guess(rows[start]),
-            range(start, next((i for i in range(start, limit) if not guess(rows[i])), limit)),
-        )
-
-
-def is_word(row: list[str]) -> bool:
-    """Whether a token is a word or a number."""
-    return row[0] == _WORD
 
 
 def _own(page: Sequence[Token], kinds: list[str], words: list[str]) -> Iterator[list[str]]:
@@ -101,7 +78,7 @@ def _own(page: Sequence[Token], kinds: list[str], words: list[str]) -> Iterator[
         earlier, before, kind, after, later = kinds[index : index + 5]
         style = _DIGIT[token.style]
         row = [
-            "sign" if token.is_sign else _WORD,
+            "sign" if token.is_sign else "no sign",
             f"style={style}",
             f"kind={kind}",
             f"word={words[index + 2]}",

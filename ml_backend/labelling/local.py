@@ -14,7 +14,7 @@ from dictionary.span_ids import Mark, by_headword, marks_of
 from ml_backend.labelling import enforcing, typography
 from ml_backend.labelling.continuation import unfinished_marker
 from ml_backend.labelling.margins import body_tokens
-from ml_backend.labelling.relabelling import relabelled
+from ml_backend.labelling.relabelling import relabelled, uncontradicted
 from ml_backend.labelling.tagger import FieldScore, Tagger
 from ml_backend.labelling.training import TrainingPage
 
@@ -39,6 +39,7 @@ class LocalLabeller:
             for page, own in zip(corrected, guesses, strict=True)
         ]
         self._tagger = Tagger(pages) if entries >= _LEAST_ENTRIES else None
+        self._relabel = uncontradicted(rules.relabel, corrected if self._tagger else ())
 
     def label(self, page: Page, previous: Page | None = None) -> Page:
         """The page with drafted spans. `previous` is the labelled page whose text it continues."""
@@ -47,7 +48,7 @@ class LocalLabeller:
         if self._tagger:
             marks = self._enforced(page, self._tagger.label(page, marks), guesses)
         return relabelled(
-            replace(page, spans=by_headword(page.transcript.text, marks, self._openers)), self._rules
+            replace(page, spans=by_headword(page.transcript.text, marks, self._openers)), self._relabel
         )
 
     def under_rules(self, draft: Page) -> Page:
@@ -56,7 +57,7 @@ class LocalLabeller:
             marks, guesses = marks_of(draft), [guess._replace(cue="") for guess in self._guesses(draft)]
             if (enforced := self._enforced(draft, marks, guesses)) != marks:
                 draft = replace(draft, spans=by_headword(draft.transcript.text, enforced, _openers([draft])))
-        return relabelled(draft, self._rules)
+        return relabelled(draft, self._rules.relabel)
 
     def scores(self, draft: Page) -> list[FieldScore]:
         """What the tagger makes of a model's fields; nothing before there is a tagger."""

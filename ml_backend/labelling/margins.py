@@ -11,9 +11,9 @@ from ml_backend.labelling.tokens import Token, tokens
 def body_tokens(page: Page) -> list[Token]:
     """The page's tokens, without the lines that belong to no entry."""
     lines = [list(group) for _, group in groupby(tokens(page), key=lambda token: token.line)]
-    if len(lines) > 1 and len(lines[-1]) == 1 and lines[-1][0].text.isdigit():
+    if len(lines) > 1 and not page.transcript.footer and len(lines[-1]) == 1 and lines[-1][0].text.isdigit():
         lines.pop()
-    if len(lines) > 1 and _is_running_head(lines):
+    if len(lines) > 1 and not page.transcript.header and _is_running_head(lines):
         lines.pop(0)
     following = [*lines[1:], []]
     return [

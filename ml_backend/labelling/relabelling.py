@@ -1,9 +1,10 @@
 """The relabelling rules that a person has accepted, applied to a draft."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from dictionary.page import RESTRICTED, Page, Span
-from dictionary.rules import ParseRules
+from dictionary.rules import RelabelRule
 from dictionary.span_ids import by_headword
 
 
@@ -12,9 +13,15 @@ def wording(page: Page, span: Span) -> str:
     return " ".join(page.transcript.text[span.start : span.end].split()).rstrip(",;:")
 
 
-def relabelled(page: Page, rules: ParseRules) -> Page:
+def uncontradicted(rules: Sequence[RelabelRule], corrected: Sequence[Page]) -> list[RelabelRule]:
+    """Without the rules between two markers that people use side by side: their labels tell which is due."""
+    used = {span.marker for page in corrected for span in page.spans or ()}
+    return [rule for rule in rules if rule.text or not {rule.marker, rule.becomes} <= used]
+
+
+def relabelled(page: Page, rules: Sequence[RelabelRule]) -> Page:
     """Each field changes at most once, and a rule for its very text wins over one for its marker."""
-    changes = {(rule.marker, rule.text): rule.becomes for rule in rules.relabel if rule.use}
+    changes = {(rule.marker, rule.text): rule.becomes for rule in rules}
     if not changes or not page.spans:
         return page
     spans = tuple(

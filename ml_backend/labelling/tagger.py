@@ -3,20 +3,21 @@
 import threading
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
 from dictionary import span_checks
+from dictionary.hyphens import HYPHENS
 from dictionary.markup import Style
 from dictionary.page import Page, Span
 from dictionary.placing.edges import balanced
 from dictionary.span_ids import Mark
-from ml_backend.labelling.features import features, guess, guessed_fields
+from ml_backend.labelling.features import features
 from ml_backend.labelling.margins import body_tokens
+from ml_backend.labelling.precedents import Guessed, guessed_fields
 from ml_backend.labelling.tokens import Token
 from ml_backend.labelling.training import BEGIN, INSIDE, TrainingPage, marker_of, opened, train
-from ml_backend.labelling.typography.by_rules import TRANSLATION_OF
 
 _LEAST_SEEN = 5
 
@@ -39,17 +40,19 @@ class Tagger:
         self._counts = Counter(span.marker for one in corrected for span in span_checks.fields(one.page))
         """The fields it has learned from, by marker."""
         self._lock = threading.Lock()
-        self._model, self._outcomes = train(corrected)
+        self._model, self._precedents = train(corrected)
         self._tagger = opened(self._model)
 
     def label(self, page: Page, guesses: Sequence[Mark]) -> list[Mark]:
         words, text = body_tokens(page), page.transcript.text
-        rows = features(words, guesses)
+        guessed = list(guessed_fields(words, guesses))
+        rows = features(words, guessed)
         with self._lock:
             labels = self._tagger.tag(rows)
-        self._keep_good_guesses(labels, rows)
+        self._follow_precedents(labels, guessed)
         _mend_headwords(words, labels)
-        _mend_brackets(words, labels, [guess(row) for row in rows])
+        _mend_brackets(words, labels, {index for one in guessed for index in one.tokens})
+        _mend_words(words, labels)
         runs: list[tuple[str, list[Token]]] = []
         for word, label in zip(words, labels, strict=True):
             if not runs or marker_of(label) != runs[-1][0] or label[0] == BEGIN:
@@ -67,26 +70,19 @@ class Tagger:
             marks.append((*balanced(text, start, end, (marks[-1][1] if marks else 0, limit)), marker))
         return marks
 
-    def _keep_good_guesses(self, labels: list[str], rows: Sequence[list[str]]) -> None:
+    def _follow_precedents(self, labels: list[str], guessed: Sequence[Guessed]) -> None:
         """A guess stays whole if people treated all of its kind alike, or have met none."""
-        for guessed, indices in guessed_fields(rows):
-            outcomes = list(self._outcomes.get(guessed) or [self._in_language(guessed)])
-            if len(outcomes) == 1 and (marker := outcomes[0]):
-                labels[indices.start : indices.stop] = [BEGIN + marker] + [INSIDE + marker] * (
-                    len(indices) - 1
-                )
-                if labels[indices.stop : indices.stop + 1] == [INSIDE + marker]:
-                    labels[indices.stop] = BEGIN + marker
-
-    def _in_language(self, marker: str) -> str:
-        """A translation's marker in the language that people gave the meanings."""
-        meanings = [given for given, _ in self._outcomes.get("ge", Counter()).most_common() if given]
-        return TRANSLATION_OF.get(meanings[0], marker) if marker == "xe" and meanings else marker
+        for one in guessed:
+            if marker := self._precedents.marker(one):
+                start, stop = one.tokens.start, one.tokens.stop
+                labels[start:stop] = [BEGIN + marker] + [INSIDE + marker] * (stop - start - 1)
+                if labels[stop : stop + 1] == [INSIDE + marker]:
+                    labels[stop] = BEGIN + marker
 
     def scores(self, page: Page, guesses: Sequence[Mark]) -> list[FieldScore]:
         """The score of each field of the page whose likeliest marker it has seen often enough."""
         words = body_tokens(page)
-        rows, starts = features(words, guesses), [word.start for word in words]
+        rows, starts = features(words, list(guessed_fields(words, guesses))), [word.start for word in words]
         found = []
         with self._lock:
             self._tagger.set(rows)
@@ -103,11 +99,25 @@ class Tagger:
         return [score for score in found if self._counts[score.best] >= _LEAST_SEEN]
 
 
-def _mend_brackets(words: Sequence[Token], labels: list[str], guessed: Sequence[str]) -> None:
+def _mend_brackets(words: Sequence[Token], labels: list[str], guessed: Container[int]) -> None:
     """A bracket within a guessed field does not cut it into two fields of one kind."""
     for at in range(1, len(words) - 1):
-        if words[at].text in "([" and guessed[at] and marker_of(labels[at - 1]) == marker_of(labels[at + 1]):
+        if (
+            words[at].text in "(["
+            and at in guessed
+            and marker_of(labels[at - 1]) == marker_of(labels[at + 1])
+        ):
             labels[at : at + 2] = [INSIDE + marker_of(labels[at - 1])] * 2
+
+
+def _mend_words(words: Sequence[Token], labels: list[str]) -> None:
+    """A word that a line's end breaks is in one field."""
+    for at in range(1, len(words) - 1):
+        before, hyphen, after = words[at - 1 : at + 2]
+        is_broken = hyphen.text in HYPHENS and not hyphen.spaced and before.is_word and after.opens_line
+        marker = marker_of(labels[at - 1])
+        if is_broken and marker and after.look == before.look and marker_of(labels[at + 1]) != "lx":
+            labels[at : at + 2] = [INSIDE + marker] * 2
 
 
 def _mend_headwords(words: Sequence[Token], labels: list[str]) -> None:

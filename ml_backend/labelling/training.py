@@ -11,7 +11,6 @@ import subprocess
 import sys
 import tempfile
 from bisect import bisect_left
-from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise, takewhile
 from pathlib import Path
@@ -23,8 +22,9 @@ from dictionary import span_checks
 from dictionary.errors import HeadwordError
 from dictionary.page import Page
 from dictionary.span_ids import Mark
-from ml_backend.labelling.features import features, guessed_fields, is_word, without_spelling
+from ml_backend.labelling.features import features, without_spelling
 from ml_backend.labelling.margins import body_tokens
+from ml_backend.labelling.precedents import Precedents, guessed_fields
 from ml_backend.labelling.tokens import Token
 
 OUTSIDE, BEGIN, INSIDE = "O", "B", "I"
@@ -44,8 +44,7 @@ class TrainingPage(NamedTuple):
 
 class Trained(NamedTuple):
     model: bytes
-    outcomes: dict[str, Counter[str | None]]
-    """For each marker that was guessed, the markers that people gave those fields; None for moved edges."""
+    precedents: Precedents
 
 
 class _Sequence(NamedTuple):
@@ -85,11 +84,8 @@ def marker_of(label: str) -> str:
 
 
 def _train(corrected: Sequence[TrainingPage]) -> Trained:
-    sequences = [sequence for sequence in map(_sequence, corrected) if sequence.rows]
-    outcomes: dict[str, Counter[str | None]] = defaultdict(Counter)
-    for rows, labels in sequences:
-        for guessed, indices in guessed_fields(rows):
-            outcomes[guessed][_outcome(rows, labels, indices)] += 1
+    precedents = Precedents()
+    sequences = [sequence for page in corrected if (sequence := _sequence(page, precedents)).rows]
     size = sum(len(sequence.rows) for sequence in sequences)
     if size > MOST_TOKENS:
         # A sample of the book teaches what is usual. The rest of the room goes to what that gets wrong.
@@ -99,13 +95,13 @@ def _train(corrected: Sequence[TrainingPage]) -> Trained:
         wrong = (entry for entry in entries if first.tag(entry.rows) != entry.labels)
         sequences = sample + _within(wrong, MOST_TOKENS // 2)
         if len(sequences) == len(sample):
-            return Trained(model, outcomes)
-    return Trained(_fitted(sequences), outcomes)
+            return Trained(model, precedents)
+    return Trained(_fitted(sequences), precedents)
 
 
-def _outcome(rows: Sequence[list[str]], labels: Sequence[str], indices: range) -> str | None:
+def _outcome(page: Sequence[Token], labels: Sequence[str], indices: range) -> str | None:
     """The marker that people gave a guessed field, if they gave these words one field and no others."""
-    words = [index for index in indices if is_word(rows[index])] or [indices[0]]
+    words = [index for index in indices if not page[index].is_sign] or [indices[0]]
     marker = marker_of(labels[words[0]])
     inside = labels[words[0] + 1 : words[-1] + 1]
     if any(marker_of(label) != marker or label[0] == BEGIN for label in inside):
@@ -115,7 +111,7 @@ def _outcome(rows: Sequence[list[str]], labels: Sequence[str], indices: range) -
         lambda index: labels[index + 1] == INSIDE + marker == INSIDE + marker_of(labels[index]),
         reversed(range(words[0])),
     )
-    return None if any(is_word(rows[index]) for index in (*earlier, *later)) else marker
+    return marker if all(page[index].is_sign for index in (*earlier, *later)) else None
 
 
 def _fitted(sequences: Sequence[_Sequence]) -> bytes:
@@ -143,15 +139,22 @@ def _labels(words: Sequence[Token], page: Page) -> list[str]:
     return labels
 
 
-def _sequence(corrected: TrainingPage) -> _Sequence:
-    """A page's features and labels from its first field on: MDF says nothing of text above that."""
+def _sequence(corrected: TrainingPage, precedents: Precedents) -> _Sequence:
+    """A page's features and labels from its first field on: MDF says nothing of text above that.
+
+    What people made of its guesses is added to `precedents`.
+    """
     page, guesses, end = corrected
     words = body_tokens(page)
     last = len(words) if end is None else bisect_left(words, end, key=lambda word: word.start)
     labels = _labels(words, page)
     first = next((index for index, label in enumerate(labels) if label != OUTSIDE), len(labels))
     first = first if first == len(labels) or words[first].line > words[0].line else 0
-    rows = [list(map(sys.intern, row)) for row in features(words, guesses)[first:last]]
+    guessed = list(guessed_fields(words, guesses))
+    for one in guessed:
+        if first <= one.tokens.start and one.tokens.stop <= last:
+            precedents.add(one, _outcome(words, labels, one.tokens))
+    rows = [list(map(sys.intern, row)) for row in features(words, guessed)[first:last]]
     return _Sequence(rows, labels[first:last])
 
 

@@ -130,11 +130,151 @@ def test_numbers_are_tones_where_the_page_is_full_of_them():
         ),
         ("<i>n.</i> (1) tree. (2) wood.", r"\ps n. \sn 1 \ge tree \sn 2 \ge wood"),
         ("<i>n.</i> a fruit, e.g. the mango.", r"\ps n. \ge a fruit, e.g. the mango"),
+        ("<i>n.</i> priest, 101²¹. [<b>kṛ,</b> 1103c.]", r"\ps n. \ge priest \bb 101²¹. \et kṛ \bb 1103c."),
+        ("<i>num.</i> nineteen, 19.", r"\ps num. \ge nineteen, 19"),
+        ("<i>n.</i> fire. [< <i>aga</i> ‘coal’; see <b>bo</b>]", r"\ps n. \ge fire \et aga \eg coal \cf bo"),
+        (
+            "<i>a.</i> well. [cf. <i>hale</i>, which is prob. not akin to this word]",
+            r"\ps a. \ge well \ec cf. hale, which is prob. not akin to this word",
+        ),
+        ("(<b>bati; bata</b>). move.", r"\pdv bati \pdv bata \ge move"),
+        ("<i>n.</i> (Obl: <b>-a</b>) fire", r"\ps n. \pdl Obl \pdv -a \ge fire"),
+        ("<i>a.</i> brazen; <i>as n.</i> brass.", r"\ps a. \ge brazen \ps n. \ge brass"),
+        ("<i>n.</i> stain; <i>fig., esp.</i> sin", r"\ps n. \ge stain; fig., esp. sin"),
+        ("<i>n.</i> tree <i>a ko mi</i> a tall tree", r"\ps n. \ge tree \xv a ko mi \xe a tall tree"),
+        ("<i>n.</i> tree <b>a ko</b> a tall tree", r"\ps n. \ge tree \xv a ko \xe a tall tree"),
+        ("<i>n.</i> tree; as, <i>a ko</i> a tree", r"\ps n. \ge tree \xv a ko \xe a tree"),
+        ("<i>n.</i> tree; « a ko » <i>a tree</i>", r"\ps n. \ge tree \xv a ko \xe a tree"),
+        ("<i>n.</i> tree: <i>a ko</i> a tree", r"\ps n. \ge tree \xv a ko \xe a tree"),
+        ("(n) 'tree'. A ko. 'A tree.'", r"\ps n \ge tree \xv A ko. \xe A tree."),
+        ("<i>n.</i> tree • <i>a ko</i> रूख a tree", r"\ps n. \ge tree \xv a ko \xn रूख \xe a tree"),
+        ("<i>n.</i> 1 • 〈tree〉 bark 2 • skin", r"\ps n. \sn 1 \ue tree \ge bark \sn 2 \ge skin"),
+        ("<i>n.</i> tree. See also <b>bo</b>", r"\ps n. \ge tree \cf bo"),
+        ("<i>n.</i> tree. <i>See main entry:</i> <b>bo</b>", r"\ps n. \ge tree \mn bo"),
+        ("<i>v.</i> see. <b>ba ko mi</b> I see", r"\ps v. \ge see \xv ba ko mi \xe I see"),
+        ("<i>n.</i> ant. <i>ba ko</i> an ant", r"\ps n. \ge ant \xv ba ko \xe an ant"),
+        ("n. nom d'une plante", r"\ps n. \ge nom d'une plante"),
         ("vt perf : ta- plant 种 【参\n考】bo", r"\ps vt \pdl perf \pdv ta- \ge plant \gn 种 \cf bo"),
     ],
 )
 def test_common_layouts_of_fields(entry, fields):
     assert drafted(f"<b>ba</b> {entry}") == [rf"\lx ba {fields}"]
+
+
+def test_italics_after_an_upright_label_are_meanings():
+    text = "\n".join(f"<b>{word}</b> n. <i>a tree.</i> ko mi <i>it fell.</i> (rare) now" for word in WORDS)
+    assert drafted(text)[0].startswith(r"\lx baka \ps n. \ge a tree \xv ko mi \xe it")
+
+
+def test_stray_stops_in_italics_are_no_abbreviation():
+    assert headwords("<b>ba</b> <i>n.</i> tree <i>. .</i> bush") == ["ba"]
+
+
+def test_signs_that_are_letters_stay_in_a_headword():
+    words = ["ba:ta", "ba:", "b7ata", "b[i]yin", "!ba", "?ba", "7ba"]
+    for word in words:
+        assert word in headwords(
+            "\n".join(f"<b>{one}</b> <i>n.</i> a hill." for one in ("ba:la", word, "bo"))
+        )
+    assert headwords("<b>ba:ta:</b> a hill.\n<b>bo:</b> a tree.") == ["ba:ta", "bo"]
+
+
+def test_a_headword_ends_before_a_roman_number_a_dash_or_its_label():
+    assert drafted("<b>bi II</b> <i>n.</i> rat") == [r"\lx bi \hm 2 \ps n. \ge rat"]
+    assert headwords("\n".join(f"{word} ko – a tree." for word in WORDS)) == [f"{w} ko" for w in WORDS]
+    assert headwords("\n".join(f"{word} ko, <i>vn.</i> a tree." for word in WORDS))[1] == "bala ko"
+
+
+def test_entries_may_be_numbered_or_have_a_letter_for_a_sign():
+    assert drafted("\n".join(f"{n}. {w} n. a tree." for n, w in enumerate(WORDS, 12)))[1] == (
+        r"\lx bala \ps n. \ge a tree"
+    )
+    assert headwords("\n".join(f"o {w} n. a tree." for w in WORDS), rules="entries: [{sign: o}]") == WORDS
+
+
+def test_sorted_lines_with_one_indent_start_entries_even_in_italics():
+    lines = []
+    for word, more in zip(WORDS, ["river", "under", "house", "plain", "grass", "other"], strict=True):
+        lines += [
+            (f"<i>{word}</i> (n.) a thing that is near the", 0, {}),
+            (f"{more} side of the village;", 2, {}),
+        ]
+    assert headwords(printed(lines)) == WORDS
+
+
+def test_a_headword_that_wraps_in_its_cell_starts_no_entry():
+    rows = [(f"{word} 山 a hill.", 0, {}) for word in WORDS]
+    rows[2:4] = [("bane or 山 a hill.", 0, {}), ("bani 山 same.", 2, {}), ("bato 山 a hill.", 2, {})]
+    page = printed([*rows, ("of stones.", 30, {})])
+    lines = tuple(replace(line, gaps=100) for line in page.geometry.lines)
+    assert headwords(replace(page, geometry=replace(page.geometry, lines=lines))) == WORDS
+
+
+def test_a_recurring_label_with_a_colon_announces_a_note():
+    text = "\n".join(f"<b>{word}</b> <i>n.</i> a tree. Used for: canoes" for word in WORDS)
+    assert drafted(text)[0] == r"\lx baka \ps n. \ge a tree \nt canoes"
+
+
+def test_a_captions_rule_leaves_the_same_word_in_a_meaning():
+    rules = "captions: [{caption: Also, marker: va}]"
+    assert drafted("<b>ba</b> <i>v.</i> go, also run. Also bo", rules=rules) == [
+        r"\lx ba \ps v. \ge go, also run \va bo"
+    ]
+
+
+def test_a_page_with_a_header_has_no_other_running_head():
+    page = Page("p2", Transcript(header=("12",), columns=(("bala", "<b>bala</b> <i>n.</i> sap"),)))
+    assert (
+        drafted("<b>ba</b> <i>n.</i> the tree called", page)[0] == r"\lx ba \ps n. \ge the tree called bala"
+    )
+
+
+@pytest.mark.parametrize(
+    ("entry", "rules", "value"),
+    [
+        ("to carry sth.", "values: [{printed: sth., means: something}]", r"\ge to carry something"),
+        (
+            "go. <i>ko a. ma'a. i-ka-a.</i> he goes",
+            "values: [{printed: '{initial}.', means: '{headword}'}]",
+            r"\xv ko aſas ma'a. i-ka-a. ",
+        ),
+        ("go", "spellings: {ſ: s}", r"\lx_m asas "),
+        ("go. <i>K'a KA ko</i> he goes", "spellings: {k: hk}", r"\xv_m Hk'a HKA hko "),
+    ],
+)
+def test_rules_for_values_change_what_they_name_and_no_more(entry, rules, value):
+    assert value in drafted(f"<b>aſas</b> <i>v.</i> {entry}", rules=rules)[0]
+
+
+def corrected(text, change):
+    """A page whose drafted spans a person has passed through `change`."""
+    [page] = draft_under_rules([page_of(text)], ParseRules(), Settings())
+    return replace(
+        page, spans=tuple(change(span, page.transcript.text[span.start : span.end]) for span in page.spans)
+    )
+
+
+def after(page, text, rules=""):
+    [draft] = labelled([page_of(text, "p5")], ParseRules.parse(rules), [page])
+    return [" ".join(f"\\{f.marker} {f.value}" for f in entry.fields) for entry in draft.entries]
+
+
+def test_a_correction_says_nothing_of_guesses_in_another_type():
+    text = "\n".join(
+        f"<b>{word}</b> <i>n.</i> tree." + " <i>Ko mi pa.</i>" * (word == "bala") for word in WORDS
+    )
+    page = corrected(text, lambda span, _: replace(span, marker="nt") if span.marker == "xv" else span)
+    assert after(page, "<b>bo</b> <i>n.</i> sap. <b>a bo ko</b> its sap. <i>Ko mi.</i>") == [
+        r"\lx bo \ps n. \ge sap \xv a bo ko \xe its sap. \nt Ko mi."
+    ]
+
+
+def test_a_relabelling_rule_does_not_undo_what_people_taught():
+    swap = {"ge": "gn", "gn": "ge"}
+    text = "\n".join(f"<b>{word}</b> <i>n.</i> arbre 树" for word in WORDS)
+    page = corrected(text, lambda span, _: replace(span, marker=swap.get(span.marker, span.marker)))
+    rules = "relabel: [{marker: ge, becomes: gn}, {marker: gn, becomes: ge}]"
+    assert after(page, text, rules)[0] == drafted(text, rules=rules)[0] == r"\lx baka \ps n. \gn arbre \ge 树"
 
 
 def test_text_with_no_italics_has_forms_and_examples_too():

@@ -12,7 +12,7 @@ from ml_backend.labelling.typography.words import is_bullet
 TRANSLATION_OF = {code: "x" + code[1] for code in MARKERS if code[0] in "gd" and code[1] in "enr"}
 """For each marker of a meaning, that of an example's translation in the same language."""
 
-_LONGEST_STRAY_WORD = 3
+LONGEST_STRAY_WORD = 3
 """In letters. One such word in another type, such as "or", does not end a field."""
 
 
@@ -130,7 +130,7 @@ def _goes_on(cursor: Cursor, at: int, rule: LookRule) -> int | None:
     if any(_fits(cursor, part, rule) for part in cursor.word_parts(at)):
         return at + 1
     following = cursor.skip(at + 1, lambda one: one.text in ",;")
-    stray = len(token.text) <= _LONGEST_STRAY_WORD and token.text.islower() and following < len(cursor.tokens)
+    stray = len(token.text) <= LONGEST_STRAY_WORD and token.text.islower() and following < len(cursor.tokens)
     return (
         at + 1
         if stray and cursor.tokens[following].is_word and _fits(cursor, cursor.tokens[following], rule)

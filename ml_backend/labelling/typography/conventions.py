@@ -8,8 +8,9 @@ from typing import NamedTuple
 from dictionary.captions import CAPTIONS
 from dictionary.markup import Style
 from ml_backend.labelling.tokens import Token
+from ml_backend.labelling.typography.captions import label_at
 from ml_backend.labelling.typography.matching import RuleMatcher, closing
-from ml_backend.labelling.typography.words import GLOSS_OPENERS, LABELS
+from ml_backend.labelling.typography.words import GLOSS_OPENERS, LABELS, word_count
 
 _LEAST_RECURRING = 3
 _LONGEST_LABEL = 4
@@ -24,6 +25,8 @@ class Conventions(NamedTuple):
     label_colour: str
     meaning_colour: str
     meanings_are_italic: bool
+    captions: frozenset[str]
+    """The names of the book's own."""
     fitted: Callable[[str], str]
     """From the marker that typography suggests to the one that the book uses."""
     rules: RuleMatcher
@@ -37,7 +40,16 @@ def of(entries: Sequence[Sequence[Token]], fitted: Callable[[str], str], rules: 
     texts = [words for entry in entries if (words := _prose(entry, labels))]
     firsts = (next((w for w in words if not colour or w.type.colour != colour), words[0]) for words in texts)
     [(usual, _)] = Counter(word.type.colour for word in firsts).most_common(1) or [("", 0)]
-    return Conventions(labels, bracket, colour, usual, _meanings_are_italic(texts), fitted, rules)
+    italic = _meanings_are_italic(texts) or _italics_follow_labels(entries, labels)
+    return Conventions(labels, bracket, colour, usual, italic, _captions(entries), fitted, rules)
+
+
+def _captions(entries: Sequence[Sequence[Token]]) -> frozenset[str]:
+    counts: Counter[str] = Counter()
+    for entry in entries:
+        if any(token.text == ":" for token in entry):
+            counts.update({label.name for at in range(len(entry)) if (label := label_at(entry, at))})
+    return frozenset(name for name, count in counts.items() if count >= _LEAST_RECURRING)
 
 
 def _first_word(entry: Sequence[Token]) -> int | None:
@@ -78,6 +90,17 @@ def _meanings_are_italic(texts: Sequence[Sequence[Token]]) -> bool:
         if words:
             italic.append(words[0].style == words[-1].style == Style.ITALIC)
     return len(italic) >= _LEAST_RECURRING and sum(italic) >= _USUAL_SHARE * len(italic)
+
+
+def _italics_follow_labels(entries: Sequence[Sequence[Token]], labels: frozenset[str]) -> bool:
+    """Whether most entries open with an upright part of speech alone, and then italics."""
+    count = 0
+    for entry in entries:
+        head = list(takewhile(lambda token: not token.style, entry))
+        first = _first_word(head)
+        if first is not None and head[first].text in labels and len(head) < len(entry):
+            count += word_count(head[first:]) == 1 and entry[len(head)].style == Style.ITALIC
+    return count >= max(_LEAST_RECURRING, _USUAL_SHARE * len(entries))
 
 
 def _prose(entry: Sequence[Token], labels: frozenset[str]) -> list[Token]:

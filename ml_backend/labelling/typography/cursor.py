@@ -48,6 +48,7 @@ class Cursor:
         self.stem = ""
         self.has_plain_examples = False
         """Only a comma parts this entry's examples from their translations."""
+        self.quotes_meanings = False
         self.meaning: Token | None = None
         self.example: Token | None = None
         """The first words of the last meaning and of the last example."""
@@ -61,7 +62,11 @@ class Cursor:
         return self.headword.script if self.headword else None
 
     def caption(self, at: int) -> captions.Caption | None:
-        return captions.at(self.tokens, at, self.stem)
+        caption = captions.at(self.tokens, at, self.stem)
+        if caption or not self.conventions.captions:
+            return caption
+        label = captions.label_at(self.tokens, at)
+        return label if label and label.name in self.conventions.captions else None
 
     def text(self, at: int) -> str:
         return self.tokens[at].text if 0 <= at < len(self.tokens) else ""
@@ -95,9 +100,13 @@ class Cursor:
         while tokens and (tokens[-1].text in "—–([" or (tokens[-1].text in HYPHENS and tokens[-1].spaced)):
             tokens.pop()
         if not all(token.is_sign for token in tokens):
+            first = next(token for token in tokens if not token.is_sign)
+            script = next((token.script for token in tokens if token.is_word), None)
+            if marker in ("ge", "xe") and script not in (None, "Latn") and not rule:
+                marker = marker[0] + "n"
             self.previous = marker if rule or self.cue == UNFINISHED_CUE else self.conventions.fitted(marker)
             self.guesses.append(Guess(tokens[0].start, tokens[-1].end, self.previous, rule, self.cue))
-            kind, first = markers.marker(marker).lift, next(token for token in tokens if not token.is_sign)
+            kind = markers.marker(marker).lift
             self.in_body = self.in_body or kind in ("gloss", "definition", "example")
             self.meaning = first if kind in ("gloss", "definition") else self.meaning
             self.example = first if kind == "example" else self.example
@@ -117,7 +126,11 @@ class Cursor:
         if "\u2460" <= token.text <= "\u32bf" and not token.text.isdecimal():
             return at
         number = int(plain_number(token.text))
-        set_off = token.bold or self.text(at + 1) in ((".", ")") if token.style else (".", ")", "°"))
+        set_off = (
+            token.bold
+            or self.text(at + 1) == "•"
+            or self.text(at + 1) in ((".", ")") if token.style else (".", ")", "°"))
+        )
         due = number in (1, self.sense + 1) or (number == 2 and token.bold)
         opens = token.spaced or self.text(at - 1) in "—–("
         return at if set_off and due and opens and at + 2 < len(self.tokens) else None

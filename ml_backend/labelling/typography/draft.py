@@ -20,6 +20,9 @@ _STAND_INS = {
     "xr": ("xe", "xn"),
     "xn": ("xr", "xe"),
     "ps": ("pn",),
+    "ec": ("et",),
+    "pdv": ("va",),
+    "mn": ("cf",),
     "sy": ("cf",),
     "an": ("cf",),
 }

@@ -49,7 +49,7 @@ class Start(NamedTuple):
 
 def entry_starts(page: Sequence[Token], rules: Sequence[EntryRule]) -> list[Start]:
     """The lines that start an entry or, by a rule, a subentry. Where a rule fits a line, it decides."""
-    all_lines = scored_lines(page)
+    all_lines = scored_lines(page, {rule.sign for rule in rules})
     lines = [line for line in all_lines if line.head is not None]
     own_types = list(_in_own_type(page, lines))
     _weigh_order(lines, own_types)
@@ -128,20 +128,32 @@ def _indent_scores(lines: list[Line]) -> dict[int, float]:
             groups[line.indent].append(line)
     if len(groups) < 2:
         return {}
-    inner, outer = sorted(groups.values(), key=_mean_score)
+    by_order = _by_order(list(groups.values()))
+    inner, outer = by_order or sorted(groups.values(), key=_mean_score)
     runs_on = [sum(line.runs_on for line in group) / len(group) for group in (inner, outer)]
     clear = [[line for line in group if line.score >= _ENOUGH] for group in (inner, outer)]
     if any(not line.sign for group in clear for line in group):
         clear = [[line for line in group if not line.sign] for group in clear]
     is_likelier = _mean_score(outer) - _mean_score(inner) >= _LEAST_INDENT_GAIN
-    if not is_likelier or len(clear[0]) > len(clear[1]) or runs_on[1] > max(runs_on[0], 1 - _USUAL_SHARE):
+    is_doubtful = len(clear[0]) > len(clear[1]) or runs_on[1] > max(runs_on[0], 1 - _USUAL_SHARE)
+    if not by_order and (is_doubtful or not is_likelier):
         return {}
     # A line that is only slightly indented, in a table whose cells wrap far to the right, is neither.
     first, later = (fmean(line.depth for line in group) for group in (outer, inner))
     continued = (line for line in known if abs(line.depth - later) <= abs(line.depth - first))
-    return {line.first: -_INDENT_WEIGHT for line in continued} | {
-        line.first: _INDENT_WEIGHT for line in outer
-    }
+    scores = {line.first: -_INDENT_WEIGHT for line in continued}
+    for line in outer:
+        # Indent and order together outweigh italics, or a semicolon above.
+        scores[line.first] = _INDENT_WEIGHT - (min(line.score, 0.0) if by_order and not line.is_inside else 0)
+    return scores
+
+
+def _by_order(groups: list[list[Line]]) -> list[list[Line]]:
+    """The lines with either indent, if those with the second are clearly sorted and the others are not."""
+    shares = [order.in_order([line.key for line in group]) / len(group) for group in groups]
+    (low, inner), (high, outer) = sorted(zip(shares, groups, strict=True), key=lambda pair: pair[0])
+    is_clear = high >= _NEARLY_ALL and 2 * low <= high and len(outer) >= 2 * _LEAST_CASES
+    return [inner, outer] if is_clear else []
 
 
 def _mean_score(lines: list[Line]) -> float:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from dictionary.hyphens import HYPHENS
 from dictionary.letters import fold
 from dictionary.numbers import plain_number
 from dictionary.rules import EntryRule
@@ -16,6 +17,7 @@ from ml_backend.labelling.typography.words import (
     OPENING_QUOTES,
     SUBENTRY_BULLETS,
     is_bullet,
+    word_count,
 )
 
 _OPENS_FIELD = (*brackets.OPENERS, *BEFORE_HEADWORD, *OPENING_QUOTES, "¿", "¡")
@@ -73,10 +75,20 @@ def _read_sense(cursor: Cursor) -> bool:
 
 def _read_caption(cursor: Cursor) -> bool:
     caption = cursor.caption(cursor.at)
-    if caption:
+    if caption and caption.marker == "pl" and _has_own_meaning(cursor, caption.end):
+        cursor.take(caption.end + 1, "ps")
+        cursor.in_body = False
+    elif caption:
         cursor.expect(caption.marker, cue=f"caption {caption.name}")
         cursor.pass_over(caption.end)
     return bool(caption)
+
+
+def _has_own_meaning(cursor: Cursor, at: int) -> bool:
+    """Whether "pl." is followed by a phrase in the type of meanings, and not by a form."""
+    phrase = cursor.tokens[at + 1 : at + 4]
+    look = cursor.meaning.look if cursor.meaning else None
+    return len(phrase) == 3 and all(token.is_word and token.spaced and token.look == look for token in phrase)
 
 
 def _read_sign(cursor: Cursor) -> bool:
@@ -111,12 +123,22 @@ def _read_bold(cursor: Cursor) -> bool:
     if not cursor.tokens[cursor.at].bold:
         return False
     end = _bold_end(cursor)
-    words = sum(token.spaced for token in cursor.tokens[cursor.at + 1 : end] if not token.opens_line) + 1
-    guess = "xv" if words > 2 or cursor.text(end - 1) in "!?" else "se" if cursor.in_body else "va"
-    marker = cursor.expected if cursor.expected not in ("", "xe") else guess
+    marker = cursor.expected if cursor.expected not in ("", "xe") else _bold_marker(cursor, end)
     cursor.take(end, marker, cursor.announcer)
     cursor.expect("xe" if marker == "xv" else "")
     return True
+
+
+def _bold_marker(cursor: Cursor, end: int) -> str:
+    """A phrase is an example, unless a part of speech follows it. One word is a subentry or another form."""
+    run = cursor.tokens[cursor.at : end]
+    words = word_count(run)
+    is_labelled = cursor.text(end) in cursor.conventions.parts_of_speech and cursor.text(end + 1) == "."
+    if (words > 2 or run[-1].text in "!?" or (words == 2 and cursor.in_body)) and not is_labelled:
+        return "xv"
+    if cursor.in_body or (cursor.meaning and cursor.previous == "ps"):
+        return "se"
+    return "pdv" if run[0].text in HYPHENS else "va"
 
 
 def _read_scientific_name(cursor: Cursor) -> bool:
@@ -132,6 +154,7 @@ _READERS = (
     by_rules.read_caption,
     by_rules.read_brackets,
     _read_caption,
+    brackets.read_origin,
     _read_sign,
     brackets.read_bracket,
     _read_subentry,

@@ -6,9 +6,10 @@ from typing import NamedTuple
 from dictionary.hyphens import HYPHENS
 from dictionary.markup import Style
 from ml_backend.labelling.tokens import Token
-from ml_backend.labelling.typography.words import BEFORE_HEADWORD, LABELS
+from ml_backend.labelling.typography.words import BEFORE_HEADWORD, LABELS, TYPED_LETTERS, is_abbreviated
 
 _MOST_WORDS = 4
+_ROMAN_NUMBERS = ("I", "II", "III", "IV")
 _LEAST_TONED = 3
 _TONED_SHARE = 0.8
 """Of a page's headwords. Homographs are never so many."""
@@ -29,19 +30,32 @@ class Head(NamedTuple):
 
 def find(entries: Sequence[Sequence[Token]], words: Sequence[int]) -> list[Head]:
     """The head of each entry of a page. `words` has the index of each one's first word."""
-    toned = _has_tones(
-        [entry[word : _glued_end(entry, word)] for entry, word in zip(entries, words, strict=True)]
+    pairs = list(zip(entries, words, strict=True))
+    glued = [entry[word : _glued_end(entry, word)] for entry, word in pairs]
+    toned = _has_tones(glued)
+    heads = [head(entry, word, toned=toned) for entry, word in pairs]
+    # Where a colon marks long vowels, and does not follow every headword, one at the end is a letter too.
+    colons = [at for at, one in enumerate(heads) if _has_colon(entries[at], one.headword[1])]
+    is_letter = any(
+        t.text == ":" for e, one in zip(entries, heads, strict=True) for t in e[slice(*one.headword)]
     )
-    return [head(entry, word, toned=toned) for entry, word in zip(entries, words, strict=True)]
+    for at in colons if is_letter and 2 * len(colons) < len(heads) else ():
+        heads[at] = heads[at]._replace(headword=(heads[at].headword[0], heads[at].headword[1] + 1))
+    return heads
+
+
+def _has_colon(tokens: Sequence[Token], at: int) -> bool:
+    return at < len(tokens) and tokens[at].text == ":" and not tokens[at].spaced
 
 
 def head(tokens: Sequence[Token], word: int, *, toned: bool = False) -> Head:
-    start = word
+    start = word - (word > 0 and tokens[word - 1].text in TYPED_LETTERS and not tokens[word].spaced)
     while (start and tokens[start - 1].text in BEFORE_HEADWORD) or _numbers_root(tokens, start - 1):
         start -= 1
-    number = next(((at, at + 1) for at in range(start) if tokens[at].is_number), None)
+    numbers = (at for at in range(start) if tokens[at].is_number and len(tokens[at].text) == 1)
+    number = next(((at, at + 1) for at in numbers), None)
     reach = _reach(tokens, word)
-    end = next((at for at in range(word + 1, reach) if _ends_headword(tokens[at], toned=toned)), reach)
+    end = next((at for at in range(word + 1, reach) if _ends_headword(tokens, at, toned=toned)), reach)
     while toned and end < len(tokens) and tokens[end].is_number and not tokens[end].spaced:
         end = _glued_end(tokens, end)
     if end + 1 < len(tokens) and tokens[end].text == "/" and not tokens[end].spaced:
@@ -51,6 +65,8 @@ def head(tokens: Sequence[Token], word: int, *, toned: bool = False) -> Head:
         raised = not tokens[end].text.isdecimal() and tokens[end].text < "\u2460"
         if raised or following.lower() in (*LABELS, "/", "[", "(", ",") or end < reach:
             number = end, end + 1
+    elif end < len(tokens) and tokens[end].text in _ROMAN_NUMBERS and (end < reach or following in LABELS):
+        number = end, end + 1
     return Head((start, end), number)
 
 
@@ -78,7 +94,7 @@ def _word_end(tokens: Sequence[Token], start: int) -> int:
     at = start + 1
     while at < len(tokens) and tokens[at].script in (None, tokens[start].script):
         wraps = tokens[at].opens_line and tokens[at - 1].text in HYPHENS and tokens[at].text.isupper()
-        if tokens[at].spaced and not wraps:
+        if (tokens[at].spaced and not wraps) or tokens[at].text == ",":
             break
         at += 1
     return at
@@ -88,20 +104,29 @@ def _is_like(token: Token, first: Token) -> bool:
     return (
         token.is_word
         and token.text.lower() not in LABELS
+        and token.text not in _ROMAN_NUMBERS
         and (token.look, token.line) == (first.look, first.line)
     )
 
 
 def _is_label(rest: Sequence[Token], first: Token) -> bool:
-    token = rest[1] if rest[0].text == "(" and len(rest) > 1 else rest[0]
+    token = rest[1] if rest[0].text in "(," and len(rest) > 1 else rest[0]
     retyped = (token.type.colour, token.type.font) != (first.type.colour, first.type.font)
-    is_listed = token.text.lower() in LABELS and (token.style == Style.ITALIC or token is not rest[0])
+    is_listed = token.text.lower() in LABELS and (token.style == Style.ITALIC or rest[0].text == "(")
+    is_listed = is_listed or (token.style == Style.ITALIC != first.style and is_abbreviated(rest[:3]))
     return token.line == first.line and (
-        token.text == "[" or is_listed or (retyped and token.script == first.script)
+        token.text in "[—–" or is_listed or (retyped and token.script == first.script)
     )
 
 
-def _ends_headword(token: Token, *, toned: bool) -> bool:
+def _ends_headword(tokens: Sequence[Token], at: int, *, toned: bool) -> bool:
+    token, after = tokens[at], tokens[min(at + 1, len(tokens) - 1)]
+    if not token.spaced and after.is_word and not after.spaced and (token.text == ":" or token.is_number):
+        return after.style != tokens[at - 1].style
+    if token.text == "[" and not token.spaced and token.bold:
+        return False
+    if token.text in _ROMAN_NUMBERS and token.spaced and not tokens[at - 1].text.isupper():
+        return not (after.is_word and after.bold and after is not token)
     if token.is_number:
         return token.spaced or not toned
     return token.text in ",:;[" or token.text == ("(" if token.spaced else "/")

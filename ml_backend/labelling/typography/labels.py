@@ -6,9 +6,12 @@ from ml_backend.labelling.typography.cursor import Cursor
 from ml_backend.labelling.typography.words import (
     DERIVATIONS,
     is_abbreviated,
+    word_count,
 )
 
 _MOST_LABEL_WORDS = 3
+_WHOLE_LABELS = ("nom", "verbe", "noun", "verb")
+"""After an abbreviated part of speech, they start the meaning."""
 _LONGEST_FORM_LABEL = 4
 """In letters."""
 
@@ -39,6 +42,9 @@ def read_part_of_speech(cursor: Cursor) -> bool:
     else:
         end = _italic_label_end(cursor) if token.style == Style.ITALIC else _listed_label_end(cursor)
     if end > cursor.at:
+        cursor.at += (
+            token.text == "as" and cursor.tokens[min(cursor.at + 1, end - 1)].spaced and cursor.in_body
+        )
         cursor.take(end, "ps")
         cursor.in_body = False
         return True
@@ -50,13 +56,17 @@ def _italic_label_end(cursor: Cursor) -> int:
     end = cursor.skip(cursor.at, lambda token: token.style == Style.ITALIC)
     run = cursor.tokens[cursor.at : end]
     words = [token.text for token in run if token.is_word]
-    if not words or len(words) > _MOST_LABEL_WORDS:
+    if not words or word_count(run) > _MOST_LABEL_WORDS:
         return 0
     abbreviated = is_abbreviated(run) and run[-1].text == "." and not words[0].istitle()
     if cursor.conventions.meanings_are_italic:
         return end if abbreviated and words[0] in cursor.conventions.parts_of_speech else 0
-    is_example = cursor.in_body and len(words) > 1 and words[0] not in cursor.conventions.parts_of_speech
-    return end if (abbreviated and not is_example) or not cursor.in_body else 0
+    is_known = not cursor.conventions.parts_of_speech.union(DERIVATIONS).isdisjoint((words[0], words[-1]))
+    has_meaning = end < len(cursor.tokens) and not cursor.caption(end)
+    if cursor.in_body:
+        is_label = is_known or (len(words) == 1 and has_meaning and not cursor.tokens[end].bold)
+        return end if abbreviated and is_label else 0
+    return end if has_meaning or is_known or not cursor.in_subentry else 0
 
 
 def _listed_label_end(cursor: Cursor) -> int:
@@ -67,6 +77,8 @@ def _listed_label_end(cursor: Cursor) -> int:
     end = cursor.skip(
         cursor.at, lambda t: t.text.lower() in labels or (not t.spaced and (t.text == "." or not t.is_sign))
     )
+    if end - cursor.at > 2 and cursor.text(end - 2) == "." and cursor.text(end - 1) in _WHOLE_LABELS:
+        end -= 1
     is_class = cursor.text(end - 1) == "." and cursor.text(end) in tuple("23456789")
     end += is_class and cursor.sense_number(end) is None
     is_meaning = end == len(cursor.tokens) or (
@@ -84,7 +96,7 @@ def read_labelled_form(cursor: Cursor) -> bool:
     if cursor.in_body and all(guess.marker != "pdl" for guess in cursor.guesses):
         return False
     end = cursor.skip(cursor.at + 3, lambda token: not token.spaced)
-    if end >= len(cursor.tokens):
+    if end >= len(cursor.tokens) or Style.PLAIN != cursor.tokens[end].style == cursor.tokens[end - 1].style:
         return False
     cursor.cue = f"label {label.text}"
     cursor.take(cursor.at + 1, "pdl")

@@ -5,7 +5,7 @@ Scores are in rough log odds.
 
 import math
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -16,10 +16,12 @@ from dictionary.letters import fold
 from dictionary.markup import Style
 from dictionary.rules.kinds import plain_sign
 from ml_backend.labelling.tokens import Token, line_widths
-from ml_backend.labelling.typography.words import BEFORE_HEADWORD, LABELS
+from ml_backend.labelling.typography.captions import ends_meaning
+from ml_backend.labelling.typography.words import BEFORE_HEADWORD, LABELS, TYPED_LETTERS
 
 _ENDS_SENTENCE = ".!?。।"
 _OPENER_OF = {")": "(", "]": "[", "）": "（", "】": "【"}
+_ALTERNATIVES = ("or", "ou", "oder", "atau", "или")
 _MOST_BRACKET_LINES = 6
 _MOST_TOKENS_BEFORE_WORD = 3
 _MOST_STRAY_SUFFIXES = 5
@@ -59,7 +61,8 @@ class Line:
     def sign(self) -> str:
         """What stands before the word, other than a homograph number or a part of the headword."""
         before = (token.text for token in self.tokens[: self.head] if not token.is_number)
-        return plain_sign("".join(text for text in before if text not in BEFORE_HEADWORD + "."))
+        sign = plain_sign("".join(text for text in before if text not in BEFORE_HEADWORD + ".)"))
+        return "" if sign in TYPED_LETTERS and not self.word.spaced else sign
 
     @property
     def has_entry_sign(self) -> bool:
@@ -95,12 +98,13 @@ class Line:
         return self.above <= _IN_A_SENTENCE
 
     @property
-    def follows_an_end(self) -> bool:
-        """Whether the line above is short or ends a sentence."""
-        return self.above >= _NO_LINE_ABOVE
+    def is_inside(self) -> bool:
+        """Whether it starts within a word or brackets."""
+        return self.above <= _IN_A_WORD
 
 
-def scored_lines(page: Sequence[Token]) -> list[Line]:
+def scored_lines(page: Sequence[Token], signs: Container[str]) -> list[Line]:
+    """`signs` are those that rules name, which may be letters."""
     firsts = [index for index, token in enumerate(page) if token.opens_line]
     widths, bracketed = line_widths(page), _bracketed(page)
     # A book that sets subentries as bold suffixes in mid-line also has some at the start of a line.
@@ -109,7 +113,9 @@ def scored_lines(page: Sequence[Token]) -> list[Line]:
     for first, last in pairwise([*firsts, len(page)]):
         tokens = page[first:last]
         above = _finished(lines[-1].tokens, tokens, widths) if lines else _NO_LINE_ABOVE
-        line = Line(first, tokens, _head(tokens), _IN_BRACKETS if tokens[0].line in bracketed else above)
+        line = Line(
+            first, tokens, _head(tokens, signs), _IN_BRACKETS if tokens[0].line in bracketed else above
+        )
         is_suffix = suffixes > _MOST_STRAY_SUFFIXES and tokens[0].text in HYPHENS
         line.score = line.above + _opening(line) + _UNLIKE_A_HEADWORD * is_suffix
         lines.append(line)
@@ -143,15 +149,16 @@ def _bracketed(page: Sequence[Token]) -> set[int]:
     return lines
 
 
-def _head(line: Sequence[Token]) -> int | None:
-    """The index of a line's first word, unless more than signs and a homograph number stand before it."""
+def _head(line: Sequence[Token], signs: Container[str]) -> int | None:
+    """The index of a line's first word, unless more than signs and a number stand before it."""
     for index, token in enumerate(line[: _MOST_TOKENS_BEFORE_WORD + 1]):
         following = line[index + 1] if index + 1 < len(line) else token
         # Typists write x for a cross.
         is_cross = token.text in "xX" and following.is_word and (following.bold or following.text.isupper())
-        if token.is_word and not (is_cross and following is not token):
+        is_sign = is_cross or (token.text in signs and following.is_word)
+        if token.is_word and not (is_sign and following is not token):
             return index
-        if token.is_number and len(token.text) > 1:
+        if token.is_number and len(token.text) > 1 and following.text not in ".)":
             break
     return None
 
@@ -159,10 +166,11 @@ def _head(line: Sequence[Token]) -> int | None:
 def _finished(above: Sequence[Token], line: Sequence[Token], widths: dict[int, str]) -> float:
     """The score of the line above having finished."""
     last, is_short = above[-1], widths[above[-1].line] == "short"
-    if last.text in HYPHENS and not last.spaced and not is_short:
+    if (last.text in HYPHENS and not last.spaced and not is_short) or _first_cell_runs_on(above, line):
         return _IN_A_WORD
     word = above[-2] if last.text == "." and len(above) > 1 else last
-    if last.text in ",:¶§•" or (word.is_word and word.text.lower() in CAPTIONS and not is_short):
+    is_caption = word.is_word and word.text.lower() in CAPTIONS and not ends_meaning(word, last)
+    if last.text in ",:¶§•" or (is_caption and not is_short):
         return _IN_A_SENTENCE
     if last.text == ";":
         return _IN_A_SENTENCE * (not is_short)
@@ -171,6 +179,14 @@ def _finished(above: Sequence[Token], line: Sequence[Token], widths: dict[int, s
     ended = any(token.text in _ENDS_SENTENCE for token in above[-2:] if not last.is_word)
     bold_runs_on = last.bold and line[0].bold and not ended and not is_short
     return _FULL_STOP * ended + _BY_WIDTH[widths[last.line]] + _IN_A_SENTENCE * bold_runs_on
+
+
+def _first_cell_runs_on(above: Sequence[Token], line: Sequence[Token]) -> bool:
+    """Whether a table's row has a headword that ends in a hyphen or "or", and this line hangs under it."""
+    row, below = above[0].printed_line, line[0].printed_line
+    end = next((at for at in range(1, len(above)) if above[at].spaced), 0)
+    is_open = end > 0 and (above[end - 1].text in HYPHENS or above[end].text in _ALTERNATIVES)
+    return bool(is_open and row and below and row.gaps and below.indent >= row.indent + 1)
 
 
 def _opening(line: Line) -> float:

@@ -55,7 +55,8 @@ class RuleMatcher:
     def caption(self, tokens: Sequence[Token], at: int, place: Place) -> tuple[CaptionRule, int] | None:
         """The caption that starts here, and the index after it."""
         for rule, wanted in self._captions:
-            if place.suits(rule) and (end := _caption_end(tokens, at, wanted)):
+            end = _caption_end(tokens, at, wanted) if place.suits(rule) else None
+            if end and not (rule.caption[0].isupper() and _is_ordinary_word(tokens, at, end)):
                 return rule, end
         return None
 
@@ -102,6 +103,8 @@ def closing(tokens: Sequence[Token], at: int) -> int | None:
         return None
     for index in range(at + 1, min(at + _MOST_BRACKET_TOKENS, len(tokens))):
         depth += -1 if tokens[index].text == closer else tokens[index].text == opener
+        if not depth and opener == "'" and tokens[index].spaced:
+            return None  # both are glottal stops
         if not depth:
             return index
     return None
@@ -113,6 +116,13 @@ def _conditions(rule: FieldRule) -> int:
 
 def _caption_tokens(caption: str) -> list[str]:
     return [plain_sign(text).lower() for text in split(caption)]
+
+
+def _is_ordinary_word(tokens: Sequence[Token], start: int, end: int) -> bool:
+    """Whether this is one word in lower case, after a comma and in the type of what follows."""
+    word, following = tokens[start], next((token for token in tokens[end:] if token.is_word), tokens[start])
+    is_alike = word.look == following.look
+    return end == start + 1 and word.text.islower() and tokens[start - 1].text == "," and is_alike
 
 
 def _caption_end(tokens: Sequence[Token], start: int, wanted: list[str]) -> int | None:

@@ -67,13 +67,31 @@ MIXED_WITH: dict[str, tuple[str, ...]] = {
 
 BEFORE_HEADWORD = "*†√°=~’'‘ˈ" + HYPHENS
 """Signs that are part of the headword that they stand before."""
+TYPED_LETTERS = ("!", "?", "7")
+"""What typists write for a click or a glottal stop."""
 
-OPENING_QUOTES = ("“", "„", "«", "‘", '"')
+OPENING_QUOTES = ("“", "„", "«", "‘", '"', "'")
 _LONGEST_ABBREVIATION = 5
 """In letters."""
 
 EXAMPLE_BULLETS = "¶§•·|‖"
 SUBENTRY_BULLETS = "■▪●►▶"
+
+
+def word_count(tokens: Sequence[Token]) -> int:
+    """How many words the spaces make of these tokens. One that a line's end breaks counts once."""
+    words = [""]
+    for before, token in zip([None, *tokens], tokens, strict=False):
+        if before and token.spaced and not (token.opens_line and before.text in HYPHENS):
+            words.append("")
+        words[-1] += "" if token.is_sign and token.text != "~" else token.text
+    return sum(map(bool, words))
+
+
+def is_reference(tokens: Sequence[Token]) -> bool:
+    """Whether these are only numbers of pages or paragraphs, such as "53³N." or "1157, cf. 955a"."""
+    short = all(len(token.text) <= len("and") for token in tokens if token.is_word)
+    return short and tokens[0].text.isdecimal() and not (tokens[-1].is_word and tokens[-1].spaced)
 
 
 def is_abbreviated(tokens: Sequence[Token]) -> bool:
