@@ -8,9 +8,10 @@ from flask import abort, request
 
 from converters.check import KINDS
 from dictionary import markup
+from dictionary.errors import HeadwordError
 from label_configs.kinds import Kind
 from ml_backend.web.home import wording
-from ml_backend.web.home.jobs import Background
+from ml_backend.web.home.jobs import Background, Job
 from ml_backend.web.home.rendering import Batch, _, link, render
 from ml_backend.web.home.routing import BOOK, book, site, start, view
 from ml_backend.workflow import lessons as learning
@@ -78,8 +79,15 @@ def preview_replacement() -> Any:
 def replace() -> Any:
     one, form = book(), request.form
     rule = replacing.rule_for(form.get("old", ""), form.get("new", ""), "whole_word" in form)
-    back = link("preview_replacement")
-    return start(_("Replace"), back, lambda job: replacing.apply(one, rule, job.progress), "replaced")
+    seen = form.get("seen", type=int)
+    stale = _("A replacement has been made since this preview. Look at its lines again.")
+
+    def work(job: Job) -> replacing.Replacement:
+        if seen not in (None, len(replacing.made(one.store))):  # made twice, n → ng would give ngg
+            raise HeadwordError(stale)
+        return replacing.apply(one, rule, job.progress)
+
+    return start(_("Replace"), link("preview_replacement"), work, "replaced")
 
 
 @view(_ROOT + "/undo", "POST")

@@ -180,6 +180,15 @@ def test_a_replacement_is_previewed_made_and_undone(corrected):
     assert "crab" in text(corrected)
 
 
+def test_a_preview_is_applied_once_and_not_in_an_annotators_name(corrected):
+    preview = corrected.see(f"{BOOK}/proofreading/replace?old=crab&new=crabs")
+    corrected.press(preview, "Replace")
+    assert "since this preview" in text_of(corrected.press(preview, "Replace"))
+    assert "crabs" in text(corrected) and "crabss" not in text(corrected)
+    latest = text_of(corrected.see(f"{BOOK}/pages/page-0001").xpath("//table[@id='history']/tr")[0])
+    assert "by a replacement" in latest and "Mere" not in latest
+
+
 def test_a_rule_is_added_and_switched_off(drafted):
     added = drafted.press(drafted.see(f"{BOOK}/proofreading/lessons"), "Add a rule", read="ö", printed="õ")
     while not added.xpath("//button[text()='Switch off']"):

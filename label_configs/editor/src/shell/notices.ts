@@ -53,5 +53,6 @@ export function ask<Key extends string>(
     };
     parent.append(dialog);
     dialog.showModal();
+    dialog.scrollTop = 0; // the button that has the focus is at its end
   });
 }
