@@ -18,6 +18,7 @@ _HOME_OF = {
     "disagreements": "headword.jobs.review",
     "two_readings": "headword.jobs.review",
     "accept": "headword.jobs.accept",
+    "undo_acceptance": "headword.jobs.accept",
     "history": "headword.jobs.history",
     "restore_version": "headword.jobs.history",
     "questions": "headword.jobs.questions",

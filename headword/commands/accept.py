@@ -1,9 +1,12 @@
 """`headword accept`."""
 
 from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, NoReturn
 
-from typer import Exit
+from typer import Exit, Option
 
+from dictionary.errors import HeadwordError
 from dictionary.wording import counted, named
 from headword import options
 from headword.jobs import DEFAULT_AUTHOR
@@ -13,6 +16,7 @@ from headword.terminal import AsJson, print_json, progress_bars, say
 def run(
     name: options.Name,
     pages: options.StoredPages = None,
+    undo: Annotated[bool, Option("--undo", help="Send these accepted pages back to be corrected.")] = False,
     author: options.Author = DEFAULT_AUTHOR,
     workspace: options.Workspace = options.DEFAULT_WORKSPACE,
     as_json: AsJson = False,
@@ -28,6 +32,8 @@ def run(
     """
     from headword.jobs.accept import accept
 
+    if undo:
+        _undo(workspace, name, pages, as_json)
     with progress_bars() as progress:
         result = accept(workspace, name, pages, progress, author=author)
     if as_json:
@@ -38,4 +44,20 @@ def run(
         print("No untouched page is a PDF's own text with no flag or note. Choose pages with --pages.")
     if result.left:
         say(f"Left, since they have no draft or someone has worked on them: {named(result.left)}.")
+    raise Exit(1 if result.left else 0)
+
+
+def _undo(workspace: Path, name: str, pages: str | None, as_json: bool) -> NoReturn:
+    from headword.jobs.accept import undo_acceptance
+
+    if pages is None:
+        raise HeadwordError("Choose the pages to send back with --pages.")
+    with progress_bars() as progress:
+        result = undo_acceptance(workspace, name, pages, progress)
+    if as_json:
+        print_json(asdict(result))
+    elif result.undone:
+        print(f"Sent {counted(len(result.undone), 'page')} back to be corrected: {named(result.undone)}.")
+    if result.left:
+        say(f"Left, since they are not accepted or someone has worked on them: {named(result.left)}.")
     raise Exit(1 if result.left else 0)

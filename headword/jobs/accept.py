@@ -23,3 +23,11 @@ def accept(
     """
     book = Book(Workspace(workspace), name)
     return accepting.accept(book, None if pages is None else book.select(pages), author, progress)
+
+
+def undo_acceptance(
+    workspace: str | Path, name: str, pages: str, progress: Progress = silent
+) -> accepting.Undone:
+    """Sends accepted pages back to be corrected, except those that someone has worked on since."""
+    book = Book(Workspace(workspace), name)
+    return accepting.undo(book, book.select(pages), progress)

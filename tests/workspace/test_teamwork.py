@@ -86,7 +86,8 @@ def test_accepting_is_undone_except_where_someone_has_worked_since(team):
     team.run("sync")
     team.update("p2", "read by now")
     team.task("p3", Kind.FIELDS).update(draft_exists=True, started_by=1)
-    assert accepting.undo(team.book, ["p1", "p2", "p3"]) == accepting.Undone(["p1"], ["p2", "p3"])
+    assert "--pages" in team.run("accept", "--undo", code=2).err
+    assert team.ask("accept", "--undo", "--pages", "1-3", code=1) == {"undone": ["p1"], "left": ["p2", "p3"]}
     status = team.ask("status")
     assert status["pages"]["p1"] == "transcript to correct" and status["problems"] == []
     assert team.task("p1")["annotations"] == [] and line_of("p1") not in team.export()
