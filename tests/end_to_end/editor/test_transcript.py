@@ -170,3 +170,11 @@ def test_each_annotator_chooses_a_language_and_a_link_names_a_line(annotator, co
     expect(annotator.page.get_by_role("link", name="Next page")).to_be_visible()
     annotator.page.get_by_title("All dictionaries").click()
     expect(annotator.page.get_by_role("link", name=desk.name, exact=True).first).to_be_visible()
+
+
+def test_a_double_click_on_a_row_opens_that_page(annotator, desk, shelve):
+    shelve(*(text_page(f"p{number}", header=f"Guide {number}") for number in (1, 2, 3)))
+    annotator.page.goto(f"{annotator.url}/projects/{desk.project('transcript')}/data")
+    annotator.page.get_by_text("p2", exact=True).first.dblclick(delay=100)
+    annotator.wait_for_editor()
+    assert annotator.lines()[0] == "Guide 2"

@@ -48,6 +48,16 @@ addEventListener(
   true,
 );
 
+// The first click on a row opens its task and moves the list, so a second would land on another row.
+addEventListener(
+  "click",
+  (event) => {
+    const isOnRow = event.target instanceof Element && event.target.closest(".lsf-table__row-wrapper");
+    if (isOnRow && event.detail > 1) event.stopPropagation();
+  },
+  true,
+);
+
 /** The task that this address names, or 0. If it opens one, letters typed from now on are kept for it. */
 export function expectTask(): number {
   const query = new URLSearchParams(location.search);
