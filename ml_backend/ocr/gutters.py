@@ -21,6 +21,7 @@ _BESIDE = 10  # in letter sizes: how far to each side of a gutter its ink is com
 _FEWEST_LINES = 3  # on one side of a gutter
 _CLEAR = 0.12  # a gutter has at most this share of the ink on each side of it
 _CLEAR_ON_ONE_SIDE = 0.02  # or this share of the fuller side
+_RAGGED_EDGE = 2  # a column has more than this many times the ink that crosses the gutter before it
 _LEAST_GUTTER_AREA = 7  # its width in letter sizes, times the lines beside it
 _SHORT_BAND = 30  # in letter sizes; a part of the page that is less tall needs `_LEAST_AREA_IF_SHORT`
 _LEAST_AREA_IF_SHORT = 9
@@ -51,7 +52,13 @@ def find_gutters(ink: Array) -> list[tuple[int, int]]:
         area = (right - left + 1) / CELLS * max(lines)
         if min(lines) and max(lines) >= _FEWEST_LINES and area >= _LEAST_GUTTER_AREA:
             found.append((left + int(lowest[0]), left + int(lowest[-1]) + 1))
-    return _without_slivers(found, ink.shape[1])
+    # Between a crossed strip and the next, there may be nothing but the ends of the lines that cross it.
+    ragged = {
+        (left, right)
+        for (left, right), (end, _) in pairwise(found)
+        if cover[right:end].max() <= _RAGGED_EDGE * cover[left:right].min()
+    }
+    return _without_slivers([gutter for gutter in found if gutter not in ragged], ink.shape[1])
 
 
 def column_gutters(ink: Array, *, partial: bool) -> list[tuple[int, int]]:

@@ -25,7 +25,8 @@ _TALLEST_MIDDLE = 0.4
 _STACKED_INK = 1.1  # times its length: a chain with so much ink, at `_STACKED_OFFSET` from its middle, is two
 _STACKED_OFFSET = 0.55
 _LETTERS_TO_A_KNOT = 10  # a track bends at its knots
-_FULL_TRACK = 5  # a track with more ink is surely a line
+_FULL_TRACK = 5  # a track with more ink is surely a line, unless it is sparse
+_SPARSE = 0.4  # of its length: the most ink of a sparse track
 _STRAY_IF_SLIGHT = 1.7
 _STRAY_OF_PITCH = 0.7  # of the distance between lines
 _STRAY = 1.45  # a faint track this near a full one is part of it
@@ -174,20 +175,26 @@ def _without_strays(tracks: list[_Track]) -> list[_Track]:
     """Large vowel signs above or below a line make a faint track too close to it to be a line of its own."""
     if len(tracks) < 2:
         return tracks
-    steps = np.diff([track.y.mean() for track in tracks if track.ink > _FULL_TRACK * track.size])
+    full = [track for track in tracks if track.ink > max(_FULL_TRACK * track.size, _SPARSE * np.ptp(track.x))]
+    steps = np.diff([track.y.mean() for track in full])
     pitch = float(np.percentile(steps, 30)) if len(steps) > 4 else 2 * tracks[0].size
     return [
         track
         for index, track in enumerate(tracks)
-        if not any(
-            track.ink < min(other.ink / 3, _FULL_TRACK * track.size)
-            and other.x[0] < track.x.mean() < other.x[-1]
-            and other.distance(track.x, track.y).min()
-            < (
-                _STRAY_IF_SLIGHT * track.size
-                if track.slight
-                else min(_STRAY_OF_PITCH * pitch, _STRAY * track.size)
-            )
-            for other in tracks[max(0, index - 1) : index + 2]
-        )
+        if not any(_is_stray(track, other, pitch) for other in tracks[max(0, index - 1) : index + 2])
     ]
+
+
+def _is_stray(track: _Track, line: _Track, pitch: float) -> bool:
+    """Its marks are few, or else scattered along the line, as the rings over Burmese are."""
+    is_few = track.ink < _FULL_TRACK * track.size and line.x[0] < track.x.mean() < line.x[-1]
+    is_along = line.x[0] - track.size < track.x[0] and track.x[-1] < line.x[-1] + track.size
+    is_scattered = is_along and track.ink < _SPARSE * np.ptp(track.x)
+    reach = (
+        _STRAY_IF_SLIGHT * track.size if track.slight else min(_STRAY_OF_PITCH * pitch, _STRAY * track.size)
+    )
+    return bool(
+        track.ink < line.ink / 3
+        and (is_few or is_scattered)
+        and line.distance(track.x, track.y).min() < reach
+    )

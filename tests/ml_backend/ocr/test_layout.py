@@ -8,9 +8,12 @@ from converters.scans import open_source
 from dictionary.errors import HeadwordError
 from dictionary.scan import Scan
 from dictionary.settings import Settings
+from ml_backend.ocr.boxes import Boxes
 from ml_backend.ocr.cropping import column_scans
+from ml_backend.ocr.gutters import column_gutters
 from ml_backend.ocr.layout import written_lines
 from ml_backend.ocr.line_boxes import find_print
+from ml_backend.ocr.lines import find_lines
 from ml_backend.ocr.survey import Survey
 from tests.sheets import Sheet, scanned
 
@@ -229,3 +232,18 @@ def test_text_is_found_beside_a_halftone_and_among_specks():
     dusty = scanned(speckled(Sheet().write(60, 90, "<b>zoo</b> the end.").image(), 4000, 1.2))
     printed = [line for _, line in find_print(dusty, Settings()).unpaired]
     assert any(line.left < 170 and line.right > 280 and line.top < 245 < line.bottom for line in printed)
+
+
+def test_a_ragged_edge_is_no_gutter():
+    ink = np.zeros((36, 9, 280), np.uint8)
+    ink[:, :4, :90] = ink[:, :4, 140:250] = ink[0, :4, 140:] = 1
+    ink[:3, :4, 90:126] = ink[:5, :4, 118:126] = ink[0, :4, 90:132] = 1
+    assert column_gutters(ink.reshape(-1, 280), partial=False) == [(132, 140)]
+
+
+def test_rings_scattered_over_a_line_are_part_of_it():
+    """As in Burmese. They are two thirds of a letter high."""
+    letters = [(22 * place, 70 * row + 30, 20, 20) for row in range(8) for place in range(36)]
+    rings = [(22 * place, 70 * row + 11, 14, 14) for row in range(8) for place in range(36) if place % 12 < 3]
+    boxes = Boxes.of(*np.array(letters + rings, float).T)
+    assert [len(line.boxes) for line in find_lines(boxes, 20)] == [45] * 8
