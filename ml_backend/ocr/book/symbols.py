@@ -1,7 +1,7 @@
 """Text as the recogniser sees it: symbols in the order in which they are printed, from left to right.
 
 A symbol is one code point of NFD, so that a mark learned on one letter is read on any other. The repha, which
-is two, is the one exception.
+is more, is the one exception.
 """
 
 import unicodedata
@@ -16,11 +16,13 @@ from dictionary.markup import Style
 from dictionary.scripts import has_right_to_left
 from evaluation.probe.drawing import bidi
 
-_REPHA = "र्|র্|ર્|ର୍"
-"""An r that starts a cluster is a hook over the cluster's end, in Devanagari, Bengali, Gujarati and Odia."""
+_REPHA = "र्|র্|ર્|ର୍|င်္"
+"""An r that starts a cluster is a hook over the cluster's end, in Devanagari, Bengali, Gujarati and Odia.
+So is the ng of Burmese."""
 _LEFT_VOWEL = r"\p{InPC=Left}"
 _JOINER = r"[\p{InSC=Virama}\p{InSC=Invisible_Stacker}]"
-_CONSONANT = r"\p{InSC=Consonant}\p{InSC=Nukta}?"
+_CONSONANT = r"[\p{InSC=Consonant}\p{InSC=Vowel_Independent}◌][\p{InSC=Nukta}\p{InSC=Register_Shifter}]?"
+"""Or whatever else may bear a vowel sign, as the independent vowel `အ` does in Burmese."""
 # Tamil and Sinhala print their virama, and start a new cluster after it.
 _CONSONANTS = rf"(?:{_CONSONANT}(?![\u0bcd\u0dca]){_JOINER}\u200d?)*{_CONSONANT}\p{{InSC=Consonant_Medial}}*"
 _SPELLED = regex.compile(
@@ -44,10 +46,12 @@ _BUILT_VOWELS = {
     "ਆ": "ਅਾ",
 }
 """Letters that are printed as another with a vowel sign, and must never be spelled so."""
-_APART = str.maketrans(_BUILT_VOWELS)
+_SPLIT_VOWELS = {"ោ": "េា", "ើ": "េី", "ឿ": "េឿ", "ៀ": "េៀ", "ៅ": "េៅ"}
+"""Khmer prints these on both sides of the consonant, and NFD leaves them whole."""
+_APART = str.maketrans(_BUILT_VOWELS | _SPLIT_VOWELS)
 _BUILT_SIGNS = {"ो": "ेा", "ौ": "ैा", "ો": "ેા", "ૌ": "ૈા"}
 """Vowel signs that look like two others, which no word has together. Any two of the three are one."""
-_WHOLE = {parts: letter for letter, parts in _BUILT_VOWELS.items()} | {
+_WHOLE = {parts: letter for letter, parts in (_BUILT_VOWELS | _SPLIT_VOWELS).items()} | {
     "".join(pair): sign for sign, parts in _BUILT_SIGNS.items() for pair in permutations(sign + parts, 2)
 }
 _CLUSTER = regex.compile(r"\X")
@@ -70,7 +74,7 @@ def to_print(line: str, right_to_left: bool) -> tuple[list[str], list[Style]]:
     for found in _SPELLED.finditer(text):
         parts = [place for part in ("left", "base", "right") for place in range(*found.span(part))]
         if found["repha"]:
-            symbols[found.start()], symbols[found.start() + 1] = found["repha"], ""
+            symbols[slice(*found.span("repha"))] = [found["repha"], *[""] * (len(found["repha"]) - 1)]
         order[slice(*found.span())] = [*parts, *range(*found.span("repha"))]
     order = [at for at in order if symbols[at] and not (at and text[at - 1 : at + 1] == "  ")]
     turned = _turned([symbols[at] for at in order], right_to_left)
