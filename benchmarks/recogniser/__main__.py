@@ -2,8 +2,9 @@
 
 python -m benchmarks.recogniser [--data DIR] [--fonts DIR] [--keep DIR] [ROW...]
 
-The rows `arabic` and `hebrew` need Lateef and Frank Ruehl CLM (Debian's fonts-sil-lateef and culmus),
-unpacked under --fonts and not installed. Each book's first row needs the Tesseract models in `TESSERACT`.
+The typeset books need Debian's culmus, fonts-sil-lateef, fonts-gfs-didot, fonts-lohit-taml,
+fonts-tlwg-norasi-ttf, fonts-sil-abyssinica, fonts-sil-padauk and fonts-khmeros, unpacked under --fonts and
+not installed. The books in `TESSERACT` need its models.
 """
 
 import random
@@ -18,7 +19,7 @@ import pymupdf
 from rapidfuzz.distance import Levenshtein
 
 from benchmarks.harness import cpu_seconds, parser_with_data
-from benchmarks.recogniser.typeset import typeset
+from benchmarks.recogniser.typeset import BOOKS, typeset
 from converters.inputs import read_pages
 from converters.page_folder import write_page
 from converters.page_folder.record import STATE
@@ -63,7 +64,7 @@ class Row:
 
 
 ROWS = {
-    **{book: Row(book) for book in TESSERACT},
+    **{book: Row(book) for book in (*TESSERACT, *BOOKS)},
     "japhug-alphabet": Row("japhug", 0, JAPHUG),
     "apte-hundred": Row("apte-repeated", 100),
     "apte-seven": Row("apte", 7),
@@ -90,17 +91,19 @@ def find_book(name: str, data: Path, fonts: Path, work: Path) -> tuple[Path, lis
         if not folder.exists():
             for path, copy in product(data.glob("books/apte/*/p*"), range(1, 12)):
                 write_file(folder / path.parent.name / f"p{copy:02}{path.name[1:]}", path.read_bytes())
-    elif name not in ("arabic", "hebrew"):
+    elif name not in BOOKS:
         folder = data / "books" / name
     elif not folder.exists():
-        typeset(name.capitalize(), fonts, folder)
+        typeset(name, fonts, folder)
     return folder / "scans", sorted(folder.glob("gold/*.txt"))
 
 
 def measure(name: str, data: Path, fonts: Path, work: Path) -> str:
     row, taught, out = ROWS[name], work / f"{name}-taught", work / f"{name}-out"
     scans, golds = find_book(row.book, data, fonts, work)
-    settings = Settings(alphabet=row.alphabet, right_to_left=row.book in ("arabic", "hebrew"))
+    settings = Settings(
+        alphabet=row.alphabet, right_to_left=row.book in BOOKS and BOOKS[row.book].right_to_left
+    )
     for place, (page, gold) in enumerate(list(zip(open_source(scans), golds, strict=True))[: row.pages]):
         text = read_text(gold)
         if row.careless and place == 1:

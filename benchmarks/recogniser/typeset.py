@@ -1,12 +1,13 @@
-"""Two right-to-left dictionaries of invented words, set by MuPDF and aged.
+"""Dictionaries of invented words in several scripts, set by MuPDF and aged.
 
 Their fonts must not be installed, or the recogniser would draw its training lines in them.
 """
 
 import random
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -56,32 +57,110 @@ def arabic(chance: random.Random) -> str:
     )
 
 
+def greek(chance: random.Random) -> str:
+    onsets, vowels = (
+        [*"βγδζθκλμνξπρστφχψ" + "κλμνπρτ", "στ", "πρ", "λλ"],
+        [*"αεηιουω" + "αεο", "αι", "ου", "ει"],
+    )
+    syllables = [chance.choice(onsets) + chance.choice(vowels) for _ in range(chance.randint(1, 3))]
+    if chance.random() < 0.4:
+        syllables.insert(0, chance.choice(vowels) + chance.choice("\u0313\u0313\u0314"))
+    at = chance.randrange(max(len(syllables) - 3, 0), len(syllables))
+    is_long = syllables[at][-1] not in "εο\u0313\u0314"
+    syllables[at] += chance.choice("\u0301\u0301\u0301\u0300" + "\u0342\u0342" * is_long)
+    word = "".join(syllables) + chance.choice(["ς", "ν", "", "\u0345" * (syllables[-1][1] in "αηω")])
+    return word.capitalize() if chance.random() < 0.06 else word
+
+
+def syllabic(onsets: str, vowels: str, ends: str) -> Callable[[random.Random], str]:
+    """Each is a list with spaces, the commonest first. In a vowel, `-` stands for the onset."""
+
+    def word(chance: random.Random) -> str:
+        def one(listed: str) -> str:
+            return chance.choices(parts := listed.split(), [1 / (at + 3) for at in range(len(parts))])[0]
+
+        syllables = (one(vowels).replace("-", one(onsets)) for _ in range(chance.randint(1, 3)))
+        return "".join(syllables) + one(ends).strip("-")
+
+    return word
+
+
+def ethiopic(chance: random.Random) -> str:
+    rows = chance.choices("ለመረሰበተነአከወየደገሀሐሠሸቀቸኘዘጀጠጨጸፈ", range(30, 4, -1), k=chance.randint(2, 5))
+    return "".join(chr(ord(row) + chance.choices(range(7), [6, 2, 2, 4, 1, 7, 2])[0]) for row in rows)
+
+
+tamil = syllabic(
+    "க த ப ம வ ர ல ட ன ச ய ள ற ந ண க்க த்த ழ ப்ப ந்த ட்ட ங்க ஞ்ச ஜ ஸ ஷ",
+    "- -ு -ி -ா -ை -ெ -ே -ொ -ோ -ீ -ூ -ௌ",
+    "- ம் ல் ன் ர் ள்",
+)
+thai = syllabic(
+    "ก น ร ม ส ต ล ว ท ค บ ป ด ห พ จ ช ข ย ง อ ผ ถ ซ ศ ฟ ธ ภ ญ ณ กร ปล ษ ฉ ฐ ฝ",
+    "-า -ั เ- -ี -่า -ิ -้า แ- -ุ ไ- -ู โ- -ำ -ี่ -ะ เ-ีย -ื่อ ใ-้ เ-็ -ึ -้ำ -ั้ -ู่ -๊ -๋",
+    "- น ง ม ก ด บ ย ร์",
+)
+burmese = syllabic(
+    "က မ တ ပ သ လ န ရ စ ခ အ င ထ ဆ ည ဖ ယ ကြ ပြ ကျ ချ မြ ဘ ဝ ဟ မှ လွ ဒ ဂ ဇ က္က န္တ",
+    "- -ာ -ို -ေ -ု -ိ -ား -ော -ီ -ူ -ဲ -ံ -ေး -ုံး -ဲ့ -င်္ဂ",
+    "- င် က် န် တ် င်း ည် မ်း င့်",
+)
+khmer = syllabic(
+    "ក រ ន ត ប ស ម ល ព ច ទ ង យ ដ វ គ ជ ប្រ ក្រ ត្រ ស្ត ខ្ល ម្ព ណ ភ ថ អ ស្រ ហ ញ ផ្ស ស្ត្រ",
+    "- -ា -ិ -ុ -េ -ី -ំ -ោ -ែ -ូ -ើ -ួ -ាំ -ឹ -ះ -ៃ -ៅ -ឿ -ៀ",
+    "- ន ង ក ត់ ម ល់",
+)
+
+
+class Book(NamedTuple):
+    invent: Callable[[random.Random], str]
+    """Makes a word."""
+    size: int
+    """In points."""
+    plain: str
+    """The file of that face."""
+    bold: str = ""
+    comma: str = ","
+    letters: int = 37
+    """On a line, without combining marks."""
+    leading: int = LEADING
+    right_to_left: bool = False
+
+
 BOOKS = {
-    "Hebrew": (hebrew, ",", 11, "FrankRuehlCLM-Medium.*", "FrankRuehlCLM-Bold.*"),
-    "Arabic": (arabic, "،", 14, "Lateef-Regular.ttf", "Lateef-Bold.ttf"),
+    "hebrew": Book(hebrew, 11, "FrankRuehlCLM-Medium.*", "FrankRuehlCLM-Bold.*", right_to_left=True),
+    "arabic": Book(arabic, 14, "Lateef-Regular.ttf", "Lateef-Bold.ttf", "،", right_to_left=True),
+    "greek": Book(greek, 10, "GFSDidot.otf", "GFSDidotBold.otf", leading=13),
+    "tamil": Book(tamil, 9, "Lohit-Tamil.ttf", letters=30, leading=14),
+    "thai": Book(thai, 10, "Norasi.ttf", "Norasi-Bold.ttf", letters=42),
+    "ethiopic": Book(ethiopic, 10, "AbyssinicaSIL-Regular.ttf", comma="፣", letters=30, leading=14),
+    "burmese": Book(burmese, 10, "Padauk-Regular.ttf", "Padauk-Bold.ttf", "၊"),
+    "khmer": Book(khmer, 8, "KhmerOScontent.ttf", leading=19),
 }
-"""What makes a word, the comma, the size in points, and the files of the plain and the bold face."""
 
 
 def typeset(name: str, fonts: Path, folder: Path) -> None:
     """Writes `scans/` and `gold/` in the folder."""
-    _, _, size, *patterns = BOOKS[name]
-    plain, bold = (next(fonts.rglob(pattern)) for pattern in patterns)
+    book = BOOKS[name]
+    plain, bold = (next(fonts.rglob(pattern)) for pattern in (book.plain, book.bold or book.plain))
     css = (
         f"@font-face {{font-family: book; src: url({plain.name})}} "
         f"@font-face {{font-family: book; font-weight: bold; src: url({bold.name})}} "
-        f"* {{font-family: book; font-size: {size}px; margin: 0}} i {{font-family: serif; font-size: 10px}}"
+        f"* {{font-family: book; font-size: {book.size}px; margin: 0}} "
+        "i {font-family: serif; font-size: 10px}"
     )
     lines, archive = _lines(name), pymupdf.Archive(plain.parent)
     for part in ("scans", "gold"):
         (folder / part).mkdir(parents=True, exist_ok=True)
     for number in range(1, PAGES + 1):
-        page = pymupdf.open().new_page(width=2 * COLUMN + 100, height=LINES * LEADING + 90)
+        page = pymupdf.open().new_page(width=2 * COLUMN + 100, height=LINES * book.leading + 90)
         gold = [next(lines) for _ in range(2 * LINES)]
         for place, line in enumerate(gold):
-            right, top = (2 * COLUMN + 60, COLUMN + 40)[place // LINES], 40 + place % LINES * LEADING
-            box = (right - 2 * COLUMN, top, right - 10 * (not line.startswith("<b>")), top + 3 * LEADING)
-            page.insert_htmlbox(box, f'<div dir="rtl">{line}</div>', css=css, archive=archive)
+            start = 40 + place // LINES * (COLUMN + 20) + 10 * ("<i>" not in line)
+            left = page.rect.width - start - 2 * COLUMN if book.right_to_left else start
+            top, direction = 40 + place % LINES * book.leading, "rtl" if book.right_to_left else "ltr"
+            box = (left, top, left + 2 * COLUMN, top + 3 * LEADING)
+            page.insert_htmlbox(box, f'<div dir="{direction}">{line}</div>', css=css, archive=archive)
         cv2.imwrite(
             str(folder / "scans" / f"p{number}.jpg"), _aged(page, number), [cv2.IMWRITE_JPEG_QUALITY, 70]
         )
@@ -90,12 +169,12 @@ def typeset(name: str, fonts: Path, folder: Path) -> None:
 
 def _lines(name: str) -> Iterator[str]:
     """Entries with a bold headword, numbers, brackets and English glosses. Words follow Zipf's law."""
-    invent, comma, *_ = BOOKS[name]
-    chance = random.Random(name)
+    book, chance = BOOKS[name], random.Random(name.capitalize())
+    invent, comma, headword = book.invent, book.comma, "<b>{}</b>" if book.bold else "{}"
     vocabulary = [invent(chance) for _ in range(VOCABULARY)]
     weights = [1 / (rank + 10) for rank in range(VOCABULARY)]
     while True:
-        words = [f"<b>{invent(chance)}</b>", f"<i>{chance.choice(GLOSSES.split())}</i>"]
+        words = [headword.format(invent(chance)), f"<i>{chance.choice(GLOSSES.split())}</i>"]
         for word in chance.choices(vocabulary, weights, k=chance.randint(4, 22)):
             shapes = (
                 ["{}"] * 14 + ["{}" + comma] * 2 + ["{}.", "({})", "{}:", f"{{}} {chance.randint(2, 99)}"]
@@ -103,7 +182,7 @@ def _lines(name: str) -> Iterator[str]:
             words.append(chance.choice(shapes).format(word))
         line = ""
         for word in words:
-            if sum(not unicodedata.combining(letter) for letter in markup.plain(line + word)) > 37:
+            if sum(not unicodedata.combining(letter) for letter in markup.plain(line + word)) > book.letters:
                 yield markup.clean(line)
                 line = ""
             line += word + " "
