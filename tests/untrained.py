@@ -10,6 +10,8 @@ from ml_backend.ocr.network import CHANNELS, ROWS
 
 def untrained(seed):
     weights = initial_weights(CHANNELS * ROWS, 4, np.random.default_rng(seed))
-    standardiser = Standardiser(*(np.ones((CHANNELS, rows, 1), np.float32) for rows in (ROWS, 1)))
+    standardiser = Standardiser(
+        np.ones((2, CHANNELS, CHANNELS), np.float32), np.ones((ROWS, 1, CHANNELS), np.float32)
+    )
     facts = Facts(symbols=["a"], stretch=1, reads_styles=False)
     return BookModel(facts, weights, standardiser, np.zeros(9, np.int32))

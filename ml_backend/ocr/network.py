@@ -13,12 +13,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from converters.scans.turning.judges import RECOGNISER, stock_model
+from ml_backend.ocr import runtime
 from ml_backend.ocr.boxes import Array
 
 HEIGHT = 48
 """Pixels of the input."""
 CHANNELS, ROWS = 192, 6
-"""Of the features."""
+"""Of each of the `Features`."""
 FRAME = 4
 """Pixels of the input's width for each column of features."""
 STEP = 8
@@ -27,19 +28,27 @@ FRAMES_A_STEP = STEP // FRAME
 MAX_WIDTH = 4000
 """Pixels. The model's output is 9 kB for each."""
 
-_FEATURES, _LOGITS = "p2o.pd_op.add.51.0", "p2o.pd_op.add.79.0"
-"""The tensors at which the trunk and the rest end."""
+_EARLY, _FEATURES, _LOGITS = "Add.51", "p2o.pd_op.add.51.0", "p2o.pd_op.add.79.0"
+"""A tensor halfway through the trunk, and those at which the trunk and the rest end."""
+_TURNED = "{}/turned"
+"""The name of a tensor with its channels last."""
+_LATE = _TURNED.format(_FEATURES)
 _NEGLIGIBLE = 9.0
 """A class whose logit is this far below the best has a chance of about 1 in 10,000."""
 _LEAST_LOGIT = -30.0
 """Far lower ones would give subnormal floats, which are slow."""
-_LARGEST_WEIGHT = 63
-"""Seven bits, since processors without VNNI overflow on eight."""
 _MIXER = ["Conv", "Add", "Div", "Erf", "Add", "Mul", "Mul", "Conv", "Add"]
 """Two 1x1 convolutions with a GELU between them. Most of the time goes to these."""
-_RUNTIME = "com.microsoft"
 
 _LOADING = threading.Lock()
+
+
+class Features(NamedTuple):
+    """What the trunk sees of a line. Each is rows by frames by channels."""
+
+    early: Array
+    """It still shows small marks, which the stock model has learned to pass over."""
+    late: Array
 
 
 class Chances(NamedTuple):
@@ -61,15 +70,16 @@ class Network:
         letters = next(each.value for each in model.metadata_props if each.key == "character")
         self.classes = ["", *letters.splitlines(), " "]
         graph = _Graph(model)
-        self._trunk, self._rest = graph.session("x", _FEATURES), graph.session(_FEATURES, _LOGITS)
+        self._trunk = graph.session("x", [_TURNED.format(_EARLY), _LATE])
+        self._rest = graph.session(_LATE, [_LOGITS])
 
-    def features(self, dark: Array) -> Array:
-        """Channels by rows by frames, for an image `HEIGHT` high in which paper is 0."""
+    def features(self, dark: Array) -> Features:
+        """For an image `HEIGHT` high in which paper is 0."""
         light = 1 - dark.astype(np.float32) * (2 / max(int(dark.max()), 1))
-        return np.asarray(self._trunk.run(None, {"x": np.repeat(light[None, None], 3, axis=1)})[0][0])
+        return Features(*(batch[0] for batch in self._trunk.run(None, {"x": light[None, None]})))
 
-    def chances(self, features: Array) -> Chances:
-        logits = self._rest.run(None, {_FEATURES: features[None]})[0][0]
+    def chances(self, features: Features) -> Chances:
+        logits = self._rest.run(None, {_LATE: features.late[None]})[0][0]
         best = logits.max(axis=1, keepdims=True)
         likely = (logits > best - _NEGLIGIBLE).any(axis=0)
         likely[[0, 1, -1]] = True  # At least one letter, even on a blank line.
@@ -105,11 +115,14 @@ class _Graph:
         self._weights = {each.name: numpy_helper.to_array(each) for each in model.graph.initializer}
         self._nodes: list[Any] = []
         nodes = _without_identities(model.graph.node)
+        colours = nodes[0].input[1]  # A grey image has three alike.
+        self._weights[colours] = self._weights[colours].sum(axis=1, keepdims=True)
         at = 0
         while at < len(nodes):
             if [node.op_type for node in nodes[at : at + len(_MIXER)]] == _MIXER:
-                self._add_mixer(nodes[at : at + len(_MIXER)])
-                at += len(_MIXER)
+                length = len(_MIXER) + (nodes[at + len(_MIXER)].op_type == "Add")
+                self._add_mixer(nodes[at : at + length])
+                at += length
             elif nodes[at + 1].output[0] == _LOGITS:
                 self._add_product(nodes[at].input[0], nodes[at], nodes[at + 1], _LOGITS)
                 break
@@ -117,49 +130,33 @@ class _Graph:
                 self._nodes.append(nodes[at])
                 at += 1
 
-    def session(self, start: str, end: str) -> Any:
-        """Runs the nodes between two tensors."""
-        import onnxruntime  # type: ignore[import-untyped, unused-ignore]
-        from onnx import TensorProto, helper, numpy_helper
-
+    def session(self, start: str, ends: Sequence[str]) -> Any:
+        """Runs the nodes from one tensor to the last of some others."""
         places = {node.output[0]: place for place, node in enumerate(self._nodes, 1)}
-        nodes = self._nodes[places.get(start, 0) : places[end]]
-        used = {name for node in nodes for name in node.input}
-        weights = [numpy_helper.from_array(self._weights[name], name) for name in used & self._weights.keys()]
-        first, last = (helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in (start, end))
-        model = helper.make_model(
-            helper.make_graph(nodes, end, [first], [last], weights),
-            opset_imports=[*self._opsets, helper.make_opsetid(_RUNTIME, 1)],
-            ir_version=10,
-        )
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        options.log_severity_level = 3
-        options.enable_mem_pattern = False  # It would keep a plan for every width of line.
-        return onnxruntime.InferenceSession(model.SerializeToString(), options, ["CPUExecutionProvider"])
+        nodes = self._nodes[places.get(start, 0) : places[ends[-1]]]
+        return runtime.session(nodes, self._weights, start, ends, self._opsets)
 
     def _add_mixer(self, nodes: Sequence[Any]) -> None:
+        """A node beyond `_MIXER` adds the input to the output."""
         source, result = nodes[0].input[0], nodes[-1].output[0]
         turned, wide, active, narrow = (f"{result}/{step}" for step in range(4))
+        product, bias, *residual = nodes[len(_MIXER) - 2 :]
+        mixed = _TURNED.format(result)
         self._add("Transpose", [source], turned, perm=[0, 2, 3, 1])
         self._add_product(turned, nodes[0], nodes[1], wide)
-        self._add("Gelu", [wide], active, domain=_RUNTIME)
-        self._add_product(active, nodes[-2], nodes[-1], narrow)
-        self._add("Transpose", [narrow], result, perm=[0, 3, 1, 2])
+        self._add("Gelu", [wide], active, domain=runtime.DOMAIN)
+        self._add_product(active, product, bias, narrow if residual else mixed)
+        if residual:
+            self._add("Add", [turned, narrow], mixed)
+        self._add("Transpose", [mixed], result, perm=[0, 3, 1, 2])
 
     def _add_product(self, source: str, product: Any, bias: Any, result: str) -> None:
         """Stands for a matrix product or a 1x1 convolution, and the addition after it."""
         matrix = self._weights[product.input[1]]
         matrix = matrix[:, :, 0, 0].T if product.op_type == "Conv" else matrix
-        scales = np.abs(matrix).max(axis=0).clip(1e-10) / _LARGEST_WEIGHT
-        self._weights |= {
-            f"{result}/matrix": np.round(matrix / scales).astype(np.int8),
-            f"{result}/scales": scales,
-            f"{result}/bias": self._weights[bias.input[1]].ravel(),
-        }
-        inputs = [source, f"{result}/matrix", f"{result}/scales", "", f"{result}/bias"]
-        self._add("DynamicQuantizeMatMul", inputs, result, domain=_RUNTIME)
+        node, weights = runtime.product(source, matrix, self._weights[bias.input[1]].ravel(), result)
+        self._nodes.append(node)
+        self._weights |= weights
 
     def _add(self, kind: str, inputs: list[str], result: str, **attributes: Any) -> None:
         from onnx import helper

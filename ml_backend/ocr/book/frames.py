@@ -7,9 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ml_backend.ocr.boxes import Array
+from ml_backend.ocr.network import CHANNELS, Features
 
 FEATURE_UNIT = 24
 """Features are kept as bytes, with this many to a standard deviation."""
+WHITENING = 0.5
+"""How far the weak mixtures are raised towards the strong ones."""
 
 
 class Sample(NamedTuple):
@@ -24,19 +27,33 @@ class Sample(NamedTuple):
 
 @dataclass(frozen=True)
 class Standardiser:
-    mean: Array
-    deviation: Array
+    """Reduces the trunk's early and late channels to those mixtures of them that vary most in the book."""
+
+    mixing: Array
+    """For the early and the late features, channels by mixtures."""
+    offset: Array
+    """Rows by 1 by mixtures."""
 
     @classmethod
-    def of(cls, lines: Sequence[Array]) -> "Standardiser":
-        """From the trunk's features of a few lines. A channel has one deviation for all its rows."""
-        features = np.concatenate(lines, axis=2)
-        mean = features.mean(axis=2, keepdims=True)
-        return cls(mean, (features - mean).std(axis=(1, 2), keepdims=True) + 1e-4)
+    def of(cls, lines: Sequence[Features]) -> "Standardiser":
+        """From a few lines."""
+        both = np.concatenate([np.concatenate(line, axis=2) for line in lines], axis=1)
+        mean = both.mean(axis=1, keepdims=True)
+        centred = (both - mean).reshape(-1, 2 * CHANNELS)
+        deviation = centred.std(axis=0) + 1e-4
+        centred /= deviation
+        variances, axes = np.linalg.eigh(centred.T @ centred / len(centred))
+        variances, axes = variances[-CHANNELS:].clip(1e-4), axes[:, -CHANNELS:]
+        # Turned at random, all mixtures vary alike: dropout then never takes the one that matters most.
+        turn = np.linalg.qr(np.random.default_rng(0).standard_normal((CHANNELS, CHANNELS)))[0]
+        mixing = axes / variances ** (WHITENING / 2) @ turn
+        mixing *= FEATURE_UNIT / np.sqrt((variances ** (1 - WHITENING)).mean()) / deviation[:, None]
+        return cls(mixing.reshape(2, CHANNELS, -1).astype(np.float32), (mean @ mixing).astype(np.float32))
 
-    def __call__(self, features: Array) -> Array:
+    def __call__(self, features: Features) -> Array:
         """Frames by features, in bytes."""
-        scaled = features - self.mean
-        scaled *= FEATURE_UNIT / self.deviation
-        np.rint(scaled, out=scaled).clip(-127, 127, out=scaled)
-        return np.ascontiguousarray(scaled.astype(np.int8).reshape(-1, features.shape[2]).T)
+        mixed = features.early @ self.mixing[0]
+        mixed += features.late @ self.mixing[1]
+        mixed -= self.offset
+        np.rint(mixed, out=mixed).clip(-127, 127, out=mixed)
+        return np.asarray(mixed.astype(np.int8).transpose(1, 0, 2).reshape(mixed.shape[1], -1))

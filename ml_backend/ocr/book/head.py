@@ -15,7 +15,7 @@ Weights = Mapping[str, Array]
 
 WIDTH = 160
 """Channels."""
-DILATIONS = (1, 2, 1)
+DILATIONS = (1, 2, 4, 1)
 """In frames, for each residual block."""
 STYLES = 4
 """Plain, bold, italic and both."""
@@ -51,7 +51,8 @@ def forward(
     summary = xp.stack([hints.max(axis=-1), hints.sum(axis=-1)], axis=-1)
     state = xp.maximum(features @ weights["input"] + summary @ weights["hint"], 0)
     for block, reach in enumerate(DILATIONS):
-        padded = xp.pad(_normalised(state, xp), ((0, 0), (reach, reach), (0, 0)))
+        edge = xp.zeros((len(state), reach, WIDTH), xp.float32)
+        padded = xp.concatenate([edge, _normalised(state, xp), edge], 1)
         window = xp.concatenate(
             [padded[:, : -2 * reach], padded[:, reach:-reach], padded[:, 2 * reach :]], -1
         )

@@ -33,13 +33,13 @@ class LanguageModel:
         self._classes = len(symbols)
         self._marks = {at for at, symbol in enumerate(symbols) if symbol and category(symbol[0])[0] == "M"}
         self._scripts = _own_scripts([one for one in text if one not in self._marks], symbols)
-        self._followers: defaultdict[Context, Counter[int]] = defaultdict(Counter)
+        self._followers: defaultdict[Context, dict[int, int]] = defaultdict(dict)
         grams = Counter(zip(*(text[shift:] for shift in range(ORDER)), strict=False))
         for _ in range(ORDER):
             for gram, count in grams.items():
                 self._followers[gram[:-1]][gram[-1]] = count
             grams = Counter(gram[1:] for gram in grams)
-        self._totals = {context: counts.total() for context, counts in self._followers.items()}
+        self._totals = {context: sum(counts.values()) for context, counts in self._followers.items()}
         self.fit = lru_cache(maxsize=200_000)(self._fit)
 
     def _fit(self, context: Context, symbol: int) -> float:
@@ -54,7 +54,7 @@ class LanguageModel:
             if not (total := self._totals.get(context[start:])):
                 break
             counts = self._followers[context[start:]]
-            chance = (max(counts[symbol] - DISCOUNT, 0) + DISCOUNT * len(counts) * chance) / total
+            chance = (max(counts.get(symbol, 0) - DISCOUNT, 0) + DISCOUNT * len(counts) * chance) / total
         return log(chance)
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from io import BytesIO
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from zipfile import BadZipFile, ZipFile
 
 import numpy as np
@@ -18,14 +18,16 @@ from ml_backend.ocr.book.head import Weights, initial_weights
 from ml_backend.ocr.book.language import LanguageModel
 from ml_backend.ocr.boxes import Array
 from ml_backend.ocr.network import CHANNELS, ROWS
+from ml_backend.ocr.runtime import QuickMatrix
 
-FORMAT = 1
+FORMAT = 2
 """Changes with the trunk, the head or the line images. A model of another format is trained anew."""
 MAX_BYTES = 64 * 2**20
 """Of the unpacked arrays. A model has about 2 MB."""
 RARE = 3
 """A symbol that the corrected lines have less often than this is hardly known to the head."""
 _WEIGHT = "weight "
+_LARGE = ("input", "block")
 
 
 class Facts(BaseModel):
@@ -60,6 +62,14 @@ class BookModel:
         return LanguageModel(self.text.tolist(), self.codec.symbols) if len(self.text) else None
 
     @cached_property
+    def quick_weights(self) -> Weights:
+        """For reading, with the large matrices in 8 bits."""
+        quick: dict[str, Any] = {
+            name: QuickMatrix(value) for name, value in self.weights.items() if name.startswith(_LARGE)
+        }
+        return {**self.weights, **quick}
+
+    @cached_property
     def rare_classes(self) -> set[int]:
         """Those that the book's lines hardly showed it. None, if it knows only drawn lines."""
         counts = np.bincount(self.text, minlength=len(self.codec))
@@ -72,8 +82,8 @@ class BookModel:
     def to_bytes(self) -> bytes:
         arrays = {_WEIGHT + name: value for name, value in self.weights.items()} | {
             "facts": np.frombuffer(self.facts.model_dump_json().encode(), np.uint8),
-            "mean": self.standardiser.mean,
-            "deviation": self.standardiser.deviation,
+            "mixing": self.standardiser.mixing,
+            "offset": self.standardiser.offset,
             "text": self.text,
         }
         np.savez(file := BytesIO(), allow_pickle=False, **arrays)
@@ -108,7 +118,7 @@ def load_model(path: Path) -> BookModel:
                 name.removeprefix(_WEIGHT): arrays[name] for name in arrays if name.startswith(_WEIGHT)
             }
             model = BookModel(
-                facts, weights, Standardiser(arrays["mean"], arrays["deviation"]), arrays["text"]
+                facts, weights, Standardiser(arrays["mixing"], arrays["offset"]), arrays["text"]
             )
             if not _fits_together(model):
                 raise ValueError("its parts do not fit together")
@@ -118,14 +128,17 @@ def load_model(path: Path) -> BookModel:
 
 
 def _fits_together(model: BookModel) -> bool:
-    mean, deviation, text = model.standardiser.mean, model.standardiser.deviation, model.text
-    if (mean.shape, deviation.shape) != ((CHANNELS, ROWS, 1), (CHANNELS, 1, 1)) or text.ndim != 1:
+    mixing, offset, text = model.standardiser.mixing, model.standardiser.offset, model.text
+    if (mixing.shape, offset.shape) != ((2, CHANNELS, CHANNELS), (ROWS, 1, CHANNELS)) or text.ndim != 1:
         return False
-    wanted = initial_weights(mean.size, len(model.codec), np.random.default_rng(0))
+    wanted = initial_weights(offset.size, len(model.codec), np.random.default_rng(0))
     return (
         {name: one.shape for name, one in wanted.items()}
         == {name: one.shape for name, one in model.weights.items()}
-        and all(one.dtype == np.float32 and np.isfinite(one).all() for one in (mean, *model.weights.values()))
+        and all(
+            one.dtype == np.float32 and np.isfinite(one).all()
+            for one in (mixing, offset, *model.weights.values())
+        )
         and text.dtype == np.int32
         and bool(((text >= 0) & (text < len(model.codec))).all())
     )

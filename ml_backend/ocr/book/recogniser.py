@@ -78,7 +78,7 @@ class BookRecogniser:
         model = self._model
         features = network().features(fitted(line_image(strip.dark, strip.page_spread), model.facts.stretch))
         stock = network().chances(features)
-        return *predict(model.weights, model.standardiser(features), model.codec.hints(stock)), stock
+        return *predict(model.quick_weights, model.standardiser(features), model.codec.hints(stock)), stock
 
     def _confidence(self, word: Sequence[Decoded]) -> float:
         """The chance that it is right. Symbols with one and the same doubt have one rival."""
@@ -106,19 +106,21 @@ def _use_one_thread() -> None:
 
 def predict(weights: head.Weights, features: Array, hints: Array) -> tuple[Array, Array]:
     """For each frame of one line, the log chance of each class and of each style."""
-    classes, styles = head.forward(weights, features[None].astype(np.float32) / FEATURE_UNIT, hints[None])
+    classes, styles = head.forward(weights, features[None] * np.float32(1 / FEATURE_UNIT), hints[None])
     return classes[0], styles[0]
 
 
 def _styles(symbols: Sequence[_Symbol], chances: Array) -> list[Style]:
     """The likeliest style of each symbol, where changes cost something (Viterbi). Spaces have no say."""
-    scores, steps, before = np.zeros(head.STYLES), [], " "
-    for text, _, frame in symbols:
+    scores, steps, before = [0.0] * head.STYLES, [], " "
+    for (text, _, _), own in zip(symbols, chances[[each.frame for each in symbols]].tolist(), strict=True):
         inside = all(unicodedata.category(each)[0] in "LM" for each in (before[-1], text[0]))
-        changed = scores.max() - (STYLE_CHANGE_IN_A_WORD if inside else STYLE_CHANGE)
-        steps.append(np.where(scores >= changed, np.arange(head.STYLES), scores.argmax()))
-        scores, before = np.maximum(scores, changed) + (chances[frame] if text != " " else 0), text
-    found = [int(scores.argmax())]
+        best = scores.index(max(scores))
+        changed = scores[best] - (STYLE_CHANGE_IN_A_WORD if inside else STYLE_CHANGE)
+        steps.append([style if score >= changed else best for style, score in enumerate(scores)])
+        scores = [max(score, changed) + own[style] * (text != " ") for style, score in enumerate(scores)]
+        before = text
+    found = [scores.index(max(scores))]
     for step in reversed(steps[1:]):
-        found.append(int(step[found[-1]]))
+        found.append(step[found[-1]])
     return [Style(value) for value in reversed(found)]

@@ -72,7 +72,7 @@ class Sampler:
         """A font may be narrower than the book's type, and leave its symbols too few frames."""
         stretch = self._stretch * float(np.clip(room_for(symbols) / image.width / self._stretch, 1, WIDENING))
         features = network().features(distorted(image, stretch, self._random))
-        hints = np.zeros((features.shape[2], len(self._codec)), np.uint8)
+        hints = np.zeros((features.late.shape[1], len(self._codec)), np.uint8)
         if with_hints:
             hints = self._codec.hints(network().chances(features))
         return Sample(self.standardiser(features), hints, self._codec.encode(symbols), [-1] * len(symbols))

@@ -44,7 +44,7 @@ USUAL_FRAMES, GROWTH = 45_000, 0.75
 """Three dense pages. The amounts below are for these, and grow with this power of what there is."""
 ROUNDS = 3
 """Each has distorted copies and drawn lines of its own, so that few are in memory at once."""
-STEPS = 380
+STEPS = 480
 DISTORTED_FRAMES = 55_000
 DRAWN_LINES = 550
 """In a round."""
@@ -208,7 +208,7 @@ class _Training:
         """Also the steps of a round."""
         frames = [len(self._sampler.plain(line)[0]) for page in self.pages for line in page.lines]
         row = int(np.clip(ROW_SLACK * np.percentile(frames, LONG_LINES), *ROW_FRAMES))
-        weights = head.initial_weights(self._sampler.standardiser.mean.size, len(self._codec), self._random)
+        weights = head.initial_weights(self._sampler.standardiser.offset.size, len(self._codec), self._random)
         steps = int(STEPS * self._effort)
         return Fitter(weights, ROUNDS * steps, row, self._random), steps
 
