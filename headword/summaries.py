@@ -11,7 +11,7 @@ from headword.terminal import confirm, is_interactive, print_json, say
 
 if TYPE_CHECKING:
     from ml_backend.workflow.drafting import Drafted
-    from ml_backend.workflow.estimates import Estimate
+    from ml_backend.workflow.estimates import Estimate, OnEstimate
     from ml_backend.workflow.folder.results import StageResult
 
 _NOTES_SHOWN = 5
@@ -20,13 +20,23 @@ _NOTES_SHOWN = 5
 def say_estimate(estimate: "Estimate") -> None:
     for sentence in estimate.sentences():
         say(sentence)
-    ask_if_dear(estimate)
+    asking_if_dear()(estimate)
 
 
-def ask_if_dear(estimate: "Estimate") -> None:
-    """At a terminal, ends the command unless the user agrees to a dear run that has no budget."""
-    if estimate.needs_consent and is_interactive():
-        confirm(f"Spend about {dollars(estimate.total)}? No budget is set; --max-cost sets one.")
+def asking_if_dear() -> "OnEstimate":
+    """At a terminal, ends the command unless the user agrees to a dear run that has no budget.
+
+    A run's first estimate includes its later ones, so only a higher one is asked about again.
+    """
+    agreed = 0.0
+
+    def ask(estimate: "Estimate") -> None:
+        nonlocal agreed
+        if estimate.needs_consent and estimate.total > agreed and is_interactive():
+            confirm(f"Spend about {dollars(estimate.total)}? No budget is set; --max-cost sets one.")
+            agreed = estimate.total
+
+    return ask
 
 
 def tally(result: "StageResult", done: str) -> str:

@@ -229,7 +229,7 @@ def set_views(client: Client, project: int) -> None:
 
 
 def _mark(store: Store, kind: Kind) -> str:
-    """By this a project that was made just before a crash is found again."""
+    """By this a project is found again that was made just before a crash, or since the last backup."""
     return f"[{store.record.key}-{kind}]"
 
 

@@ -19,7 +19,7 @@ from label_configs.codec import fields, rules
 from label_configs.kinds import Json, Kind
 from studio.client import Client, StudioError
 from studio.store import Store
-from studio.store.tasks import DraftKind, Purpose, Task
+from studio.store.tasks import RULES_PAGE, DraftKind, Purpose, Task
 from studio.summaries import Summary
 
 _UPLOADS = "/data/upload/"
@@ -34,7 +34,7 @@ def adopt_strays(client: Client, store: Store, kind: Kind, strays: Sequence[Summ
 
 def adopt(client: Client, store: Store, kind: Kind, stray: Summary, data: Json) -> None:
     page = str(stray.page)
-    is_known = bool(store.tasks.of(Kind.TRANSCRIPT if kind is Kind.FIELDS else kind, page))
+    is_known = page == RULES_PAGE if kind is Kind.RULES else bool(store.tasks.of(Kind.TRANSCRIPT, page))
     if not is_known and (kind is not Kind.TRANSCRIPT or not is_file_name(page)):
         return
     rounds = store.tasks.of(kind, page)

@@ -180,5 +180,7 @@ class Workspace:
         for folder in (self.images, self.path / "dictionaries", self.path / "locks"):
             folder.mkdir(exist_ok=True)
             folder.chmod(_OWNER_ONLY)
+        if self.server_folder.exists():
+            self.server_folder.chmod(_OWNER_ONLY)
         for file in self.path.glob(f"{STORE}*"):
             file.chmod(0o600)

@@ -7,7 +7,7 @@ from typer import Option
 
 from dictionary.wording import counted, named
 from headword import options
-from headword.summaries import ask_if_dear, report_drafting
+from headword.summaries import asking_if_dear, report_drafting
 from headword.terminal import AsJson, progress_bars, say
 
 
@@ -96,7 +96,7 @@ def run(
             replace=replace,
             wait=wait,
             announce=say,
-            on_estimate=ask_if_dear,
+            on_estimate=asking_if_dear(),
         )
     added = counted(len(result.added), "page")
     replaced = f"{counted(len(result.replaced), 'scan')} replaced, " if result.replaced else ""

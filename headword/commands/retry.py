@@ -6,7 +6,7 @@ from typer import Option
 
 from dictionary.wording import counted
 from headword import options
-from headword.summaries import ask_if_dear, report_drafting
+from headword.summaries import asking_if_dear, report_drafting
 from headword.terminal import AsJson, progress_bars, say
 
 
@@ -42,6 +42,6 @@ def run(
             max_cost=max_cost,
             untouched=untouched,
             announce=say,
-            on_estimate=ask_if_dear,
+            on_estimate=asking_if_dear(),
         )
     report_drafting(result, f"{name}: {counted(result.drafted, 'page')} drafted.", as_json)

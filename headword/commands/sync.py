@@ -2,7 +2,7 @@
 
 from dictionary.wording import counted
 from headword import options
-from headword.summaries import ask_if_dear, report_drafting
+from headword.summaries import asking_if_dear, report_drafting
 from headword.terminal import AsJson, progress_bars, say
 
 
@@ -18,5 +18,5 @@ def run(
     from headword.jobs.retry import retry
 
     with progress_bars() as progress:
-        result = retry(workspace, name, progress, failed=False, announce=say, on_estimate=ask_if_dear)
+        result = retry(workspace, name, progress, failed=False, announce=say, on_estimate=asking_if_dear())
     report_drafting(result, f"{name} is up to date; {counted(result.drafted, 'page')} drafted.", as_json)

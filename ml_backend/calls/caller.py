@@ -78,8 +78,10 @@ class Caller:
     def first_uses(self, models: Iterable[str | Spec]) -> tuple[str, ...]:
         """Those of the models that are hosted, and have never been called for this dictionary."""
         called = replies.models_called(self._database, self._dictionary)
-        specs = (_model(spec, "transcript") for spec in models if not _any_default_in(called, spec))
-        return tuple(dict.fromkeys(str(spec) for spec in specs if is_hosted(spec, self._settings)))
+        names: dict[Spec, str] = {}
+        for spec in (spec for spec in models if not _any_default_in(called, spec)):
+            names.setdefault(_model(spec, "transcript"), str(spec))
+        return tuple(name for model, name in names.items() if is_hosted(model, self._settings))
 
     def spent(self) -> float:
         return replies.totals(self._database, self._dictionary).cost

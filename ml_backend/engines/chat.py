@@ -16,7 +16,9 @@ _STOPS = {
     "repetition": Stop.CUT_OFF,
     "content_filter": Stop.BLOCKED,
 }
-_NO_HOST = re.compile(r"No endpoints .*data policy|provider that meets your routing requirements")
+_NO_HOST = re.compile(
+    r"endpoints .*data policy|ZDR violation|No allowed providers|meets your routing requirements"
+)
 
 
 class Chat(OpenAIService):

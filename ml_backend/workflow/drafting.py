@@ -3,13 +3,12 @@
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from dictionary.progress import Progress
 from dictionary.wording import counted
 from label_configs.kinds import Kind
 from ml_backend.calls import Denied, Halt, run_all
-from ml_backend.engines.registry import Spec
 from ml_backend.transcription.requests import named_models
 from ml_backend.workflow import sync
 from ml_backend.workflow.book import Book
@@ -55,14 +54,19 @@ class Drafting:
         self._denied: Denied | None = None
         self._next_send = 0.0
 
-    def transcribe_due(self, pages: list[str], *, again: bool = False) -> None:
-        """Reads those of the pages that are due; with `again`, all that are untouched."""
+    def transcribe_due(self, pages: list[str], *, again: bool = False, later: Estimate | None = None) -> None:
+        """Reads those of the pages that are due; with `again`, all that are untouched.
+
+        `later` is of the work that the same run will go on to.
+        """
         with self._book.lock("drafting"):  # the backend leaves the transcripts to us meanwhile
             due = self._due(self.transcripts, pages, again)
-            costs = self.transcripts.transcriber.estimate(len(due))
-            self._estimate(
-                counted(len(due), "transcript"), len(due), costs, named_models(self._book.settings)
-            )
+            if due:
+                costs, what = self.transcripts.transcriber.estimate(len(due)), counted(len(due), "transcript")
+                ours = Estimate.of(
+                    self._book.caller, len(due), costs, what, named_models(self._book.settings)
+                )
+                self._on_estimate(replace(ours, later=later))
             self.draft(self.transcripts, due, len(due), again=again)
 
     def label_due(self, pages: list[str] | None = None, *, again: bool = False) -> None:
@@ -71,15 +75,23 @@ class Drafting:
             return
         model, caller = paid_model(self._book), self._book.caller
         if model and self.rules.due(self._retry):
-            self._estimate("the parse rules", 1, {str(model): caller.estimate(model, "rules", 1)})
+            costs = {str(model): caller.estimate(model, "rules", 1)}
+            self._on_estimate(Estimate.of(caller, 1, costs, "the parse rules"))
         with self._until_halted(Kind.RULES):
             self.rules.draft(self._retry)
         if self._result.stopped or not (due := self._due(self.fields, pages, again)):
             return
-        if model:
-            cost = caller.estimate(model, "fields", len(due))
-            self._estimate(f"the fields of {counted(len(due), 'page')}", len(due), {str(model): cost})
+        if estimate := self.fields_estimate(pages, again=again):
+            self._on_estimate(estimate)
         self.draft(self.fields, due, len(due), again=again)
+
+    def fields_estimate(self, pages: list[str] | None, *, again: bool = False) -> Estimate | None:
+        """Of the fields that `label_due` would draft. None if that costs nothing."""
+        model, caller = paid_model(self._book), self._book.caller
+        if not (model and (count := len(self._due(self.fields, pages, again)))):
+            return None
+        costs = {str(model): caller.estimate(model, "fields", count)}
+        return Estimate.of(caller, count, costs, f"the fields of {counted(count, 'page')}")
 
     def draft(self, stage: Stage, pages: Iterable[str], count: int, *, again: bool = False) -> None:
         """Drafts `count` pages. They may be slow to come, so each is sent soon after it is drafted."""
@@ -143,12 +155,6 @@ class Drafting:
             self._book.store.halt(kind, str(halt))
         else:
             self._book.store.resume(kind)
-
-    def _estimate(
-        self, what: str, pages: int, costs: dict[str, float | None], others: Iterable[str | Spec] = ()
-    ) -> None:
-        if pages:
-            self._on_estimate(Estimate.of(self._book.caller, pages, costs, what, others))
 
 
 def _with_stage(kind: Kind, reason: str) -> str:

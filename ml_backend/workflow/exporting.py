@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -15,7 +15,8 @@ from converters.page_folder.record import Record, Write
 from converters.page_folder.target import require_folder
 from converters.sources import RULES
 from dictionary.errors import HeadwordError
-from dictionary.page import Page
+from dictionary.outcomes import Outcome
+from dictionary.page import Origin, Page
 from dictionary.progress import Progress, silent
 from ml_backend.workflow import rules, second_readings
 from ml_backend.workflow.book import Book
@@ -27,6 +28,7 @@ from ml_backend.workflow.second_readings import Disagreement
 from ml_backend.workflow.states import PageState, page_rows
 
 _ALWAYS_WRITTEN = ("txt", "mdf", "lift")
+_MANUAL = "manual"
 
 
 @dataclass(frozen=True)
@@ -72,7 +74,8 @@ def export(
         raise HeadwordError(
             f"{name} has a page of the same name, whose files the whole book's would replace."
         )
-    pages = [page for page in joined(book, list(stored_pages(book, drafts=drafts))) if _has_content(page)]
+    stored = [_without_folders(page) for page in stored_pages(book, drafts=drafts)]
+    pages = [page for page in joined(book, stored) if _has_content(page)]
     placed = with_scan_geometry(pages, wanted, settings, progress, partial(located, book))
     written = {page.id for page in pages}
     left_out: dict[str, str] = {page: state for page, state in states.items() if page not in written}
@@ -113,6 +116,26 @@ def export(
 
 def _has_content(page: Page) -> bool:
     return bool(page.transcript.lines or page.no_text)
+
+
+def _without_folders(page: Page) -> Page:
+    """The page with `manual` wherever it names `manual:DIR`, since that is a path of this machine."""
+
+    def name(model: str) -> str:
+        return _MANUAL if model.startswith(f"{_MANUAL}:") else model
+
+    def outcome(one: Outcome) -> Outcome:
+        values = (
+            outcome(value) if isinstance(value, Outcome) else name(value) if isinstance(value, str) else value
+            for value in one.values
+        )
+        return Outcome(one.kind, tuple(values))
+
+    def origin(one: Origin | None) -> Origin | None:
+        return one and replace(one, model=name(one.model))
+
+    notes = tuple(map(outcome, page.notes))
+    return replace(page, notes=notes, stage1=origin(page.stage1), stage2=origin(page.stage2))
 
 
 @contextmanager

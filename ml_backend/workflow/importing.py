@@ -55,15 +55,23 @@ class Import:
         """Only the settings in `changes` change a dictionary that exists."""
         self._workspace, self._name, self._files = workspace, name, files
         self._is_new = name not in workspace.names()
-        base = files.settings if self._is_new else workspace.settings(name)
-        self._settings = _with_absolute_folders(base.changed(dict(changes)))
+        self._before = files.settings if self._is_new else workspace.settings(name)
+        self._settings = _with_absolute_folders(self._before.changed(dict(changes)))
         check_readers(self._settings)
         check_model(self._settings.stage2_model, self._settings)
         self._result = Imported(name, left_out=files.left_out)
 
     def estimate(self) -> Estimate:
-        """Of reading the pages that are due, by this command or by the backend."""
-        settings, count = self._settings, len(self._due())
+        """Of reading the pages that are due, by this command or by the backend.
+
+        Other models than the stored ones will also read the dictionary's earlier pages that still wait.
+        """
+        settings, due = self._settings, self._due()
+        if named_models(settings) != named_models(self._before):
+            tasks = Store(self._workspace, self._name).tasks.all(Kind.TRANSCRIPT)
+            waiting = {task.page for task in tasks if step_for(task).action is Action.ASK}
+            due |= waiting - {page.id for page in self._files.pages}
+        count = len(due)
         caller = Caller(self._workspace.database, self._name, settings)
         costs = Transcriber(settings, caller).estimate(count) if count else {}
         return Estimate.of(
@@ -75,11 +83,18 @@ class Import:
         )
 
     def fields_estimate(self) -> Estimate:
-        """Of Stage 2 for the new pages, which the backend pays for as their transcripts are corrected."""
+        """Of Stage 2, which the backend pays for as transcripts are corrected.
+
+        It is for the new pages and, with another model than the stored one, for all that have no fields yet.
+        """
         store, model = Store(self._workspace, self._name), parse_spec(self._settings.stage2_model)
         caller = Caller(self._workspace.database, self._name, self._settings)
         known, labelled = store.pages.all(), {page.id for page in self._files.work.values() if page.spans}
-        count = sum(page.id not in known and page.id not in labelled for page in self._files.pages)
+        due = {page.id for page in self._files.pages} - known.keys()
+        if model != parse_spec(self._before.stage2_model):
+            drafted = {task.page for task in store.tasks.all(Kind.FIELDS) if task.version or task.work}
+            due |= known.keys() - drafted
+        count = len(due - labelled)
         costs: dict[str, float | None] = {}
         if count and model.paid and model.is_llm:
             calls = {"fields": count, "rules": int(self._is_new and not self._files.rules)}

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from converters.scans import SourcePage
 from dictionary.errors import HeadwordError
+from dictionary.page_ids import natural_key
 from studio.store import Store
 from studio.store.pages import StoredPage
 
@@ -30,10 +31,9 @@ def continued(
         if page_id.startswith(lead)
     }
     known = list(store.pages.all())
-    names_known_page = any(page.id in known and page.id == page.file.path.stem for page in chosen)
-    if known and store.record.renumbered and not (stored or prefix or names_known_page):
+    if known and not (stored or prefix) and _may_fall_out_of_order(store, known, chosen):
         raise HeadwordError(
-            f"The pages of {store.name} were given numbers ({known[0]} to {known[-1]}), and none of them "
+            f"The pages of {store.name} are numbered {known[0]} to {known[-1]}, and none of them "
             f"is in this source, so {chosen[0].id} could fall out of order. Give --first-number, "
             "or --prefix for a further volume."
         )
@@ -107,6 +107,20 @@ def check_not_known(store: Store, every: Sequence[SourcePage], chosen: Sequence[
                 f"The scan that would be {page.id} is in {store.name} already, as {known}. "
                 "Without --first-number and --prefix, pages are numbered as they were before."
             )
+
+
+def _may_fall_out_of_order(store: Store, known: Sequence[str], chosen: Sequence[SourcePage]) -> bool:
+    """Whether the ids of a source that the dictionary has not seen say nothing of its place in the book."""
+    if store.record.renumbered:
+        return not any(page.id in known and page.id == page.file.path.stem for page in chosen)
+    if any(page.id in known for page in chosen) or not all(map(_NUMBERED.fullmatch, known)):
+        return False
+    stems = {page_id.rpartition("-")[0] for page_id in known}
+    return any(
+        natural_key(page.id) < natural_key(known[-1])
+        and not (page.id == page.file.path.stem and page.id.rpartition("-")[0] in stems)
+        for page in chosen
+    )
 
 
 def _matches(stored: Collection[StoredPage], pages: Sequence[SourcePage]) -> dict[int, str]:

@@ -1,17 +1,21 @@
-"""Replaces a mistake in every corrected transcript of a book, and takes that back."""
+"""Replaces a mistake in every corrected transcript and typed value of a book, and takes that back."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import islice
+from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
 
 from converters.label_studio_export import submitted_pages
 from dictionary.errors import HeadwordError
+from dictionary.page import Page
 from dictionary.progress import Progress
 from dictionary.transcript import Transcript
+from label_configs.codec import fields
 from label_configs.codec import transcript as codec
-from label_configs.kinds import Kind
+from label_configs.kinds import Json, Kind
 from ml_backend.learning import OwnRule
 from ml_backend.workflow import sync
 from ml_backend.workflow.book import Book
@@ -20,6 +24,7 @@ from ml_backend.workflow.submissions import annotated_tasks
 from ml_backend.workflow.transcripts import Transcripts
 from studio.pull import pull_pages
 from studio.store import Store
+from studio.store.annotations import Version
 from studio.store.replacements import Lines
 from studio.store.tasks import Delivery, Work
 
@@ -27,6 +32,7 @@ __all__ = ["Change", "Replacement", "apply", "made", "preview", "rule_for", "und
 
 _BOXES = ("header", "columns", "footer")
 _STARTED = "someone has unsubmitted work on it"
+_GONE = "its task or annotation is no longer in Label Studio"
 _SKIPPED = "it was skipped, so its draft no longer changes"
 
 
@@ -48,12 +54,24 @@ class Replacement:
     """The lines of untouched drafts, which change too."""
 
 
+class _Winner(NamedTuple):
+    version: Version
+    page: Page
+
+
 def preview(store: Store, rule: OwnRule) -> Replacement:
     """What would change, and the pages that have the text and would be left."""
     result, corrected = Replacement(), store.pages.corrected_lines()
+    typed = {page: _typed_values(store.pages.corrected(page)) for page in store.pages.with_typed_values()}
+    labelling = {task.page for task in store.tasks.all(Kind.FIELDS, work=Work.STARTED)}
+    changed: set[str] = set()
     for page_id, lines in corrected.items():
-        result.changes += _changes(page_id, lines, replaced_lines(lines, [rule]))
-    changed = {change.page for change in result.changes}
+        values = typed.get(page_id, ())
+        in_lines, in_values = (_changes(page_id, old, replaced_lines(old, [rule])) for old in (lines, values))
+        result.changes += in_lines + in_values
+        changed |= {change.page for change in in_lines}
+        if in_values and page_id in labelling:
+            result.left[page_id] = _STARTED
     for task in store.tasks.newest_by_page(Kind.TRANSCRIPT).values():
         draft = None if task.page in corrected else store.tasks.drafted_page(task)
         lines = draft.transcript.lines if draft else ()
@@ -70,18 +88,13 @@ def preview(store: Store, rule: OwnRule) -> Replacement:
 def apply(book: Book, rule: OwnRule, progress: Progress) -> Replacement:
     """Edits the corrected pages, storing each one's way back first. Drafts follow `rules_in_force`."""
     sync.sync(book)
-    replacements, expected = book.store.replacements, preview(book.store, rule)
-    number = replacements.add(rule.model_dump_json())
+    expected = preview(book.store, rule)
+    number = book.store.replacements.add(rule.model_dump_json())
     result = Replacement(id=number, drafts=expected.drafts)
-
-    def edit(page_id: str, lines: Lines) -> Lines:
-        replacements.keep_page(number, page_id, lines, new := replaced_lines(lines, [rule]))
-        return new
-
     pages = dict.fromkeys(change.page for change in expected.changes)
     result.left |= {page: reason for page, reason in expected.left.items() if page not in pages}
     for done, page_id in enumerate(pages, 1):
-        _rewrite(book, page_id, edit, result)
+        _rewrite(book, page_id, partial(replaced_lines, rules=[rule]), result, number)
         progress("Replacing", done, len(pages))
     _follow(book, progress)
     return result
@@ -110,7 +123,7 @@ def undo(book: Book, number: int, progress: Progress) -> Replacement:
         return tuple(restored)
 
     for done, page_id in enumerate(versions, 1):
-        if _rewrite(book, page_id, edit, result):
+        if _rewrite(book, page_id, partial(edit, page_id), result):
             replacements.page_undone(number, page_id)
         progress("Taking back", done, len(versions))
     _follow(book, progress)
@@ -129,33 +142,89 @@ def _changes(page_id: str, old: Lines, new: Lines) -> list[Change]:
     return [Change(page_id, before, after) for before, after in zip(old, new, strict=True) if before != after]
 
 
-def _rewrite(book: Book, page_id: str, edit: Callable[[str, Lines], Lines], result: Replacement) -> bool:
-    """Edits the winning annotation in Label Studio, where annotators see it. False if that cannot be now."""
-    store, client = book.store, book.client
+def _rewrite(
+    book: Book, page_id: str, edit: Callable[[Lines], Lines], result: Replacement, number: int | None = None
+) -> bool:
+    """Edits the winning annotations in Label Studio, where annotators see them. False if that cannot be now.
+
+    `edit` gets the transcript's lines, and after them the values that were typed on its fields. With a
+    replacement's `number`, the way back is stored first.
+    """
+    store = book.store
     with book.lock("sync"):
-        pull_pages(client, store, Kind.TRANSCRIPT, [page_id])
-        winner, page = next(submitted_pages(annotated_tasks(store, page_id, Kind.TRANSCRIPT)), (None, None))
-        versions = store.annotations.of_page(page_id, Kind.TRANSCRIPT)
-        version = next((one for one in versions if winner and one.id == winner.annotation["id"]), None)
-        if not (winner and page and winner.task["id"] and version and version.delivery is Delivery.SENT):
-            result.left[page_id] = "its task or annotation is no longer in Label Studio"
+        text, labels = (_winner(book, page_id, kind) for kind in (Kind.TRANSCRIPT, Kind.FIELDS))
+        if text is None:
+            result.left[page_id] = _GONE
             return False
-        remotes = [task.remote for task in store.tasks.of(Kind.TRANSCRIPT, page_id) if task.remote]
-        summaries = client.tasks(store.projects[Kind.TRANSCRIPT].id, "id,draft_exists", remotes)
-        if any(summary["draft_exists"] for summary in summaries):
-            result.left[page_id] = _STARTED
+        lines, values = text.page.transcript.lines, _typed_values(labels.page) if labels else ()
+        edited = edit(lines + values)
+        new_lines, new_values = edited[: len(lines)], edited[len(lines) :]
+        due = [(text, _with_new_lines(text, new_lines))] if new_lines != lines else []
+        due += [(labels, _with_new_values(labels, new_values))] if labels and new_values != values else []
+        if reason := next(filter(None, (_obstacle(book, winner) for winner, _ in due)), None):
+            result.left[page_id] = reason
             return False
-        lines = edit(page_id, page.transcript.lines)
-        if changes := _changes(page_id, page.transcript.lines, lines):
-            encoded = codec.encode(replace(page, transcript=_with_lines(page.transcript, lines)))
-            items = [item for item in encoded if item["from_name"] in _BOXES]
-            items += [item for item in winner.annotation["result"] if item["from_name"] not in _BOXES]
-            edited = client.send("PATCH", f"/api/annotations/{version.remote}/", {"result": items})
+        if number is not None:
+            store.replacements.keep_page(number, page_id, lines + values, edited)
+        for winner, items in due:
+            version = winner.version
+            sent = book.client.send("PATCH", f"/api/annotations/{version.remote}/", {"result": items})
             with store.transaction():
-                store.annotations.add_replaced(store.task_of(version), version, edited)
+                store.annotations.add_replaced(store.task_of(version), version, sent)
                 store.pages.mark_changed(page_id)
-            result.changes += changes
+        result.changes += _changes(page_id, lines + values, edited)
         return True
+
+
+def _winner(book: Book, page_id: str, kind: Kind) -> _Winner | None:
+    """The submission that counts in a stage, as Label Studio has it now."""
+    pull_pages(book.client, book.store, kind, [page_id])
+    versions = {one.id: one for one in book.store.annotations.of_page(page_id, kind)}
+    submitted = submitted_pages(annotated_tasks(book.store, page_id, kind))
+    return next((_Winner(versions[one.annotation["id"]], page) for one, page in submitted), None)
+
+
+def _obstacle(book: Book, winner: _Winner) -> str | None:
+    """Why a submission cannot be edited now."""
+    store, version = book.store, winner.version
+    if not store.task_of(version).remote or version.delivery is not Delivery.SENT:
+        return _GONE
+    remotes = [task.remote for task in store.tasks.of(version.kind, version.page) if task.remote]
+    summaries = book.client.tasks(store.projects[version.kind].id, "id,draft_exists", remotes)
+    return _STARTED if any(summary["draft_exists"] for summary in summaries) else None
+
+
+def _typed_values(page: Page | None) -> Lines:
+    """What people gave on the page's spans in place of the print, or beside it."""
+    spans = page.spans or () if page else ()
+    return tuple(text for span in spans for text in (span.value, *(one.value for one in span.added)) if text)
+
+
+def _with_new_lines(winner: _Winner, lines: Lines) -> list[Json]:
+    page = replace(winner.page, transcript=_with_lines(winner.page.transcript, lines))
+    items = [item for item in codec.encode(page) if item["from_name"] in _BOXES]
+    return items + [item for item in winner.version.body["result"] if item["from_name"] not in _BOXES]
+
+
+def _with_new_values(winner: _Winner, values: Lines) -> list[Json]:
+    """The submission's result, with `values` in the place of its `_typed_values`."""
+    rest = iter(values)
+    spans = tuple(
+        replace(
+            span,
+            value=span.value and next(rest),
+            added=tuple(one._replace(value=one.value and next(rest)) for one in span.added),
+        )
+        for span in winner.page.spans or ()
+    )
+    encoded = fields.encode(replace(winner.page, spans=spans))
+    texts = {item["id"]: item["value"]["text"] for item in encoded if item["from_name"] == "value"}
+    return [
+        item | {"value": item["value"] | {"text": texts[item["id"]]}}
+        if item["from_name"] == "value" and item["id"] in texts
+        else item
+        for item in winner.version.body["result"]
+    ]
 
 
 def _with_lines(old: Transcript, lines: Lines) -> Transcript:

@@ -34,6 +34,8 @@ def sync(book: Book, only: Only | None = None, progress: Progress = silent) -> N
     With `only`, just those tasks' pages are read, and only what is known to be behind is sent.
     """
     with book.lock("sync"):
+        if not book.store.projects:  # they may be on the server already, with people's work in them
+            projects.create(book.client, book.store, book.settings)
         gone, pages = _copy(book, only), _update(book.store)
         if gone:
             raise projects.ProjectGone(book.client, book.store, gone[0])

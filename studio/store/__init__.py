@@ -1,7 +1,7 @@
 """What the workspace's store holds about one dictionary. All SQL is in this package."""
 
+import hashlib
 import json
-import secrets
 from collections.abc import Collection, Mapping
 from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, NamedTuple
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 class DictionaryRecord(NamedTuple):
     key: str
-    """Marks the dictionary's projects, so that one made just before a crash is found again."""
+    """Marks the dictionary's projects, so that those which the store does not know are found again."""
     server: str
     """The address of its Label Studio; empty for the workspace's own."""
     renumbered: bool
@@ -57,8 +57,10 @@ class Store:
         return self.database.transaction()
 
     def create(self, server: str) -> None:
+        """A workspace that is put back from a backup gives a name the same key as before."""
+        key = hashlib.sha256(f"{self.workspace.record.id} {self.name}".encode()).hexdigest()[:12]
         sql = "INSERT OR IGNORE INTO dictionaries (name, key, server) VALUES (?, ?, ?)"
-        self.database.query(sql, self.name, secrets.token_hex(6), server)
+        self.database.query(sql, self.name, key, server)
 
     @property
     def record(self) -> DictionaryRecord:

@@ -185,6 +185,13 @@ class Pages:
             for page_id, header, columns, footer in sorted(rows, key=lambda row: page_ids.natural_key(row[0]))
         }
 
+    def with_typed_values(self) -> list[str]:
+        """The labelled pages on which a span may have a value or added fields. It parses no page."""
+        typed = """fields_revision > 0 AND (instr(corrected, '"value"') OR instr(corrected, '"added"'))"""
+        return [
+            row[0] for row in self._database.listing("pages", ["id"], {"dictionary": self._dictionary}, typed)
+        ]
+
     def corrected_ids(self, kind: Kind) -> set[str]:
         """The pages that have a submission in this stage."""
         rows = self._database.listing(

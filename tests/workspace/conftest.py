@@ -16,6 +16,7 @@ from studio import connecting, projects
 from studio.workspace import Workspace
 from tests.any_order import HEADWORDS, Provider, line_of, picture
 from tests.memory_studio import PROJECTS, MemoryStudio
+from tests.providers import server  # noqa: F401 - a fixture
 
 USERS = {1: "Ana", 2: "Ben"}
 

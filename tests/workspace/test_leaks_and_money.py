@@ -7,7 +7,9 @@ import pytest
 
 from dictionary.page import Span
 from headword import summaries
+from studio.workspace import Workspace
 from tests.any_order import picture
+from tests.standin import Fault, transcript_json
 
 
 def test_a_second_dictionary_takes_the_first_ones_scans_out_of_the_folder(team, headword):
@@ -92,3 +94,46 @@ def test_each_hosted_model_is_introduced_once(empty, provider):
 def test_what_the_backend_will_spend_on_the_fields_is_asked_for_too(dear, headword):
     outcome = dear(headword, "import", "n\n", "--pages", "1", "--fields-model", "openai")
     assert "the fields of 1 page" in outcome.err and "Spend about $6.00?" in outcome.err
+
+
+def test_a_hosted_model_for_the_fields_is_not_introduced_under_another_models_name(empty, provider):
+    said = empty.run("import", empty.scans, "--drafts", empty.drafts, "--fields-model", "gemini").err
+    assert "gemini is hosted" in said and "flash" not in said
+
+
+def test_a_new_model_is_estimated_for_the_earlier_pages_too(dear, empty, headword, provider):
+    empty.run("import", empty.scans, "--pages", "1-2", "--no-wait")
+    outcome = dear(headword, "import", "n\n", "--pages", "3", "--fields-model", "openai")
+    assert "of 3 transcripts" in outcome.err and "the fields of 3 pages" in outcome.err
+    assert outcome.code == 1 and not provider.calls and empty.book.settings.model == "local"
+
+
+@pytest.mark.parametrize(("price", "asked"), [(2, "$6.00"), (6, "$18.00")])
+def test_a_retry_asks_once_for_both_stages_together(price, asked, empty, provider, monkeypatch):
+    (empty.drafts / "p3.txt").unlink()
+    (rules := empty.folder / "rules.yaml").write_text("rules: []\n", encoding="utf-8")
+    empty.run("import", empty.scans, "--corrected", empty.drafts, "--rules", rules, "--no-wait")
+    monkeypatch.setenv("HEADWORD_PRICES", f"openai:gpt-5.5={price},openai={price}")
+    monkeypatch.setattr(summaries, "is_interactive", lambda: True)
+    monkeypatch.setattr("sys.stdin", io.StringIO("y\n"))
+    said = empty.run("retry", "--model", "openai", "--fields-model", "openai").err
+    assert said.count("Spend about") == 1 and f"Spend about {asked}?" in said and len(provider.calls) == 3
+
+
+def test_an_exported_draft_does_not_name_the_folder_of_a_chats_replies(empty, server):
+    server.answer, chat = lambda _: Fault("refused"), empty.folder / "chat"
+    options = ["--model", "openai", "--fallback", f"manual:{chat}", "--fields-model", "local"]
+    empty.run("import", empty.scans / "p1.png", *options, code=1)
+    (chat / "p1-transcript" / "reply.txt").write_text(transcript_json(["aba n. rain"]), encoding="utf-8")
+    empty.run("sync")
+    assert "aba n. rain" in empty.export("--drafts")
+    exported = (empty.folder / "out" / "p1.json").read_text(encoding="utf-8")
+    assert "manual read this page" in exported and "chat" not in exported
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has other permissions")
+def test_an_upgrade_closes_label_studios_database_to_other_users(tmp_path):
+    space = Workspace(tmp_path)
+    space.server_folder.mkdir(mode=0o755)
+    assert space.database.was_migrated and not space.server_folder.stat().st_mode & 0o077
+    space.close()

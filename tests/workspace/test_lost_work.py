@@ -7,6 +7,7 @@ import pymupdf
 import pytest
 
 from dictionary.page import ENTRY, Span
+from label_configs.codec import rules as rules_codec
 from ml_backend.transcription import Transcriber
 from ml_backend.workflow.transcripts import Transcripts
 from tests.any_order import line_of, picture
@@ -180,3 +181,65 @@ def test_a_reading_gives_way_to_what_was_imported_while_it_was_made(news, empty,
         Transcripts(empty.book).draft("p1")
     kept = [one.transcript.text for one in empty.book.store.pages.readings("p1")]
     assert kept == ([] if news == "scan" else ["aba n. as a speaker typed it"])
+
+
+def test_a_dictionary_that_is_newer_than_the_backup_finds_its_work_again(empty, provider):
+    empty.run("import", empty.scans, "--model", "openai", "--no-wait", *LOCAL_FIELDS)
+    key = empty.book.store.record.key
+    empty.run("sync")
+    empty.submit("p2", "beke n. canoe")
+    [rules] = empty.studio.of_page("rules", "")
+    empty.studio.annotate(rules, {"result": rules_codec.encode("rules:\n- Agreed on Monday.\n")})
+    empty.book.store.remove()  # as the store of an earlier backup has it
+    provider.calls.clear()
+
+    empty.run("import", empty.scans, "--model", "openai", *LOCAL_FIELDS)
+    assert empty.book.store.record.key == key and not provider.calls
+    assert "beke n. canoe" in empty.export() and len(empty.studio.of_page("transcript", "p2")) == 1
+    assert "Agreed on Monday." in (empty.folder / "out" / "rules.yaml").read_text(encoding="utf-8")
+
+
+def test_another_file_does_not_put_its_pages_before_the_known_ones(empty):
+    empty.run(
+        "import", write_pdf(empty.folder / "a.pdf", "intro", "aba", "beke"), "--pages", "2-3", "--no-wait"
+    )
+    more = write_pdf(empty.folder / "b.pdf", "kolo")
+    for source in (more, empty.scans / "p1.png"):
+        assert "--first-number" in empty.run("import", source, "--no-wait", code=2).err
+    assert empty.ask("import", more, "--first-number", 4, "--no-wait")["added"] == ["page-0004"]
+
+
+@pytest.fixture
+def typed(empty):
+    """A finished page whose MDF has a corrected value, and a field that is not printed."""
+    (empty.drafts / "p1.txt").write_text("ĵaben n. water\n", encoding="utf-8")
+    mdf = "\\lx ĵabeŋ\n\\ps n.\n\\ge water\n\\cf ĵolo\n"
+    (empty.drafts / "p1.mdf").write_text(mdf, encoding="utf-8")
+    empty.run("import", empty.scans, "--pages", "1", "--corrected", empty.drafts)
+
+    def exported():
+        return empty.export().strip(), (empty.folder / "out" / "p1.mdf").read_text(encoding="utf-8").split()[
+            1::2
+        ]
+
+    return exported
+
+
+def test_a_replacement_reaches_the_values_that_people_typed(typed, empty):
+    before, shown = typed(), empty.ask("replace", "ĵ", "y")["changes"]
+    assert [change["after"] for change in shown] == ["yaben n. water", "yabeŋ", "yolo"]
+    result = empty.ask("replace", "ĵ", "y", "--apply")
+    assert result["changes"] == shown and typed() == ("yaben n. water", ["yabeŋ", "n.", "water", "yolo"])
+
+    recheck = empty.task("p1", "fields")
+    empty.studio.annotate(recheck, {"result": recheck["predictions"][0]["result"]})
+    empty.run("replace", "--undo", result["id"])
+    assert typed() == before
+
+
+def test_a_replacement_leaves_typed_values_that_someone_is_working_on(typed, empty):
+    empty.task("p1", "fields").update(draft_exists=True, started_by=2)
+    assert list(empty.ask("replace", "ŋ", "ng", "--apply", code=1)["left"]) == ["p1"]
+    empty.task("p1", "fields").update(draft_exists=False)
+    empty.run("replace", "ŋ", "ng", "--apply")
+    assert typed() == ("ĵaben n. water", ["ĵabeng", "n.", "water", "ĵolo"])

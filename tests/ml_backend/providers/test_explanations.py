@@ -41,6 +41,8 @@ def test_a_key_in_the_hosts_reason_is_hidden(server, caller):
     [
         (404, "No endpoints found matching your data policy (Zero data retention)."),
         (404, "No endpoints available matching your guardrail restrictions and data policy."),
+        (404, "0 endpoints out of 2 requested are available. ZDR violation (guardrail): 2 excluded"),
+        (404, "No allowed providers are available for the selected model."),
         (503, "There is no available model provider that meets your routing requirements"),
     ],
 )
