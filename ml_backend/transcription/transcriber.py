@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import zip_longest
+from itertools import groupby, zip_longest
 from typing import TYPE_CHECKING
 
 from dictionary.errors import HeadwordError
@@ -20,7 +20,7 @@ from ml_backend.engines.hint_folder import HintFolder
 from ml_backend.engines.registry import LOCAL, Spec, names_engine, parse_spec
 from ml_backend.learning import Advice
 from ml_backend.transcription import checks
-from ml_backend.transcription.overview import Overview
+from ml_backend.transcription.overview import Column, Overview
 from ml_backend.transcription.replies import MAX_REPLY, Parsed, Unreadable, parse_reply
 from ml_backend.transcription.requests import build_request, named_models
 
@@ -178,7 +178,7 @@ class Transcriber:
         if spec.is_llm and (crops := sheet.overview.dense_columns):
             readings = self._each_column(spec, sheet, sample, crops)
             if not (failure := readings[-1].failure):
-                return _merged(readings)
+                return _merged(readings, crops)
             return readings[-1] if may_clear(failure) else self._ask(spec, sheet, sample)
         whole = self._ask(spec, sheet, sample)
         if not whole.failure or first_cause(whole.failure) not in _WORTH_COLUMNS:
@@ -190,13 +190,13 @@ class Transcriber:
         if failure := readings[-1].failure:
             both = FailureKind.THEN_COLUMN(earlier=whole.failure, number=len(readings), failure=failure)
             return replace(whole, failure=both)
-        return _merged(readings, NoteKind.READ_BY_COLUMNS(failure=whole.failure))
+        return _merged(readings, crops, NoteKind.READ_BY_COLUMNS(failure=whole.failure))
 
-    def _each_column(self, spec: Spec, sheet: _Sheet, sample: int, crops: list[Scan]) -> list[_Reading]:
+    def _each_column(self, spec: Spec, sheet: _Sheet, sample: int, crops: list[Column]) -> list[_Reading]:
         """Up to the first that fails."""
         readings = []
         for crop in crops:
-            readings.append(self._ask(spec, replace(sheet, scan=crop, is_column=True), sample))
+            readings.append(self._ask(spec, replace(sheet, scan=crop.scan, is_column=True), sample))
             if readings[-1].failure:
                 break
         return readings
@@ -263,13 +263,22 @@ def _joined(failures: list[tuple[Spec, Outcome]]) -> Outcome:
     return FailureKind.THEN_MODEL(earlier=_joined(earlier), model=str(model), failure=last)
 
 
-def _merged(columns: list[_Reading], *notes: Outcome) -> _Reading:
-    """What a model takes for the header of a later crop is that column's first line, and stays there."""
-    parts = [column.parsed.transcript for column in columns]
-    header, footer = parts[0].header, parts[-1].footer
-    parts[0] = replace(parts[0], header=())
-    parts[-1] = replace(parts[-1], footer=())
-    transcript = Transcript(header, tuple(part.lines for part in parts if part.lines), footer)
+def _merged(columns: list[_Reading], crops: list[Column], *notes: Outcome) -> _Reading:
+    """One reading of the page. A book page's first crop shows its header, and its last one its footer.
+
+    What a model takes for the header or footer of another crop is a line of that column, and stays there.
+    """
+    header: list[str] = []
+    footer: list[str] = []
+    body = []
+    for _, on_leaf in groupby(zip(crops, columns, strict=True), key=lambda pair: pair[0].leaf):
+        parts = [column.parsed.transcript for _, column in on_leaf]
+        header += parts[0].header
+        footer += parts[-1].footer
+        parts[0] = replace(parts[0], header=())
+        parts[-1] = replace(parts[-1], footer=())
+        body += [part.lines for part in parts if part.lines]
+    transcript = Transcript(tuple(header), tuple(body), tuple(footer))
     notes = (*notes, *(note for column in columns for note in column.parsed.notes))
     return _Reading(
         Parsed(transcript, notes), reply=json.dumps([c.reply for c in columns], ensure_ascii=False)

@@ -210,7 +210,7 @@ class Annotations:
         versions = [one for one in on_page if one.round == task.round]
         unmatched = {one.id: one for one in versions if one.state is State.LIVE}
         changed, reverted = False, set()
-        for annotation in annotations:
+        for annotation in sorted(annotations, key=lambda one: one["id"]):
             if same := _stored_as(annotation, versions):
                 if not unmatched.pop(same.id, None):  # an overwritten or deleted version is back
                     changed = True
@@ -222,7 +222,8 @@ class Annotations:
                 self._set(edited, state=State.EDITED)
             # Starring one annotation as ground truth takes the star from another, which keeps its time.
             same_time = (one.saved for one in before if one.stamp.startswith(f"{annotation['updated_at']} "))
-            saved = next(same_time, None) or _after(earlier, saved_at(annotation))
+            ahead = [one for one in self.of_page(task.page, task.kind) if _clock_fell_after(one, annotation)]
+            saved = next(same_time, None) or _after([*earlier, *ahead], saved_at(annotation))
             edit = {"last_action": None} if before else {}  # whoever edits an accepted page has read it
             self._insert(task, annotation | edit, saved, Provenance.SUBMITTED)
             changed = True
@@ -293,6 +294,18 @@ class Annotations:
 def _after(earlier: Sequence[Version], time: datetime) -> datetime:
     """`time`, unless that is not after all the earlier versions."""
     return max([time, *(one.saved + _INSTANT for one in earlier)])
+
+
+def _clock_fell_after(version: Version, annotation: Json) -> bool:
+    """Whether the server's clock was set back between the version's saving and the annotation's making.
+
+    Ids tell which of two annotations was made first, whatever their times say.
+    """
+    made = version.body["created_at"], annotation.get("created_at")
+    if not (version.remote and version.remote < annotation["id"] and all(made)):
+        return False
+    earlier, later = (saved_at({"updated_at": time}) for time in made)
+    return later < earlier <= version.saved
 
 
 def _stored_as(annotation: Json, versions: Sequence[Version]) -> Version | None:

@@ -88,6 +88,22 @@ def test_a_second_reading_counts_although_the_servers_clock_went_back(team, monk
     assert "aba n. rains" in team.export()
 
 
+@pytest.mark.parametrize("second_reading", [False, True])
+def test_the_later_of_two_unseen_submissions_counts_although_the_clock_went_back(
+    second_reading, team, monkeypatch
+):
+    team.run("backup", "--out", backup := team.folder / "backup.zip")
+    team.submit("p1", "aba n. rain")
+    if second_reading:
+        team.run("review", "--send", "p1")
+    earlier = property(lambda _: datetime.now(UTC) - timedelta(days=1))
+    monkeypatch.setattr(type(team.studio), "clock", earlier)
+    team.submit("p1", "aba n. rains", user=2)
+    shutil.rmtree(team.workspace)
+    team.run("backup", "--restore", backup)
+    assert "aba n. rains" in team.export()
+
+
 def test_a_new_budget_keeps_the_comments_in_the_settings(team):
     file = team.book.workspace.settings_file("book")
     file.write_text("# Agreed with the elders.\nalphabet: a b  # for now\n", encoding="utf-8")

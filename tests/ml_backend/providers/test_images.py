@@ -21,6 +21,7 @@ from ml_backend.ocr.cropping import column_scans, without_margins
 from ml_backend.ocr.line_boxes import find_print
 from ml_backend.ocr.survey import Survey
 from ml_backend.transcription import Transcriber
+from tests.ml_backend.ocr.test_layout import spread
 from tests.providers import WIRES, as_sent, columns_of, in_turn, jpeg, scan
 from tests.sheets import Sheet
 from tests.standin import Fault, transcript_json
@@ -77,6 +78,13 @@ def test_a_dense_page_is_sent_column_by_column_from_the_start(server, read, call
     assert [lines_in(first), lines_in(second)] == [71, 70]
     assert size(first)[0] < size(dense().data)[0] / 2 and "one column" in server.seen[0].text
     assert caller().estimate("gemini", "transcript", 10) == pytest.approx(10 * page.stage1.cost)
+
+
+def test_both_running_heads_of_a_spread_stay_out_of_its_columns(server, read):
+    parts = [{"header": ["16"]}, {"footer": ["A"]}, {"header": ["17"]}, {"footer": ["B"]}]
+    replies = [transcript_json(LEFT, **part) for part in parts]
+    server.answer = lambda seen: replies.pop(0) if "one column" in seen.text else Fault("cut off")
+    assert read(spread()).transcript == Transcript(("16", "17"), (tuple(LEFT),) * 4, ("A", "B"))
 
 
 def test_a_dense_page_is_sent_whole_where_a_column_fails_or_it_is_a_table(server, read):
