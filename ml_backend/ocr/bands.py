@@ -11,6 +11,7 @@ _ONE_CROSSING = 3.5  # crossings of a gutter this near each other are one
 _OFF_CENTRE = 0.08  # of the page's width, for both ends of a heading together
 _TWO_LINES = 2.8
 _FILLED_GUTTER = 0.6  # of the ink beside it, where a paragraph runs across
+_DRIFTED_GUTTER = 0.4  # the same for the whitest strip nearby: a narrow gutter is seldom quite straight
 _DENSE_ROW = 0.6  # the share of a window that a line of text covers
 
 
@@ -22,12 +23,23 @@ def find_band(grid: Grid) -> tuple[int, int]:
     longest = max(stretches(best >= _AS_LONG * best.max()), key=lambda run: run[1] - run[0])
     # Dirt breaks up a narrow gutter, which still shows when the whole page is summed.
     gutters = find_gutters(ink)
-    left, right = max(gutters, key=lambda gutter: best[gutter[0] : gutter[1]].max(), default=longest)
-    inside = int(flanked[:, left:right].max(axis=1).argmax())
     breaks = _centred_headings(ink)
-    for middle in [(start + end) // 2 for start, end in gutters or [longest]]:
+    middles = [(start + end) // 2 for start, end in gutters or [longest]]
+    for middle in middles:
         crossed = stretches(inked_rows(ink[:, max(0, middle - 1) : middle + 2]), _ONE_CROSSING * CELLS)
-        breaks += [(start, end) for start, end in crossed if _runs_across(ink, start, end, middle)]
+        breaks += [
+            (start, end)
+            for start, end in crossed
+            if _runs_across(ink, start, end, middle)
+            and not any(_parts_text(ink[start:end], other) for other in middles if other != middle)
+        ]
+    if gutters:
+        is_broken = np.zeros(len(ink), bool)
+        for start, end in breaks:
+            is_broken[start:end] = True
+        inside = sum(max(stretches(~is_broken), key=lambda run: run[1] - run[0], default=(0, 0))) // 2
+    else:
+        inside = int(flanked[:, longest[0] : longest[1]].max(axis=1).argmax())
     top = max((end for _, end in breaks if end <= inside), default=0)
     bottom = min((start for start, _ in breaks if start > inside), default=len(ink))
     gaps = stretches(~inked_rows(ink))
@@ -51,8 +63,10 @@ def _runs_across(ink: Array, start: int, end: int, gutter: int) -> bool:
     """Whether what crosses the gutter here is meant to, unlike a blot, a figure or an overlong line."""
     near = ink[start:end, max(0, gutter - 6 * CELLS) : gutter + 6 * CELLS + 1]
     if end - start > _TWO_LINES * CELLS and _count_dense(near) >= 2:
-        cover = near.mean(axis=0)
-        if ink[start:end, max(0, gutter - 2) : gutter + 3].mean() > _FILLED_GUTTER * np.percentile(cover, 60):
+        usual = np.percentile(near.mean(axis=0), 60)
+        filled = ink[start:end, max(0, gutter - 2) : gutter + 3].mean()
+        whitest = ink[start:end, max(0, gutter - CELLS) : gutter + CELLS + 1].mean(axis=0).min()
+        if filled > _FILLED_GUTTER * usual and whitest > _DRIFTED_GUTTER * usual:
             return True
     edge = ink.shape[1] // 8
     middle = ink[(3 * start + end) // 4 : (start + 3 * end) // 4 + 1]
@@ -60,6 +74,15 @@ def _runs_across(ink: Array, start: int, end: int, gutter: int) -> bool:
         return True
     above, below = ink[max(0, start - 2 * CELLS - 2) : max(0, start - 2)], ink[end + 2 : end + 2 * CELLS + 2]
     return not above.any() and not below.any()
+
+
+def _parts_text(ink: Array, gutter: int) -> bool:
+    """Whether the gutter is white all through these rows, with print near it on both sides."""
+    before, after = (
+        ink[:, max(0, gutter - NARROWEST * CELLS) : gutter],
+        ink[:, gutter : gutter + NARROWEST * CELLS],
+    )
+    return bool(before.any() and after.any() and not ink[:, gutter].any())
 
 
 def _count_dense(ink: Array) -> float:

@@ -1,6 +1,6 @@
 """Many rectangles at once. Layout works on these, whether they hold ink or a PDF's words."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any
 
@@ -14,6 +14,8 @@ Array = NDArray[Any]
 SHORTEST_LETTER = 0.55  # lower marks are dots, accents and dashes
 _NARROWEST_LETTER = 0.2
 _SLENDEREST_LETTER = 9  # height to width
+_LOWEST_BARE = 0.3
+_MANY_BARE = 0.2  # of all marks, by their size
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,9 @@ class Boxes:
         return Boxes(
             self.x[chosen], self.y[chosen], self.width[chosen], self.height[chosen], self.ids[chosen]
         )
+
+    def __add__(self, other: "Boxes") -> "Boxes":
+        return Boxes(*(np.r_[getattr(self, each.name), getattr(other, each.name)] for each in fields(self)))
 
     @classmethod
     def of(cls, left: Array, top: Array, width: Array, height: Array) -> "Boxes":
@@ -69,7 +74,13 @@ class Boxes:
 
     def letter_size(self) -> float:
         """The height of the common letter or word: the unit of every distance in layout."""
-        return weighted_median(self.height, np.minimum(self.width, 3 * self.height) * np.sqrt(self.height))
+        weights = np.minimum(self.width, 3 * self.height) * np.sqrt(self.height)
+        size = weighted_median(self.height, weights)
+        # Where most letters carry tall signs, as in Burmese, the bare ones must not pass for accents.
+        is_bare = (_LOWEST_BARE * size < self.height) & (self.height < SHORTEST_LETTER * size)
+        if weights[is_bare].sum() > _MANY_BARE * weights.sum():
+            return float(np.sqrt(size * weighted_median(self.height[is_bare], weights[is_bare])))
+        return size
 
 
 class Grid:

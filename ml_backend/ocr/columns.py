@@ -11,6 +11,7 @@ from ml_backend.ocr.boxes import Array, Boxes, Grid, inked_rows, stretches
 from ml_backend.ocr.gutters import CELLS, NARROWEST, column_gutters
 
 _CLEAR_OF_A_GUTTER = 0.45  # in letter sizes, from its middle to the nearest letter
+_MANY_LINES, _CLEAR_IF_TALL = 10, 0.1  # beside so many, less room is no chance, and a gutter may drift
 _FEW_LINES = 5  # in letter sizes, as are the next two
 _SHORT_GUTTER = (0.8, 7)
 _SHORT_COLUMN = 18
@@ -50,10 +51,8 @@ def find_columns(
     end = grid.top + last * grid.cell if last < len(grid.ink) else bottom
     gutters = column_gutters(grid.ink[first:last], partial=last - first < _WHOLE_BODY * len(grid.ink))
     cuts = [grid.left + (left + right) / 2 * grid.cell for left, right in gutters]
-    if len(known) > len(cuts) and _are_clear(
-        known, letters[Area(top=start, bottom=end).holds(letters)], size
-    ):
-        cuts = list(known)
+    if len(known) > len(cuts):
+        cuts = _continued(known, letters[Area(top=start, bottom=end).holds(letters)], size) or cuts
     if not cuts:
         return [whole]
     return [
@@ -82,9 +81,13 @@ def last_columns(words: Boxes, size: float, top: float, bottom: float) -> list[A
     return []
 
 
-def _are_clear(cuts: Sequence[float], letters: Boxes, size: float) -> bool:
+def _continued(cuts: Sequence[float], letters: Boxes, size: float) -> list[float]:
+    """Where these gutters run on between the letters. Empty unless all do."""
     if not len(letters) or letters.left.min() > cuts[0] - NARROWEST * size or letters.right.max() < cuts[0]:
-        return False
-    return all(
-        (np.abs(letters.x - cut) - letters.width / 2).min() > _CLEAR_OF_A_GUTTER * size for cut in cuts
-    )
+        return []
+    is_tall = np.ptp(letters.y) > _MANY_LINES * size
+    places = np.add.outer(cuts, np.linspace(-size, size, 21) if is_tall else [0.0])
+    room = (np.abs(letters.x - places[..., None]) - letters.width / 2).min(axis=2)
+    if room.max(axis=1).min() <= (_CLEAR_IF_TALL if is_tall else _CLEAR_OF_A_GUTTER) * size:
+        return []
+    return [float(each[at]) for each, at in zip(places, room.argmax(axis=1), strict=True)]

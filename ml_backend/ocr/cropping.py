@@ -116,8 +116,9 @@ class _Cutter:
 
     def _corners(self, block: Block) -> Array:
         area, far = block.area, 2 * max(self.marks.dark.shape)
-        x = np.clip([area.left, area.right, area.right, area.left], -far, far)
-        y = np.clip([area.top, area.top, area.bottom, area.bottom], -far, far)
+        across = np.array([area.left, *np.clip(block.frame.curl.knots, area.left, area.right), area.right])
+        x = np.r_[across, across[::-1]].clip(-far, far)
+        y = np.repeat([area.top, area.bottom], len(across)).clip(-far, far)
         return np.asarray(np.column_stack(block.frame.in_image(x, y)) * self._scale)
 
 

@@ -21,6 +21,8 @@ _CUT_OFF_WIDTH = 5  # of the facing page's print, at the image's side
 _CUT_OFF_HEIGHT = 3
 _SMALLEST_PAGE = 25  # a smaller image is a cutting, whose text may touch its edge
 _THICKEST_STROKE = 0.42  # of a letter's height
+_JOINED_WORD, _THICKEST_IN_A_WORD = 1.5, 0.7  # a wider mark is several letters, whose strokes run together
+_TALLEST_WORD = 2.2
 _SOLID = 0.6  # of its width: a thicker mark is one stroke, as I is
 _SHORTEST_STEM = 0.9
 
@@ -95,9 +97,10 @@ def _are_letters(letters: Boxes, size: float, labels: Array) -> bool:
         window = labels[int(letters.top[index]) :, int(letters.left[index]) :][: int(height), : int(width)]
         own = np.pad(window == letters.ids[index], 1).view(np.uint8)
         thickness = 2 * float(cv2.distanceTransform(own, cv2.DIST_L2, 3).max()) - 1
+        is_word = width > _JOINED_WORD * height and _SHORTEST_STEM < height / size < _TALLEST_WORD
         if (
             height > max(labels.shape) / 300
-            and thickness < _THICKEST_STROKE * height
+            and thickness < (_THICKEST_IN_A_WORD if is_word else _THICKEST_STROKE) * height
             and (thickness < _SOLID * width or height > _SHORTEST_STEM * size)
         ):
             return True

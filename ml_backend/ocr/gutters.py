@@ -20,8 +20,8 @@ MOST_GUTTERS = 11
 _BESIDE = 10  # in letter sizes: how far to each side of a gutter its ink is compared
 _FEWEST_LINES = 3  # on one side of a gutter
 _CLEAR = 0.12  # a gutter has at most this share of the ink on each side of it
+_RAGGED = 0.25  # of the ink that follows: two strips with no more than that between them are one
 _CLEAR_ON_ONE_SIDE = 0.02  # or this share of the fuller side
-_RAGGED_EDGE = 2  # a column has more than this many times the ink that crosses the gutter before it
 _LEAST_GUTTER_AREA = 7  # its width in letter sizes, times the lines beside it
 _SHORT_BAND = 30  # in letter sizes; a part of the page that is less tall needs `_LEAST_AREA_IF_SHORT`
 _LEAST_AREA_IF_SHORT = 9
@@ -30,6 +30,7 @@ _USUAL_PITCH = 2.2  # in letter sizes, from line to line
 _EVEN = 1.2  # the widest column against the narrowest
 _EVEN_LAST = 1.3  # the last column against the widest of the others
 _NARROWEST_PROSE = 22  # in letter sizes
+_FULL_PAGE = 0.66  # the mean ink across a page against the most; the ragged cells of a table have less
 _FULL_LINE = 0.7  # of a column's width
 _FULL_LINES_OF_PROSE = 0.45  # the least share of a column's lines that are full, in running text
 
@@ -44,21 +45,19 @@ def find_gutters(ink: Array) -> list[tuple[int, int]]:
         cover <= _CLEAR_ON_ONE_SIDE * np.maximum(before, after)
     )
     found: list[tuple[int, int]] = []
-    for left, right in stretches(clear, bridge=1):
+    for start, end in stretches(clear | (cover <= _RAGGED * after), bridge=1):
         # Ragged lines reach into the strip, so the gutter is its whitest part.
+        parts = [(start + left, start + right) for left, right in stretches(clear[start:end], bridge=1)]
+        if not parts:
+            continue
+        left, right = min(parts, key=lambda part: (cover[part[0] : part[1]].min(), -part[1]))
         lowest = np.flatnonzero(cover[left:right] <= cover[left:right].min() + CELLS / 2)
         lines = [_count_lines(side) for side in (ink[:, :left], ink[:, right:])]
         # Spaces line up by chance over a few lines, so the fewer the lines, the wider a gutter must be.
         area = (right - left + 1) / CELLS * max(lines)
         if min(lines) and max(lines) >= _FEWEST_LINES and area >= _LEAST_GUTTER_AREA:
             found.append((left + int(lowest[0]), left + int(lowest[-1]) + 1))
-    # Between a crossed strip and the next, there may be nothing but the ends of the lines that cross it.
-    ragged = {
-        (left, right)
-        for (left, right), (end, _) in pairwise(found)
-        if cover[right:end].max() <= _RAGGED_EDGE * cover[left:right].min()
-    }
-    return _without_slivers([gutter for gutter in found if gutter not in ragged], ink.shape[1])
+    return _without_slivers(found, ink.shape[1])
 
 
 def column_gutters(ink: Array, *, partial: bool) -> list[tuple[int, int]]:
@@ -83,6 +82,9 @@ def column_gutters(ink: Array, *, partial: bool) -> list[tuple[int, int]]:
     sure = [gutter for gutter, pair in zip(gutters, pairwise(running), strict=True) if all(pair)]
     tables = not all(running[::2])  # unless the first, third, fifth... strips are all running text
     chosen = max(_evenly_spaced(gutters, ink.shape[1], tables=tables), sure, key=len)
+    cover = ink.sum(axis=0)
+    if not chosen and not partial and cover.mean() > _FULL_PAGE * np.percentile(cover, 90):
+        chosen = _evenly_spaced(gutters, ink.shape[1], tables=False)  # One column has columns of its own.
     return [(offset + left, offset + right) for left, right in chosen]
 
 

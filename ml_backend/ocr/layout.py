@@ -8,6 +8,7 @@ import numpy as np
 from dictionary.settings import Order, Settings
 from ml_backend.ocr.boxes import Boxes, Grid, stretches
 from ml_backend.ocr.columns import Area, find_columns, last_columns
+from ml_backend.ocr.edges import without_edges
 from ml_backend.ocr.gutters import CELLS, find_gutters
 from ml_backend.ocr.lines import Line, find_lines
 from ml_backend.ocr.margins import body_limits, notes_start
@@ -78,6 +79,7 @@ def find_layout(
         own, own_rules = (each[(leaf[0] <= each.x) & (each.x < leaf[1])] for each in (boxes, rules))
         frame = Frame(direction=direction) if exact else find_frame(own.letters(size), size, direction)
         own, own_rules = frame.straighten(own), frame.straighten(own_rules)
+        own = own if exact else without_edges(own, size, frame, shape)
         letters = own.letters(size)
         top, bottom = body_limits(letters, own_rules, size)
         body = [Area(top=top, bottom=bottom)]

@@ -16,6 +16,7 @@ _FURTHEST_LETTER = 1.0  # from a mark; a letter beyond this says nothing of the 
 _TALLEST_ORDINARY = 2.2  # taller letters are initials, and are chained apart
 _SLIGHT_LENGTH = 2.5  # a piece shorter than this and lower than `_SLIGHT_HEIGHT` is slight
 _SLIGHT_HEIGHT = 0.9
+_WIDEST_SIGN = 1.5  # a wider mark is a short word whose letters touch
 _OWN_LINE_IF_SLIGHT = 1.25
 _OWN_LINE = 0.9  # a piece this far from every track starts a new one
 _SAME_LINE = 0.6  # a piece this near a track extends it
@@ -26,9 +27,10 @@ _STACKED_INK = 1.1  # times its length: a chain with so much ink, at `_STACKED_O
 _STACKED_OFFSET = 0.55
 _LETTERS_TO_A_KNOT = 10  # a track bends at its knots
 _FULL_TRACK = 5  # a track with more ink is surely a line, unless it is sparse
-_SPARSE = 0.4  # of its length: the most ink of a sparse track
 _STRAY_IF_SLIGHT = 1.7
 _STRAY_OF_PITCH = 0.7  # of the distance between lines
+_BETWEEN_LINES = 0.55  # of that distance: tall scripts are set so far apart that their signs reach further
+_SPARSE = 0.5  # of its length: the most ink of a sparse track
 _STRAY = 1.45  # a faint track this near a full one is part of it
 
 
@@ -66,6 +68,10 @@ class _Track:
     slight: bool
     """It holds only small marks that stand alone."""
 
+    @property
+    def is_sparse(self) -> bool:
+        return bool(self.ink < _SPARSE * (self.x[-1] - self.x[0]))
+
     def distance(self, x: Array, y: Array) -> Array:
         return np.asarray(np.abs(np.interp(x, self.x, self.y) - y))
 
@@ -76,10 +82,12 @@ def find_lines(boxes: Boxes, size: float, *, exact: bool = False) -> list[Line]:
     if not len(letters):
         return []
     tracks = sorted(_tracks(letters, size), key=lambda track: float(track.y.mean()))
-    tracks = tracks if exact else _without_strays(tracks)
+    pitch = _pitch(tracks)
+    tracks = tracks if exact else _without_strays(tracks, pitch)
+    furthest = np.clip(_BETWEEN_LINES * pitch / tracks[0].size, _FURTHEST_MARK, 2 * _STRAY)
     distances = np.array([_distances(track, boxes, size) for track in tracks])
     nearest = distances.argmin(axis=0) if exact else _owners(distances, boxes, size)
-    near = np.flatnonzero((distances.min(axis=0) < _FURTHEST_MARK) | exact)
+    near = np.flatnonzero((distances.min(axis=0) < furthest) | exact)
     lines = []
     for members in groups(nearest[near]):
         chosen = near[members]
@@ -150,7 +158,8 @@ def _pieces(letters: Boxes, size: float) -> list[_Track]:
             float(np.sort(letters.height[members])[len(x) // 2]),
             float(letters.width[members].sum()),
         )
-        pieces.append(_Track(knots_x, knots_y, height, ink, len(x) == 1 and height < size))
+        is_slight = len(x) == 1 and height < size and ink < _WIDEST_SIGN * size
+        pieces.append(_Track(knots_x, knots_y, height, ink, is_slight))
     return pieces
 
 
@@ -171,13 +180,15 @@ def _extend(track: _Track, piece: _Track) -> None:
     track.y = np.concatenate((piece.y[before], track.y, piece.y[after]))
 
 
-def _without_strays(tracks: list[_Track]) -> list[_Track]:
-    """Large vowel signs above or below a line make a faint track too close to it to be a line of its own."""
-    if len(tracks) < 2:
-        return tracks
-    full = [track for track in tracks if track.ink > max(_FULL_TRACK * track.size, _SPARSE * np.ptp(track.x))]
-    steps = np.diff([track.y.mean() for track in full])
-    pitch = float(np.percentile(steps, 30)) if len(steps) > 4 else 2 * tracks[0].size
+def _pitch(tracks: list[_Track]) -> float:
+    """From one line to the next. The signs over a long line may have as much ink as a short line."""
+    most = max(track.ink for track in tracks)
+    full = (track for track in tracks if track.ink > _FULL_TRACK * track.size)
+    steps = np.diff([track.y.mean() for track in full if not track.is_sparse or track.ink > most / 3])
+    return float(np.percentile(steps, 30)) if len(steps) > 4 else 2 * tracks[0].size
+
+
+def _without_strays(tracks: list[_Track], pitch: float) -> list[_Track]:
     return [
         track
         for index, track in enumerate(tracks)
@@ -185,16 +196,15 @@ def _without_strays(tracks: list[_Track]) -> list[_Track]:
     ]
 
 
-def _is_stray(track: _Track, line: _Track, pitch: float) -> bool:
-    """Its marks are few, or else scattered along the line, as the rings over Burmese are."""
-    is_few = track.ink < _FULL_TRACK * track.size and line.x[0] < track.x.mean() < line.x[-1]
-    is_along = line.x[0] - track.size < track.x[0] and track.x[-1] < line.x[-1] + track.size
-    is_scattered = is_along and track.ink < _SPARSE * np.ptp(track.x)
-    reach = (
-        _STRAY_IF_SLIGHT * track.size if track.slight else min(_STRAY_OF_PITCH * pitch, _STRAY * track.size)
-    )
-    return bool(
-        track.ink < line.ink / 3
-        and (is_few or is_scattered)
-        and line.distance(track.x, track.y).min() < reach
-    )
+def _is_stray(track: _Track, other: _Track, pitch: float) -> bool:
+    """Large vowel signs above or below a line make a faint track too close to it to be a line of its own."""
+    if track.ink >= other.ink / 3 or not other.x[0] < track.x.mean() < other.x[-1]:
+        return False
+    distances, reach = other.distance(track.x, track.y), _STRAY * track.size
+    is_short = track.ink < _FULL_TRACK * track.size
+    is_along = other.x[0] - track.size < track.x[0] and track.x[-1] < other.x[-1] + track.size
+    if (is_short or (is_along and track.is_sparse)) and distances.min() < (
+        _STRAY_IF_SLIGHT * track.size if track.slight else min(_STRAY_OF_PITCH * pitch, reach)
+    ):
+        return True
+    return bool((is_short or track.is_sparse) and np.median(distances) < _BETWEEN_LINES * pitch < 2 * reach)

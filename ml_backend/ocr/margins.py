@@ -11,10 +11,10 @@ from ml_backend.ocr.gutters import CELLS, find_gutters
 
 # Lengths are in letter sizes, or where it says so in lines: the distance from one line to the next.
 _SHORTEST_COUNTED = 0.65
+_SLIVER = (1.8, 0.45)  # the least height and the greatest width of a piece of an upright rule
 _INKED_ROW = 0.3  # the share of a strip that a line covers
 _TIGHTEST_PITCH = 1.1
 _USUAL_PITCH = 2.5
-_TALLEST_HEAD = 1.1  # lines
 _INITIAL_HEIGHT = 2.5
 _RULED_HEAD_FILL = 0.8  # a head above a rule covers less of the page's width than this share
 _WIDEST_PAGE_NUMBER = 4
@@ -22,10 +22,13 @@ _HEAD_FILL = 0.7  # and one with no rule less than this
 _GAP_IF_OUT_OF_LINE = 1.15  # lines below a head that starts where no body line does
 _GAP_IF_SCATTERED = 0.6  # lines below one of three such pieces, which cover under `_SCATTERED_FILL`
 _SCATTERED_FILL = 0.35
+_GAP_IF_CENTRED = 0.9  # lines, for a guide word over each of two columns, or a page number under one
+_DEEPEST_INDENT = 4
 _GAP_IF_IN_LINE = 1.5  # lines
 _WIDER_THAN_BETWEEN_ENTRIES = 1.25  # times
 _USUAL_START = 0.12  # the least share of lines that start there
-_DEEPEST_HEAD_RULE = 3.2  # lines below the top: room for a library's stamp and the running head
+_DEEPEST_HEAD_RULE = 5  # lines below the top: room for a library's stamp and the running head
+_MOST_ABOVE_A_RULE = 1.2  # of the page's width, for those two lines together
 _HEAD_RULE_FILL = 0.6  # of the page's width
 _FULL_LINE = 0.5  # of a column's width
 _NOTE_RULE_LENGTH, _NOTE_RULE_HEIGHT = 4, 0.5
@@ -35,7 +38,8 @@ _NOTES_SHARE = 0.35  # at most, of the column's height
 
 def body_limits(letters: Boxes, rules: Boxes, size: float) -> tuple[float, float]:
     """Where the body starts and ends. When in doubt a line stays in the body, where it gets its fields."""
-    letters = letters[letters.height > _SHORTEST_COUNTED * size]
+    is_sliver = (letters.height > _SLIVER[0] * size) & (letters.width < _SLIVER[1] * size)
+    letters = letters[(letters.height > _SHORTEST_COUNTED * size) & ~is_sliver]
     if not len(letters):
         return -np.inf, np.inf
     pitch = _pitch(_middles(letters, size).ink)
@@ -68,7 +72,7 @@ def _head_rule(letters: Boxes, rules: Boxes, size: float, pitch: float) -> float
         return -np.inf
     level = float(high.y[high.width.argmax()])
     above = letters[letters.y < level]
-    if not len(above):
+    if not len(above) or above.width.sum() > _MOST_ABOVE_A_RULE * letters.span:
         return -np.inf
     last = above[above.y > above.y.max() - line / 2]
     return level if last.width.sum() < _SCATTERED_FILL * letters.span else -np.inf
@@ -95,14 +99,15 @@ def _head_end(letters: Boxes, rules: Array, size: float, pitch: float, *, is_foo
     end, top, levels, has_stamp = -np.inf, 0, grid.row(letters.y), False
     if len(grid.ink) < 5 * pitch:
         return end
-    for (_, bottom), (following, _) in pairwise(stretches(inked_rows(grid.ink))[:5]):
+    for (_, bottom), (following, after) in pairwise(stretches(inked_rows(grid.ink))[:5]):
         row, own = inked_rows(grid.ink[top:bottom].T), letters[(top <= levels) & (levels < bottom)]
-        if bottom - top > _TALLEST_HEAD * pitch or (
+        if _tallest_piece(grid.ink[top:bottom]) > pitch + 1 or (
             len(own) < 3 and own.height.max() > _INITIAL_HEIGHT * size
         ):
             break  # Several lines, or a section's initial.
         upper, lower = grid.top + bottom * grid.cell, grid.top + following * grid.cell
         ruled = ((upper < rules) & (rules < lower)).any() and row.mean() < _RULED_HEAD_FILL
+        next_row = inked_rows(grid.ink[following:after].T)
         if has_stamp and not _is_scattered(row):
             break
         if ruled or _stands_apart(row, grid.ink[following:], following - bottom, pitch, is_foot):
@@ -111,7 +116,19 @@ def _head_end(letters: Boxes, rules: Array, size: float, pitch: float, *, is_foo
                 if has_stamp or ruled or len(stretches(row, bridge=3 * CELLS)) > 1:
                     break  # Beyond the running head there is at most a page number or a stamp.
                 has_stamp = True
+        elif not (top or is_foot) and _is_centred(row) and _is_scattered(next_row):
+            top, has_stamp = following, True  # A stamp may lie close above the running head.
     return end
+
+
+def _tallest_piece(ink: Array) -> int:
+    """In cells. The pieces of a head are each one line high, but need not be quite level with each other."""
+    pieces = stretches(inked_rows(ink.T), bridge=3 * CELLS)
+    return max(int(np.ptp(np.flatnonzero(inked_rows(ink[:, start:end])))) + 1 for start, end in pieces)
+
+
+def _is_centred(row: Array) -> bool:
+    return len(stretches(row, bridge=3 * CELLS)) == 1 and not (row[:CELLS].any() or row[-CELLS:].any())
 
 
 def _stands_apart(row: Array, body: Array, gap: int, pitch: float, is_foot: bool) -> bool:
@@ -126,23 +143,27 @@ def _stands_apart(row: Array, body: Array, gap: int, pitch: float, is_foot: bool
         pieces[0][0] < left < right < pieces[-1][1] for left, right in gutters
     )
     fills_column = in_one_column and filled * (len(gutters) + 1) > _FULL_LINE
+    (first, _), (_, last) = pieces[0], pieces[-1]
+    if is_foot and last - first <= _WIDEST_PAGE_NUMBER * CELLS and lines > _GAP_IF_CENTRED:
+        # A page number may be no further from the last line than the next line would be.
+        if not usual[max(0, first - _DEEPEST_INDENT * CELLS) : last].any():
+            return True
     if unusual and not fills_column:
         # Every start is unusual in a column of a few lines, or after a very wide space.
         is_next_line = gap + CELLS / 2 <= pitch
-        return (lines > _GAP_IF_OUT_OF_LINE and not is_next_line) or (
-            unusual > 2
-            and lines > _GAP_IF_SCATTERED
-            and _is_scattered(row)
-            and not (is_foot and is_next_line)
-        )
+        if unusual > 1 and _is_scattered(row) and not (is_foot and is_next_line):
+            if unusual > 2:
+                return lines > _GAP_IF_SCATTERED
+            return lines > (_GAP_IF_CENTRED if len(pieces) == 2 else _GAP_IF_OUT_OF_LINE)
+        return lines > _GAP_IF_OUT_OF_LINE and not is_next_line
     # It lies where a body line would, so only a gap wider than those between entries sets it apart.
     gaps = sorted(end - start for start, end in stretches(~inked_rows(body)))
     return lines > _GAP_IF_IN_LINE and gap > _WIDER_THAN_BETWEEN_ENTRIES * (gaps[-2] if len(gaps) > 1 else 0)
 
 
 def _is_scattered(row: Array) -> bool:
-    """As two guide words and a page number are."""
-    return len(stretches(row, bridge=3 * CELLS)) > 2 and row.mean() < _SCATTERED_FILL
+    """As guide words and a page number are."""
+    return len(stretches(row, bridge=3 * CELLS)) > 1 and row.mean() < _SCATTERED_FILL
 
 
 def _usual_starts(body: Array) -> Array:

@@ -64,11 +64,7 @@ def find_marks(dark: Array) -> Marks:
     if not len(likely):
         return Marks(dark, labels, likely, smallest, threshold, likely, np.zeros(len(areas) + 1, bool))
     size = likely.letter_size()
-    flat = (
-        (boxes.width > _SHORTEST_RULE * size)
-        & (areas < _THICKEST_RULE * size * boxes.width)
-        & (boxes.height < boxes.width / 12)
-    )
+    flat = _flat(boxes, areas, size)
     large = boxes[flat | (boxes.height > _LARGE_HEIGHT * size) | (boxes.width > _LARGE_WIDTH * size)]
     rules = boxes[flat]
     if len(large):
@@ -76,6 +72,9 @@ def find_marks(dark: Array) -> Marks:
         if any(freed):
             labels, boxes, areas = _components(ink)
             texture = find_texture(ink, boxes, areas)
+            # A skewed rule comes apart from the one that it touched.
+            flat = _flat(boxes, areas, size) & (boxes.width > _LARGE_WIDTH * size)
+            rules, boxes = rules + boxes[flat], boxes[~flat]
         else:
             boxes = boxes[~np.isin(boxes.ids, large.ids)]
     is_speck = np.r_[False, areas <= size * size / _SPECKS_TO_A_LETTER]
@@ -88,6 +87,12 @@ def _components(ink: Array) -> tuple[Array, Boxes, Array]:
     _, labels, stats, _ = cv2.connectedComponentsWithStats(ink, connectivity=8)
     left, top, width, height, areas = stats[1:].T.astype(float)
     return labels, Boxes(left + width / 2, top + height / 2, width, height, np.arange(1, len(stats))), areas
+
+
+def _flat(boxes: Boxes, areas: Array, size: float) -> Array:
+    """Horizontal rules."""
+    is_thin = (areas < _THICKEST_RULE * size * boxes.width) & (boxes.height < boxes.width / 12)
+    return np.asarray(is_thin & (boxes.width > _SHORTEST_RULE * size))
 
 
 def _slender(boxes: Boxes, areas: Array, shape: tuple[int, ...]) -> Array:

@@ -1,10 +1,11 @@
 """Straightening a page's boxes, which is far cheaper than turning its image."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from ml_backend.ocr.boxes import Array, Boxes
+from ml_backend.ocr.curl import Curl, find_curl
 
 MAX_SLOPE = 0.14
 """8 degrees."""
@@ -26,15 +27,18 @@ class Frame:
     lean: float = 0.0
     """Apart from `slope`, because a camera or a sheet feeder also shears a page."""
     direction: int = 1
+    curl: Curl = field(default_factory=Curl)
 
     def place(self, x: Array, y: Array) -> tuple[Array, Array]:
-        return self.direction * (x + self.lean * y), y - self.slope * x
+        across = self.direction * (x + self.lean * y)
+        return across, self.curl.flattened(across, y - self.slope * x)
 
     def straighten(self, boxes: Boxes) -> Boxes:
         x, y = self.place(boxes.x, boxes.y)
         return replace(boxes, x=x, y=y)
 
     def in_image(self, x: Array, y: Array) -> tuple[Array, Array]:
+        y = self.curl.curled(x, y)
         across = (self.direction * x - self.lean * y) / (1 + self.lean * self.slope)
         return across, y + self.slope * across
 
@@ -43,7 +47,8 @@ def find_frame(letters: Boxes, size: float, direction: int) -> Frame:
     if len(letters) < _FEWEST_LETTERS:
         return Frame(direction=direction)
     slope = _slope(letters[np.arange(0, len(letters), 1 + len(letters) // _SAMPLED_LETTERS)], size)
-    return Frame(slope, _lean(letters, size, slope), direction)
+    flat = Frame(slope, _lean(letters, size, slope), direction)
+    return replace(flat, curl=find_curl(flat.straighten(letters), size))
 
 
 def _slope(letters: Boxes, size: float) -> float:
