@@ -22,8 +22,8 @@ _HEAD_FILL = 0.7  # and one with no rule less than this
 _GAP_IF_OUT_OF_LINE = 1.15  # lines below a head that starts where no body line does
 _GAP_IF_SCATTERED = 0.6  # lines below one of three such pieces, which cover under `_SCATTERED_FILL`
 _SCATTERED_FILL = 0.35
-_GAP_IF_CENTRED = 0.9  # lines, for a guide word over each of two columns, or a page number under one
-_DEEPEST_INDENT = 4
+_GAP_IF_CENTRED = 0.8  # lines, for a guide word over each of two columns, or a page number under one
+_CLEAR_OF_A_MARGIN = 2
 _GAP_IF_IN_LINE = 1.5  # lines
 _WIDER_THAN_BETWEEN_ENTRIES = 1.25  # times
 _USUAL_START = 0.12  # the least share of lines that start there
@@ -144,17 +144,22 @@ def _stands_apart(row: Array, body: Array, gap: int, pitch: float, is_foot: bool
     )
     fills_column = in_one_column and filled * (len(gutters) + 1) > _FULL_LINE
     (first, _), (_, last) = pieces[0], pieces[-1]
-    if is_foot and last - first <= _WIDEST_PAGE_NUMBER * CELLS and lines > _GAP_IF_CENTRED:
-        # A page number may be no further from the last line than the next line would be.
-        if not usual[max(0, first - _DEEPEST_INDENT * CELLS) : last].any():
-            return True
+    is_clear = gap > 1 and lines > _GAP_IF_CENTRED
+    is_number = last - first <= _WIDEST_PAGE_NUMBER * CELLS
+    if (
+        is_foot
+        and is_number
+        and is_clear
+        and not usual[max(0, first - _CLEAR_OF_A_MARGIN * CELLS) : last].any()
+    ):
+        return True
     if unusual and not fills_column:
         # Every start is unusual in a column of a few lines, or after a very wide space.
         is_next_line = gap + CELLS / 2 <= pitch
         if unusual > 1 and _is_scattered(row) and not (is_foot and is_next_line):
             if unusual > 2:
                 return lines > _GAP_IF_SCATTERED
-            return lines > (_GAP_IF_CENTRED if len(pieces) == 2 else _GAP_IF_OUT_OF_LINE)
+            return is_clear if len(pieces) == 2 else lines > _GAP_IF_OUT_OF_LINE
         return lines > _GAP_IF_OUT_OF_LINE and not is_next_line
     # It lies where a body line would, so only a gap wider than those between entries sets it apart.
     gaps = sorted(end - start for start, end in stretches(~inked_rows(body)))

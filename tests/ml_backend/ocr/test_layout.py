@@ -178,7 +178,7 @@ def test_a_damaged_image_is_named():
         ("bopp/p118.png", [36, 36]),
         ("chulkov/p070.jpg", [32]),
         ("macdonell/p120.jpg", [68, 77, 66]),
-        ("burnouf/spread-p232-233.pdf", [45, 43, 45, 46]),
+        ("burnouf/spread-p232-233.pdf", [45, 43, 45, 44]),
     ],
 )
 def test_real_books(data, name, columns):

@@ -100,6 +100,12 @@ def test_a_running_head_below_a_stamp(level, middle):
     assert counts(sheet.scan()) == [2, 36, 36, 0]
 
 
+def test_guide_words_over_the_columns_and_a_page_number_close_under_them():
+    sheet = Sheet().write(110, 57, "abeng").write(290, 57, "dolu").write(110, 520, "480")
+    sheet.columns([36, 36])
+    assert counts(sheet.scan()) == [1, 36, 36, 1]
+
+
 def test_a_lone_bold_word_of_joined_letters_is_not_dirt():
     sheet = Sheet()
     sheet.columns([20, 20])
@@ -122,6 +128,11 @@ def test_signs_stacked_far_from_the_line_belong_to_it():
     signs = [(20 + 45 * place, 36 * 3 + 16.5, 9, 9) for place in range(9)]
     lines = find_lines(boxes(*letters, *signs), 10)
     assert [len(line.boxes) for line in lines] == [40, 40, 40, 49, 40, 40, 40, 40]
+
+
+def test_a_short_word_of_touching_letters_is_a_line_in_tight_print():
+    letters = [(12 * place, 16 * row, 10, 10) for row in range(8) for place in range(40) if row != 3]
+    assert len(find_lines(boxes(*letters, (20, 48, 30, 9.5)), 10)) == 8
 
 
 def test_bare_letters_count_where_most_carry_tall_signs():
