@@ -16,7 +16,7 @@ from ml_backend.learning.flags.order import HeadwordOrder
 from ml_backend.learning.flags.spans import FlagSpan, carried, moved, shortened, to_flags
 from ml_backend.learning.flags.word_evidence import other_readings
 from ml_backend.learning.hypothesis import Hypothesis
-from ml_backend.learning.overrides import OwnRule
+from ml_backend.learning.overrides import LaterRules, OwnRule
 from ml_backend.learning.readers import ReaderModel, name_of
 from ml_backend.learning.styled_text import StyledText
 from ml_backend.loops import looping
@@ -33,6 +33,7 @@ class Drafter:
     ensembles: Mapping[tuple[str, ...], Ensemble]
     """By the names of their readers."""
     own_rules: Sequence[OwnRule]
+    later_rules: LaterRules
     letters: LetterInventory
     order: HeadwordOrder
     glyphs: GlyphFixes
@@ -75,7 +76,8 @@ class Drafter:
         reader = self.readers.get(name, ReaderModel())
         if (error := second_reader.expected_error(page)) is not None:
             reader = ReaderModel(moves=reader.moves, error=error)
-        return reader.hypothesis(name, own.apply(self.own_rules, StyledText.of(page.transcript)))
+        rules = own.for_reading(self.own_rules, self.later_rules, page)
+        return reader.hypothesis(name, own.apply(rules, StyledText.of(page.transcript)))
 
     def _voted(
         self, ensemble: Ensemble, hypotheses: Sequence[Hypothesis]

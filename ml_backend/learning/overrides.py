@@ -1,6 +1,7 @@
 """The rules as an admin reads them, and the admin's say over them."""
 
 import unicodedata
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
@@ -32,6 +33,10 @@ class OwnRule(BaseModel):
         if text and text.splitlines() != [text]:
             raise ValueError("must not hold a line break")
         return unicodedata.normalize("NFC", text)
+
+
+LaterRules = Mapping[str, Sequence[OwnRule]]
+"""By version of the book's recogniser, the last of the admin's rules, which were made after its training."""
 
 
 class Overrides(BaseModel):

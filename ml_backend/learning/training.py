@@ -2,8 +2,9 @@
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from dictionary.page import Page
@@ -20,7 +21,7 @@ from ml_backend.learning.flags.letters import LetterInventory
 from ml_backend.learning.flags.order import HeadwordOrder
 from ml_backend.learning.language_model import language_models
 from ml_backend.learning.lessons import Example, Lessons
-from ml_backend.learning.overrides import Overrides, OwnRule
+from ml_backend.learning.overrides import LaterRules, Overrides, OwnRule
 from ml_backend.learning.readers import ReaderModel
 from ml_backend.learning.rulebook import Rulebook
 from ml_backend.learning.styled_text import StyledText
@@ -34,6 +35,8 @@ ENSEMBLE_CHARACTERS = 70_000
 ADVICE_PAGES = 20
 """Of each reader, for the confusions that an LLM is warned of."""
 
+_RulesFor = Callable[[Page], Sequence[OwnRule]]
+
 
 class _CorrectedPage(NamedTuple):
     corrected: Transcript
@@ -42,22 +45,25 @@ class _CorrectedPage(NamedTuple):
     reader_names: tuple[str, ...]
     """Of all its readers, whether or not they gave a usable reading."""
     readings: dict[str, Page]
-    own_rules: Sequence[OwnRule]
+    own_rules: _RulesFor
 
     def text(self, reader: str) -> StyledText:
         """A reading after the admin's rules. `replace` has applied them to the correction too."""
-        return own.apply(self.own_rules, StyledText.of(self.readings[reader].transcript))
+        reading = self.readings[reader]
+        return own.apply(self.own_rules(reading), StyledText.of(reading.transcript))
 
     @property
     def size(self) -> int:
         return len(self.truth.text) * len(self.readings)
 
 
-def train(examples: Sequence[Example], settings: Settings, overrides: Overrides) -> Lessons:
+def train(
+    examples: Sequence[Example], settings: Settings, overrides: Overrides, later: LaterRules
+) -> Lessons:
     """Learns each reader's fixes, then the models of the readers together, then what to flag."""
     rulebook = Rulebook(overrides)
     glyph_fixes = _glyph_fixes(examples, rulebook.own)
-    book = _latest_pages(examples, rulebook.own, glyph_fixes)
+    book = _latest_pages(examples, partial(own.for_reading, rulebook.own, later), glyph_fixes)
     pages = latest([page for page in book if page.readings], lambda page: page.size, READING_CHARACTERS)
     by_reader: dict[str, list[_CorrectedPage]] = defaultdict(list)
     for page in pages:
@@ -74,6 +80,7 @@ def train(examples: Sequence[Example], settings: Settings, overrides: Overrides)
             for names, one in ensembles.items()
         },
         rulebook.own,
+        later,
         letters,
         HeadwordOrder(settings.alphabet, [page.truth for page in book]),
         rulebook.allowed_glyphs(glyph_fixes),
@@ -96,7 +103,7 @@ def _glyph_fixes(examples: Sequence[Example], rules: Sequence[OwnRule]) -> Glyph
 
 
 def _latest_pages(
-    examples: Sequence[Example], rules: Sequence[OwnRule], glyph_fixes: GlyphFixes
+    examples: Sequence[Example], rules: _RulesFor, glyph_fixes: GlyphFixes
 ) -> list[_CorrectedPage]:
     """Their glyphs are put right first, or a fix for one font would be learned for all."""
 

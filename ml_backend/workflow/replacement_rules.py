@@ -32,8 +32,9 @@ def made(store: Store) -> list[Made]:
     ]
 
 
-def rules_in_force(store: Store) -> tuple[OwnRule, ...]:
-    return tuple(one.rule for one in made(store) if not one.undone)
+def rules_in_force(store: Store, after: int = 0) -> tuple[OwnRule, ...]:
+    """Those that were not undone, from the replacement after number `after` on."""
+    return tuple(one.rule for one in made(store) if not one.undone and one.number > after)
 
 
 def replaced_lines(lines: Lines, rules: Iterable[OwnRule]) -> Lines:

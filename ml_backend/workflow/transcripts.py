@@ -58,7 +58,11 @@ class Transcripts(Stage):
             examples = [
                 Example(pages.readings(page.id), page.transcript) for page in corrected if not page.no_text
             ]
-            return learn(examples, self.book.settings, self._with_replacements())
+            later = {
+                version: replacement_rules.rules_in_force(self._store, after=number)
+                for version, number in self.recognisers.record().replacements.items()
+            }
+            return learn(examples, self.book.settings, self._with_replacements(), later)
 
         return digest, self._lessons.get(digest, build)
 

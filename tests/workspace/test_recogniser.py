@@ -4,6 +4,8 @@ import threading
 
 import pytest
 
+from dictionary.page import Origin, Page
+from dictionary.transcript import Transcript
 from ml_backend.engines.base import Reply
 from ml_backend.engines.local import LocalEngine
 from ml_backend.engines.registry import Spec
@@ -105,3 +107,23 @@ def test_an_llms_drafts_teach_it_and_it_reads_beside_the_llm_for_free(backend):
         "local",
     ]
     assert not backend.recogniser.train()
+
+
+@pytest.mark.slow
+def test_a_recogniser_is_spared_the_replacements_that_it_has_learned(backend):
+    def drafted(version, text):
+        reading = Page("p8", Transcript.of([text]), stage1=Origin("local", recogniser=version, error=0.02))
+        return Transcripts(backend.team.book).lessons()[1].refine([reading]).transcript.text
+
+    def trained(*pages):
+        backend.submit(*pages)
+        assert backend.recogniser.train()
+        return Transcripts(backend.team.book).transcriber.recogniser_version
+
+    backend.start()
+    first = trained("p1")
+    for old, new in (("ĵ", "y"), ("ǰ", "ĵ")):
+        backend.team.run("replace", old, new, "--apply")
+    second = trained("p2", "p3")
+    for version, read in ((first, "ĵa ǰu"), (second, "ya ĵu")):
+        assert drafted(version, read) == "ya ĵu"

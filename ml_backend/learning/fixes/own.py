@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 
+from dictionary.page import Page
 from dictionary.transcript import Transcript
 from ml_backend.learning.fixes.contexts import EDGE, Fix, Side
-from ml_backend.learning.overrides import OwnRule
+from ml_backend.learning.overrides import LaterRules, OwnRule
 from ml_backend.learning.styled_text import Edit, StyledText, disjoint, word_around
 
 
@@ -33,13 +34,25 @@ def apply(rules: Iterable[OwnRule], styled: StyledText, spared: str = "") -> Sty
 
 
 def enforce(rules: Sequence[OwnRule], draft: StyledText, readings: Iterable[str]) -> StyledText:
-    """Applies the rules to what learning wrote into a draft, whose `readings` have had them already.
+    """Applies the rules to what learning wrote into a draft, whose `readings` have had them already."""
+    return apply(_final(rules), draft, spared="".join(readings))
 
-    A rule is passed over if a later one writes its text: after ĵ to y and then ǰ to ĵ, the book has ĵ again.
+
+def for_reading(rules: Sequence[OwnRule], later: LaterRules, reading: Page) -> Sequence[OwnRule]:
+    """The rules that a reading needs.
+
+    The book's own recogniser learned from corrected text, so it writes as the rules of that time would.
     """
-    final = [
+    if not reading.stage1 or reading.stage1.error is None:
+        return rules
+    known = len(rules) - sum(rule in rules for rule in later.get(reading.stage1.recogniser, ()))
+    return [*_final(rules[:known]), *rules[known:]]
+
+
+def _final(rules: Sequence[OwnRule]) -> list[OwnRule]:
+    """Without any rule whose text a later one writes: after ĵ to y and then ǰ to ĵ, the book has ĵ again."""
+    return [
         rule
         for at, rule in enumerate(rules, 1)
         if not any(rule.read in later.printed for later in rules[at:])
     ]
-    return apply(final, draft, spared="".join(readings))

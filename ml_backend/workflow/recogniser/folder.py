@@ -66,10 +66,17 @@ class RecogniserFolder:
         is_new = new >= max(1, new_share * len(record.given)) or settings.alphabet != record.alphabet
         return chosen if is_new or is_lost else []
 
-    def train(self, sources: Sequence[Source], settings: Settings, stopping: Event | None = None) -> None:
+    def train(
+        self,
+        sources: Sequence[Source],
+        settings: Settings,
+        stopping: Event | None = None,
+        replacement: int = 0,
+    ) -> None:
         """Takes minutes. Each file is replaced whole and only at the end, so a kill loses nothing.
 
         With `stopping`, it works at low priority until that is set. A failure goes into the record.
+        `replacement` is the number of the last one that the sources have had.
         """
         record, path = self.record(), self._path / MODEL
         if pages := list(_loaded(sources, settings)):
@@ -86,7 +93,7 @@ class RecogniserFolder:
                 write_file(path, trained.model)
             elif not trained.keeps_current:
                 path.unlink(missing_ok=True)
-            record = record.after(trained, self.version(settings))
+            record = record.after(trained, self.version(settings), replacement)
         given = {"given": digests(sources), "alphabet": settings.alphabet, "failure": ""}
         self._write(record.model_copy(update=given))
 

@@ -39,12 +39,15 @@ class Record(BaseModel):
     """The versions whose readings will do for pages that nobody is near. The stock model's is empty."""
     pages_when_read: int = 0
     """The corrected pages behind the first of those."""
+    replacements: dict[str, int] = {}
+    """By version, the number of the last replacement that had been made in the text that it learned from."""
 
-    def after(self, trained: "Trained", version: str) -> "Record":
+    def after(self, trained: "Trained", version: str, replacement: int = 0) -> "Record":
         """`version` is that of the best model now."""
         changes: dict[str, object] = {"has_tried": True, "has_model": bool(version)}
         if not trained.keeps_current:
             changes |= {"corrected": trained.corrected, "drafted": trained.drafted}
+            changes["replacements"] = self.replacements | {version: replacement}
             has_grown = trained.corrected >= GROWTH_TO_READ_ALL * max(self.pages_when_read, 1)
             if has_grown or not (trained.corrected and version):
                 changes |= {"recent": [version], "pages_when_read": trained.corrected}

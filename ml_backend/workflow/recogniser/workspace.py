@@ -10,6 +10,7 @@ from filelock import Timeout
 
 from label_configs.kinds import Kind
 from ml_backend.engines.registry import LOCAL
+from ml_backend.workflow import replacement_rules
 from ml_backend.workflow.book import Book
 from ml_backend.workflow.recogniser.sources import MOST_PAGES, MOST_WITH_DRAFTS, Source, is_wanted
 from ml_backend.workflow.transcripts import Transcripts
@@ -40,11 +41,12 @@ class WorkspaceRecogniser:
         state = settings, self._store.pages.revision(Kind.TRANSCRIPT), drafted, self._folder.version(settings)
         if state == self._settled:
             return False
+        replacement = max((one.number for one in replacement_rules.made(self._store)), default=0)
         if not (due := self._folder.due(self._sources(drafted), settings, NEW_SHARE)):
             self._settled = state
             return False
         with suppress(Timeout), self._book.workspace.lock("training").acquire(timeout=0):
-            self._folder.train(due, settings, self._stopping)
+            self._folder.train(due, settings, self._stopping, replacement)
             if self._folder.record().failure:
                 self._next_try = time.monotonic() + _SECONDS_AFTER_A_FAILURE
             return True
