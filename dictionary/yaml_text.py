@@ -94,7 +94,9 @@ def edited(text: str, changes: Mapping[str, Any], source: str) -> str:
             text = text[: name.start_mark.index] + written.replace("\n", indent) + rest
         else:
             indent = "\n" + " " * (root.value[0][0].start_mark.column if root else 0)
-            text = (text.rstrip("\n") + indent + written.replace("\n", indent) + "\n").lstrip("\n")
+            end = root.end_mark.index if root else len(text)  # A line of `...` may end the document.
+            added = indent + written.replace("\n", indent) + "\n"
+            text = (text[:end].rstrip("\n") + added + text[end:]).lstrip("\n")
     return text
 
 

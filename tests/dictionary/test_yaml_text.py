@@ -61,6 +61,7 @@ def test_an_edit_keeps_the_other_lines():
     changed = yaml_text.edited(FILE, {"max_cost": 7.5, "voters": ["a", "b"], "flex": True}, "")
     assert changed == FILE.replace(": 5", ": 7.5 ").replace("- one", "- a\n- b") + "flex: true\n"
     assert yaml_text.edited("", {"flex": True}, "") == "flex: true\n"
+    assert yaml_text.edited("---\na: b\n...\n", {"flex": True}, "") == "---\na: b\nflex: true\n...\n"
 
 
 TEXT = st.text("a #!:\n*'", max_size=6)
