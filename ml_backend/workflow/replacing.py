@@ -9,6 +9,7 @@ from typing import NamedTuple
 from rapidfuzz.distance import Indel
 
 from converters.label_studio_export import submitted_pages
+from dictionary.entry import Field
 from dictionary.errors import HeadwordError
 from dictionary.page import Page
 from dictionary.progress import Progress
@@ -31,6 +32,8 @@ from studio.store.tasks import Delivery, Work
 __all__ = ["Change", "Replacement", "apply", "made", "preview", "rule_for", "undo"]
 
 _BOXES = ("header", "columns", "footer")
+_NOT_TEXT = frozenset({"st", "dt", "pc", "sf", "id", "guid"})
+"""Markers of statuses, dates, file names and ids. A respelled `\\st restricted` would publish its entry."""
 _STARTED = "someone has unsubmitted work on it"
 _GONE = "its task or annotation is no longer in Label Studio"
 _SKIPPED = "it was skipped, so its draft no longer changes"
@@ -195,9 +198,14 @@ def _obstacle(book: Book, winner: _Winner) -> str | None:
 
 
 def _typed_values(page: Page | None) -> Lines:
-    """What people gave on the page's spans in place of the print, or beside it."""
+    """The text that people typed on the page's spans, in place of the print or as added fields."""
     spans = page.spans or () if page else ()
-    return tuple(text for span in spans for text in (span.value, *(one.value for one in span.added)) if text)
+    typed = (one for span in spans for one in (Field(span.marker, span.value or ""), *span.added))
+    return tuple(one.value for one in typed if _is_text(one.marker, one.value))
+
+
+def _is_text(marker: str, value: str | None) -> bool:
+    return bool(value) and marker not in _NOT_TEXT
 
 
 def _with_new_lines(winner: _Winner, lines: Lines) -> list[Json]:
@@ -212,8 +220,11 @@ def _with_new_values(winner: _Winner, values: Lines) -> list[Json]:
     spans = tuple(
         replace(
             span,
-            value=span.value and next(rest),
-            added=tuple(one._replace(value=one.value and next(rest)) for one in span.added),
+            value=next(rest) if _is_text(span.marker, span.value) else span.value,
+            added=tuple(
+                one._replace(value=next(rest)) if _is_text(one.marker, one.value) else one
+                for one in span.added
+            ),
         )
         for span in winner.page.spans or ()
     )

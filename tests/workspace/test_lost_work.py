@@ -253,6 +253,18 @@ def test_a_replacement_reaches_the_values_that_people_typed(typed, empty):
     assert typed() == before
 
 
+def test_a_replacement_leaves_a_restriction_a_date_and_a_file_name_alone(empty):
+    (empty.drafts / "p1.txt").write_text("caben n. water\n", encoding="utf-8")
+    kept = ["\\pc cave.jpg", "\\sf caben.wav", "\\st restricted to elders", "\\dt 08/Dec/2017"]
+    mdf = "\n".join(["\\lx caben", "\\ps n.", "\\ge water", "\\cf colo", *kept])
+    (empty.drafts / "p1.mdf").write_text(mdf, encoding="utf-8")
+    empty.run("import", empty.scans, "--pages", "1", "--corrected", empty.drafts)
+    empty.run("replace", "c", "k", "--apply")
+    empty.export()
+    lines = (empty.folder / "out" / "p1.mdf").read_text(encoding="utf-8").splitlines()
+    assert {"\\lx kaben", "\\cf kolo", *kept} <= set(lines)
+
+
 def test_a_replacement_leaves_typed_values_that_someone_is_working_on(typed, empty):
     empty.task("p1", "fields").update(draft_exists=True, started_by=2)
     assert list(empty.ask("replace", "ŋ", "ng", "--apply", code=1)["left"]) == ["p1"]
