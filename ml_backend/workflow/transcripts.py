@@ -10,6 +10,7 @@ from dictionary.errors import HeadwordError
 from dictionary.page import Page
 from label_configs.kinds import Kind
 from ml_backend.learning import Example, Lessons, Overrides, learn
+from ml_backend.learning.overrides import LaterRules
 from ml_backend.transcription import Transcriber
 from ml_backend.workflow import replacement_rules
 from ml_backend.workflow.book import Book, Latest
@@ -51,20 +52,16 @@ class Transcripts(Stage):
 
     def lessons(self) -> tuple[str, Lessons]:
         """The digest, and what the corrections so far teach."""
-        digest, pages = self.digest(), self._store.pages
+        digest, pages, later = self.digest(), self._store.pages, self._replacements_after_training()
 
         def build() -> Lessons:
             corrected = pages.latest_corrected(Kind.TRANSCRIPT, MOST_EXAMPLES)
             examples = [
                 Example(pages.readings(page.id), page.transcript) for page in corrected if not page.no_text
             ]
-            later = {
-                version: replacement_rules.rules_in_force(self._store, after=number)
-                for version, number in self.recognisers.record().replacements.items()
-            }
             return learn(examples, self.book.settings, self._with_replacements(), later)
 
-        return digest, self._lessons.get(digest, build)
+        return digest, self._lessons.get((digest, later), build)
 
     def draft(
         self, page_id: str, retry: Retry = Retry.WAITING, *, again: bool = False, read_again: bool = False
@@ -131,6 +128,15 @@ class Transcripts(Stage):
                 renew(store, task, with_lines(transcript_alone(reading), lines), digest)
         return bool(stale)
 
+    def _replacements_after_training(self) -> LaterRules:
+        """The replacements that each version of the recogniser has not learned, where there are any."""
+        trained = self.recognisers.record().replacements
+        later = {
+            version: replacement_rules.rules_in_force(self._store, last) for version, last in trained.items()
+        }
+        return {version: rules for version, rules in later.items() if rules}
+
     def _with_replacements(self) -> Overrides:
+        """The admin's overrides, with the replacements across the book after the admin's own rules."""
         own = self.overrides()
         return own.model_copy(update={"rules": own.rules + replacement_rules.rules_in_force(self._store)})

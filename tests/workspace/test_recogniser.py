@@ -127,3 +127,21 @@ def test_a_recogniser_is_spared_the_replacements_that_it_has_learned(backend):
     second = trained("p2", "p3")
     for version, read in ((first, "ĵa ǰu"), (second, "ya ĵu")):
         assert drafted(version, read) == "ya ĵu"
+
+
+@pytest.mark.slow
+def test_a_recogniser_gets_the_replacements_that_were_made_while_it_trained(backend, monkeypatch):
+    def train(*arguments, **options):
+        for old, new in (("ĵ", "y"), ("ǰ", "ĵ")):
+            backend.team.run("replace", old, new, "--apply")
+        transcripts.lessons()  # as the backend's other lanes do meanwhile
+        return backend._train(*arguments, **options)
+
+    backend.start()
+    backend.submit("p1")
+    transcripts = Transcripts(backend.team.book)
+    monkeypatch.setattr(folder, "call_apart", train)
+    assert backend.recogniser.train()
+    origin = Origin("local", recogniser=transcripts.transcriber.recogniser_version, error=0.02)
+    draft = transcripts.lessons()[1].refine([Page("p8", Transcript.of(["ĵa ǰu"]), stage1=origin)])
+    assert draft.transcript.text == "ya ĵu"
