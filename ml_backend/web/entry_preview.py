@@ -31,7 +31,7 @@ _ADVICE = {
     "part-of-speech": N_("This part of speech is spelled in more than one way."),
     "overlap": N_("These words have two labels."),
     "unlabelled": N_("These words have no label, so they will not be exported."),
-    "stale-mark": N_("An entry started here, but its headword has lost its label."),
+    "entry-mark": N_("An entry started here, but its headword has lost its label."),
 }
 """The kinds of finding that an annotator can act on. The others are about FLEx's setup, or the whole book."""
 

@@ -124,5 +124,4 @@ def _proof() -> tuple[proofreading.Proof | None, bool]:
 
 
 def _background(purpose: str) -> Background[Any]:
-    found: Background[Any] = site().backgrounds.setdefault((book().store.record.key, purpose), Background())
-    return found
+    return site().backgrounds.setdefault(book(), {}).setdefault(purpose, Background())

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
+from weakref import WeakKeyDictionary
 
 from flask import Blueprint, Response, abort, current_app, g, request
 from werkzeug.exceptions import HTTPException
@@ -37,8 +38,8 @@ class Site:
     def __init__(self, runner: Runner) -> None:
         self.runner, self.workspace = runner, runner.workspace
         self.jobs = Jobs(runner.workspace.path / _DOWNLOADS)
-        self.backgrounds: dict[tuple[str, str], Background[Any]] = {}
-        """By a dictionary's key and their purpose."""
+        self.backgrounds: WeakKeyDictionary[Book, dict[str, Background[Any]]] = WeakKeyDictionary()
+        """Each dictionary's slow values, by their purpose. Those of a removed dictionary go with it."""
 
 
 def site() -> Site:

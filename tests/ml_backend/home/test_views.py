@@ -9,13 +9,21 @@ import pytest
 from babel.messages import pofile
 from PIL import Image
 
+from converters.check import KINDS
 from dictionary import catalogue
-from dictionary.settings import Order
+from dictionary.page import Page
+from dictionary.rules import ParseRules
+from dictionary.settings import Order, Settings
+from dictionary.span_ids import by_headword
+from dictionary.transcript import Transcript
+from headword import sample
+from headword.jobs.import_ import import_dictionary
 from label_configs import messages
 from label_configs.codec import rules
 from label_configs.kinds import Kind
+from ml_backend.web import entry_preview
 from ml_backend.web.home import wording
-from ml_backend.workflow import accepting, sync
+from ml_backend.workflow import accepting, proofreading, sync
 from ml_backend.workflow.states import PageState
 from studio.store.annotations import Provenance
 from studio.store.tasks import RULES_PAGE, Work
@@ -91,6 +99,17 @@ def test_the_editor_gets_the_guidelines_and_no_common_label_that_the_book_lacks(
     assert ask(Kind.FIELDS)["listed"] == ["bw"]
     rows, *own = ask(Kind.TRANSCRIPT)["guidelines"]
     assert rows.startswith("Chaque rangée") and own == ["Keep ×.", "Ask."]
+
+
+def test_the_preview_says_that_an_entry_has_lost_its_headword_label():
+    transcript = Transcript.of(["aba x\nbe y"])
+    drafted = by_headword(transcript.text, [(0, 3, "lx"), (4, 5, "ge"), (6, 8, "lx"), (9, 10, "ge")])
+    spans = tuple(span for span in drafted if (span.start, span.marker) != (6, "lx"))
+    [entry] = entry_preview.preview(Page("p1", transcript, spans=spans), [], ParseRules(), Settings(), "en")[
+        "entries"
+    ]
+    assert any("has lost its label" in finding["advice"] for finding in entry["findings"])
+    assert entry_preview._ADVICE.keys() <= KINDS.keys()
 
 
 def test_slow_work_survives_a_reload_and_a_second_click(drafted, monkeypatch):
@@ -250,6 +269,21 @@ def test_a_dictionary_is_removed_by_its_name_and_comes_back_from_a_backup(correc
     corrected.see(f"{BOOK}/", status=404)
     corrected.post("/headword/backups/upload", {"files": (BytesIO(backup), "backup.zip")})
     assert "river mouth" in text(corrected)
+
+
+def test_a_removed_dictionarys_words_are_not_shown_under_the_next_of_its_name(corrected, monkeypatch):
+    table = f"{BOOK}/proofreading/headwords"
+    assert "heŋu" in text_of(corrected.see(table))
+    corrected.press(corrected.see(f"{BOOK}/remove?whole=1"), "Remove", confirmation=NAME)
+    corrected.runner._workers.clear()  # as a running backend does
+    import_dictionary(
+        sample.FOLDER / "pages", NAME, corrected.workspace.path, wait=False, client=corrected.studio
+    )
+    shown = threading.Event()
+    monkeypatch.setattr(proofreading, "proofread", lambda book: shown.wait() and None)
+    said = corrected.ask("GET", table, MERE).get_data(as_text=True)
+    shown.set()
+    assert "heŋu" not in said
 
 
 def test_a_deleted_folder_is_named_and_mended(corrected):
