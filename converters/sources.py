@@ -159,6 +159,6 @@ def with_run_ons(readings: list[Reading], pages: list[Page]) -> list[Page]:
 
 
 def _is_empty(page: Page) -> bool:
-    if page.transcript.lines or page.no_text or page.entries is not None or page.stage1 is None:
+    if page.has_transcript or page.entries is not None or page.stage1 is None:
         return False
     return bool(page.stage1.failure) or not page.stage1.model

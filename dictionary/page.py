@@ -103,6 +103,16 @@ class Page:
     stage1: Origin | None = None
     stage2: Origin | None = None
 
+    @property
+    def has_transcript(self) -> bool:
+        """Whether it has lines, or is known to hold no dictionary text."""
+        return bool(self.transcript.lines or self.no_text)
+
+    @property
+    def task_url(self) -> str:
+        """The address of its fields task or else of its transcript task; empty if it has neither."""
+        return next((stage.url for stage in (self.stage2, self.stage1) if stage and stage.url), "")
+
     def notes_of(self, *kinds: OutcomeKind) -> tuple[Outcome, ...]:
         return tuple(note for note in self.notes if note.kind in kinds)
 

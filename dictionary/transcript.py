@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, islice
 
 from dictionary import markup
 
@@ -42,6 +42,14 @@ class Transcript:
         """From one text per part. Blank lines and empty columns are dropped."""
         cleaned = tuple(column for column in map(clean_lines, columns) if column)
         return cls(clean_lines(header), cleaned, clean_lines(footer))
+
+    def refilled(self, lines: Iterable[str]) -> "Transcript":
+        """The same header, columns and footer, with each of `self.lines` replaced by one of `lines`."""
+        rest = iter(lines)
+        header, *columns, footer = (
+            tuple(islice(rest, len(part))) for part in (self.header, *self.columns, self.footer)
+        )
+        return Transcript(header, tuple(columns), footer)
 
     @cached_property
     def body(self) -> tuple[str, ...]:

@@ -68,8 +68,7 @@ def _before_entries(file: MdfFile) -> Iterator[Finding]:
 
 
 def _page_findings(page: Page, rules: ParseRules) -> Iterator[Finding]:
-    url = next((stage.url for stage in (page.stage2, page.stage1) if stage and stage.url), "")
-    transcript = page.transcript
+    url, transcript = page.task_url, page.transcript
 
     def at(kind: str, message: str, offset: int) -> Finding:
         return Finding(

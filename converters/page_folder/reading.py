@@ -85,8 +85,7 @@ def _scan(image: str, folder: Path) -> str:
 def _placed(page: Page) -> Page:
     if not page.entries:
         return page
-    url = next((stage.url for stage in (page.stage2, page.stage1) if stage and stage.url), "")
-    default = Place(page.id, page.transcript.printed_number, url=url, image=page.image)
+    default = Place(page.id, page.transcript.printed_number, url=page.task_url, image=page.image)
     entries = tuple(
         replace(entry, place=replace(entry.place, page=page.id, image=page.image) if entry.place else default)
         for entry in page.entries

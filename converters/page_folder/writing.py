@@ -38,7 +38,7 @@ def page_contents(folder: Path, page: Page) -> dict[Path, str | None]:
 
 def _pieces(folder: Path, page: Page) -> dict[Path, Iterator[str] | None]:
     failed = bool(page.stage1 and page.stage1.failure)
-    unread = not page.transcript.lines and not page.no_text and (page.stage1 is None or bool(page.entries))
+    unread = not page.has_transcript and (page.stage1 is None or bool(page.entries))
     contents = {
         ".txt": None if failed or unread else (line + "\n" for line in page.transcript.lines),
         ".mdf": None

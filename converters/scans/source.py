@@ -2,6 +2,9 @@
 
 import re
 import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
@@ -39,9 +42,16 @@ class PageFile(Protocol):
 
 @dataclass(frozen=True)
 class SourcePage:
+    """One page of a PDF or an image file, with the id that it gets. Its picture is read on demand."""
+
     id: str
     file: PageFile
     index: int
+
+    @property
+    def place(self) -> tuple[Path, int]:
+        """Its file and its index there, which stay the same whatever id it is given."""
+        return self.file.path, self.index
 
     def load(self) -> Scan:
         """The page, upright. Damage that only decoding shows raises HeadwordError. Thread-safe."""
@@ -94,6 +104,19 @@ def open_source(
         found.append(SourcePage(_safe(page_id), file, index))
     _check_ids(found)
     return found
+
+
+def unique_fingerprints(pages: Sequence[SourcePage]) -> dict[int, str]:
+    """The fingerprints that tell a page from all the others, by the page's index in `pages`.
+
+    Damaged pages are left out, and so are scans that occur twice, as those of blank pages may.
+    """
+    found = {}
+    for at, page in enumerate(pages):
+        with suppress(HeadwordError):
+            found[at] = page.fingerprint()
+    counts = Counter(found.values())
+    return {at: fingerprint for at, fingerprint in found.items() if counts[fingerprint] == 1}
 
 
 def left_out(source: Path) -> list[str]:

@@ -138,7 +138,7 @@ def _check_content(source: Source, paths: list[Path], file: Format | None) -> No
     if file and file.needs_boxes:
         return
     if file is FORMATS["txt"]:
-        if not any(page.transcript.lines or page.no_text for page in source.pages):
+        if not any(page.has_transcript for page in source.pages):
             raise HeadwordError(f"{names} has no transcript to write as .txt. For MDF, end --out in .mdf.")
     elif (file or source.file) and not any(page.entries for page in source.pages):
         raise HeadwordError(

@@ -13,7 +13,7 @@ from dictionary.rules import ParseRules
 from dictionary.settings import Settings
 from ml_backend.calls import Caller, check_model
 from ml_backend.labelling import asking
-from ml_backend.workflow.estimates import Estimate
+from ml_backend.workflow.estimates import Estimate, labelling_cost
 from ml_backend.workflow.folder import inputs
 from ml_backend.workflow.folder.corrected import corrected_fields
 from ml_backend.workflow.folder.fields import FieldFolder
@@ -70,9 +70,7 @@ def label(
     with metered_store(result, database, dictionary) as store:
         caller = Caller(store, dictionary, settings)
         if on_estimate and models[0].paid and (run.to_ask or given is None):
-            calls = {"fields": len(run.to_ask), "rules": int(given is None)}
-            costs = [caller.estimate(settings.stage2_model, task, count) for task, count in calls.items()]
-            cost = None if None in costs else sum(filter(None, costs))
+            cost = labelling_cost(caller, settings.stage2_model, len(run.to_ask), with_rules=given is None)
             on_estimate(Estimate.of(caller, len(run.to_ask), {str(models[0]): cost}))
         wanted = is_llm and (given is None or settings.intro_with_fields)
         shown = [page.load() for page in introduction] if wanted else []

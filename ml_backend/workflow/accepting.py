@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from converters.label_studio_export import ACCEPTED
 from dictionary.progress import Progress, silent
 from label_configs.codec import transcript
-from label_configs.kinds import Kind
+from label_configs.kinds import PAGE_KINDS, Kind
 from ml_backend.workflow import sync
 from ml_backend.workflow.book import Book
 from ml_backend.workflow.submissions import transcript_alone
@@ -15,8 +15,6 @@ from studio.pull import pull_pages
 from studio.store import Store
 from studio.store.annotations import Provenance, State, Version
 from studio.store.tasks import Delivery, DraftKind, Task, Work
-
-_STAGES = (Kind.TRANSCRIPT, Kind.FIELDS)
 
 
 @dataclass(frozen=True)
@@ -56,7 +54,7 @@ def accept_draft(store: Store, page: str, author: str) -> bool:
     with store.transaction():
         task = store.tasks.newest(Kind.TRANSCRIPT, page)
         draft = store.tasks.drafted_page(task) if task and _is_unread_draft(task) else None
-        if not (task and draft and (draft.transcript.lines or draft.no_text)):
+        if not (task and draft and draft.has_transcript):
             return False
         annotation = {"result": transcript.encode(transcript_alone(draft)), "last_action": ACCEPTED}
         store.submit(task, annotation, Provenance.ACCEPTED, author)
@@ -68,7 +66,7 @@ def undo(book: Book, pages: Sequence[str], progress: Progress = silent) -> Undon
     store, result = book.store, Undone()
     with sync.caught_up(book):
         for done, page in enumerate(pages, 1):
-            for kind in _STAGES:  # people go on working while a long list is undone
+            for kind in PAGE_KINDS:  # people go on working while a long list is undone
                 pull_pages(book.client, store, kind, [page])
             acceptances = _acceptances(store, page)
             for version in acceptances:
@@ -84,7 +82,7 @@ def undo(book: Book, pages: Sequence[str], progress: Progress = silent) -> Undon
 def _acceptances(store: Store, page: str) -> list[Version]:
     """A page's submissions, if all of them are accepted drafts and no later work stands on them."""
     live = [one for one in store.annotations.of_page(page) if one.state is State.LIVE and not one.skipped]
-    transcripts, labellings = (store.tasks.of(kind, page) for kind in _STAGES)
+    transcripts, labellings = (store.tasks.of(kind, page) for kind in PAGE_KINDS)
     is_built_on = len(transcripts) > 1 or any(task.work is Work.STARTED for task in labellings)
     is_read = any(one.body["last_action"] != ACCEPTED or one.body["lead_time"] for one in live)
     return [] if is_built_on or is_read else live

@@ -9,7 +9,7 @@ from converters.label_studio_export import MALFORMED, submitted_pages, with_span
 from dictionary.book import join
 from dictionary.errors import HeadwordError
 from dictionary.page import Origin, Page
-from label_configs.kinds import Kind
+from label_configs.kinds import PAGE_KINDS, Kind
 from ml_backend.workflow import rules
 from ml_backend.workflow.book import Book
 from ml_backend.workflow.drafts import first_draft
@@ -48,7 +48,7 @@ def drafts_and_corrections(workspace: str | Path, name: str) -> tuple[list[Page]
 def stored_pages(book: Book, *, drafts: bool = False) -> Iterator[Page]:
     """Every page. What nobody reviewed is empty, unless `drafts` asks for it."""
     store, base, projects = book.store, public_url(book.store), dict(book.store.projects)
-    newest = {kind: store.tasks.newest_by_page(kind) for kind in (Kind.TRANSCRIPT, Kind.FIELDS)}
+    newest = {kind: store.tasks.newest_by_page(kind) for kind in PAGE_KINDS}
 
     def linked(origin: Origin | None, kind: Kind, page_id: str) -> Origin | None:
         task = newest[kind].get(page_id)

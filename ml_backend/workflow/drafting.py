@@ -9,6 +9,7 @@ from dictionary.progress import Progress
 from dictionary.wording import counted
 from label_configs.kinds import Kind
 from ml_backend.calls import Denied, Halt, run_all
+from ml_backend.engines.registry import Spec
 from ml_backend.transcription.requests import named_models
 from ml_backend.workflow import sync
 from ml_backend.workflow.book import Book
@@ -73,7 +74,7 @@ class Drafting:
         """Drafts the parse rules, and the fields of those corrected pages that are due."""
         if self._result.stopped:
             return
-        model, caller = paid_model(self._book), self._book.caller
+        model, caller = paid_model(self._book.settings), self._book.caller
         if model and self.rules.due(self._retry):
             costs = {str(model): caller.estimate(model, "rules", 1)}
             self._on_estimate(Estimate.of(caller, 1, costs, "the parse rules"))
@@ -81,17 +82,15 @@ class Drafting:
             self.rules.draft(self._retry)
         if self._result.stopped or not (due := self._due(self.fields, pages, again)):
             return
-        if estimate := self.fields_estimate(pages, again=again):
-            self._on_estimate(estimate)
+        if model:
+            self._on_estimate(self._fields_estimate(model, len(due)))
         self.draft(self.fields, due, len(due), again=again)
 
     def fields_estimate(self, pages: list[str] | None, *, again: bool = False) -> Estimate | None:
-        """Of the fields that `label_due` would draft. None if that costs nothing."""
-        model, caller = paid_model(self._book), self._book.caller
-        if not (model and (count := len(self._due(self.fields, pages, again)))):
-            return None
-        costs = {str(model): caller.estimate(model, "fields", count)}
-        return Estimate.of(caller, count, costs, f"the fields of {counted(count, 'page')}")
+        """The cost of the fields that `label_due` would draft. None if that costs nothing."""
+        model = paid_model(self._book.settings)
+        due = self._due(self.fields, pages, again) if model else []
+        return self._fields_estimate(model, len(due)) if model and due else None
 
     def draft(self, stage: Stage, pages: Iterable[str], count: int, *, again: bool = False) -> None:
         """Drafts `count` pages. They may be slow to come, so each is sent soon after it is drafted."""
@@ -135,6 +134,11 @@ class Drafting:
         return [
             task.page for task in stage.due(self._retry, again=again) if chosen is None or task.page in chosen
         ]
+
+    def _fields_estimate(self, model: Spec, count: int) -> Estimate:
+        caller = self._book.caller
+        costs = {str(model): caller.estimate(model, "fields", count)}
+        return Estimate.of(caller, count, costs, f"the fields of {counted(count, 'page')}")
 
     def _count(self, kind: Kind, asked: Asked) -> None:
         result, page = self._result, asked.page

@@ -63,6 +63,12 @@ class Estimate:
 OnEstimate = Callable[[Estimate], None]
 
 
+def labelling_cost(caller: Caller, model: str | Spec, pages: int, *, with_rules: bool) -> float | None:
+    """US dollars for the fields of so many pages, and perhaps the parse rules. None at an unknown price."""
+    costs = [caller.estimate(model, "fields", pages), caller.estimate(model, "rules", int(with_rules))]
+    return None if None in costs else sum(filter(None, costs))
+
+
 def estimated(what: str, model: str, cost: float | None) -> str:
     amount = "unknown, as the model has no known price" if cost is None else f"about {dollars(cost)}"
     return f"Estimated cost of {what} with {model}: {amount}."

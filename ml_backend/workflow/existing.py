@@ -16,16 +16,12 @@ from studio.store.annotations import Provenance
 from studio.store.tasks import RULES_PAGE, DraftKind, Task, Work
 
 
-def has_transcript(page: Page) -> bool:
-    return bool(page.transcript.lines or page.no_text)
-
-
 def add_page(store: Store, page: Page, *, finished: bool) -> bool:
     """Takes in a page's transcript and fields. False if people's work stood in the way of some of it.
 
     Drafts in finished work stay drafts, and so do transcripts that were accepted unread.
     """
-    if not has_transcript(page):
+    if not page.has_transcript:
         return not page.entries
     done = [finished and (stage is None or stage.corrected) for stage in (page.stage1, page.stage2)]
     with store.transaction():

@@ -75,7 +75,7 @@ def export(
             f"{name} has a page of the same name, whose files the whole book's would replace."
         )
     stored = [_without_folders(page) for page in stored_pages(book, drafts=drafts)]
-    pages = [page for page in joined(book, stored) if _has_content(page)]
+    pages = [page for page in joined(book, stored) if page.has_transcript]
     placed = with_scan_geometry(pages, wanted, settings, progress, partial(located, book))
     written = {page.id for page in pages}
     left_out: dict[str, str] = {page: state for page, state in states.items() if page not in written}
@@ -112,10 +112,6 @@ def export(
         findings=check_pages(pages, settings, rules=in_force),
         withheld=made.withheld,
     )
-
-
-def _has_content(page: Page) -> bool:
-    return bool(page.transcript.lines or page.no_text)
 
 
 def _without_folders(page: Page) -> Page:

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from converters.label_studio_export import with_spans_of
 from dictionary.page import Page
+from dictionary.settings import Settings
 from label_configs.kinds import Kind
 from ml_backend.engines.registry import Spec, parse_spec
 from ml_backend.labelling import Labeller
@@ -28,15 +29,15 @@ class _Trained(NamedTuple):
     labeller: Labeller
 
 
-def paid_model(book: Book) -> Spec | None:
+def paid_model(settings: Settings) -> Spec | None:
     """Stage 2's model, if it costs money."""
-    model = parse_spec(book.settings.stage2_model)
+    model = parse_spec(settings.stage2_model)
     return model if model.paid and model.is_llm else None
 
 
 def waits_for_rules(book: Book) -> bool:
     """Whether labelling must wait. Nothing is paid for on rules that no person has looked at."""
-    return bool(paid_model(book)) and not rules.current(book.store).submitted
+    return bool(paid_model(book.settings)) and not rules.current(book.store).submitted
 
 
 class Fields(Stage):

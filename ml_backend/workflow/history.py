@@ -8,7 +8,7 @@ from datetime import datetime
 from converters.label_studio_export import MALFORMED, saved_at, submitted_pages
 from dictionary.errors import HeadwordError
 from dictionary.page import Page, Span
-from label_configs.kinds import Kind
+from label_configs.kinds import PAGE_KINDS, Kind
 from ml_backend.workflow import sync
 from ml_backend.workflow.book import Book
 from ml_backend.workflow.submissions import annotated_tasks
@@ -96,7 +96,7 @@ def restore_version(
 
 def _numbered(store: Store, page_id: str) -> list[tuple[PageVersion, Version]]:
     winners = set()
-    for kind in (Kind.TRANSCRIPT, Kind.FIELDS):
+    for kind in PAGE_KINDS:
         with suppress(HeadwordError, *MALFORMED, StopIteration):
             winners.add(next(submitted_pages(annotated_tasks(store, page_id, kind)))[0].annotation["id"])
     found: list[tuple[PageVersion, Version]] = []

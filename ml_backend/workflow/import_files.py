@@ -105,8 +105,8 @@ def _body(
     pages, prefix, first_number = options.get("pages"), options.get("prefix"), options.get("first_number")
     chosen = open_source(source, pages, prefix, first_number)
     if pages is None:
-        taken = {(page.file.path, page.index) for page in introduction}
-        chosen = [page for page in chosen if (page.file.path, page.index) not in taken]
+        taken = {page.place for page in introduction}
+        chosen = [page for page in chosen if page.place not in taken]
         chosen = numbering.without_introduction(store, chosen) if store else chosen
     if not chosen:
         raise HeadwordError(f"Every page of {source} is in the introduction. Check --intro.")

@@ -20,7 +20,8 @@ from ml_backend.workflow import existing, sync
 from ml_backend.workflow.book import Book
 from ml_backend.workflow.drafting import Drafted, Drafting
 from ml_backend.workflow.drafts import step_for
-from ml_backend.workflow.estimates import Estimate, OnEstimate
+from ml_backend.workflow.estimates import Estimate, OnEstimate, labelling_cost
+from ml_backend.workflow.fields import paid_model
 from ml_backend.workflow.import_files import ImportFiles, ImportOptions, open_files
 from ml_backend.workflow.planner import Action
 from studio import projects
@@ -96,10 +97,9 @@ class Import:
             due |= known.keys() - drafted
         count = len(due - labelled)
         costs: dict[str, float | None] = {}
-        if count and model.paid and model.is_llm:
-            calls = {"fields": count, "rules": int(self._is_new and not self._files.rules)}
-            each = [caller.estimate(model, task, number) for task, number in calls.items()]
-            costs[str(model)] = None if None in each else sum(filter(None, each))
+        if count and paid_model(self._settings):
+            with_rules = self._is_new and not self._files.rules
+            costs[str(model)] = labelling_cost(caller, model, count, with_rules=with_rules)
         return Estimate.of(caller, count, costs, f"the fields of {counted(count, 'page')}")
 
     def run(
@@ -154,7 +154,7 @@ class Import:
                 is Action.ASK
             )
 
-        brought = {page.id for page in files.work.values() if existing.has_transcript(page)}
+        brought = {page.id for page in files.work.values() if page.has_transcript}
         return {page.id for page in files.pages if page.id not in brought and is_due(page)}
 
     def _add_introduction_and_rules(self, store: Store) -> None:

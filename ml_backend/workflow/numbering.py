@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from converters.scans import SourcePage
+from converters.scans import SourcePage, unique_fingerprints
 from dictionary.errors import HeadwordError
 from dictionary.page_ids import natural_key
 from studio.store import Store
@@ -40,10 +40,10 @@ def continued(
     if all(every[position].id == page_id for position, page_id in stored.items()):
         return list(chosen)
     anchors = [position for position, page_id in stored.items() if _NUMBERED.fullmatch(page_id)]
-    positions = {(page.file.path, page.index): position for position, page in enumerate(every)}
+    positions = {page.place: position for position, page in enumerate(every)}
 
     def id_of(page: SourcePage) -> str:
-        position = positions[page.file.path, page.index]
+        position = positions[page.place]
         if position in stored or not anchors:
             return stored.get(position, page.id)
         anchor = anchors[max(bisect(anchors, position) - 1, 0)]
@@ -97,12 +97,9 @@ def check_replaces(store: Store | None, pages: Sequence[SourcePage]) -> None:
 
 def check_not_known(store: Store, every: Sequence[SourcePage], chosen: Sequence[SourcePage]) -> None:
     """Refuses a scan that the dictionary has under another id."""
-    stored = {
-        (every[at].file.path, every[at].index): page_id
-        for at, page_id in _matches(store.pages.all().values(), every).items()
-    }
+    stored = {every[at].place: page_id for at, page_id in _matches(store.pages.all().values(), every).items()}
     for page in chosen:
-        if (known := stored.get((page.file.path, page.index), page.id)) != page.id:
+        if (known := stored.get(page.place, page.id)) != page.id:
             raise HeadwordError(
                 f"The scan that would be {page.id} is in {store.name} already, as {known}. "
                 "Without --first-number and --prefix, pages are numbered as they were before."
@@ -128,17 +125,7 @@ def _matches(stored: Collection[StoredPage], pages: Sequence[SourcePage]) -> dic
 
     Scans that occur twice, as those of blank pages may, tell nothing and are left out.
     """
-    fingerprints = [_fingerprint(page) for page in pages] if stored else []
-    counts = Counter([*fingerprints, *(page.fingerprint for page in stored)])
-    ids = {page.fingerprint: page.id for page in stored}
-    return {
-        position: ids[one] for position, one in enumerate(fingerprints) if one in ids and counts[one] == 2
-    }
-
-
-def _fingerprint(page: SourcePage) -> str:
-    """A page that was not chosen may be damaged."""
-    try:
-        return page.fingerprint()
-    except HeadwordError:
-        return "damaged"
+    counts = Counter(page.fingerprint for page in stored)
+    ids = {page.fingerprint: page.id for page in stored if counts[page.fingerprint] == 1}
+    found = unique_fingerprints(pages) if ids else {}
+    return {position: ids[one] for position, one in found.items() if one in ids}

@@ -15,7 +15,7 @@ from dictionary import markup
 from dictionary.page import Page
 from dictionary.rules import ParseRules
 from dictionary.settings import Settings
-from label_configs.kinds import Kind
+from label_configs.kinds import PAGE_KINDS
 from ml_backend.workflow import rules
 from ml_backend.workflow.book import Book
 from ml_backend.workflow.contents import joined, stored_pages
@@ -111,7 +111,7 @@ class Proof:
         text, start = transcript.body[index], place.start - transcript.line_starts[index]
         number = len(transcript.header) + index + 1
         end = min(start + place.end - place.start, len(markup.plain(text)))
-        url = next((stage.url for stage in (page.stage2, page.stage1) if stage and stage.url), "")
+        url = page.task_url
         return Line(page.id, number, text, start, end, url and f"{url}&line={number}")
 
     def line_of(self, finding: Finding) -> Line | None:
@@ -136,7 +136,7 @@ def revision(book: Book) -> object:
     """Changes whenever `proofread` would."""
     store = book.store
     pages = [(page.id, page.transcript_revision, page.fields_revision) for page in store.pages.all().values()]
-    tasks = [task.remote for kind in (Kind.TRANSCRIPT, Kind.FIELDS) for task in store.tasks.all(kind)]
+    tasks = [task.remote for kind in PAGE_KINDS for task in store.tasks.all(kind)]
     return book.digest(pages, tasks, rules.current(store).rules)
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import islice
 from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
@@ -13,10 +12,9 @@ from dictionary.entry import Field
 from dictionary.errors import HeadwordError
 from dictionary.page import Page
 from dictionary.progress import Progress
-from dictionary.transcript import Transcript
 from label_configs.codec import fields
 from label_configs.codec import transcript as codec
-from label_configs.kinds import Json, Kind
+from label_configs.kinds import PAGE_KINDS, Json, Kind
 from ml_backend.learning import OwnRule
 from ml_backend.workflow import sync
 from ml_backend.workflow.book import Book
@@ -155,7 +153,7 @@ def _rewrite(
     """
     store = book.store
     with book.lock("sync"):
-        text, labels = (_winner(book, page_id, kind) for kind in (Kind.TRANSCRIPT, Kind.FIELDS))
+        text, labels = (_winner(book, page_id, kind) for kind in PAGE_KINDS)
         if text is None:
             result.left[page_id] = _GONE
             return False
@@ -209,7 +207,7 @@ def _is_text(marker: str, value: str | None) -> bool:
 
 
 def _with_new_lines(winner: _Winner, lines: Lines) -> list[Json]:
-    page = replace(winner.page, transcript=_with_lines(winner.page.transcript, lines))
+    page = replace(winner.page, transcript=winner.page.transcript.refilled(lines))
     items = [item for item in codec.encode(page) if item["from_name"] in _BOXES]
     return items + [item for item in winner.version.body["result"] if item["from_name"] not in _BOXES]
 
@@ -236,11 +234,3 @@ def _with_new_values(winner: _Winner, values: Lines) -> list[Json]:
         else item
         for item in winner.version.body["result"]
     ]
-
-
-def _with_lines(old: Transcript, lines: Lines) -> Transcript:
-    rest = iter(lines)
-    header, *columns, footer = (
-        tuple(islice(rest, len(part))) for part in (old.header, *old.columns, old.footer)
-    )
-    return Transcript(header, tuple(columns), footer)

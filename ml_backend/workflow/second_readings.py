@@ -9,7 +9,7 @@ from rapidfuzz.distance import Levenshtein
 from converters.label_studio_export import with_spans_of
 from dictionary.errors import HeadwordError
 from dictionary.page import Page
-from label_configs.kinds import Kind
+from label_configs.kinds import PAGE_KINDS, Kind
 from ml_backend.workflow import history, replacement_rules, sync
 from ml_backend.workflow.book import Book
 from ml_backend.workflow.drafts import offer
@@ -118,9 +118,7 @@ def beside(kept: PageVersion, other: PageVersion) -> TwoReadings:
 
 def disputed_pages(store: Store) -> list[str]:
     """The pages with an open disagreement, in order. Each is compared once after a change."""
-    several = {
-        page for kind in (Kind.TRANSCRIPT, Kind.FIELDS) for page in store.annotations.pages_with_several(kind)
-    }
+    several = {page for kind in PAGE_KINDS for page in store.annotations.pages_with_several(kind)}
     for page in store.pages.all(ids=several).values():
         if page.disputed is None:
             with store.transaction():

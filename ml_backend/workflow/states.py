@@ -7,7 +7,7 @@ from enum import StrEnum
 
 from dictionary.outcomes import Outcome
 from dictionary.page_ids import natural_key
-from label_configs.kinds import Kind
+from label_configs.kinds import PAGE_KINDS, Kind
 from ml_backend.workflow.book import Book
 from ml_backend.workflow.fields import waits_for_rules
 from studio.projects import public_url, task_url
@@ -33,7 +33,8 @@ class PageState(StrEnum):
 
 
 FINISHED = (PageState.DONE, PageState.NO_TEXT)
-_READY = (PageState.DRAFTED, PageState.SECOND_READING, PageState.FIELDS_DRAFTED, PageState.RECHECK)
+READY = (PageState.DRAFTED, PageState.SECOND_READING, PageState.FIELDS_DRAFTED, PageState.RECHECK)
+"""The states in which a page has a draft for someone to correct, and so is in its stage's queue."""
 _LAST_RESORT = (
     *(PageState.UNDRAFTED, PageState.FAILED, PageState.SKIPPED),
     *(PageState.FIELDS_FAILED, PageState.FIELDS_SKIPPED),
@@ -66,16 +67,16 @@ class PageRow:
 
 def page_rows(book: Book) -> list[PageRow]:
     """Every page, in order, from the store alone."""
-    store, stages = book.store, (Kind.TRANSCRIPT, Kind.FIELDS)
+    store = book.store
     pages = store.pages.all().values()  # before the tasks, since an import may be adding both
-    tasks = {kind: store.tasks.newest_by_page(kind) for kind in stages}
-    readers = {kind: store.annotations.submitters(kind) for kind in stages}
+    tasks = {kind: store.tasks.newest_by_page(kind) for kind in PAGE_KINDS}
+    readers = {kind: store.annotations.submitters(kind) for kind in PAGE_KINDS}
     questions = Counter(one.page for one in store.questions.all() if one.closed_by is None)
     waits, base, projects = waits_for_rules(book), public_url(store), dict(store.projects)
 
     def row(page: StoredPage) -> PageRow:
         state, task = _state(page, tasks[Kind.TRANSCRIPT][page.id], tasks[Kind.FIELDS].get(page.id), waits)
-        by = {kind: readers[kind].get(page.id, {}) for kind in stages}
+        by = {kind: readers[kind].get(page.id, {}) for kind in PAGE_KINDS}
         is_submitted = page.fields_revision if task.kind is Kind.FIELDS else page.transcript_revision
         return PageRow(
             page=page.id,
@@ -101,7 +102,7 @@ def next_task(book: Book, user_id: int, name: str, busy: Collection[str] = ()) -
     They are never handed what they skipped, the second reading of their own page, a page that someone else
     has started, or one of the `busy` pages.
     """
-    rows = [row for row in page_rows(book) if row.url and row.state in (*_READY, *_LAST_RESORT)]
+    rows = [row for row in page_rows(book) if row.url and row.state in (*READY, *_LAST_RESORT)]
     if own := next((row for row in rows if f", {name}, " in f", {row.started_by}, "), None):
         return own
     skipped = book.store.annotations.skipped_by(user_id)
@@ -114,7 +115,7 @@ def next_task(book: Book, user_id: int, name: str, busy: Collection[str] = ()) -
 
     def rank(row: PageRow) -> tuple[bool, bool, bool]:
         is_behind = bool(last_page) and natural_key(row.page) < natural_key(last_page)
-        return row.state not in _READY, row.stage is not stage, is_behind
+        return row.state not in READY, row.stage is not stage, is_behind
 
     return min(filter(is_free, rows), key=rank, default=None)
 

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, field
 from statistics import mean
 from typing import Any
 
-from label_configs.kinds import Kind
+from label_configs.kinds import PAGE_KINDS, Kind
 from ml_backend.workflow import repairs, rules
 from ml_backend.workflow.book import Book
 from ml_backend.workflow.recogniser.folder import RecogniserFolder
@@ -53,7 +53,7 @@ def dictionary_status(book: Book, rows: Sequence[PageRow] | None = None) -> Dict
     counts, current = Counter(row.state for row in rows), rules.current(store)
     problems = [f"Drafting has stopped: {halt}" for halt in store.halts.values()]
     problems += [f"{current.error} The earlier rules apply."] if current.error else []
-    efforts = {kind: _effort(store, kind, rows) for kind in (Kind.TRANSCRIPT, Kind.FIELDS)}
+    efforts = {kind: _effort(store, kind, rows) for kind in PAGE_KINDS}
     return DictionaryStatus(
         name=book.name,
         url=public_url(store),

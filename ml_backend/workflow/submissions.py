@@ -14,7 +14,7 @@ from dictionary.errors import HeadwordError
 from dictionary.page import Page
 from dictionary.transcript import Transcript
 from label_configs import palette
-from label_configs.kinds import Json, Kind
+from label_configs.kinds import PAGE_KINDS, Json, Kind
 from ml_backend.workflow import questions
 from ml_backend.workflow.drafts import first_draft, offer
 from ml_backend.workflow.geometry import with_known_geometry
@@ -56,9 +56,7 @@ def transcript_alone(page: Page) -> Page:
 def update_page(store: Store, page_id: str) -> None:
     """Works out a page from its annotations, and gives it the tasks and drafts that follow."""
     questions.take_notes(store, page_id)
-    transcripts, labellings = (
-        annotated_tasks(store, page_id, kind) for kind in (Kind.TRANSCRIPT, Kind.FIELDS)
-    )
+    transcripts, labellings = (annotated_tasks(store, page_id, kind) for kind in PAGE_KINDS)
     try:
         page = corrected_page(transcripts + labellings)
     except (HeadwordError, *MALFORMED) as error:  # Label Studio stores whatever its API is sent

@@ -13,12 +13,11 @@ from ml_backend.web.home.rendering import Batch, _, link, on_this_server, redire
 from ml_backend.web.home.routing import BOOK, book, site, start, view
 from ml_backend.web.visitor import link_prefix
 from ml_backend.workflow import accepting, repairs, retrying, rules, second_readings
-from ml_backend.workflow.states import FINISHED, PageRow, PageState, next_task, page_rows
+from ml_backend.workflow.states import FINISHED, READY, PageRow, PageState, next_task, page_rows
 from ml_backend.workflow.status import dictionary_status
 from studio.store.tasks import RULES_PAGE
 
 _PAGES_SHOWN = 100
-_QUEUED = (PageState.DRAFTED, PageState.SECOND_READING, PageState.FIELDS_DRAFTED, PageState.RECHECK)
 _BEING_DRAFTED = (PageState.UNDRAFTED, PageState.FIELDS_UNDRAFTED)
 
 
@@ -74,11 +73,11 @@ def go_on() -> Any:
     """
     empty = request.args.get("empty")
     rows = page_rows(book()) if empty else []
-    held = {row.page for row in rows if row.stage == empty and row.state in _QUEUED}
+    held = {row.page for row in rows if row.stage == empty and row.state in READY}
     row = next_task(book(), g.visitor.id, g.visitor.name, held)
     if row is None:
         return render("nothing_to_do.html", rules=rules.current(book().store), rules_link=_rules_link())
-    is_in_queue = not row.started_by and row.state in _QUEUED
+    is_in_queue = not row.started_by and row.state in READY
     return redirect(_queue(row.stage) if is_in_queue else on_this_server(row.url))
 
 

@@ -11,7 +11,6 @@ from dictionary.outcomes import NoteKind, Outcome, failure_in
 from dictionary.page import Origin, Page
 from dictionary.rules import ParseRules
 from dictionary.scan import Scan
-from dictionary.transcript import Transcript
 from ml_backend.calls import Caller, Halt
 from ml_backend.labelling import Labeller, infer_rules, reply
 from ml_backend.learning import Example, Lessons, learn
@@ -119,8 +118,4 @@ def _as_given(cell: Cell, page: Page) -> Page:
     """The page as the cell's model gets it: without bold and italics where the cell leaves markup out."""
     if cell.options.markup:
         return page
-    old = page.transcript
-    header, *columns, footer = (
-        tuple(map(markup.plain, part)) for part in (old.header, *old.columns, old.footer)
-    )
-    return replace(page, transcript=Transcript(header, tuple(columns), footer))
+    return replace(page, transcript=page.transcript.refilled(map(markup.plain, page.transcript.lines)))

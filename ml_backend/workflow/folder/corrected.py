@@ -81,9 +81,7 @@ def _transcripts(folder: Path, *, with_drafts: bool) -> tuple[list[Page], list[P
 def _named_like(chosen: Sequence[SourcePage], every: list[SourcePage]) -> list[SourcePage]:
     """Where the chosen pages were renumbered, the others are too."""
     first = chosen[0]
-    place = next(
-        n for n, page in enumerate(every) if (page.file.path, page.index) == (first.file.path, first.index)
-    )
+    place = next(n for n, page in enumerate(every) if page.place == first.place)
     if every[place].id == first.id:
         return every
     lead, start = first.id.rpartition("-")[0], (number(first.id) or 0) - place

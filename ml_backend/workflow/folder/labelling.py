@@ -65,7 +65,7 @@ class Labelling:
         options = Options((models[0],), retry, again, redraft_other_models=False)
         self._restrictions = {page.id: restriction_marks(page) for page in pages}
         for page in map(flags.cleared, pages):
-            if not page.transcript.lines and not page.no_text:
+            if not page.has_transcript:
                 self._book.setdefault(page.id, page)
                 self.result.add_failure(page.id, FailureKind.NO_TRANSCRIPT())
                 continue

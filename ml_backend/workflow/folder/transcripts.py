@@ -1,7 +1,6 @@
 """A page folder as the store of Stage 1: its drafts, and the raw readings behind them."""
 
 import json
-from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -11,7 +10,7 @@ from converters.page_folder import PageFiles, file_stem, write_page
 from converters.page_folder.record import STATE
 from converters.page_folder.target import TargetFolder
 from converters.page_folder.writing import page_contents
-from converters.scans import SourcePage
+from converters.scans import SourcePage, unique_fingerprints
 from converters.text_files import read_text, write_file
 from dictionary.errors import HeadwordError
 from dictionary.outcomes import FailureKind
@@ -87,10 +86,10 @@ class TranscriptFolder(TargetFolder):
         `every` is the whole source. `is_numbered` says that `--first-number` was given.
         """
         lead = f"{(prefix or 'page').removesuffix('-')}-"
-        ids = {(page.file.path, page.index): page.id for page in chosen}
+        ids = {page.place: page.id for page in chosen}
         for position, page_id in self._positions(every, set(ids.values())).items():
             page = every[position]
-            if (new := ids.get((page.file.path, page.index))) is not None:
+            if (new := ids.get(page.place)) is not None:
                 raise HeadwordError(
                     f"The scan that would be {new} is in {self.path} already, as {page_id}. "
                     "Give --first-number and --prefix as before, or another --out."
@@ -109,9 +108,8 @@ class TranscriptFolder(TargetFolder):
             for page_id, stored in others
             if stored.fingerprint and any(reading.transcript.body for reading in stored.readings)
         }
-        fingerprints = list(map(_fingerprint, every)) if ids else []
-        counts = Counter(fingerprints)
-        return {at: ids[one] for at, one in enumerate(fingerprints) if one in ids and counts[one] == 1}
+        found = unique_fingerprints(every) if ids else {}
+        return {at: ids[one] for at, one in found.items() if one in ids}
 
     def picture(self, page: SourcePage) -> str:
         """The image file that shows a page as it was read. Empty for a page of a PDF or of a larger TIFF."""
@@ -164,11 +162,3 @@ class TranscriptFolder(TargetFolder):
 
 def _is_picture(page: SourcePage) -> bool:
     return page.file.count == 1 and page.file.path.suffix.lower() != ".pdf"
-
-
-def _fingerprint(page: SourcePage) -> str:
-    """Empty for a damaged page, which need not be among the chosen ones."""
-    try:
-        return page.fingerprint()
-    except HeadwordError:
-        return ""
