@@ -40,7 +40,7 @@ class Book:
 
     @cached_property
     def entries(self) -> list[Entry]:
-        """Each with an id, and marked as a draft if its page is one."""
+        """All the entries, each with an id, and marked as a draft if its page is one."""
         return [entry for page in with_ids(self.pages) for entry in _with_page_state(page)]
 
     @cached_property
@@ -49,7 +49,7 @@ class Book:
 
     @cached_property
     def markers(self) -> list[str]:
-        """Those that hold text, in order of first use."""
+        """The markers of the fields that hold text, in order of first use."""
         return list({code: None for entry in self.entries for code, value, _ in entry.fields if value})
 
     @cached_property
@@ -63,12 +63,12 @@ class Book:
 
 
 def status(entry: Entry) -> str:
-    """`draft`, `incomplete`, both or nothing."""
+    """An entry's review status: `draft`, `incomplete`, both or nothing."""
     return ", ".join(word for word, on in (("draft", entry.draft), ("incomplete", entry.incomplete)) if on)
 
 
 def with_status(entry: Entry, fields: Sequence[Field]) -> Sequence[Field]:
-    """With `\\st draft` or `\\st incomplete` before the first subentry, where FLEx gives it to the entry."""
+    """The fields with the entry's `status` as `\\st`, before any subentry, so FLEx gives it to the entry."""
     if not (words := status(entry)) or any(field[:2] == ("st", words) for field in fields):
         return fields
     end = next((index for index, field in enumerate(fields) if field.marker == "se"), len(fields))

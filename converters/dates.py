@@ -11,7 +11,7 @@ _FIRST_YEAR = 70
 
 @lru_cache(maxsize=4096)
 def iso_date(text: str) -> str:
-    """Empty for what is no date, or could be two, as 01/02/2017 could."""
+    """A date as YYYY-MM-DD. Empty for what is no date, or could be two, as 01/02/2017 could."""
     try:
         if not (match := _DATE.fullmatch(text)):
             return date.fromisoformat(text).isoformat()

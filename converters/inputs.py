@@ -44,7 +44,10 @@ _RECORD = re.compile(r"^\\(?:lx\s|_sh\s)", re.MULTILINE)
 
 
 def read_pages(path: Path, *, encoding: str = "utf-8", drafts: bool = False) -> list[Page]:
-    """`drafts` asks for the unreviewed pages of a Label Studio export. A folder's pages are always read."""
+    """The pages of any file or folder that Headword reads.
+
+    `drafts` asks for the unreviewed pages of a Label Studio export. A folder's pages are always read.
+    """
     return [reading.consistent for reading in read_source(Path(path), encoding=encoding, drafts=drafts)]
 
 

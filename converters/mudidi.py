@@ -35,7 +35,7 @@ class _Languages(BaseModel):
 
 
 def dictionaries(path: Path) -> list[DatasetDictionary]:
-    """Those in the dataset, in its `dictionaries` folder, or the one that `path` is."""
+    """The dictionaries of the dataset or of its `dictionaries` folder, or the one that `path` is."""
     if one := dictionary_at(path):
         return [one]
     root = path / "dictionaries" if (path / "dictionaries").is_dir() else path

@@ -27,13 +27,13 @@ class Withheld:
     """What the public formats lack."""
 
     entries: int = 0
-    """The restricted ones."""
+    """How many entries are restricted."""
     scans: list[str] = field(default_factory=list)
     """Pages whose scan may show a restricted entry at a place that is not known."""
     lines: list[str] = field(default_factory=list)
     """Pages with lines that have no known place on a scan, which ALTO and PAGE need."""
     pages: list[str] = field(default_factory=list)
-    """Those that were given no scan, and so are not in the PDF."""
+    """Pages that were given no scan, and so are not in the PDF."""
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ def formats_named(names: Iterable[str]) -> list[Format]:
 
 
 def in_folder(book: Book, formats: Sequence[Format], *, hide_scans: bool = False) -> Outputs:
-    """Each format in the book's folder, under the book's name.
+    """The files of each format, in the book's folder and under the book's name.
 
     With `hide_scans`, no file names a scan that is not copied into the folder.
     """

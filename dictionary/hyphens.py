@@ -47,6 +47,8 @@ class _Words:
 
 
 class Hyphens:
+    """Judges line-end hyphens by how one book spells its words."""
+
     def __init__(self, book: str = "", by_marker: Mapping[str, str] | None = None) -> None:
         """`book` is all the text, and `by_marker` the text of each marker's fields, with line breaks."""
         self._book = book

@@ -20,7 +20,7 @@ def digits(character: str) -> str:
 
 
 def plain_number(printed: str) -> str:
-    """`②`, `II.` and `(2)` are 2. `1a` and `b` stay."""
+    """A printed number in plain digits: `②`, `II.` and `(2)` are 2. `1a` and `b` stay."""
     core = _DECORATED.fullmatch(unicodedata.normalize("NFKC", printed))
     if not core or not core[1] or any(map(unicodedata.combining, printed)):
         return printed

@@ -73,7 +73,7 @@ class Scan:
 
 
 def column_id(page_id: str, number: int) -> str:
-    """For the image of one of a page's columns, counted from 1."""
+    """The id for the image of one of a page's columns, counted from 1."""
     return f"{page_id}{_COLUMN}{number}"
 
 

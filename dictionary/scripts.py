@@ -20,7 +20,7 @@ def graphemes(text: str) -> list[str]:
 
 @cache
 def script_of(grapheme: str) -> str | None:
-    """None for digits, punctuation and whatever else all scripts share."""
+    """A grapheme's script. None for digits, punctuation and whatever else all scripts share."""
     return next((code for code in map(tables.script, grapheme) if code not in _NO_SCRIPT), None)
 
 

@@ -53,7 +53,7 @@ def identify(text: str, leading: Iterable[Mark], entries: Iterable[Iterable[Mark
 
 
 def by_headword(text: str, marks: Iterable[Mark], openers: Container[str] = ()) -> tuple[Span, ...]:
-    """As `identify`, starting an entry at each `lx`.
+    """Spans with ids for these marks, as `identify` makes them, with an entry starting at each `lx`.
 
     A homograph number just before it goes with it, as do `openers` earlier on its line.
     """

@@ -7,9 +7,10 @@ import regex
 
 
 class Spellings:
-    """Each letter is respelled once, by the longest row that fits, so rows never act on each other's result.
+    """Respells text by a table.
 
-    A row for `a` leaves `â` alone. A row in lower case also serves capitals, and keeps them.
+    Each letter is respelled once, by the longest row that fits, so rows never act on each other's result. A
+    row for `a` leaves `â` alone. A row in lower case also serves capitals, and keeps them.
     """
 
     def __init__(self, table: Mapping[str, str]) -> None:

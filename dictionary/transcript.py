@@ -39,7 +39,7 @@ class Transcript:
 
     @classmethod
     def of(cls, columns: Iterable[str], header: str = "", footer: str = "") -> "Transcript":
-        """From one text per part. Blank lines and empty columns are dropped."""
+        """A transcript from one text for each part. Blank lines and empty columns are dropped."""
         cleaned = tuple(column for column in map(clean_lines, columns) if column)
         return cls(clean_lines(header), cleaned, clean_lines(footer))
 

@@ -18,15 +18,17 @@ _NOTES_SHOWN = 5
 
 
 def say_estimate(estimate: "Estimate") -> None:
+    """Prints an estimate, and asks before a dear run that has no budget."""
     for sentence in estimate.sentences():
         say(sentence)
     asking_if_dear()(estimate)
 
 
 def asking_if_dear() -> "OnEstimate":
-    """At a terminal, ends the command unless the user agrees to a dear run that has no budget.
+    """A callback for estimates that ends the command unless the user agrees to a dear run.
 
-    A run's first estimate includes its later ones, so only a higher one is asked about again.
+    It asks only at a terminal, and only where there is no budget. A run's first estimate includes its later
+    ones, so only a higher one is asked about again.
     """
     agreed = 0.0
 
@@ -40,13 +42,13 @@ def asking_if_dear() -> "OnEstimate":
 
 
 def tally(result: "StageResult", done: str) -> str:
-    """`done`, and how many pages were not."""
+    """The sentence `done`, followed by how many pages were kept, failed or left."""
     counts = {"kept as they were": result.kept, "failed": result.failed, "left to do": result.left}
     return "; ".join([done, *(f"{len(ids):,} {what}" for what, ids in counts.items() if ids)]) + "."
 
 
 def print_result(result: "StageResult", sentences: Sequence[str], as_json: bool) -> None:
-    """`sentences`, and what was learned from and spent."""
+    """Prints the result as JSON, or else `sentences` and what was learned from and spent."""
     summary = list(sentences)
     if result.learned_from:
         summary.append(f"Learned from {counted(len(result.learned_from), 'page')}.")
@@ -60,7 +62,7 @@ def print_result(result: "StageResult", sentences: Sequence[str], as_json: bool)
 
 
 def say_notes(notes: Mapping[str, Sequence[str]]) -> int:
-    """The commonest, each with the pages that have it. Returns how many were left unsaid."""
+    """Prints the commonest notes, each with its pages. Returns how many were left out."""
     commonest = sorted((item for item in notes.items() if item[1]), key=lambda item: -len(item[1]))
     for note, pages in commonest[:_NOTES_SHOWN]:
         say(f"{named(pages, 1)}: {note}")
@@ -68,7 +70,7 @@ def say_notes(notes: Mapping[str, Sequence[str]]) -> int:
 
 
 def end(result: "StageResult") -> None:
-    """With status 1 if a page failed or was not reached."""
+    """Prints the failures and what to do next, and exits with 1 if a page failed or was not reached."""
     for page, reason in result.failed.items():
         say(f"{page}: {reason}")
     if result.answered_badly:
@@ -82,7 +84,7 @@ def end(result: "StageResult") -> None:
 
 
 def report_drafting(result: "Drafted", summary: str, as_json: bool) -> None:
-    """Ends the command, with status 1 if any page is without a draft."""
+    """Prints what a workspace's drafting did, and exits with 1 if it failed on a page or stopped."""
     if as_json:
         print_json(asdict(result))
     else:

@@ -31,7 +31,7 @@ def is_interactive() -> bool:
 
 
 def open_in_browser(url: str) -> None:
-    """Only for a person at a desktop: over SSH, or with no display, it would be a text browser or none."""
+    """Opens an address, for a person at a desktop. Over SSH it would be in a text browser or none."""
     has_display = sys.platform in ("darwin", "win32") or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys()
     if is_interactive() and has_display and "SSH_CONNECTION" not in os.environ:
         import webbrowser
@@ -50,13 +50,13 @@ def confirm(question: str) -> None:
 
 
 def print_json(result: Any) -> None:
-    """With escapes in a pipe on Windows, where PowerShell would read UTF-8 as the console's code page."""
+    """Prints a result as JSON. In a pipe on Windows it is escaped, or PowerShell would misread UTF-8."""
     escaped = sys.platform == "win32" and not sys.stdout.isatty()
     print(json.dumps(result, ensure_ascii=escaped, indent=2, default=str))
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Iterable[object]], title: str | None = None) -> None:
-    """Cells are text, never console markup. With no rows, nothing is printed."""
+    """Prints a table, unless it has no rows. Cells are text, never console markup."""
     from rich import box
     from rich.console import Console
     from rich.table import Table
@@ -123,7 +123,7 @@ def waiting_for(slow: AbstractContextManager[_T]) -> Iterator[_T]:
 
 @contextmanager
 def until_interrupted() -> Iterator[None]:
-    """For a server: it logs to standard error, and Ctrl-C or a request to terminate ends it in good order."""
+    """Runs a server's block, logging to standard error, until Ctrl-C or a request to terminate."""
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S", level=logging.WARNING)
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.default_int_handler)

@@ -24,7 +24,10 @@ _TEMPLATES = Environment(
 def config(
     kind: Kind, settings: Settings, letters: Sequence[str] = (), markers: Mapping[str, str] | None = None
 ) -> str:
-    """`letters` make the palette. `markers` are the book's own, with descriptions; they are shown first."""
+    """The XML of one of Label Studio's labelling screens.
+
+    `letters` make the palette. `markers` are the book's own, with descriptions; they are shown first.
+    """
     keys = [
         (letter, "◌" + letter if unicodedata.category(letter[0])[0] == "M" else letter) for letter in letters
     ]

@@ -9,7 +9,7 @@ from dictionary.errors import HeadwordError
 
 
 def checked_url(url: str, name: str, example: str) -> str:
-    """Without its last slash. The error does not repeat it, since it may hold a password."""
+    """An HTTP address without its last slash. The error does not repeat it: it may hold a password."""
     with suppress(ValueError):
         parts = urlsplit(url)
         if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and url.isprintable():

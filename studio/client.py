@@ -42,6 +42,8 @@ _UNWANTED = {"explore": _SLOW_COLUMNS, "labeling": _SLOW_COLUMNS}
 
 
 class StudioError(HeadwordError):
+    """A request to Label Studio failed. `status` is HTTP's, or 0 if there is none."""
+
     def __init__(self, message: str, status: int = 0) -> None:
         super().__init__(message)
         self.status = status
@@ -52,7 +54,7 @@ class Unreachable(StudioError):
 
 
 class Client:
-    """The token goes to `url` alone: requests take paths, and redirects are not followed."""
+    """Makes requests to one Label Studio. The token goes to `url` alone: redirects are not followed."""
 
     def __init__(self, url: str, key: str, *, local: bool) -> None:
         self.url, self.key, self.local = url, key, local

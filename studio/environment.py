@@ -4,5 +4,5 @@ import os
 
 
 def variable(name: str) -> str:
-    """Its value without the spaces or the line end that copying leaves; empty if it is not set."""
+    """A variable's value without the spaces or the line end that copying leaves; empty if it is not set."""
     return os.environ.get(name, "").strip()

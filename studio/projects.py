@@ -55,6 +55,8 @@ _VIEWS = [
 
 
 class ProjectGone(HeadwordError):
+    """One of a dictionary's projects is not on the server that is in use."""
+
     def __init__(self, client: Client, store: Store, kind: Kind) -> None:
         elsewhere = (
             (store.record.server or "the workspace's own Label Studio")
@@ -229,7 +231,7 @@ def set_views(client: Client, project: int) -> None:
 
 
 def _mark(store: Store, kind: Kind) -> str:
-    """By this a project is found again that was made just before a crash, or since the last backup."""
+    """The text by which a project is found again if the store lacks it, after a crash or a restore."""
     return f"[{store.record.key}-{kind}]"
 
 

@@ -51,7 +51,7 @@ def pull(client: Client, store: Store, kind: Kind) -> None:
 def pull_pages(
     client: Client, store: Store, kind: Kind, pages: Sequence[str], others: Iterable[int] = ()
 ) -> None:
-    """Like `pull`, for all rounds of some pages, and for the tasks with the ids `others`.
+    """Copies the annotations on all rounds of some pages, and on the tasks with the ids `others`.
 
     A page's rounds are always read together, so that their annotations are stored in the right order.
     """
@@ -75,7 +75,7 @@ def _time_went_back(last: LastPull, latest: datetime | None, now: datetime) -> b
 
 
 def _changed(client: Client, store: Store, kind: Kind, since: str) -> list[Summary]:
-    """Saving or discarding a draft does not count as updating its task, so drafts are asked for apart."""
+    """The tasks that may have news. Saving a draft does not update its task, so drafts are listed apart."""
     found = list(summaries(client, store, kind, since=since))
     found += [one for one in summaries(client, store, kind, started=True) if one.page is not None]
     awaited = [one.page for one in store.annotations.with_delivery(Delivery.SENDING)]

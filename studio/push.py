@@ -21,10 +21,13 @@ _MOST_BYTES = 1_000_000
 
 
 class Push:
-    """One pass. The caller holds the dictionary's lock, and has pulled since any task was left `SENDING`."""
+    """Sends what is due, once.
+
+    The caller holds the dictionary's lock, and has pulled since any task was left `SENDING`.
+    """
 
     def __init__(self, client: Client, store: Store, pages: Iterable[str] | None = None) -> None:
-        """With `pages`, only those and the ones known to be behind are looked at, not the whole book."""
+        """Reads the tasks to look at: all, or with `pages`, only theirs and those known to be behind."""
         self._client, self._store, self._projects = client, store, dict(store.projects)
         ids = None if pages is None else {RULES_PAGE, *pages, *(task.page for task in store.tasks.behind())}
         self.tasks = {kind: store.tasks.all(kind, pages=ids) for kind in Kind}

@@ -23,6 +23,8 @@ class Member:
 
 
 class Team:
+    """The members of one Label Studio, and what an admin may change about them."""
+
     def __init__(self, workspace: Workspace, client: Client) -> None:
         self._workspace, self._client = workspace, client
 

@@ -40,7 +40,7 @@ class Secrets(BaseModel):
 
 
 class Workspace:
-    """Nothing is created on disk until something is stored, and then only its owner can read it."""
+    """A workspace's files and locks. Nothing is made until something is stored, and only for its owner."""
 
     def __init__(self, path: str | Path) -> None:
         self.path = Path(path).resolve()

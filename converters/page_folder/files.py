@@ -19,6 +19,7 @@ MAX_NAME_BYTES = 200
 _TEXT_KINDS = ("txt", "mdf", "json", "tsv")
 _BOOK_SUFFIXES = (".lift", ".jsonl")
 _PAGES_COMPARED = 20
+"""To tell a whole book's file from a page's, it is compared with about so many pages."""
 _NEVER_A_PAGE = re.compile(
     r"(readme|licen[cs]e|copying|alphabet|guidelines)(\.\D*)?|.*\.source", re.IGNORECASE
 )
@@ -86,7 +87,10 @@ def whole_books(folder: Path) -> set[str]:
 
 
 def _is_of_a_page(export: Path, paths: list[Path]) -> bool:
-    """Whether a LIFT or JSONL file was made of one page, whose text then repeats none of the other pages."""
+    """Whether a LIFT or JSONL file was made of one page, and not of the whole book.
+
+    A whole book's .mdf or .txt of the same name would repeat most of some other page.
+    """
     texts = [path for path in map(export.with_suffix, (".mdf", ".txt")) if path in paths]
     for text in texts:
         own = _telling_lines(text)
@@ -98,7 +102,7 @@ def _is_of_a_page(export: Path, paths: list[Path]) -> bool:
 
 
 def _telling_lines(path: Path) -> set[bytes]:
-    """Those that differ from page to page. In MDF they are the headwords."""
+    """The lines of a file that differ from page to page. In MDF they are the headwords."""
     start = b"\\lx " if path.suffix == ".mdf" else b""
     return {line for line in _lines(path) if line.strip() and line.startswith(start)}
 

@@ -20,7 +20,7 @@ _IMAGE_LINE = re.compile(r'^  "image": .*\n', re.MULTILINE)
 
 
 class OldRecords:
-    """`state` is the folder's `.headword`."""
+    """The old records of one output folder. `state` is its `.headword`."""
 
     def __init__(self, state: Path) -> None:
         self._state = state

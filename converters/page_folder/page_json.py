@@ -56,7 +56,7 @@ def json_pieces(page: Page) -> Iterator[str]:
 
 
 def page_from_json(text: str, source: str = "The page's JSON") -> Page:
-    """From a file, which someone may have edited."""
+    """Reads a page from a file's JSON, and checks its offsets, since someone may have edited it."""
     page = stored_page(text, source)
     _check_offsets(page, source)
     if page.geometry and len(page.geometry.lines) != len(page.transcript.lines):
@@ -65,7 +65,7 @@ def page_from_json(text: str, source: str = "The page's JSON") -> Page:
 
 
 def stored_page(text: str, source: str = "A stored page") -> Page:
-    """From JSON that only `page_to_json` has touched. Checking its offsets would take most of the time."""
+    """Reads a page from JSON that only `page_to_json` has touched, without the slow check of offsets."""
     try:
         return _page(json.loads(text), source)
     except (ValueError, RecursionError) as error:

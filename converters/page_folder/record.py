@@ -56,7 +56,7 @@ class Record:
         return self._name(path) in self._versions and self.writer(path) is None
 
     def files(self) -> list[Path]:
-        """Those that this command wrote and that are still there, edited or not."""
+        """The files that this command wrote and that are still there, edited or not."""
         names = (
             Path(name) for name, versions in self._versions.items() if self._command in versions.values()
         )

@@ -48,7 +48,7 @@ class Publication(Book):
 
     @property
     def pages_lacking_boxes(self) -> list[str]:
-        """Those with a line that has no known place on a scan."""
+        """The ids of the pages with a line that has no known place on a scan."""
         placed = {page.id for page in self.pages if page.image and page.geometry and all(page.geometry.lines)}
         return [page.id for page in self.pages if page.transcript.lines and page.id not in placed]
 
@@ -59,6 +59,7 @@ class Publication(Book):
 
 
 def publish(book: Book) -> Publication:
+    """The book without its restricted entries, and with the places on its scans to paint over."""
     pages = [_with_usable_scan(page) for page in with_ids(book.pages)]
     known = pages
     if book.left_out:

@@ -16,7 +16,7 @@ _MAX_SHIFT_LINES = 2
 
 
 class Box(NamedTuple):
-    """In pixels of the scan."""
+    """A rectangle, in pixels of the scan."""
 
     left: int
     top: int

@@ -25,6 +25,8 @@ _TAG = ExifTags.Base
 
 
 class ImageFile:
+    """An image file as a source of pages. Only a TIFF can have several."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
         # Pillow warns of sizes that `check` goes on to refuse.

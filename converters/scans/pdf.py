@@ -33,6 +33,8 @@ _LOST_CONTENT = re.compile(
 
 
 class PdfFile:
+    """A PDF as a source of pages."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
         with self._opened(str(path)) as document:
@@ -79,7 +81,7 @@ class PdfFile:
         return small_jpeg(picture, long_side)
 
     def fingerprint(self, index: int) -> str:
-        """Of what the page draws, so that it outlives a change to another page or to the file's metadata."""
+        """A digest of what a page draws. It outlives a change to another page or to the metadata."""
         with self._page(index) as page:
             document = page.parent
             digest = hashlib.sha256(f"{tuple(page.rect)} {page.rotation}".encode() + page.read_contents())

@@ -17,7 +17,7 @@ _PNG_PALETTE = 3
 
 
 class PdfFile:
-    """Each method returns the next bytes of the file."""
+    """Writes a PDF from start to end. Each method returns the next bytes of the file."""
 
     def __init__(self) -> None:
         self._offsets: list[int] = []

@@ -18,7 +18,7 @@ class FlatSense:
 
 
 def senses(entry: Entry) -> Iterator[FlatSense]:
-    """At least one for each headword and subentry. A blank one of a Toolbox template is left out."""
+    """An entry's senses, at least one for each headword and subentry. A template's blank one is left out."""
     for index, word in enumerate(hierarchy.tree(entry.fields).words):
         subentry = word.head if index else None
         found = [

@@ -7,7 +7,7 @@ from dictionary.outcomes.outcome import Outcome, OutcomeKind
 
 
 class FailureKind(OutcomeKind):
-    """`detail` is a provider's or a parser's own words, and may be empty."""
+    """The kinds of failure. `detail` is a provider's or a parser's own words, and may be empty."""
 
     # These wrap other failures.
     NO_RULES = N_("No parse rules from {model}: {failure}.")

@@ -54,7 +54,7 @@ class Outcome:
             yield from outcome.causes()
 
     def to_data(self) -> dict[str, Any]:
-        """As JSON holds it. `stored.from_data` reads it back."""
+        """Its kind and arguments, for JSON. `stored.from_data` reads them back."""
         arguments = {
             name: value.to_data() if isinstance(value, Outcome) else value
             for name, value in self.arguments.items()

@@ -28,7 +28,7 @@ _STAGE_2_FALLBACK = re.compile(r"(; then \S+): ")
 
 
 def from_data(data: Any) -> Outcome:
-    """From `Outcome.to_data`, or from a sentence of 0.2.0. Raises ValueError for anything else."""
+    """The outcome for `Outcome.to_data`, or for a sentence of 0.2.0. Raises ValueError for anything else."""
     if isinstance(data, Outcome):
         return data
     if isinstance(data, str):
@@ -44,7 +44,7 @@ def from_data(data: Any) -> Outcome:
 
 
 def to_text(outcome: Outcome | None) -> str:
-    """For a column of the store. Empty for None."""
+    """An outcome as text for a column of the store. Empty for None."""
     return json.dumps(outcome.to_data()) if outcome else ""
 
 
@@ -53,7 +53,7 @@ def from_text(text: str) -> Outcome | None:
 
 
 def schema() -> core_schema.CoreSchema:
-    """For pydantic. The context of a validation may map sentences to the data that they stand for."""
+    """How pydantic reads an outcome. A validation's context may map sentences to their data."""
 
     def validate(data: Any, info: core_schema.ValidationInfo) -> Outcome:
         return from_data((info.context or {}).get(data, data) if isinstance(data, str) else data)

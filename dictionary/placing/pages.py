@@ -67,7 +67,7 @@ def place(
 
 
 def place_entries(pages: Sequence[Page], progress: Progress = silent) -> list[Page]:
-    """In natural order, with spans for each page that has a transcript and `entries` but no spans."""
+    """The pages in natural order, with spans found for each that has entries and a transcript but none."""
     previous = predecessors(pages)
     placed: dict[str, Page] = {}
     for page in sorted(pages, key=lambda page: page_ids.natural_key(page.id)):

@@ -128,14 +128,14 @@ class ParseRules(BaseModel):
         return [rule for name in RULE_LISTS for rule in getattr(self, name) if not rule.use]
 
     def in_force(self) -> "ParseRules":
-        """Without the proposals: all that drafts and exports depend on."""
+        """The rules without the proposals: all that drafts and exports depend on."""
         return self.model_copy(
             update={name: [r for r in getattr(self, name) if r.use] for name in RULE_LISTS}
         )
 
     @classmethod
     def parse(cls, text: str, source: str = "The parse rules", *, submitted: bool = False) -> "ParseRules":
-        """From our YAML, or from the JSON of the MUDIDI dataset.
+        """Reads rules from our YAML, or from the JSON of the MUDIDI dataset.
 
         `submitted` rules may come from the screen of 0.2.0, which had no `looks` and took any marker.
         """

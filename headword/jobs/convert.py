@@ -172,7 +172,10 @@ def _write_folder(
     overwrite: bool,
     rendered: Path,
 ) -> Outputs:
-    """`rendered` is a temporary folder of scans, which no page may name."""
+    """Writes the pages and the whole book's files into a folder, and removes what is outdated there.
+
+    `rendered` is a temporary folder of scans, which no page may name.
+    """
     pages = with_ids(source.pages)
     stems = {file_stem(page.id).casefold() for page in pages}
     if len(stems) < len(pages):

@@ -64,7 +64,10 @@ def write_reports(
     worst: int | None = None,
     progress: Progress = silent,
 ) -> None:
-    """`worst` is how many pages of each stage the HTML report shows with their differences and scans."""
+    """Writes the scores to each file that is named.
+
+    `worst` is how many pages of each stage the HTML report shows with their differences and scans.
+    """
     from evaluation.report import summary
 
     if csv:
@@ -78,7 +81,7 @@ def write_reports(
 
 
 def _gold(gold: str | Path, workspace: str | Path | None, *, alone: bool) -> tuple[list[Sheet], list[Sheet]]:
-    """Its pages, and for a dictionary of the workspace also their drafts."""
+    """The gold's pages and, for a dictionary of the workspace, their drafts."""
     exists = Path(gold).exists()
     if exists and not alone:
         return read_gold(Path(gold)), []

@@ -23,6 +23,8 @@ DEFAULT_BACKEND_PORT = 9090
 
 @dataclass(frozen=True)
 class Running:
+    """The servers that `up` or `serve` has started."""
+
     workspace: Workspace
     client: Client
     backend_url: str
@@ -44,7 +46,7 @@ class Running:
         )
 
     def wait(self) -> None:
-        """Until Ctrl-C."""
+        """Blocks until Ctrl-C. Raises if the local Label Studio stops first."""
         while self.process is None or self.process.poll() is None:
             time.sleep(0.5)
         raise HeadwordError(f"Label Studio stopped. Its log is in {self.workspace.server_folder}.")

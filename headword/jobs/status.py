@@ -27,7 +27,10 @@ class Status:
 def status(
     workspace: str | Path, name: str | None = None, *, credentials: bool = False, offline: bool = False
 ) -> Status:
-    """Up to date with Label Studio, unless that is `offline` or cannot be reached: then from the store."""
+    """The progress of one dictionary or of all, after copying the latest work from Label Studio.
+
+    With `offline`, or if Label Studio cannot be reached, it comes from the store as it is.
+    """
     space, problems, client = Workspace(workspace), [], None
     books = [Book(space, one) for one in ([name] if name else space.names())]
     try:
@@ -49,7 +52,7 @@ def page_states(workspace: str | Path, name: str, *, offline: bool = False) -> l
 
 
 def _dictionary(book: Book, *, online: bool) -> DictionaryStatus:
-    """A fault in one dictionary is reported as its problem, and leaves the others alone."""
+    """One dictionary's status. A fault becomes its problem, so that the others are still shown."""
     try:
         gone = catch_up(book) if online else []
         submissions.update_pages(book.store)

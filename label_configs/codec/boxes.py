@@ -42,7 +42,7 @@ def annotators_notes(page: Page, failure: Outcome | None) -> list[Outcome]:
 
 
 def notes_on(page: Page, failure: Outcome | None = None) -> list[str]:
-    """For the plain screens, which cannot mark words: there a flag gives its place and quotes its text."""
+    """A page's notes and flags as sentences, for the plain screens, which cannot mark words."""
     notes = annotators_notes(page, failure)
     return [*map(str, notes), *(_describe(flag, page.transcript) for flag in page.flags)]
 

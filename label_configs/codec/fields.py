@@ -30,7 +30,7 @@ def transcript_of(data: Json) -> Transcript:
 
 
 def to_html(transcript: Transcript) -> str:
-    """Its text content is exactly `transcript.text`, which the editor's offsets count."""
+    """A transcript as HTML whose text is exactly `transcript.text`, which the editor's offsets count."""
 
     def escaped(line: str) -> str:
         return markup.write(

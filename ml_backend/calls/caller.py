@@ -53,7 +53,10 @@ def check_model(spec: str | Spec, settings: Settings) -> None:
 
 
 class Caller:
-    """Safe to share between threads. Several callers, in any processes, may share a store and a budget."""
+    """Asks models for one dictionary, within its budget, and stores every reply.
+
+    Threads may share one. Several callers, in any processes, may share a store and a budget.
+    """
 
     def __init__(self, database: Database, dictionary: str, settings: Settings) -> None:
         self._database = database
@@ -76,7 +79,7 @@ class Caller:
         return self._settings.max_cost
 
     def first_uses(self, models: Iterable[str | Spec]) -> tuple[str, ...]:
-        """Those of the models that are hosted, and have never been called for this dictionary."""
+        """The names of the hosted ones among these models that this dictionary has never called."""
         called = replies.models_called(self._database, self._dictionary)
         names: dict[Spec, str] = {}
         for spec in (spec for spec in models if not _any_default_in(called, spec)):

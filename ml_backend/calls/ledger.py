@@ -34,6 +34,8 @@ _LARGEST = Usage(input_tokens=40000, output_tokens=MAX_OUTPUT_TOKENS)
 
 
 class Ledger:
+    """Records each call in the store, and admits it only if the budget allows."""
+
     def __init__(self, database: Database, dictionary: str, settings: Settings) -> None:
         self._database = database
         self._dictionary = dictionary
@@ -48,7 +50,7 @@ class Ledger:
 
     @contextmanager
     def alone_with(self, key: str) -> Iterator[None]:
-        """No other thread or process asks this request meanwhile. A dead process frees its requests."""
+        """Keeps other threads and processes from asking this request meanwhile. A dead one frees it."""
         lock = self._lock(key)
         while not _acquired(lock):
             pause(POLL)
@@ -119,7 +121,7 @@ def typical_cost(spec: Spec, task: str, settings: Settings) -> float | None:
 
 
 def check_budget(spec: Spec, task: str, settings: Settings) -> None:
-    """A budget is a promise, so it is refused where it cannot be kept."""
+    """Refuses a budget for a model whose cost cannot be known, since it could not be kept."""
     unpriced = typical_cost(spec, task, settings) is None and not spec.kind.reports_cost
     if unpriced and settings.max_cost is not None:
         raise HeadwordError(

@@ -17,7 +17,7 @@ T = TypeVar("T")
 
 
 def models(settings: Settings, task: str = "fields") -> list[Spec]:
-    """In the order they are tried. An OCR engine cannot label, so `local` stands in for it."""
+    """Stage 2's models, in the order they are tried. An OCR engine cannot label, so `local` stands in."""
     specs = (parse_spec(spec) for spec in (settings.stage2_model, *settings.fallback_models))
     chain = list(dict.fromkeys(spec.for_task(task) if spec.is_llm else Spec(LOCAL) for spec in specs))
     return chain[: chain.index(Spec(LOCAL)) + 1] if Spec(LOCAL) in chain else chain

@@ -61,11 +61,12 @@ def without_spelling(rows: list[list[str]]) -> list[list[str]]:
 
 def _add_guesses(rows: list[list[str]], guessed: Sequence[Guessed]) -> None:
     markers = [""] * len(rows)
-    for marker, indices, _, kinds in guessed:
+    for one in guessed:
+        marker, indices = one.marker, one.tokens
         markers[indices.start : indices.stop] = [marker] * len(indices)
         rows[indices.start].append(f"guess starts={marker}")
         for index in indices:
-            rows[index].append(f"guess kind={kinds[2]}")
+            rows[index].append(f"guess kind={one.kind_by_caption}")
     for row, marker in zip(rows, markers, strict=True):
         row.append(f"guess={marker}")
 

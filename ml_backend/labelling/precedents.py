@@ -14,18 +14,29 @@ from ml_backend.labelling.typography.by_rules import TRANSLATION_OF
 _LEAST_UNLIKE, _ENOUGH_TO_LEARN = 3, 10
 """How many guesses in another type it takes to overrule one, if people treated them alike and if not."""
 _LEAST_SHARE = 0.25
-"""Of the guesses in one type. A rarer kind may have been treated alike by chance."""
+"""A kind counts from this share of the guesses in its type. A rarer one may be treated alike by chance."""
+_MOST_CAPTION_TOKENS = 4
+"""So many unlabelled tokens before a field may announce it."""
 
 
 class Guessed(NamedTuple):
+    """A field of the draft that the typography gave."""
+
     marker: str
     tokens: range
     look: str
+    """The style, script and colour of its first word."""
     kinds: tuple[str, ...]
-    """What it shares with other guesses, from its marker alone to its type, content and place."""
+    """Ever narrower groups of guesses that it is in: by marker, then look, caption, content and place."""
+
+    @property
+    def kind_by_caption(self) -> str:
+        """Its kind by marker, look and caption."""
+        return self.kinds[2]
 
 
 def guessed_fields(page: Sequence[Token], guesses: Sequence[Mark]) -> Iterator[Guessed]:
+    """Describes each guessed field of a page by its tokens, its type and the kinds that it belongs to."""
     starts = [token.start for token in page]
     previous, behind, part = "", 0, ""
     for (start, end, marker), (*_, following) in pairwise([*guesses, (0, 0, "")]):
@@ -35,7 +46,9 @@ def guessed_fields(page: Sequence[Token], guesses: Sequence[Mark]) -> Iterator[G
         word = next((token for token in page[first:last] if token.is_word), page[first])
         part = marker if marker in ("lx", "se") else part
         caption = "".join(
-            t.text.lower() for t in page[max(behind, first - 4) : first] if t.text not in ",;.)]"
+            t.text.lower()
+            for t in page[max(behind, first - _MOST_CAPTION_TOKENS) : first]
+            if t.text not in ",;.)]"
         )
         holds = {
             token.text if token.is_sign else f"{token.style.value}{token.script}"
@@ -51,13 +64,15 @@ def guessed_fields(page: Sequence[Token], guesses: Sequence[Mark]) -> Iterator[G
 
 @dataclass
 class Precedents:
+    """Counts which marker people gave each kind of guessed field."""
+
     _outcomes: dict[str, Counter[str | None]] = field(default_factory=lambda: defaultdict(Counter))
     """By kind."""
     _looks: dict[str | None, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
     """Of the fields that people gave each marker."""
 
     def add(self, guessed: Guessed, outcome: str | None) -> None:
-        """`outcome` is the marker that people gave the field; None if they moved its edges."""
+        """Counts a guess. `outcome` is the marker that people gave it; None if they moved its edges."""
         for kind in guessed.kinds:
             self._outcomes[kind][outcome] += 1
         self._looks[outcome][guessed.look] += 1

@@ -14,13 +14,13 @@ def wording(page: Page, span: Span) -> str:
 
 
 def uncontradicted(rules: Sequence[RelabelRule], corrected: Sequence[Page]) -> list[RelabelRule]:
-    """Without the rules between two markers that people use side by side: their labels tell which is due."""
+    """The rules, less any that turns one marker into another where people have used both."""
     used = {span.marker for page in corrected for span in page.spans or ()}
     return [rule for rule in rules if rule.text or not {rule.marker, rule.becomes} <= used]
 
 
 def relabelled(page: Page, rules: Sequence[RelabelRule]) -> Page:
-    """Each field changes at most once, and a rule for its very text wins over one for its marker."""
+    """The page with the rules applied once to each field. A rule for its very text wins."""
     changes = {(rule.marker, rule.text): rule.becomes for rule in rules}
     if not changes or not page.spans:
         return page

@@ -13,7 +13,7 @@ _NOTE = 0.25
 
 
 def confidence(page: Page) -> float:
-    """From 0, for a page that could not be read, to 1, for one with no flag and no warning."""
+    """A score from 0, for a page that could not be read, to 1, for one with no flag and no warning."""
     if page.stage1 and page.stage1.failure:
         return 0.0
     # A flag with no text of its own counts as a word.

@@ -36,7 +36,7 @@ class OwnRule(BaseModel):
 
 
 LaterRules = Mapping[str, Sequence[OwnRule]]
-"""By version of the book's recogniser, the last of the admin's rules, which were made after its training."""
+"""For a version of the book's recogniser, the admin's rules that were made after it was trained."""
 
 
 class Overrides(BaseModel):

@@ -61,11 +61,11 @@ class Boxes:
 
     @cached_property
     def span(self) -> float:
-        """From the leftmost edge to the rightmost."""
+        """The width from the leftmost edge to the rightmost."""
         return float(self.right.max() - self.left.min())
 
     def letters(self, size: float) -> "Boxes":
-        """Without dots, accents, dashes and the slivers of a broken rule."""
+        """The boxes that may be letters: no dots, accents, dashes or slivers of a broken rule."""
         return self[
             (self.height >= SHORTEST_LETTER * size)
             & (self.width >= _NARROWEST_LETTER * size)

@@ -19,7 +19,10 @@ _SLIGHTEST = 0.7  # a page whose lines rise and fall by less is flat
 
 @dataclass(frozen=True)
 class Curl:
-    """At each knot across the page, print at level y lies `drop + stretch * y` lower than on a flat page."""
+    """The bend of a page's lines.
+
+    At each knot across the page, print at level y lies `drop + stretch * y` lower than on a flat page.
+    """
 
     knots: tuple[float, ...] = (0.0,)
     drop: tuple[float, ...] = (0.0,)

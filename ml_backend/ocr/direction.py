@@ -17,7 +17,10 @@ _QUOTES = frozenset("\"'“”„‘’‚")
 
 
 def in_typed_order(boxes: list[TextBox], right_to_left: bool) -> list[TextBox]:
-    """`boxes` lie from left to right. A space is a box of its own, and so is a sign that may turn."""
+    """Puts a line's boxes, which lie from left to right, in the order in which they are typed.
+
+    A space is a box of its own, and so is a sign that may turn.
+    """
     if not right_to_left and not has_right_to_left("".join(box.text for box in boxes)):
         return boxes
     boxes = boxes[::-1] if right_to_left else boxes

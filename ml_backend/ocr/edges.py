@@ -16,7 +16,7 @@ _LETTERS_IN_A_SHADOW = 0.5  # at most this share of its marks
 
 
 def without_edges(marks: Boxes, size: float, frame: Frame, shape: tuple[int, ...]) -> Boxes:
-    """`marks` are in the frame of an image of this `shape`.
+    """The marks without those of a shadow. They are in the frame of an image of this `shape`.
 
     A shadow lies beside the text, runs on above or below it, and reaches the image's border. Notes and
     headwords in the margin do not.

@@ -14,7 +14,10 @@ from ml_backend.ocr.words import UNREAD, Recogniser, Word
 
 
 def with_gaps_read(words: list[list[TextBox]], scan: Scan, recogniser: Recogniser) -> list[list[TextBox]]:
-    """A reading counts only where the recogniser is sure, and agrees with the letters around the gap."""
+    """The words with their missing letters read from the image.
+
+    A reading counts only where the recogniser is sure, and agrees with the letters around the gap.
+    """
     lacking = [at for at, word in enumerate(words) if _is_worth_reading(word)]
     if not lacking:
         return words

@@ -73,7 +73,10 @@ def find_layout(
     *,
     exact: bool = False,
 ) -> Layout:
-    """`shape` is the image's height and width. `exact` boxes hold a PDF's words: level, and never dirt."""
+    """Sorts a page's boxes into header, columns and footer, and into lines.
+
+    `shape` is the image's height and width. `exact` boxes hold a PDF's words: level, and never dirt.
+    """
     layout, direction = Layout(), -1 if settings.right_to_left else 1
     for leaf in _leaves(boxes.letters(size), size, shape, settings)[::direction]:
         own, own_rules = (each[(leaf[0] <= each.x) & (each.x < leaf[1])] for each in (boxes, rules))

@@ -34,14 +34,14 @@ def surveyed_print(survey: Survey) -> Geometry:
 
 
 def geometry_of(scan: Scan, lines: Sequence[Pieces], layout_width: int | None = None) -> Geometry:
-    """For the lines that an engine has read. `layout_width` is that of a reduced image, if it read one."""
+    """The geometry of the lines that an engine read. `layout_width` is its image's, if that was reduced."""
     width, height = dimensions(scan)
     scale = width / (layout_width or width)
     return Geometry(width, height, tuple(printed_line(line, scale) for line in lines), is_read=True)
 
 
 def printed_line(pieces: Pieces, scale: float) -> PrintedLine:
-    """`scale` is how many pixels of the scan one of the layout's stands for."""
+    """The box and indent of one line. `scale` is the scan's pixels to one of the layout's."""
     line, block = pieces[0]
     phrases = [phrase.boxes for piece, _ in pieces for phrase in piece.phrases() or [piece]]
     x, y, width, height = np.concatenate([(one.x, one.y, one.width, one.height) for one in phrases], axis=1)

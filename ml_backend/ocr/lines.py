@@ -77,7 +77,7 @@ class _Track:
 
 
 def find_lines(boxes: Boxes, size: float, *, exact: bool = False) -> list[Line]:
-    """From top to bottom. Marks far from every line are left out, unless all are `exact` text."""
+    """The lines from top to bottom. Marks far from every line are left out, unless all are `exact` text."""
     letters = boxes if exact else boxes.letters(size)
     if not len(letters):
         return []
@@ -181,7 +181,7 @@ def _extend(track: _Track, piece: _Track) -> None:
 
 
 def _pitch(tracks: list[_Track]) -> float:
-    """From one line to the next. The signs over a long line may have as much ink as a short line."""
+    """The distance from one line to the next, judged by tracks that are too full to be signs over a line."""
     most = max(track.ink for track in tracks)
     full = (track for track in tracks if track.ink > _FULL_TRACK * track.size)
     steps = np.diff([track.y.mean() for track in full if not track.is_sparse or track.ink > most / 3])
@@ -197,7 +197,7 @@ def _without_strays(tracks: list[_Track], pitch: float) -> list[_Track]:
 
 
 def _is_stray(track: _Track, other: _Track, pitch: float) -> bool:
-    """Large vowel signs above or below a line make a faint track too close to it to be a line of its own."""
+    """Whether a track is only the large vowel signs above or below `other`: faint, and close to it."""
     if track.ink >= other.ink / 3 or not other.x[0] < track.x.mean() < other.x[-1]:
         return False
     distances, reach = other.distance(track.x, track.y), _STRAY * track.size

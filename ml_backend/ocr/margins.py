@@ -122,7 +122,7 @@ def _head_end(letters: Boxes, rules: Array, size: float, pitch: float, *, is_foo
 
 
 def _tallest_piece(ink: Array) -> int:
-    """In cells. The pieces of a head are each one line high, but need not be quite level with each other."""
+    """The height in cells of a row's tallest piece. A head's pieces need not be level with each other."""
     pieces = stretches(inked_rows(ink.T), bridge=3 * CELLS)
     return max(int(np.ptp(np.flatnonzero(inked_rows(ink[:, start:end])))) + 1 for start, end in pieces)
 
@@ -167,7 +167,7 @@ def _stands_apart(row: Array, body: Array, gap: int, pitch: float, is_foot: bool
 
 
 def _is_scattered(row: Array) -> bool:
-    """As guide words and a page number are."""
+    """Whether a row has a few short pieces far apart, as guide words and a page number are."""
     return len(stretches(row, bridge=3 * CELLS)) > 1 and row.mean() < _SCATTERED_FILL
 
 

@@ -43,7 +43,7 @@ class Marks:
 
     @cached_property
     def is_text(self) -> Array:
-        """By label."""
+        """For each label, whether its mark is among the `boxes`."""
         return np.bincount(self.boxes.ids, minlength=self.labels.max() + 1) > 0
 
 
@@ -90,7 +90,7 @@ def _components(ink: Array) -> tuple[Array, Boxes, Array]:
 
 
 def _flat(boxes: Boxes, areas: Array, size: float) -> Array:
-    """Horizontal rules."""
+    """Which of the boxes are horizontal rules."""
     is_thin = (areas < _THICKEST_RULE * size * boxes.width) & (boxes.height < boxes.width / 12)
     return np.asarray(is_thin & (boxes.width > _SHORTEST_RULE * size))
 

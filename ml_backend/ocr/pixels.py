@@ -25,7 +25,7 @@ def dimensions(scan: Scan) -> tuple[int, int]:
 
 
 def decode(scan: Scan, most_pixels: float) -> Array:
-    """In grey, halved as often as it takes to fit. JPEG does that while decoding, which is cheap."""
+    """A scan's pixels in grey, halved as often as it takes to fit. JPEG does that cheaply while decoding."""
     width, height = dimensions(scan)
     modes = (
         cv2.IMREAD_GRAYSCALE,

@@ -47,7 +47,10 @@ class PrintedPage:
 
 
 def read_text_layer(scan: Scan, settings: Settings, recogniser: Recogniser) -> PrintedPage | None:
-    """None where the page is to be read as an image. The recogniser reads the letters that the PDF lacks."""
+    """A page from its PDF's own text, or None if it must be read as an image.
+
+    The recogniser reads the letters that the PDF lacks.
+    """
     if not scan.text_layer or not settings.pdf_text:
         return None
     words = with_gaps_read(_whole_words(scan.text_layer), scan, recogniser)

@@ -44,7 +44,7 @@ _BESIDE_A_LETTER = (2.0, 1.5)
 
 @dataclass(frozen=True)
 class Texture:
-    """Both by mark id."""
+    """Which marks belong to a texture. Both arrays are indexed by a mark's id."""
 
     is_picture: Array
     """It lies in a texture with no sign of lines."""
@@ -55,7 +55,7 @@ class Texture:
         return boxes[~(self.is_picture | self.is_dot)[boxes.ids]]
 
     def text_among(self, boxes: Boxes, size: float) -> Boxes:
-        """Without pictures, and without a texture's dots that lie beside no letter."""
+        """The boxes without pictures, and without a texture's dots that lie beside no letter."""
         boxes = boxes[~self.is_picture[boxes.ids]]
         is_dot = self.is_dot[boxes.ids]
         letters = boxes[~is_dot].letters(size)
@@ -71,7 +71,7 @@ class Texture:
 
 
 def find_texture(ink: Array, boxes: Boxes, areas: Array) -> Texture:
-    """`boxes` are all the marks of `ink`, with ids from 1, and `areas` their pixels."""
+    """Finds the textures. `boxes` are all the marks of `ink`, with ids from 1, and `areas` their pixels."""
     longer, shorter = np.maximum(boxes.width, boxes.height), np.minimum(boxes.width, boxes.height)
     is_dot = (areas >= _DOT_FILL * longer * shorter) & (longer <= _DOT_ASPECT * shorter + 1)
     is_dot &= longer <= _LARGEST_DOT * max(ink.shape)

@@ -44,12 +44,14 @@ class Recogniser(Protocol):
     """Of a book's own model, whose confidence is the chance that a word is right. Empty for a stock model."""
 
     def read(self, strip: Strip) -> list[Word]:
-        """In reading order. Called from several threads at once."""
+        """The words of one line, in reading order. Called from several threads at once."""
 
 
 def reading_order(words: Sequence[T], texts: Sequence[str], right_to_left: bool) -> list[T]:
-    """From the order on the page, left to right. Numbers and signs between two words that run against the
-    book's direction go with them."""
+    """Puts words, given from left to right, in the order in which they are read.
+
+    Numbers and signs between two words that run against the book's direction go with them.
+    """
     step = -1 if right_to_left else 1
     sides = [_runs_right_to_left(text) for text in texts[::step]]
     lettered = [side for side in sides if side is not None]

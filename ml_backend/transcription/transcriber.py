@@ -60,6 +60,8 @@ class _Sheet:
 
 
 class Transcriber:
+    """Has each of a dictionary's readers read a scan."""
+
     def __init__(self, settings: Settings, caller: Caller, recogniser: "BookModel | None" = None) -> None:
         """With the book's own `recogniser`, `local` reads with that, and also reads beside an LLM."""
         self._settings = settings

@@ -27,7 +27,9 @@ from studio.projects import MODEL_VERSION, authorization
 
 MAX_REQUEST_BYTES = 128 * 2**20
 MAX_UPLOAD_BYTES = 2 * 2**30
-"""Of scans or a backup, which the home page streams to disk."""
+"""The limit for scans or a backup, which the home page streams to disk."""
+_SPARE_THREADS = 8
+"""The server has so many threads beyond those that may be waiting for drafts."""
 
 
 def create_app(runner: Runner, secret: str, deadline: float = DEADLINE) -> Flask:
@@ -87,7 +89,10 @@ def create_app(runner: Runner, secret: str, deadline: float = DEADLINE) -> Flask
 
 @contextmanager
 def serving(app: Flask, host: str, port: int) -> Iterator[None]:
-    """Enough threads that health checks and webhooks are answered while others wait for drafts."""
+    """Serves the app in a thread, for the length of a `with` block.
+
+    It has enough threads that health checks and webhooks are answered while others wait for drafts.
+    """
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     sockets: dict[int, Any] = {}
     server: Any = create_server(
@@ -95,7 +100,7 @@ def serving(app: Flask, host: str, port: int) -> Iterator[None]:
         map=sockets,
         host=host,
         port=port,
-        threads=MOST_WAITING + 8,
+        threads=MOST_WAITING + _SPARE_THREADS,
         max_request_body_size=MAX_UPLOAD_BYTES,
         ident=None,
     )

@@ -62,7 +62,7 @@ class _Request:
 
     @cached_property
     def page(self) -> Page:
-        """As the screen holds it."""
+        """The page as the screen holds it now."""
         task, result = self.task, self.body.result
         try:
             if self.kind is Kind.FIELDS:
@@ -94,6 +94,7 @@ def editor_routes(runner: Runner) -> Blueprint:
 
 
 def _wording(asked: _Request) -> Json:
+    """What an editor needs once for its project: translations, the palette, guidelines and labels."""
     book, code = asked.worker.book, language()
     reply = {
         "language": code,
@@ -129,7 +130,7 @@ def _guidelines(settings: Settings, kind: Kind, code: str) -> list[str]:
 
 
 def _draft(asked: _Request) -> Json:
-    """First the stored draft; from then on, whatever is newer than the screen's."""
+    """The task's draft, unless the screen has it: at first the stored one, then any that learning makes."""
     task, worker = asked.task, asked.worker
     stage = worker.fields if asked.kind is Kind.FIELDS else worker.transcripts
     learns = (

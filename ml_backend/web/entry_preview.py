@@ -39,7 +39,10 @@ _ADVICE = {
 def preview(
     page: Page, neighbours: Sequence[Page], rules: ParseRules, settings: Settings, language: str
 ) -> Json:
-    """`neighbours` are the pages before and after, into which entries may run."""
+    """The page's entries with their findings, the value that each span gives, and names for markers.
+
+    `neighbours` are the pages before and after, into which entries may run.
+    """
     joined = join([page, *neighbours], rules, settings)
     at = next(index for index, one in enumerate(joined) if one.id == page.id)
     entries = {entry.id: entry for entry in joined[at].entries or ()}
@@ -68,7 +71,7 @@ def preview(
 
 
 def _line_of(page: Page, offset: int) -> int:
-    """As findings count lines."""
+    """The number of the line at an offset, as findings count: from 1, with the header."""
     return len(page.transcript.header) + page.transcript.line_at(offset) + 1
 
 
@@ -79,7 +82,7 @@ def _is_about(finding: Finding, entry: Entry | None, lines: range) -> bool:
 def _described(
     page: Page, group: Group, entry: Entry | None, findings: Sequence[Finding], language: str
 ) -> Json:
-    """Without the page before, an entry that began there shows what this page prints of it."""
+    """One entry for the editor. If it began on a page that is missing, it has what this one prints."""
     printed = (
         (span.marker, span.value or page.transcript.text[span.start : span.end]) for span in group.fields
     )

@@ -57,7 +57,7 @@ class Book:
 
     @property
     def settings(self) -> Settings:
-        """As the file is now: people edit it while the backend runs."""
+        """The settings as their file is now, since people edit it while the backend runs."""
         return self.workspace.settings(self.name).changed(self._overrides)
 
     def with_settings(self, **overrides: object) -> "Book":

@@ -28,6 +28,8 @@ _SECONDS_BETWEEN_SENDS = 3.0
 
 @dataclass
 class Drafted:
+    """What a run of drafting did."""
+
     name: str
     drafted: int = 0
     failed: dict[str, str] = field(default_factory=dict)
@@ -58,7 +60,7 @@ class Drafting:
     def transcribe_due(self, pages: list[str], *, again: bool = False, later: Estimate | None = None) -> None:
         """Reads those of the pages that are due; with `again`, all that are untouched.
 
-        `later` is of the work that the same run will go on to.
+        `later` estimates the work that the same run will go on to, so that it is agreed to at once.
         """
         with self._book.lock("drafting"):  # the backend leaves the transcripts to us meanwhile
             due = self._due(self.transcripts, pages, again)

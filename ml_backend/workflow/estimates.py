@@ -14,6 +14,8 @@ _PAGES_SENT = "the scans and their text, and your alphabet and guidelines"
 
 @dataclass(frozen=True)
 class Estimate:
+    """The expected cost of some work with each paid model, and who is sent the pages for the first time."""
+
     pages: int
     costs: dict[str, float | None]
     """US dollars for each paid model; None where no price is known."""
@@ -24,9 +26,9 @@ class Estimate:
     first_uses: tuple[str, ...] = ()
     """The hosted models that have not been sent anything of this dictionary yet."""
     later: "Estimate | None" = None
-    """Of the work that this run leads to, which the backend will pay for without asking."""
+    """The estimate for the work that follows this: later in the same run, or in the backend."""
     sent: str = _PAGES_SENT
-    """What they will be sent."""
+    """What the models of `first_uses` will be sent."""
 
     @classmethod
     def of(
@@ -37,12 +39,12 @@ class Estimate:
         work: str = "",
         others: Iterable[str | Spec] = (),
     ) -> "Estimate":
-        """`others` are further models that may be sent pages."""
+        """An estimate with the caller's spending and budget. `others` are further models that get pages."""
         return cls(pages, costs, caller.spent(), caller.budget, work, caller.first_uses([*costs, *others]))
 
     @property
     def total(self) -> float:
-        """Of the models whose price is known, now and later."""
+        """US dollars for this work and the later, counting only the models whose price is known."""
         return sum(filter(None, self.costs.values())) + (self.later.total if self.later else 0)
 
     @property

@@ -18,14 +18,14 @@ from ml_backend.workflow.submissions import transcript_alone
 from studio.store.tasks import Task, Work
 
 _MOST_SCANS_LOOKED_AT = 8
-"""For the lines of imported pages, each time that the labeller learns. An annotator may be waiting for it."""
+"""Finding an imported page's lines is slow and someone may be waiting, so each training does only so many."""
 
 
 class _Trained(NamedTuple):
     rules_digest: str
-    """Of what people have decided: the settings, the rules and the introduction."""
+    """A digest of what people have decided: the settings, the rules and the introduction."""
     digest: str
-    """Of those and the corrections."""
+    """A digest of the same, and of the corrections."""
     labeller: Labeller
 
 
@@ -41,6 +41,8 @@ def waits_for_rules(book: Book) -> bool:
 
 
 class Fields(Stage):
+    """Drafts the fields of a dictionary's corrected transcripts."""
+
     kind = Kind.FIELDS
 
     def __init__(self, book: Book) -> None:
@@ -114,7 +116,10 @@ class Fields(Stage):
         return rules_digest, self.book.digest(rules_digest, pages.revision(Kind.FIELDS))
 
     def _train(self, *, at_once: bool = False) -> _Trained:
-        """`at_once` makes do without the latest corrections, which a redraft then brings in."""
+        """The labeller for today's rules and corrections.
+
+        `at_once` makes do without the latest corrections, which a redraft then brings in.
+        """
         book, pages = self.book, self._store.pages
         rules_digest, digest = self._digests()
         if at_once and (last := self._trained.last) and last.rules_digest == rules_digest:

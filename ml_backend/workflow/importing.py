@@ -37,6 +37,8 @@ _PASSED_OVER = "Existing work was not taken: people have worked on the page here
 
 @dataclass
 class Imported(Drafted):
+    """What an import did."""
+
     added: list[str] = field(default_factory=list)
     """The pages that were new."""
     replaced: list[str] = field(default_factory=list)
@@ -53,7 +55,7 @@ class Import:
     def __init__(
         self, workspace: Workspace, name: str, files: ImportFiles, changes: Mapping[str, Any]
     ) -> None:
-        """Only the settings in `changes` change a dictionary that exists."""
+        """Checks the models. Only the settings in `changes` change a dictionary that exists."""
         self._workspace, self._name, self._files = workspace, name, files
         self._is_new = name not in workspace.names()
         self._before = files.settings if self._is_new else workspace.settings(name)
@@ -63,7 +65,7 @@ class Import:
         self._result = Imported(name, left_out=files.left_out)
 
     def estimate(self) -> Estimate:
-        """Of reading the pages that are due, by this command or by the backend.
+        """The cost of reading the pages that are due, by this command or by the backend.
 
         Other models than the stored ones will also read the dictionary's earlier pages that still wait.
         """
@@ -84,7 +86,7 @@ class Import:
         )
 
     def fields_estimate(self) -> Estimate:
-        """Of Stage 2, which the backend pays for as transcripts are corrected.
+        """The cost of Stage 2, which the backend pays as transcripts are corrected.
 
         It is for the new pages and, with another model than the stored one, for all that have no fields yet.
         """
@@ -111,7 +113,10 @@ class Import:
         *,
         wait: bool,
     ) -> Imported:
-        """Without `wait`, drafting is left to the backend. `on_estimate` is told of Stage 2's cost."""
+        """Stores the pages, sends their tasks and, with `wait`, drafts them.
+
+        Without `wait`, drafting is left to the backend. `on_estimate` is told of Stage 2's cost.
+        """
         workspace, name = self._workspace, self._name
         if self._is_new:
             workspace.save_settings(name, self._settings)

@@ -91,7 +91,7 @@ class Step:
     """No model is asked but those that run on this machine."""
 
     def earlier(self, readings: Sequence[Page]) -> list[Page | None]:
-        """Of the readings that the attempts came from, the one to reuse for each of today's models."""
+        """For each of today's models, the stored reading to reuse, or None to ask it."""
         return [None if index is None else readings[index] for index in self.reused]
 
 
@@ -137,7 +137,7 @@ def is_setback(state: DraftingState, new: Sequence[Attempt]) -> bool:
 
 
 def attempts_of(readings: Sequence[Page], recogniser: str | None = None) -> tuple[Attempt, ...]:
-    """From a page's raw readings in Stage 1. Those of another version than `recogniser` are outdated."""
+    """A page's raw readings as attempts. Any by another version than `recogniser` is outdated."""
 
     def attempt(reading: Page) -> Attempt:
         origin = reading.stage1 or Origin()

@@ -127,13 +127,13 @@ class Proof:
 
 @in_bulk()
 def proofread(book: Book) -> Proof:
-    """Of what people have submitted or accepted. Unread drafts are left out, as they are from an export."""
+    """The tables and findings of what people submitted or accepted. Drafts are left out."""
     pages = [page for page in joined(book, list(stored_pages(book))) if page.transcript.lines]
     return Proof(pages, rules.current(book.store).rules.in_force(), book.settings)
 
 
 def revision(book: Book) -> object:
-    """Changes whenever `proofread` would."""
+    """A value that changes whenever the result of `proofread` would."""
     store = book.store
     pages = [(page.id, page.transcript_revision, page.fields_revision) for page in store.pages.all().values()]
     tasks = [task.remote for kind in PAGE_KINDS for task in store.tasks.all(kind)]

@@ -20,7 +20,7 @@ MOST_CHARACTERS = 10_000
 def ask(
     store: Store, page: str, text: str, author: str, line: int | None = None, stage: Kind = Kind.TRANSCRIPT
 ) -> Question:
-    """`line` counts the page's lines from 1, header first. Without it, the question is about the page."""
+    """Adds a question about a page, or about its `line`, which counts from 1 with the header."""
     if not (task := store.tasks.newest(Kind.TRANSCRIPT, page)):
         raise HeadwordError(f"{store.name} has no page {page!r}.")
     shown = store.pages.corrected(page) or store.tasks.drafted_page(task)

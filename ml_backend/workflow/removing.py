@@ -185,7 +185,7 @@ def _copy_rows(source: Store, target: Store, pages: Collection[str], *, with_cal
 
 
 def _check_file_names(store: Store, archive: Path) -> None:
-    """A backup may be anyone's, and its pages' ids and files become paths."""
+    """Refuses page ids and file names that could leave their folder. A backup may be anyone's."""
     for page in (*store.pages.all().values(), *store.pages.all(introduction=True).values()):
         if not (is_file_name(page.id) and is_file_name(page.file)):
             raise HeadwordError(f"{archive} is damaged: the page {page.id!r} has no proper file name.")

@@ -33,7 +33,7 @@ def made(store: Store) -> list[Made]:
 
 
 def rules_in_force(store: Store, after: int = 0) -> tuple[OwnRule, ...]:
-    """Those that were not undone, from the replacement after number `after` on."""
+    """The rules of the replacements that were not undone, and whose number is above `after`."""
     return tuple(one.rule for one in made(store) if not one.undone and one.number > after)
 
 

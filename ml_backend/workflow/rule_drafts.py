@@ -23,6 +23,8 @@ _LEAST_CANDIDATES = 8
 
 
 class RuleDrafts:
+    """Drafts a dictionary's parse rules, and proposes further ones."""
+
     def __init__(self, book: Book) -> None:
         self._book, self._store = book, book.store
         self._proposed: Latest[None] = Latest()

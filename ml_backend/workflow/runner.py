@@ -75,7 +75,7 @@ class Lane:
 
 
 class Worker:
-    """One dictionary's lanes. Copying never waits behind a model, nor labelling behind learning."""
+    """The threads that keep one dictionary moving. Each job has its own, so none waits behind a slow one."""
 
     def __init__(self, book: Book) -> None:
         self.book = book
@@ -107,7 +107,7 @@ class Worker:
             lane.start()
 
     def notify(self, kind: Kind, remote: int | None) -> None:
-        """A task has news; with None, any of them may."""
+        """Has the task with this id in Label Studio copied soon; with None, every task."""
         with self._news_lock:
             if remote is None:
                 self._full_sync_due = 0.0
@@ -116,7 +116,7 @@ class Worker:
         self._sync.wake()
 
     def publish(self) -> None:
-        """There are drafts to send."""
+        """Has the new drafts sent to Label Studio soon."""
         with self._news_lock:
             self._news.setdefault(Kind.TRANSCRIPT, set())
         self._sync.wake()
@@ -232,6 +232,8 @@ class Worker:
 
 
 class Runner:
+    """Starts a worker for each dictionary of a workspace, and stops it when the dictionary is removed."""
+
     def __init__(self, workspace: Workspace, client: Client) -> None:
         self.workspace, self.client, self._server = workspace, client, server_of(client)
         self._workers: dict[str, Worker] = {}

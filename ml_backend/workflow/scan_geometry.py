@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 _SCANS_CHECKED = 8
 """Finding a scan's lines is slow, so only so many are compared with their pages, spread over the book."""
 _FEWEST_LINES = 10
+"""A page with fewer lines is not compared with its scan."""
 _SAME_SCAN = 0.7
 """The share of a page's lines that must lie on the print of a scan."""
 
@@ -58,7 +59,7 @@ def with_scans(
 
 
 def _shows(scan: Scan, page: Page) -> bool:
-    """On any other scan, the boxes of a page's lines would crop and cover the wrong print."""
+    """Whether a page's lines lie on this scan's print. If not, they would crop and cover the wrong print."""
     from ml_backend.ocr.line_boxes import find_print
 
     return page.geometry is None or page.geometry.share_on(find_print(scan, Settings())) >= _SAME_SCAN

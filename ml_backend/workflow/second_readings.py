@@ -110,7 +110,7 @@ def _is_rechecked(earlier: PageVersion, kept: PageVersion) -> bool:
 
 
 def beside(kept: PageVersion, other: PageVersion) -> TwoReadings:
-    """Any two versions of one stage, as they were saved."""
+    """Lines up any two versions of one stage, as they were saved."""
     if kept.stage is Kind.FIELDS:
         return TwoReadings(kept, other, list(_span_rows(kept.page, other.page)))
     return TwoReadings(kept, other, list(_aligned(kept.lines, other.lines)))

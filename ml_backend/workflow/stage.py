@@ -30,6 +30,8 @@ class Asked(NamedTuple):
 
 
 class Stage(ABC):
+    """Drafts one kind of task for a dictionary: the base of `Transcripts` and `Fields`."""
+
     kind: Kind
 
     def __init__(self, book: Book) -> None:

@@ -43,6 +43,8 @@ _LAST_RESORT = (
 
 @dataclass(frozen=True)
 class PageRow:
+    """One page's state, the task to work on, and who has worked on it."""
+
     page: str
     state: PageState
     stage: Kind
@@ -97,7 +99,7 @@ def page_rows(book: Book) -> list[PageRow]:
 
 
 def next_task(book: Book, user_id: int, name: str, busy: Collection[str] = ()) -> PageRow | None:
-    """Where an annotator goes on: with their unsubmitted work, or else after the page that they did last.
+    """The page that an annotator should open: their unsubmitted work, or else one after their last.
 
     They are never handed what they skipped, the second reading of their own page, a page that someone else
     has started, or one of the `busy` pages.

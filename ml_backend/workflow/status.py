@@ -22,7 +22,7 @@ _RECENT_PAGES = 10
 
 @dataclass(frozen=True)
 class DictionaryStatus:
-    """Of a dictionary that cannot be opened, it has only the name and the problem."""
+    """What `headword status` shows of a dictionary: only its name and problem if it cannot be opened."""
 
     name: str
     url: str = ""
@@ -48,7 +48,7 @@ class DictionaryStatus:
 
 
 def dictionary_status(book: Book, rows: Sequence[PageRow] | None = None) -> DictionaryStatus:
-    """`rows` are the book's `page_rows`, if the caller has them."""
+    """A dictionary's status from the store. `rows` are its `page_rows`, if the caller has them."""
     store, rows = book.store, page_rows(book) if rows is None else rows
     counts, current = Counter(row.state for row in rows), rules.current(store)
     problems = [f"Drafting has stopped: {halt}" for halt in store.halts.values()]

@@ -53,14 +53,14 @@ def publish(book: Book, pages: Sequence[str], progress: Progress = silent) -> No
 
 
 def catch_up(book: Book) -> list[Kind]:
-    """The first half of `sync`, which changes nothing that annotators see. Names any deleted project."""
+    """Copies the annotations and works out their pages, but sends nothing. Names any deleted project."""
     with caught_up(book) as gone:
         return gone
 
 
 @contextmanager
 def caught_up(book: Book) -> Iterator[list[Kind]]:
-    """Like `catch_up`, and no other sync runs until the block ends."""
+    """Does `catch_up`, and keeps any other sync from running until the block ends."""
     with book.lock("sync"):
         gone = _copy(book, None)
         _update(book.store)

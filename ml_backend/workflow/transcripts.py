@@ -23,6 +23,8 @@ from studio.store.tasks import DraftKind, Task, Work
 
 
 class Transcripts(Stage):
+    """Drafts the transcripts of a dictionary's scans."""
+
     kind = Kind.TRANSCRIPT
 
     def __init__(self, book: Book) -> None:
@@ -66,7 +68,11 @@ class Transcripts(Stage):
     def draft(
         self, page_id: str, retry: Retry = Retry.WAITING, *, again: bool = False, read_again: bool = False
     ) -> Asked | None:
-        """With `read_again`, only for free: to replace a reading by an older recogniser, or to add one."""
+        """Has the models read a page, if that is due, and makes the result its draft.
+
+        `read_again` reads only where that is free: to replace a reading by an older recogniser, or to add
+        one.
+        """
         store, transcriber = self._store, self.transcriber
         with self.book.lock("transcript", page_id):
             if (task := store.tasks.newest(Kind.TRANSCRIPT, page_id)) is None:

@@ -43,6 +43,8 @@ class DictionaryRecord(NamedTuple):
 
 
 class Store:
+    """One dictionary's part of the workspace's store, with an attribute for each of its tables."""
+
     def __init__(self, workspace: "Workspace", name: str) -> None:
         self.workspace, self.name = workspace, name
         self.database = database = workspace.database
@@ -57,7 +59,11 @@ class Store:
         return self.database.transaction()
 
     def create(self, server: str) -> None:
-        """A workspace that is put back from a backup gives a name the same key as before."""
+        """Adds the dictionary, unless it is there.
+
+        Its key comes from its name and the workspace's id, so a workspace that is put back from a backup
+        finds the projects of a dictionary that was imported since.
+        """
         key = hashlib.sha256(f"{self.workspace.record.id} {self.name}".encode()).hexdigest()[:12]
         sql = "INSERT OR IGNORE INTO dictionaries (name, key, server) VALUES (?, ?, ?)"
         self.database.query(sql, self.name, key, server)
@@ -70,7 +76,7 @@ class Store:
         return DictionaryRecord._make([*columns, json.loads(markers)])
 
     def move_to(self, server: str, *, rebuilding: bool) -> None:
-        """A server that still has the projects is the same one, at a new address."""
+        """Records the dictionary's server. Unless its projects need `rebuilding`, only the address is new."""
         if rebuilding and server != self.record.server:
             self.annotations.forget_author_ids()
         self._set(server=server)

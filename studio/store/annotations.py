@@ -45,6 +45,8 @@ class Provenance(StrEnum):
 
 
 class Version(NamedTuple):
+    """One state of one annotation."""
+
     id: int
     kind: Kind
     page: str
@@ -78,6 +80,8 @@ class Version(NamedTuple):
 
 
 class Annotations:
+    """The versions of one dictionary's annotations."""
+
     def __init__(self, database: Database, dictionary: str) -> None:
         self._database, self._dictionary = database, dictionary
 
@@ -166,7 +170,7 @@ class Annotations:
             self._database.query(sql, name, self._dictionary, author_id)
 
     def forget_author_ids(self) -> None:
-        """On another server the same ids mean other people. The names stay."""
+        """Drops the authors' ids, which mean other people on another server. The names stay."""
         sql = "UPDATE annotations SET author_id = NULL, author = coalesce(author, '') WHERE dictionary = ?"
         self._database.query(sql, self._dictionary)
 
@@ -250,6 +254,7 @@ class Annotations:
         self._set(version, state=State.LIVE, delivery=Delivery.UNSENT, remote=None)
 
     def mark_withdrawn(self, version: Version) -> None:
+        """Makes a version stop counting, without its being reported as deleted."""
         self._set(version, state=State.EDITED)
 
     def _insert(
@@ -292,7 +297,7 @@ class Annotations:
 
 
 def _after(earlier: Sequence[Version], time: datetime) -> datetime:
-    """`time`, unless that is not after all the earlier versions."""
+    """The earliest time, from `time` on, that is after all the earlier versions."""
     return max([time, *(one.saved + _INSTANT for one in earlier)])
 
 

@@ -15,6 +15,8 @@ MIGRATIONS = sorted(Path(__file__).with_name("migrations").glob("*.sql"))
 
 
 class Database:
+    """A connection to a store's file, which is made or migrated when it is opened."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
         self._lock = threading.RLock()

@@ -57,6 +57,8 @@ class StoredPage(NamedTuple):
 
 
 class Pages:
+    """One dictionary's pages. Their scans are files in `images`."""
+
     def __init__(self, database: Database, dictionary: str, images: Path) -> None:
         self._database, self._dictionary, self.images = database, dictionary, images
         self._predecessors: tuple[object, dict[str, str]] = None, {}

@@ -33,6 +33,8 @@ class Project(NamedTuple):
 
 
 class Projects(Mapping[Kind, Project]):
+    """One dictionary's projects, by their kind."""
+
     def __init__(self, database: Database, dictionary: str) -> None:
         self._database, self._dictionary = database, dictionary
 

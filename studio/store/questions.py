@@ -39,11 +39,13 @@ class Question:
 
 
 class Questions:
+    """One dictionary's questions."""
+
     def __init__(self, database: Database, dictionary: str) -> None:
         self._database, self._dictionary = database, dictionary
 
     def all(self, page: str | None = None) -> list[Question]:
-        """In the book's order."""
+        """The questions on one page or on all, with their answers, in the book's order."""
         answers = defaultdict(list)
         for question, *answer in self._database.query(
             "SELECT question, answers.author, answered, answers.text FROM answers "

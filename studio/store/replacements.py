@@ -8,6 +8,8 @@ Lines = tuple[str, ...]
 
 
 class Replacements:
+    """One dictionary's replacements."""
+
     def __init__(self, database: Database, dictionary: str) -> None:
         self._database, self._dictionary = database, dictionary
 
@@ -22,7 +24,7 @@ class Replacements:
         return [(row[0], row[1], bool(row[2])) for row in self._database.query(sql, self._dictionary)]
 
     def mark_undone(self, number: int) -> bool:
-        """False if the dictionary has no replacement of this number."""
+        """Marks a replacement as undone. False if the dictionary has none of this number."""
         sql = "UPDATE replacements SET undone = 1 WHERE dictionary = ? AND id = ? RETURNING id"
         return bool(self._database.query(sql, self._dictionary, number))
 

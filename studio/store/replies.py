@@ -156,7 +156,7 @@ def charged(database: Database, dictionary: str) -> float:
 
 
 def recent_costs(database: Database, dictionary: str, model: str, task: str) -> list[tuple[str, float]]:
-    """Each with the name of its request. A try that ended in an error says nothing of what a page costs."""
+    """The request's name and the cost of a model's latest calls, except those that ended in an error."""
     rows = database.query(
         "SELECT name, cost, stop FROM calls WHERE dictionary = ? AND model = ? AND task = ? "
         "ORDER BY id DESC LIMIT ?",

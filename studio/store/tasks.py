@@ -62,6 +62,8 @@ class DraftKind(StrEnum):
 
 
 class Task(NamedTuple):
+    """One round of one page in one stage. Its draft's text is read apart, by `Tasks.draft`."""
+
     kind: Kind
     page: str
     round: int
@@ -106,6 +108,8 @@ _ONE = "dictionary = ? AND kind = ? AND page = ? AND round = ?"
 
 
 class Tasks:
+    """One dictionary's tasks."""
+
     def __init__(self, database: Database, dictionary: str) -> None:
         self._database, self._dictionary = database, dictionary
 
@@ -118,14 +122,14 @@ class Tasks:
         delivery: Delivery | None = None,
         work: Work | None = None,
     ) -> list[Task]:
-        """In the book's order. Each argument that is given narrows the list."""
+        """The tasks in the book's order. Each argument that is given narrows the list."""
         kinds = [kind] if kind else list(Kind)
         return self._where(
             {"kind": kinds, "page": pages, "remote": remotes, "delivery": delivery, "work": work}
         )
 
     def behind(self) -> list[Task]:
-        """Of all kinds, those that Label Studio lacks, or has with an older draft or no data of ours."""
+        """The tasks that Label Studio lacks, or has with an older draft or no data of ours."""
         outdated = "sent_data = '' OR (version != sent_version AND work = '')"
         unsent, sent = Delivery.UNSENT, Delivery.SENT
         return self._where({}, f"delivery = '{unsent}' OR (delivery = '{sent}' AND ({outdated}))")
@@ -196,7 +200,7 @@ class Tasks:
         failure: Outcome | None = None,
         sound: bool = False,
     ) -> None:
-        """Does nothing once someone has worked on the task."""
+        """Stores a task's draft, unless someone has worked on the task."""
         self._database.query(
             "UPDATE tasks SET version = version + (draft IS NOT ?), draft = ?, draft_kind = ?, digest = ?, "
             f"score = ?, failure = ?, sound = ? WHERE {_ONE} AND work = ''",
@@ -222,14 +226,17 @@ class Tasks:
         self._set(task, remote=None, delivery=Delivery.UNSENT, signature="", sent_data="", sent_version=0)
 
     def mark_sent(self, task: Task, remote: int) -> None:
-        """A task that had this id before is lost: on SQLite, Label Studio hands out a deleted id again."""
+        """Records a task's id in Label Studio.
+
+        A task that had this id before is lost: on SQLite, Label Studio hands out a deleted id again.
+        """
         with self._database.transaction():
             for earlier in self.all(task.kind, remotes=[remote]):
                 self.mark_lost(earlier)
             self._set(task, remote=remote, delivery=Delivery.SENT)
 
     def mark_lost(self, task: Task) -> None:
-        """Its annotations stay here, and still count."""
+        """Records that Label Studio no longer has a task. Its annotations stay here, and still count."""
         self._set(task, remote=None, delivery=Delivery.LOST)
 
     def data_sent(self, task: Task, data: str) -> None:

@@ -23,6 +23,8 @@ class Servers(NamedTuple):
 
 
 class WorkspaceRecord:
+    """Reads and changes the store's one row about the workspace."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 

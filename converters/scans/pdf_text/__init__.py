@@ -22,7 +22,7 @@ MOST_UNREAD = 0.5
 
 
 def text_layer(painting: Painting, picture: Pixels, scale: float) -> tuple[TextBox, ...]:
-    """Empty for a scan. `picture` is the page drawn with `scale` pixels to a point."""
+    """The words that a page shows; none for a scan. `picture` is the page at `scale` pixels to a point."""
     glyphs = visible_glyphs(painting, picture, scale)
     if is_scan(painting, glyphs, picture, scale):
         return ()

@@ -24,7 +24,7 @@ Signs are kerned more tightly than letters."""
 
 
 def boxes_of(words: list[Word], scale: float) -> list[TextBox]:
-    """In pixels, at `scale` of them to a point."""
+    """The words as boxes of text. They are in pixels, at `scale` of them to a point."""
     is_mixed = has_right_to_left("".join(cluster.text for word in words for cluster in word))
     boxes: list[TextBox] = []
     for at, word in enumerate(words):

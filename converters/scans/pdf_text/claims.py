@@ -45,6 +45,8 @@ ITALIC = 0.6
 """From these on, by `Bank.bold_and_italic`, a font is that."""
 BOLDER = 0.3
 """A font with a name of its own must also be this much bolder than the page's usual one."""
+FEWEST_FOR_A_FACE = 3
+"""So many of its letters must be seen before their shapes overrule such a font's name."""
 
 SMALL = 1.2
 """A small capital is less than this many times as high as an `x`."""
@@ -133,7 +135,7 @@ class _Claim:
         return nearest < KNOWN and self.distance - nearest > margin * max(1, nearest / CLOSE * 1.5)
 
     def is_a_borrowed_sign(self, lies: bool) -> bool:
-        """The shapes of the Macintosh's `∂` and `⁄` are not known, but none has an accent."""
+        """Whether a sign of unknown shape, such as `∂`, has an accent or is in a font that lies."""
         is_sign = self.text in _EIGHT_BIT and self.text not in INDEX and not self.text.isalpha()
         return is_sign and not self.is_missing and (lies or bool(self.likeness.marks))
 
@@ -214,14 +216,14 @@ def check_claims(glyphs: list[Glyph]) -> None:
 
 
 def _letters(claims: list[_Claim]) -> list[Likeness]:
-    """Those that show their font's face. The ASCII ones show it best."""
+    """The shapes of the letters that show whether a font is bold or italic: the ASCII ones, if it has any."""
     known = [c for c in claims if c.is_a_known_letter and c.ink in _likeness_of and c.distance < KNOWN]
     return [claim.likeness for claim in [claim for claim in known if claim.text.isascii()] or known]
 
 
 def _face(font: Font, letters: list[Likeness], usual_weight: float) -> Style:
     """Bold and italic as the letters show them, where the font's name may not."""
-    if len(letters) < (1 if font.is_nameless else 3):
+    if len(letters) < (1 if font.is_nameless else FEWEST_FOR_A_FACE):
         return Style.PLAIN
     least = BOLD if font.is_nameless else max(BOLD, usual_weight + BOLDER)
     bold = fmean(letter.bold for letter in letters) > least
@@ -265,6 +267,7 @@ def _verdicts(font: Font, claims: list[_Claim]) -> list[Verdict]:
 
 
 def _read(claim: _Claim, alphabet: int) -> Verdict:
+    """What a misnamed glyph is, by its shape."""
     if not alphabet and (coded := claim.as_coded()):
         return Verdict(coded)
     distance, text = claim.nearest(alphabet)
@@ -274,7 +277,10 @@ def _read(claim: _Claim, alphabet: int) -> Verdict:
 
 
 def _with_mark(claim: _Claim, verdict: Verdict) -> Verdict:
-    """TeX's phonetic accents have a width and the name of some sign. Only their place shows what they are."""
+    """The verdict, with the accent that a doubtful glyph would be if it lay over or under a letter.
+
+    TeX's phonetic accents have a width and the name of some sign. Only their place shows what they are.
+    """
     if not verdict.doubt or not claim.has_width or claim.ink not in _likeness_of:
         return verdict
     alone = claim.likeness.alone

@@ -22,8 +22,10 @@ KERNED = 0.1
 SQUEEZED, SIDE_BEARING = 0.2, 0.05
 """In ems: how far narrow letters in full-width boxes overlap at least, and their own room on each side."""
 SLANT = 0.22
-"""Of italic type, in which an accent stands to the right of its letter's middle."""
+"""The slope of italic type, in which an accent stands to the right of its letter's middle."""
 TIE = "\u0361"
+TIE_START = 0.2
+"""The share of a tie's width, from its left, at which it lies over the first of its two letters."""
 NEIGHBOURS = 3
 """How many glyphs may be painted between an accent and its letter."""
 
@@ -78,7 +80,7 @@ class Cluster:
 
 
 def clusters_of(glyphs: list[Glyph]) -> list[Cluster]:
-    """In the order in which they are painted."""
+    """Joins glyphs into letters with their marks, in the order in which they are painted."""
     painted = list(_painted(glyphs))
     _narrow_full_width_letters(painted)
     marks = {at for at, cluster in enumerate(painted) if not cluster.text.isascii() and _is_mark(cluster)}
@@ -105,7 +107,10 @@ def _painted(glyphs: list[Glyph]) -> Iterator[Cluster]:
 
 
 def _narrow_full_width_letters(painted: list[Cluster]) -> None:
-    """Chinese typesetters name ordinary Latin letters as full-width ones, and overlap their blank sides."""
+    """Turns full-width Latin letters into ordinary ones, in a font where they overlap.
+
+    Chinese typesetters name ordinary letters as full-width ones, and overlap their blank sides.
+    """
     wide = [cluster for cluster in painted if "\uff01" <= cluster.text <= "\uff5e" and cluster.base.ink]
     overlapping = {
         one.pen.font
@@ -210,9 +215,9 @@ def _join_overprints(painted: list[Cluster], signs: set[int], marks: set[int]) -
 
 
 def _lies_over(sign: Cluster, base: Cluster) -> bool:
-    """A tie belongs to the first of its two letters."""
+    """Whether a sign is printed over or under this letter. A tie belongs to the first of its two."""
     own = sign.base.bounds
-    x = own.left + own.width * (0.2 if TIE in sign.base.as_mark else 0.5)
+    x = own.left + own.width * (TIE_START if TIE in sign.base.as_mark else 0.5)
     if Style.ITALIC in base.style:
         x -= SLANT * max(0, base.y - base.pen.size / 4 - own.bottom)
     return base.left < x < base.right

@@ -40,6 +40,8 @@ class Outline:
 
 
 class Font:
+    """One of a PDF's fonts: its name, its style, and the outlines of its glyphs."""
+
     def __init__(self, font: Any, document: Document) -> None:
         self._font = font
         self._outlines: dict[tuple[int, bool], Outline] = {}
@@ -79,14 +81,14 @@ class Font:
 
 
 class Fonts:
-    """Those of one document."""
+    """The fonts of one document."""
 
     def __init__(self, document: Document) -> None:
         self._document = document
         self._known: OrderedDict[int, Font] = OrderedDict()
 
     def get(self, pointer: Any) -> Font:
-        """For one of MuPDF's. Each is held on to, so that no other font can take its address."""
+        """The font for one of MuPDF's pointers. Each is kept, so that no other font can take its address."""
         address = int(pointer.this)
         if address not in self._known:
             self._known[address] = Font(mupdf.FzFont(mupdf.ll_fz_keep_font(pointer)), self._document)

@@ -31,7 +31,7 @@ class Ink:
 
     @classmethod
     def cropped(cls, pixels: Pixels, left: float, top: float) -> "Ink | None":
-        """None for a blank picture. `left` and `top` are the whole picture's."""
+        """A picture cut down to its ink; None if it is blank. `left` and `top` are the whole picture's."""
         inked = pixels >= _INKED
         rows, columns = np.flatnonzero(inked.any(axis=1)), np.flatnonzero(inked.any(axis=0))
         if not len(rows):

@@ -53,7 +53,7 @@ class Pen(NamedTuple):
 
     @property
     def paleness(self) -> float:
-        """On white paper: 0 for black, 1 for white."""
+        """How pale its ink looks on white paper: 0 for black, 1 for white."""
         red, green, blue = self.colour
         return 1 - self.opacity * (1 - 0.3 * red - 0.59 * green - 0.11 * blue)
 
@@ -90,7 +90,7 @@ class Glyph:
 
     @property
     def bounds(self) -> Rect:
-        """Of its ink."""
+        """The box around its ink."""
         ink, pen = self.ink, self.pen
         if ink is None:
             return Rect(self.x, self.y, self.x + self.advance, self.y)

@@ -49,7 +49,7 @@ _CALLBACKS = (
 
 
 def record(drawing: Any, matrix: Any, fonts: Fonts) -> Painting:
-    """`drawing` is a page's display list, and `matrix` turns it."""
+    """What a page paints. `drawing` is its display list, and `matrix` turns it."""
     recorder = _Recorder(_rect((drawing.rect * matrix).normalize()), fonts)
     everything, cookie = mupdf.FzRect(mupdf.FzRect.Fixed_INFINITE), mupdf.FzCookie()
     mupdf.fz_run_display_list(drawing.this, recorder, mupdf.FzMatrix(*matrix), everything, cookie)

@@ -36,7 +36,7 @@ FEWEST_IN_A_LINE = 8
 
 
 def rows_of(clusters: list[Cluster]) -> list[Row]:
-    """From the top down, each from left to right."""
+    """Sorts clusters into rows: from the top down, each from left to right."""
     pieces = [piece for row in _rows(clusters, SAME_BASELINE, BESIDE) for piece in _by_size(row)]
     for piece, host in _hosts(pieces):
         _shift(piece, host)
@@ -95,7 +95,10 @@ def _hosts(pieces: list[Row]) -> Iterator[tuple[Row, Row]]:
 
 
 def _is_running_text(pieces: list[Row], size: Array, levels: Array) -> Array:
-    """Digits do not count, since a line may have as many tone numbers as letters."""
+    """Which pieces lie in a full line of the page's usual type, and so are never raised or lowered.
+
+    Digits do not count, since a line may have as many tone numbers as letters.
+    """
     letters = np.array([sum(cluster.text[0].isalpha() for cluster in piece) for piece in pieces])
     if not letters.any():
         return np.zeros(len(pieces), bool)

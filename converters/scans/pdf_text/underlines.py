@@ -56,7 +56,7 @@ def apply_underlines(words: list[Word], patches: list[Patch]) -> None:
 
 
 def _with_rules(words: list[Word], patches: list[Patch]) -> list[tuple[Word, list[Rect]]]:
-    """Each word that has any under it. A table's do not count."""
+    """Each word that has a rule under it, with those rules. A table's rules do not count."""
     boxes = (patch.box for patch in patches if not patch.is_white)
     rules = sorted((box for box in boxes if box.height < min(THICKEST, box.width)), key=lambda box: box.top)
     levels = [(rule.top + rule.bottom) / 2 for rule in rules]

@@ -29,7 +29,7 @@ BANNER = 36
 
 
 def visible_glyphs(painting: Painting, picture: Pixels, scale: float) -> list[Glyph]:
-    """Without those that are hidden, repeated, or part of a watermark. `picture` is the drawn page."""
+    """The glyphs that are not hidden, repeated or part of a watermark. `picture` is the drawn page."""
     glyphs = painting.glyphs
     if not glyphs:
         return []

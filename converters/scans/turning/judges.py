@@ -32,13 +32,13 @@ def stock_model(name: str) -> Path:
 
 
 def looks_upside_down(samples: Array) -> float:
-    """From 0 to 1."""
+    """How likely the samples are to be upside down, from 0 to 1."""
     start = (WIDTH - CLASSIFIED_WIDTH) // 2
     return float(_run(CLASSIFIER, samples[:, :, start : start + CLASSIFIED_WIDTH])[:, 1].mean())
 
 
 def sure_letters(samples: Array) -> str:
-    """Those that the recogniser is sure of. Print that is the wrong way up gives next to none."""
+    """The letters that the recogniser reads for certain. Print the wrong way up gives next to none."""
     chances = _run(RECOGNISER, samples)
     best, classes = chances.argmax(axis=2), _classes()
     sure = best[(np.diff(best, prepend=-1) != 0) & (chances.max(axis=2) > SURE)]

@@ -36,22 +36,24 @@ ALPHABETS = {
     "Cherokee": range(0x13A0, 0x13F5),
     "Khmer": range(0x1780, 0x17A4),
 }
-"""Not those whose letters hang from one line, or differ only in how they are turned."""
+"""Scripts whose letters hang from one line, or differ only in how they are turned, are left out."""
 HAN = range(0x4E00, 0x9FA6, 30)
 """A sample. Among the parts of these is something like any letter, so they are tried last."""
 SIDES = (0.6, 3.0)
 """In letter sizes: the longer side of a mark that may be one letter."""
 THINNEST = 0.3
+"""In letter sizes: the least shorter side of such a mark."""
 LETTER_SIZE = 0.45
-"""In ems."""
+"""A letter size in the fonts that are drawn, in ems."""
 FEWEST_MARKS, MOST_MARKS = 40, 200
 LEAST_LEAD = 0.015
 """In likeness, which is at most 1. In an unknown script, some way up leads by up to half this."""
 STANDARD_ERRORS = 3.5
+"""The lead must also be this many times its standard error over the marks."""
 
 
 def turns_by_letters(lines: Lines) -> int | None:
-    """How many turns to the left set them upright. None unless one way clearly leads."""
+    """How many quarter turns to the left set the lines upright. None unless one way clearly leads."""
     marks = _marks(lines.ink, lines.size, MOST_MARKS)
     if len(marks) < FEWEST_MARKS:
         return None
@@ -65,7 +67,7 @@ def turns_by_letters(lines: Lines) -> int | None:
 
 
 def _leader(likeness: Array) -> int | None:
-    """From a row for each way up, with a column for each mark."""
+    """The way up that clearly fits best, if any. `likeness` has a row for each, and a column per mark."""
     best = int(likeness.mean(axis=1).argmax())
     leads = likeness[best] - np.delete(likeness, best, axis=0)
     least = np.maximum(LEAST_LEAD, STANDARD_ERRORS * leads.std(axis=1) / likeness.shape[1] ** 0.5)
@@ -73,13 +75,13 @@ def _leader(likeness: Array) -> int | None:
 
 
 def _likeness(shapes: Array, alphabets: Iterable[range]) -> Array:
-    """Of each mark to its nearest letter, in the alphabet that suits them best."""
+    """How like its nearest letter each mark is, in the alphabet that suits them best."""
     each = np.array([(shapes @ _shapes(codes).T).max(axis=1) for codes in alphabets])
     return np.asarray(each[each.mean(axis=1).argmax()])
 
 
 def _marks(ink: Array, size: float, most: int) -> list[Array]:
-    """Pictures of some of them, from all over the page."""
+    """Pictures of up to `most` marks that may be one letter each, from all over the page."""
     _, labels, boxes, _ = cv2.connectedComponentsWithStats(ink)
     sides = boxes[1:, 2:4] / size
     longer, shorter = sides.max(axis=1), sides.min(axis=1)

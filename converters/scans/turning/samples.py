@@ -47,7 +47,7 @@ class Lines:
 
     @classmethod
     def both_ways(cls, grey: Array) -> "tuple[Lines, Lines]":
-        """Of the page as it is, and turned a quarter to the left."""
+        """The lines of the page as it is, and of the page turned a quarter to the left."""
         window = max(3, int(max(grey.shape) * PAPER_WINDOW) | 1)
         ink = cv2.adaptiveThreshold(
             grey, 1, cv2.ADAPTIVE_THRESH_MEAN_C, cv2.THRESH_BINARY_INV, window, INK_CONTRAST

@@ -87,7 +87,7 @@ def _from_dataset(dataset: list[mudidi.DatasetDictionary], named: Named) -> Iter
 
 
 def _from_workspace(workspace: Workspace, name: str) -> Dictionary:
-    """As its store has it, so that Label Studio need not be running."""
+    """A workspace's dictionary as its store has it, so that Label Studio need not be running."""
     from ml_backend.workflow.contents import joined, stored_pages
     from ml_backend.workflow.rules import current
     from ml_backend.workflow.sync import current_book
@@ -138,7 +138,10 @@ def _from_folder(name: str, root: Path, named: Named, settings: Settings) -> Dic
 
 
 def _gold(pages: Sequence[Page], as_written: Sequence[Sheet]) -> tuple[list[Page], dict[str, Sheet]]:
-    """Without drafts. The scorer reads gold files as they are written, where there are any."""
+    """The pages with only what people reviewed, and the same as the scorer's sheets.
+
+    The scorer reads gold files as they are written, where there are any.
+    """
     written = {sheet.id: sheet for sheet in as_written}
     sheets = {page.id: (written.get(page.id) or Sheet.of(page)).reviewed() for page in pages}
     reviewed = [
@@ -153,7 +156,7 @@ def _gold(pages: Sequence[Page], as_written: Sequence[Sheet]) -> tuple[list[Page
 
 
 def _scans(pages: Sequence[Page], named: Named, usual: Path | None) -> dict[str, Callable[[], Scan]]:
-    """Those that the file names, or else the image beside each page."""
+    """A loader for each page's scan: from the source that the file names, or else the image beside it."""
     wanted = [page for page in pages if page.transcript.body]
     found: dict[str, SourcePage] = {}
     if not named.scans:

@@ -85,7 +85,10 @@ class Session:
             self._record(spec, question, answers.get(index) or Answer("", Stop.ERROR, unanswered))
 
     def _answers(self, spec: Spec, asked: Sequence[Question]) -> Generator[tuple[int, Answer], None, None]:
-        """Of a dictionary's settings, only those that reach the model apply."""
+        """Asks the questions, and yields each answer with its index as it arrives.
+
+        Only the settings for reaching the model apply, not a dictionary's alphabet or guidelines.
+        """
         connection = self.settings.model_dump(include={"base_url", "flex", "max_cost", "concurrency"})
         caller = partial(Caller, self.database, self.account)
         callers = {flag: caller(Settings(**connection, right_to_left=flag)) for flag in (False, True)}
@@ -97,7 +100,7 @@ class Session:
         return run_all(range(len(asked)), answer, callers[False].concurrency(spec))
 
     def _record(self, spec: Spec, question: Question, answer: Answer) -> None:
-        """No answer says nothing about a model, but a refusal does: it counts as silence."""
+        """Keeps an answer as a reading, or a missing one as a failure. A refusal reads as no text."""
         self.cost += answer.cost
         if answer.stop in (Stop.ERROR, Stop.WAITING):
             self.failures.append(f"{spec}, {question.sample.id} {question.variant}: {failure_of(answer)}")
@@ -117,7 +120,7 @@ def _request(spec: Spec, question: Question) -> Request:
 
 
 def _text(spec: Spec, answer: Answer, sample: Sample) -> str:
-    """Without fences, a preamble or tags."""
+    """The text of an answer on one line, without fences, a preamble or tags."""
     try:
         parsed = parse_reply(answer.text, is_llm=spec.is_llm)
     except Unreadable:

@@ -12,7 +12,7 @@ from evaluation.probe.text.codes import name_of
 
 
 def fill(chosen: SampleSet, scripts: list[str], text: Path | None, lines: list[str], alphabet: str) -> None:
-    """From the first of these that there is: a text, a dictionary's lines, its alphabet, the scripts."""
+    """Adds samples from the first that is given: a text, a dictionary's lines, an alphabet, the scripts."""
     if text:
         chosen.add_lines(_lines_of(text), Source.SENTENCES, scripts)
     elif lines:

@@ -18,7 +18,7 @@ _RARE_STYLES: dict[RareStyle, Style] = {"smallcaps": Style.SMALL_CAPS, "underlin
 
 
 def case_rules(book: Sequence[Page]) -> Iterator[CaseRule]:
-    """Where headwords are in capitals, lower case for them and for their language's other such fields."""
+    """Proposes lower case for headwords in capitals, and for their language's other such fields."""
     capitals: dict[str, list[bool]] = defaultdict(list)
     for _, marker, value in _values(book):
         if _is_vernacular(marker) and value.lower() != value.upper():
@@ -37,7 +37,7 @@ def repeat_rules(book: Sequence[Page]) -> Iterator[RepeatRule]:
 
 
 def value_rules(book: Sequence[Page]) -> Iterator[ValueRule]:
-    """For a tilde, and for the headword's first letter with a full stop, in the headwords' language."""
+    """Proposes writing the headword for a tilde, and for its first letter with a full stop."""
     found: dict[str, list[str]] = defaultdict(list)
     for headword, marker, value in _values(book):
         if marker != "lx" and _is_vernacular(marker) and headword:
@@ -52,7 +52,7 @@ def value_rules(book: Sequence[Page]) -> Iterator[ValueRule]:
 
 
 def style_rules(pages: Sequence[Page]) -> Iterator[StyleRule]:
-    """For a rare style that sets off a part of a field. One on whole fields only tells which they are."""
+    """Proposes keeping a rare style that sets off part of a field. One on whole fields only marks them."""
     for name, style in _RARE_STYLES.items():
         used_in = [
             span.marker

@@ -28,6 +28,8 @@ class Guess(NamedTuple):
 
 
 class Cursor:
+    """A place among an entry's tokens, with the fields taken so far and what is expected next."""
+
     def __init__(self, tokens: Sequence[Token], conventions: Conventions) -> None:
         self.tokens, self.conventions = tokens, conventions
         self.at = 0

@@ -104,7 +104,7 @@ class Line:
 
 
 def scored_lines(page: Sequence[Token], signs: Container[str]) -> list[Line]:
-    """`signs` are those that rules name, which may be letters."""
+    """The page's lines, each scored as the start of an entry. `signs` are those that rules name."""
     firsts = [index for index, token in enumerate(page) if token.opens_line]
     widths, bracketed = line_widths(page), _bracketed(page)
     # A book that sets subentries as bold suffixes in mid-line also has some at the start of a line.

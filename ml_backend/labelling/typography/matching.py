@@ -42,7 +42,7 @@ class Place(NamedTuple):
 
 
 class RuleMatcher:
-    """Of the rules that fit, the rarest look wins, then a rule with a condition, then the first."""
+    """Finds the rule that fits: the rarest look wins, then a rule with a condition, then the first."""
 
     def __init__(self, rules: ParseRules) -> None:
         ranked = sorted(rules.looks, key=lambda rule: (strength(rule), _conditions(rule)), reverse=True)

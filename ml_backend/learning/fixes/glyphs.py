@@ -116,7 +116,7 @@ class GlyphFixes:
 
 
 def learn(pages: Iterable[tuple[Page, Transcript]]) -> GlyphFixes:
-    """From readings and their corrections. Only a reading of a PDF's own text teaches anything."""
+    """Learns each glyph's letter from readings and their corrections. Only a PDF's own text teaches."""
     votes: dict[Glyph, Counter[tuple[str, int]]] = defaultdict(Counter)
     for number, (reading, corrected) in enumerate(pages):
         for glyph, printed in _votes(reading, corrected):

@@ -156,6 +156,6 @@ def _scan(path: Path) -> Image.Image:
 
 @lru_cache(maxsize=2)
 def _decoded(path: Path, modified: int) -> Image.Image:
-    """A table asks for many lines of one page."""
+    """A scan's pixels. They are cached, since a table asks for many lines of one page."""
     with Image.open(path) as image:
         return image.copy()

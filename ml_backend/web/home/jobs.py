@@ -26,6 +26,8 @@ class _NotAgreed(Exception):
 
 @dataclass
 class Job:
+    """One piece of slow work: the form that started it, its progress, and how it ended."""
+
     title: str
     dictionary: str
     back: str
@@ -78,7 +80,7 @@ class Jobs:
         return [job for job in list(self._jobs.values()) if not job.ended.is_set()]
 
     def start(self, job: Job, work: Callable[[Job], Any]) -> Job:
-        """A form that is sent twice, as by a double click, joins the job that it started first."""
+        """Runs the work in a thread. A form that is sent twice gets the job that it started first."""
         with self._lock:
             for other in self.running():
                 if job.form is not None and (other.action, other.form) == (job.action, job.form):

@@ -152,14 +152,17 @@ def request_readings() -> Any:
 
 
 def chosen_pages() -> list[str]:
-    """Those that the form's `pages` names. An empty box never means all of them."""
+    """The ids of the pages that the form's `pages` names. An empty box never means all of them."""
     if not (text := request.values.get("pages", "").strip()):
         abort(400, _("Name the pages, such as 12-14, 20."))
     return book().select(text)
 
 
 def _rules_link() -> str:
-    """To the rules' task, once it is there. Unlike a queue, it stays open to say that they are in force."""
+    """The link to the rules' task; empty until it is there.
+
+    Unlike a queue, the task stays open to say that the rules are in force.
+    """
     task = book().store.tasks.newest(Kind.RULES, RULES_PAGE)
     return link("open_page", stage=Kind.RULES) if task and task.remote else ""
 

@@ -135,7 +135,7 @@ def _dollars(amount: float) -> str:
 
 
 def _time(iso: str) -> str:
-    """In the server's time zone."""
+    """An ISO time in the visitor's format and the server's time zone."""
     moment = datetime.fromisoformat(iso).astimezone()
     return f"{dates.format_date(moment, locale=catalogue.conventions(reader()))} {moment:%H:%M}"
 

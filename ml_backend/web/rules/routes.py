@@ -113,7 +113,7 @@ def _is_usual(code: str, settings: Settings) -> bool:
 
 
 def _parsed(body: _Body) -> tuple[ParseRules | None, list[Json]]:
-    """As a submission is read."""
+    """The screen's rules, read as a submission would be; or else None and the slips."""
     try:
         return ParseRules.parse(body.text, submitted=True), []
     except HeadwordError as error:

@@ -16,7 +16,7 @@ _SAME_AS = {"false": "no", "off": "no", "true": "yes", "on": "yes"}
 
 
 class CellOptions(BaseModel):
-    """None leaves an option as the dictionary's settings have it."""
+    """The options that a study can vary. None leaves one as the dictionary's settings have it."""
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
@@ -93,7 +93,7 @@ class Cell:
 
     @property
     def is_for_research(self) -> bool:
-        """No setting makes a dictionary work this way."""
+        """Whether it works in a way that no setting gives a dictionary."""
         return self.options.transcript == "none" or not self.options.markup
 
     def changes(self) -> dict[str, Any]:
@@ -116,7 +116,7 @@ class Cell:
         return {name: value for name, value in changes.items() if value is not None}
 
     def settings(self, own: Settings) -> Settings:
-        """No other model steps in or votes, or the score would not be this one's."""
+        """The settings to run it with. No fallback or voter may step in, or the score would be theirs."""
         return own.changed(
             {"voters": (), "fallback_models": (), "learn": self.options.learn} | self.changes()
         )

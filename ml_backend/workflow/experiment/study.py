@@ -60,7 +60,7 @@ class Study:
         return tuple(name for name, values in self.options.items() if len(values) > 1)
 
     def cells(self, best: Cell | None = None) -> list[Cell]:
-        """`best` won the study before, and gives whatever this one does not name."""
+        """Each model with each choice of options. `best`, from the study before, gives what is not named."""
         base = best.options.model_dump() if best else {}
         inherited = [name for name in (*best.inherited, *best.varied) if name != "model"] if best else []
         if best and best.stage != self.stage:

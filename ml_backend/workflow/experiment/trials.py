@@ -23,7 +23,7 @@ from ml_backend.workflow.planner import Action, Attempt, Draft, DraftingState, O
 
 
 def failure_of(page: Page) -> Outcome | None:
-    """That of the first stage that failed."""
+    """The failure of the page's first stage that failed, if any did."""
     return next((stage.failure for stage in (page.stage1, page.stage2) if stage and stage.failure), None)
 
 

@@ -17,7 +17,10 @@ from ml_backend.workflow.recogniser.sources import LEAST_DRAFTS, is_by_llm
 
 
 def corrected_transcripts(folder: Path) -> dict[str, Transcript]:
-    """By page id. A draft that nobody submitted or edited is passed over: it would teach its own mistakes."""
+    """The transcripts that people made or corrected, by page id.
+
+    A draft that nobody submitted or edited is passed over: it would teach its own mistakes.
+    """
     return {page.id: page.transcript for page in _transcripts(folder, with_drafts=False)[0]}
 
 
@@ -79,7 +82,7 @@ def _transcripts(folder: Path, *, with_drafts: bool) -> tuple[list[Page], list[P
 
 
 def _named_like(chosen: Sequence[SourcePage], every: list[SourcePage]) -> list[SourcePage]:
-    """Where the chosen pages were renumbered, the others are too."""
+    """Every page of the source, renumbered as the chosen pages were."""
     first = chosen[0]
     place = next(n for n, page in enumerate(every) if page.place == first.place)
     if every[place].id == first.id:

@@ -24,15 +24,18 @@ _SAME_TEXT_PERCENT = 95
 
 
 class FieldFolder(TargetFolder):
+    """The page folder that `label` writes to."""
+
     def __init__(self, path: Path) -> None:
         super().__init__(path, "label")
         self.earlier = {page_id: self._read(page_id, files) for page_id, files in self._found.items()}
         """The pages as they were before this run."""
 
     def state(self, page: Page, models: Sequence[str]) -> DraftingState:
-        """Of the page that a transcript would replace. `models` are the main one, then its fallbacks.
+        """The planner's view of the stored page that `page` would replace.
 
-        A draft made on this machine counts as none, since it is free to make again.
+        `models` are the main one, then its fallbacks. A draft made on this machine counts as none, since it
+        is free to make again.
         """
         touched, earlier = self.is_touched(page), self.earlier.get(page.id)
         if earlier is None or (origin := earlier.stage2) is None:
@@ -74,7 +77,7 @@ class FieldFolder(TargetFolder):
                 )
 
     def write(self, page: Page) -> bool:
-        """False, and nothing written, if a person has touched the page, however lately."""
+        """Writes a page's files. False, with nothing written, if a person has touched them."""
         if self.is_touched(page):
             return False
         txt = self._files(page.id).txt
@@ -95,7 +98,7 @@ class FieldFolder(TargetFolder):
         return ParseRules.parse(read_text(path), str(path))
 
     def write_rules(self, rules: ParseRules, *, starter: bool) -> None:
-        """Only a starter is recorded as ours: rules that were paid for are never replaced."""
+        """Writes rules.yaml. Only a starter is recorded as ours: paid rules are never replaced."""
         (self._record.write if starter else write_file)(self.path / RULES, rules.to_yaml())
 
     def _read(self, page_id: str, files: PageFiles) -> Page:

@@ -34,7 +34,7 @@ class Scans:
             self._sources = {page_id: scans[scan_id] for page_id, scan_id in pairs.items()}
 
     def of(self, page: Page) -> Scan | None:
-        """None also where the scan is damaged: the transcript is enough to label from."""
+        """A page's scan. None if it has none or a damaged one: the transcript is enough to label from."""
         try:
             if page.id in self._sources:
                 return self._sources[page.id].load()

@@ -44,7 +44,10 @@ class Labelled(StageResult):
 
 
 class Labelling:
-    """Call `plan`, then `infer` if there are no parse rules yet, then `carry_out`. All fill in `result`."""
+    """One run of `label`, which fills in `result`.
+
+    Call `plan`, then `infer` if there are no parse rules yet, then `carry_out`.
+    """
 
     def __init__(
         self, folder: FieldFolder, settings: Settings, scans: Scans, progress: Progress, result: Labelled

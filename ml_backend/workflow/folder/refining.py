@@ -81,7 +81,7 @@ def _readings(runs: Sequence[Path]) -> dict[str, list[Page]]:
 
 
 def _reading(page_id: str, page: Page | None, model: str) -> Page:
-    """Only its Stage 1. Its flags and fields are about a text that may now change."""
+    """A run's page as a raw reading. Its flags and fields go, since the text may now change."""
     if page is None:
         return Page(page_id, stage1=Origin(model, failure=FailureKind.NOT_IN_RUN(model=model)))
     origin = page.stage1 or Origin()
@@ -91,7 +91,7 @@ def _reading(page_id: str, page: Page | None, model: str) -> Page:
 
 
 def _examples(folder: Path, readings: dict[str, list[Page]]) -> dict[str, Example]:
-    """By the id that the runs use. A page that they lack still teaches spelling."""
+    """What to learn from, by the ids that the runs use. A page that they lack still teaches spelling."""
     corrected = corrected_transcripts(folder)
     same = pair_ids(list(corrected), list(readings))
     if not same:
@@ -106,7 +106,7 @@ def _examples(folder: Path, readings: dict[str, list[Page]]) -> dict[str, Exampl
 
 
 def _draft(lessons: Lessons, readings: Sequence[Page], was_learned: bool) -> Page:
-    """A page that a person submitted is not a draft, and is passed on as it is."""
+    """One page made from its readings. One that a person submitted is passed on as it is."""
     if corrected := next((page for page in readings if page.stage1 and page.stage1.corrected), None):
         return corrected
     draft = lessons.refine(readings)

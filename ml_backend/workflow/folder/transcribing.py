@@ -48,7 +48,7 @@ class Transcribed(StageResult):
 
 
 class Transcribing:
-    """Call `plan`, then `carry_out`. Both fill in `result`."""
+    """One run of `transcribe`, which fills in `result`. Call `plan`, then `carry_out`."""
 
     def __init__(
         self,
@@ -116,7 +116,10 @@ class Transcribing:
         return self._folder.state(page, has_lessons=bool(self._corrected), recogniser=recogniser)
 
     def _plan_drafts(self) -> None:
-        """A corrected page that this run has read is not paid for a second time, even if that failed."""
+        """Sorts the pages into those to read, to draft and to leave alone.
+
+        A corrected page that this run has read is not paid for a second time, even if that failed.
+        """
         self._to_draft, self._left_alone = [], []
         for page in self._pages:
             options = self._options

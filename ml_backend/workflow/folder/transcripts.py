@@ -36,7 +36,10 @@ class _Stored(BaseModel, extra="allow"):
 
 
 class TranscriptFolder(TargetFolder):
-    """`transcribe` and `refine` may replace each other's drafts, so both write under the first name."""
+    """The page folder that `transcribe` and `refine` write to.
+
+    They may replace each other's drafts, so the record names both as `transcribe`.
+    """
 
     def __init__(self, path: Path) -> None:
         super().__init__(path, "transcribe")
@@ -49,7 +52,10 @@ class TranscriptFolder(TargetFolder):
         return not all(map(self._record.is_ours, self._files(page_id).texts))
 
     def state(self, page: SourcePage, *, has_lessons: bool, recogniser: str | None = None) -> DraftingState:
-        """With `has_lessons` every draft is stale, since a folder does not note what taught its drafts."""
+        """The planner's view of a page.
+
+        With `has_lessons` every draft is stale, since a folder does not note what taught its drafts.
+        """
         stored, files = self._stored(page.id), self._files(page.id)
         outdated = bool(stored.readings) and stored.fingerprint != page.fingerprint()
         attempts = attempts_of(stored.readings, recogniser)
@@ -117,7 +123,7 @@ class TranscriptFolder(TargetFolder):
         return next((str(path.absolute()) for path in (*filter(Path.exists, self._copies(page)), *own)), "")
 
     def keep_if_turned(self, page: SourcePage, scan: Scan) -> None:
-        """The boxes of a page's lines do not fit a file that lies sideways, so it gets an upright copy."""
+        """Keeps an upright copy of a scan that was turned, since its lines' boxes fit only that."""
         for path in self._copies(page):
             if scan.is_turned and path.suffix == scan.suffix:
                 write_file(path, scan.data)
@@ -132,7 +138,7 @@ class TranscriptFolder(TargetFolder):
         self._update(page_id, fingerprint=fingerprint, readings=readings, is_written=False)
 
     def write(self, page: Page) -> bool:
-        """False, and nothing written, if a person has touched the page, however lately, or if it is there."""
+        """Writes a page's files. False if a person has touched them, or they would not change."""
         if self.is_touched(page.id):
             return False
         contents = page_contents(self.path, page).items()

@@ -26,12 +26,14 @@ _NO_JAX = "It cannot learn on this machine: that takes the jax package, which ha
 
 
 class RecogniserFolder:
+    """The folder with a book's recogniser and the record of its training."""
+
     def __init__(self, path: Path) -> None:
         self._path = path
         self._loaded: tuple[tuple[int, int], BookModel | None] = (0, 0), None
 
     def model(self, settings: Settings) -> "BookModel | None":
-        """The best so far; None for the stock model, also where the file is damaged."""
+        """The best model so far. None stands for the stock one, also where the file is damaged."""
         if not settings.learn or not (self._path / MODEL).is_file():
             return None
         from ml_backend.ocr.book.model import load_model
@@ -45,7 +47,7 @@ class RecogniserFolder:
         return self._loaded[1]
 
     def version(self, settings: Settings) -> str:
-        """Of the best so far; empty for the stock model."""
+        """The version of the best model so far; empty for the stock model."""
         return model.version if (model := self.model(settings)) else ""
 
     def record(self) -> Record:
@@ -73,10 +75,10 @@ class RecogniserFolder:
         stopping: Event | None = None,
         replacement: int = 0,
     ) -> None:
-        """Takes minutes. Each file is replaced whole and only at the end, so a kill loses nothing.
+        """Trains on the sources, which takes minutes. Files change only at the end, so a kill loses nothing.
 
         With `stopping`, it works at low priority until that is set. A failure goes into the record.
-        `replacement` is the number of the last one that the sources have had.
+        `replacement` is the number of the last replacement across the book that the sources have had.
         """
         record, path = self.record(), self._path / MODEL
         if pages := list(_loaded(sources, settings)):
@@ -102,7 +104,7 @@ class RecogniserFolder:
 
 
 def _loaded(sources: Sequence[Source], settings: Settings) -> "Iterator[TrainingPage]":
-    """Without damaged scans, and born-digital pages, whose text is not read from the image."""
+    """The sources with their scans, except damaged ones and pages that have a PDF's own text."""
     from ml_backend.ocr.book.pages import TrainingPage
 
     for source in sources:

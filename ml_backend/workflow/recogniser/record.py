@@ -43,7 +43,7 @@ class Record(BaseModel):
     """By version, the number of the last replacement that had been made in the text that it learned from."""
 
     def after(self, trained: "Trained", version: str, replacement: int = 0) -> "Record":
-        """`version` is that of the best model now."""
+        """The record once a training has ended. `version` is that of the best model now."""
         changes: dict[str, object] = {"has_tried": True, "has_model": bool(version)}
         if not trained.keeps_current:
             changes |= {"corrected": trained.corrected, "drafted": trained.drafted}
@@ -58,7 +58,7 @@ class Record(BaseModel):
         return self.model_copy(update=changes)
 
     def __str__(self) -> str:
-        """For the admin. Empty until there has been a training."""
+        """A summary for the admin. Empty until there has been a training."""
         if not (self.has_model or self.judges):
             return self.failure or (_NOTHING_LEARNED if self.has_tried else "")
         kinds = {"corrected page": self.corrected, "LLM-drafted page": self.drafted}

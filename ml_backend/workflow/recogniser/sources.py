@@ -73,7 +73,7 @@ def worth_learning(sources: Sequence[Source], settings: Settings, *, has_model: 
 
 
 def digests(sources: Sequence[Source]) -> dict[str, str]:
-    """Unread pages are all alike: others would teach the same."""
+    """A digest of each source's text, by page. Unread pages count as one: others would teach the same."""
     return {
         source.id if source.lines else "": hashlib.sha256(
             repr((source.lines, source.corrected is None)).encode()

@@ -24,6 +24,8 @@ _SECONDS_AFTER_A_FAILURE = 900.0
 
 
 class WorkspaceRecogniser:
+    """Decides when a dictionary's recogniser trains, and which pages it then reads again."""
+
     def __init__(self, book: Book, transcripts: Transcripts, stopping: Event) -> None:
         self._book, self._store, self._transcripts, self._stopping = book, book.store, transcripts, stopping
         self._folder = transcripts.recognisers
@@ -77,7 +79,7 @@ class WorkspaceRecogniser:
         return False
 
     def _reader_of(self, task: Task) -> str | None:
-        """None if `local` has not read the page at all."""
+        """The version of the recogniser that read a task's page. None if `local` has not read it."""
         if self._read_by.get(task.page, (None,))[0] != task.version:
             origins = (page.stage1 for page in self._store.pages.readings(task.page))
             versions = (origin.recogniser for origin in origins if origin and origin.model == str(LOCAL))

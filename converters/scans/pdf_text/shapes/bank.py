@@ -21,7 +21,7 @@ class Bank:
     """From features and a constant to how bold and how italic a letter is, each from about 0 to 1."""
 
     def distances(self, rows: Floats) -> Floats:
-        """From each row of features to the nearest form of each label: the mean square over the axes."""
+        """The mean square distance from each row of features to the nearest form of each label."""
         labels, forms, axes = self.prototypes.shape
         points, known = rows @ self.projection, self.prototypes.reshape(-1, axes)
         squares = (

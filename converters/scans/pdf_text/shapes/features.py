@@ -31,7 +31,7 @@ def features(inks: Sequence[Ink]) -> Floats:
 
 
 def edge_directions(pictures: Sequence[Pixels]) -> Floats:
-    """A row of length 1 for each, which hardly depends on its size."""
+    """Describes each picture by which way its edges run, as a unit vector that ignores its size."""
     squares = np.stack([_square(pixels) for pixels in pictures])
     down, across = (np.asarray(np.gradient(squares, axis=axis)) for axis in (1, 2))
     along = across[:, None] * _AXES[0, :, None, None] + down[:, None] * _AXES[1, :, None, None]

@@ -88,7 +88,7 @@ class Likeness:
     italic: float
 
     def distance_to(self, label: str) -> float | None:
-        """None where the shapes of the label's parts are not known."""
+        """How unlike a character the glyph is. None where the shapes of its parts are not known."""
         base, *marks = list(unicodedata.normalize("NFD", label))
         if label in INDEX:
             dotted = self._spelled(_DOTLESS[label], ["\u0307"]) if label in _DOTLESS else FAR

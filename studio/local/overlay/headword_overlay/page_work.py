@@ -26,7 +26,7 @@ class PageWork:
 
     @cached_property
     def _task_ids(self) -> list[int]:
-        """Oldest round first."""
+        """The ids of the page's tasks in this project, the oldest round first."""
         tasks = Task.objects.filter(project_id=self.task.project_id, data__page=self.task.data.get("page"))
         rounds = dict(tasks.values_list("id", "data__round")) | {self.task.id: self.task.data.get("round")}
         return sorted(rounds, key=lambda task_id: rounds[task_id] or 0)
@@ -117,7 +117,7 @@ class PageWork:
             self.task.locks.create(user=self._user, expire_at=until)
 
     def _live_drafts(self) -> Any:
-        """Those saved since the page was last submitted, oldest first."""
+        """Everyone's unsubmitted work that was saved since the last submission, oldest first."""
         drafts = AnnotationDraft.objects.filter(task_id__in=self._task_ids).order_by("updated_at")
         latest = self._submissions.values_list("updated_at", flat=True).last()
         return drafts.filter(updated_at__gt=latest) if latest else drafts

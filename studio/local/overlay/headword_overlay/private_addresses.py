@@ -51,7 +51,7 @@ def _is_backend(host: str, port: int) -> bool:
 
 
 def _host_and_port(url: str) -> tuple[str, int]:
-    """As the library that makes the request reads them. The host is empty if it cannot."""
+    """A URL's host and port, as the library that makes the request reads them; empty if it cannot."""
     try:
         parts = import_module("urllib3.util").parse_url(url)
     except ValueError:

@@ -121,10 +121,10 @@ def _submit(request: Any, work: PageWork, body: Json) -> Any:
 
 
 def _annotate(request: Any, work: PageWork, write: Json) -> Any:
-    """Through Label Studio's own API, which keeps its counts and calls the webhook.
+    """Stores a submission or a skip through Label Studio's API, which keeps counts and calls the webhook.
 
-    Someone else's submission stays beside the new one, unless it is starred and so would go on counting.
-    So does her own, while a colleague's work starts from it: combining the two will need it.
+    Someone else's submission stays beside the new one, unless it is starred and so would go on counting. So
+    does her own, while a colleague's work starts from it: combining the two will need it.
     """
     fields = {"result": write["result"], "lead_time": float(write["seconds"])}
     old = None if write.get("skip") else work.submission

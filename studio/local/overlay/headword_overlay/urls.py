@@ -39,7 +39,7 @@ def member(request: Any, pk: int) -> Any:
 
 
 def _set_password(user: Any, password: str) -> None:
-    """Also ends her sessions and revokes her tokens, in case someone else had the old one."""
+    """Sets a password, ends her sessions and revokes her tokens: someone else may have had the old one."""
     user.set_password(password)
     user.save(update_fields=["password"])
     user.reset_token()
