@@ -60,6 +60,8 @@ def _add_page(entries: list[PrintedEntry], page: Page, order: Order) -> None:
     found = groups(page, order)
     restricted = restricted_groups(page, [group.fields for group in found])
     filled = [group for group in found if group.fields]
+    if not filled and page.stage2 and page.stage2.failure:
+        return  # Its restriction marks are kept for its own entries, which are yet to be labelled.
     column_starts = _column_starts(page, filled) if filled else frozenset()
     for index, group in enumerate(found):
         if group.fields and (group.id or not entries or entries[-1].incomplete):
@@ -73,7 +75,8 @@ def _add_page(entries: list[PrintedEntry], page: Page, order: Order) -> None:
 
 def _is_missing(page: Page) -> bool:
     """A page of text with no field at all hides where entries end, just as an absent one does."""
-    return not page.no_text and (page.spans is None or (not page.spans and bool(page.transcript.text)))
+    has_fields = any(span.is_field for span in page.spans or ())
+    return not page.no_text and (page.spans is None or (not has_fields and bool(page.transcript.text)))
 
 
 def _column_starts(page: Page, found: list[Group]) -> frozenset[int]:

@@ -25,8 +25,10 @@ def restriction_marks(page: Page) -> tuple[Span, ...]:
 
 
 def _marked(page: Page) -> set[tuple[int, int]]:
-    if not any(span.marker == RESTRICTED for span in page.spans or ()):
-        return set()
-    fields = [group.fields for group in groups(page)]
+    """The stretch of each marked entry or, on a page with no fields, of each mark."""
+    marks = {(span.start, span.end) for span in page.spans or () if span.marker == RESTRICTED}
+    fields = [group.fields for group in groups(page)] if marks else []
+    if not any(fields):
+        return marks
     marked = filter(None, (fields[index] for index in restricted_groups(page, fields)))
     return {(spans[0].start, max(span.end for span in spans)) for spans in marked}

@@ -7,8 +7,12 @@ import pytest
 import headword.sample as sample
 from benchmarks import fields as measures
 from converters import mdf
+from converters.book import Book
 from converters.page_folder import read_folder, record
+from converters.public.publication import publish
+from converters.sources import read_book
 from converters.text_files import write_file
+from dictionary.settings import Settings
 from tests.standin import Fault, StandIn
 
 SAMPLE = Path(sample.__file__).parent
@@ -249,3 +253,30 @@ def test_a_restricted_entry_that_is_not_found_restricts_its_whole_page(label, fo
     label()
     restricted = [{entry.restricted for entry in page.entries} for page in read_folder(out)]
     assert restricted == [{False, True}, {True}, {False}]  # The first page's last entry runs on.
+
+
+def test_an_entry_stays_restricted_on_a_page_that_its_model_fails(headword, label, server, folder, out):
+    def published(pages):
+        book = publish(Book(read_book([pages], Settings()).pages, Settings(), "book", pages))
+        return "\n".join(page.transcript.text for page in book.pages), book.entries
+
+    shutil.copy(SAMPLE / "gold" / "page-0002.mdf", folder)
+    edit(folder / "page-0002.mdf", "\\lx heŋu\n", "\\lx heŋu\n\\st restricted\n")
+    [line] = [line for line in GOLD[1].transcript.text.split("\n") if line.startswith("heŋu ")]
+    server.answer = lambda seen: (
+        Fault("cut off") if not seen.schema and page_of(seen) is GOLD[1] else answer(seen)
+    )
+    for _ in range(2):
+        assert list(label("--model", "gemini", code=1)["failed"]) == [IDS[1]]
+        text, entries = published(out)
+        assert line not in text and GOLD[0].entries[0].headword in text
+        assert not any(entry.place.page == IDS[1] for entry in entries)
+
+    again = out.with_name("again")
+    assert headword("label", out, "--out", again).code == 0
+    server.answer = answer
+    label("--model", "gemini", "--retry-failed")
+    for pages in (again, out):
+        entries = [entry for page in read_folder(pages) for entry in page.entries]
+        assert [entry.headword for entry in entries if entry.restricted] == ["heŋu"]
+    assert not any(entry.incomplete for entry in entries)

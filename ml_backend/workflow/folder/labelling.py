@@ -156,9 +156,13 @@ class Labelling:
             self._folder.write(self._finished(page))
 
     def _finished(self, draft: Page) -> Page:
-        """A draft with the span ids of the one that it replaces, and the restrictions of the input."""
+        """A draft with the span ids of the one that it replaces, and the restrictions of the input.
+
+        A page that failed has no spans but those, since its transcript is written all the same.
+        """
         draft = inheriting(draft, self._earlier.get(draft.id, draft))
-        return replace(draft, spans=draft.spans and (*draft.spans, *self._restrictions[draft.id]))
+        marks = self._restrictions[draft.id]
+        return replace(draft, spans=(*(draft.spans or ()), *marks)) if marks else draft
 
     def _give_up(self, page_id: str) -> None:
         """Leave a page as it was before this run."""
