@@ -15,7 +15,7 @@ from dictionary.carry import carry
 from dictionary.errors import HeadwordError
 from dictionary.outcomes import FailureKind, FlagKind, NoteKind
 from dictionary.page import Flag, Origin, Page
-from dictionary.restriction import orphaned_marks
+from dictionary.restriction import with_restrictions_kept
 from dictionary.transcript import Transcript
 from label_configs.codec import fields, transcript
 from label_configs.codec.boxes import texts_of
@@ -115,7 +115,7 @@ def with_spans_of(labelled: Page, page: Page) -> Page:
     """Carry an earlier text's spans over to `page`, flagging those that the edit touched."""
     old, new = labelled.transcript.text, page.transcript
     spans, touched = carry(labelled.spans or (), old, new.text)
-    spans += tuple(orphaned_marks(labelled, spans))
+    spans = with_restrictions_kept(labelled, spans, new.text)
     flags = set()
     for span in touched:
         line = new.line_at(span.start)

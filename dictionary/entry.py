@@ -20,6 +20,13 @@ _HIDDEN_STATUS = re.compile(rf"\\st\s[^\\]{{0,200}}{_RESTRICTED.pattern}", re.IG
 """The field inside another's value, as it is read when its line is indented."""
 
 
+def restricts(marker: str, value: str) -> bool:
+    """Whether a field keeps its entry out of public files."""
+    if marker.lower() == RESTRICTED_STATUS.marker:
+        return _RESTRICTED.search(value) is not None
+    return "\\" in value and _HIDDEN_STATUS.search(value) is not None
+
+
 @dataclass(frozen=True, slots=True)
 class Place:
     """Where an entry starts."""
@@ -53,9 +60,4 @@ class Entry:
 
     @property
     def restricted(self) -> bool:
-        return any(
-            _RESTRICTED.search(value)
-            if code.lower() == "st"
-            else "\\" in value and _HIDDEN_STATUS.search(value)
-            for code, value, _ in self.fields
-        )
+        return any(restricts(code, value) for code, value, _ in self.fields)

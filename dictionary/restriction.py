@@ -1,8 +1,9 @@
 """Which of a page's entries a person marked as restricted."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from dictionary.entry import restricts
 from dictionary.page import RESTRICTED, Page, Span
 from dictionary.page_entries import groups as groups_of
 
@@ -35,12 +36,33 @@ def restricted_groups(page: Page, groups: Sequence[Sequence[Span]]) -> set[int]:
     return found
 
 
-def orphaned_marks(page: Page, carried: Sequence[Span]) -> Iterator[Span]:
-    """The `RESTRICTED` marks whose own text an edit took away, each moved to what is left of its entry.
+def with_restrictions_kept(page: Page, carried: Sequence[Span], text: str) -> tuple[Span, ...]:
+    """Adds the `RESTRICTED` marks that keep a page's entries restricted after an edit of its text.
 
-    `carried` are the page's spans on the edited text. A mark is lost only with every field of its entry.
+    `carried` are the page's spans on the edited `text`.
     """
     by_id = {span.id: span for span in carried}
+    return (*carried, *_orphaned_marks(page, by_id), *_marks_on_respelled_statuses(page, by_id, text))
+
+
+def _marks_on_respelled_statuses(page: Page, by_id: Mapping[str, Span], text: str) -> Iterator[Span]:
+    """A mark for each printed `\\st restricted` that no longer says so, as after replacing c with k."""
+
+    def says_restricted(span: Span, on: str) -> bool:
+        return restricts(span.marker, span.value or on[span.start : span.end].replace("-\n", ""))
+
+    for old in page.spans or ():
+        new, name = by_id.get(old.id), f"{old.id}-{RESTRICTED}"
+        was_restricted = name not in by_id and says_restricted(old, page.transcript.text)
+        if new and was_restricted and not says_restricted(new, text):
+            yield Span(new.start, new.end, RESTRICTED, name)
+
+
+def _orphaned_marks(page: Page, by_id: Mapping[str, Span]) -> Iterator[Span]:
+    """The marks whose own text the edit took away, each moved to what is left of its entry.
+
+    A mark is lost only with every field of its entry.
+    """
     for mark in (span for span in page.spans or () if span.marker == RESTRICTED and span.id not in by_id):
         fields = [group.fields for group in groups_of(page)]
         marked = sorted(restricted_groups(replace(page, spans=(mark,)), fields))

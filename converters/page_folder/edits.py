@@ -38,10 +38,9 @@ def with_lines(page: Page, lines: tuple[str, ...]) -> Page:
     spans = page.spans
     if spans:
         from dictionary.carry import carry
-        from dictionary.restriction import orphaned_marks
+        from dictionary.restriction import with_restrictions_kept
 
-        spans = carry(spans, old.text, transcript.text)[0]
-        spans += tuple(orphaned_marks(page, spans))
+        spans = with_restrictions_kept(page, carry(spans, old.text, transcript.text)[0], transcript.text)
     stage1 = page.stage1 and replace(page.stage1, failure=None) if lines else page.stage1
     no_text = page.no_text and not transcript.body
     edited = replace(page, transcript=transcript, flags=flags, spans=spans, stage1=stage1, no_text=no_text)

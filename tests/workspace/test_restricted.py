@@ -77,3 +77,15 @@ def test_an_imported_draft_keeps_the_restriction_of_its_mdf(empty):
     empty.run("sync")
     marks = [span for span in empty.draft("p1", Kind.FIELDS).spans if span.marker == RESTRICTED]
     assert [TEXT[mark.start : mark.end] for mark in marks] == ["qq zulo"]
+
+
+def test_a_replacement_that_respells_a_printed_status_publishes_nothing(team):
+    text = "aba n. rain\nzulo n. secret (restricted)"
+    team.submit("p1", text)
+    team.run("sync")
+    words = {"aba": "lx", "rain": "ge", "zulo": "lx", "secret": "ge", "restricted": "st"}
+    starts = {word: text.index(word) for word in words}
+    team.label("p1", *(Span(at, at + len(word), words[word], word) for word, at in starts.items()))
+    team.run("replace", "ct", "kt", "--apply")
+    public = published(team)
+    assert "zulo" not in public and "rain" in public
