@@ -8,7 +8,9 @@ from dictionary.entry import Field
 from dictionary.markers import marker
 
 _WORD_CODES = "fv|fe|fn|fr|fs|fb|fi|uc|ub|ui|sc"
-_HINT = re.compile(rf"\|\w{{1,20}}\{{|\b(?:{_WORD_CODES}):\S")
+OPENER = r"\|\w{1,20}\{"
+"""A pattern for what starts a styled stretch, such as `|fv{`."""
+_HINT = re.compile(rf"{OPENER}|\b(?:{_WORD_CODES}):\S")
 KEPT_FROM_PRINT = ("|sm{", "|u{")
 """Small capitals and underlining: the only codes that a value cut from a page can have."""
 _TOKEN = regex.compile(

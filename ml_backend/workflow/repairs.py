@@ -93,10 +93,14 @@ def losses(store: Store) -> list[Loss]:
 
 
 def deleted_work(store: Store) -> list[Version]:
-    """The deleted submissions of each page and stage whose latest submission is deleted."""
+    """The deleted submissions of each page and stage whose latest submission is deleted.
+
+    A later version that was withdrawn, or never submitted, does not count as the latest.
+    """
     found = []
     for page, kind in dict.fromkeys((one.page, one.kind) for one in store.annotations.deleted()):
-        versions = [one for one in store.annotations.of_page(page, kind) if not one.skipped]
+        every = store.annotations.of_page(page, kind)
+        versions = [one for one in every if not one.skipped and one.state is not State.EDITED]
         if versions and max(versions, key=lambda one: (one.saved, one.id)).state is State.DELETED:
             found += [one for one in versions if one.state is State.DELETED]
     return found

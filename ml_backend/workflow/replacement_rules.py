@@ -1,8 +1,10 @@
 """The rules of the replacements that were made across a book, and what they do to a line."""
 
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from converters import character_styles
 from dictionary import markup
 from dictionary.errors import HeadwordError
 from dictionary.transcript import Transcript
@@ -10,6 +12,8 @@ from ml_backend.learning import OwnRule
 from ml_backend.learning.fixes import own
 from studio.store import Store
 from studio.store.replacements import Lines
+
+_CODE_WITH_ITS_SPACES = re.compile(rf"( *{character_styles.OPENER} *)")
 
 
 class Made(NamedTuple):
@@ -49,3 +53,14 @@ def replaced_lines(lines: Lines, rules: Iterable[OwnRule]) -> Lines:
     for rule in rules:
         lines = tuple(replaced(line, rule) if rule.read in markup.plain(line) else line for line in lines)
     return lines
+
+
+def replaced_values(values: Lines, rule: OwnRule) -> Lines:
+    """Applies a rule to the values that people typed, but not to a style code such as `|fv{` in them."""
+
+    def replaced(value: str) -> str:
+        pieces = _CODE_WITH_ITS_SPACES.split(value)
+        pieces[::2] = replaced_lines(tuple(pieces[::2]), [rule])
+        return "".join(pieces)
+
+    return tuple(map(replaced, values))

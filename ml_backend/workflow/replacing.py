@@ -18,7 +18,7 @@ from label_configs.kinds import PAGE_KINDS, Json, Kind
 from ml_backend.learning import OwnRule
 from ml_backend.workflow import sync
 from ml_backend.workflow.book import Book
-from ml_backend.workflow.replacement_rules import made, replaced_lines, rule_for
+from ml_backend.workflow.replacement_rules import made, replaced_lines, replaced_values, rule_for
 from ml_backend.workflow.submissions import annotated_tasks
 from ml_backend.workflow.transcripts import Transcripts
 from studio.pull import pull_pages
@@ -68,7 +68,8 @@ def preview(store: Store, rule: OwnRule) -> Replacement:
     changed: set[str] = set()
     for page_id, lines in corrected.items():
         values = typed.get(page_id, ())
-        in_lines, in_values = (_changes(page_id, old, replaced_lines(old, [rule])) for old in (lines, values))
+        in_lines = _changes(page_id, lines, replaced_lines(lines, [rule]))
+        in_values = _changes(page_id, values, replaced_values(values, rule))
         result.changes += in_lines + in_values
         changed |= {change.page for change in in_lines}
         if in_values and page_id in labelling:
@@ -94,8 +95,12 @@ def apply(book: Book, rule: OwnRule, progress: Progress) -> Replacement:
     result = Replacement(id=number, drafts=expected.drafts)
     pages = dict.fromkeys(change.page for change in expected.changes)
     result.left |= {page: reason for page, reason in expected.left.items() if page not in pages}
+
+    def edit(lines: Lines, values: Lines) -> Lines:
+        return replaced_lines(lines, [rule]) + replaced_values(values, rule)
+
     for done, page_id in enumerate(pages, 1):
-        _rewrite(book, page_id, partial(replaced_lines, rules=[rule]), result, number)
+        _rewrite(book, page_id, edit, result, number)
         progress("Replacing", done, len(pages))
     _follow(book, progress)
     return result
@@ -112,8 +117,8 @@ def undo(book: Book, number: int, progress: Progress) -> Replacement:
         raise HeadwordError(f"{book.name} has no replacement {number} to undo. It has: {known or 'none'}.")
     versions = replacements.pages(number)
 
-    def edit(page_id: str, lines: Lines) -> Lines:
-        old, new = versions[page_id]
+    def edit(page_id: str, printed: Lines, values: Lines) -> Lines:
+        (old, new), lines = versions[page_id], printed + values
         restored, changed = list(lines), {index for index, line in enumerate(new) if line != old[index]}
         for block in Indel.opcodes(new, lines).as_matching_blocks():
             for step in range(block.size):
@@ -144,12 +149,16 @@ def _changes(page_id: str, old: Lines, new: Lines) -> list[Change]:
 
 
 def _rewrite(
-    book: Book, page_id: str, edit: Callable[[Lines], Lines], result: Replacement, number: int | None = None
+    book: Book,
+    page_id: str,
+    edit: Callable[[Lines, Lines], Lines],
+    result: Replacement,
+    number: int | None = None,
 ) -> bool:
     """Edits the winning annotations in Label Studio, where annotators see them. False if that cannot be now.
 
-    `edit` gets the transcript's lines, and after them the values that were typed on its fields. With a
-    replacement's `number`, the way back is stored first.
+    `edit` gets the transcript's lines and the values that were typed on its fields, and returns both as one
+    list. With a replacement's `number`, the way back is stored first.
     """
     store = book.store
     with book.lock("sync"):
@@ -158,7 +167,7 @@ def _rewrite(
             result.left[page_id] = _GONE
             return False
         lines, values = text.page.transcript.lines, _typed_values(labels.page) if labels else ()
-        edited = edit(lines + values)
+        edited = edit(lines, values)
         new_lines, new_values = edited[: len(lines)], edited[len(lines) :]
         due = [(text, _with_new_lines(text, new_lines))] if new_lines != lines else []
         due += [(labels, _with_new_values(labels, new_values))] if labels and new_values != values else []

@@ -9,6 +9,7 @@ import pytest
 from dictionary.page import ENTRY, Span
 from label_configs.codec import rules as rules_codec
 from ml_backend.transcription import Transcriber
+from ml_backend.workflow import repairs
 from ml_backend.workflow.transcripts import Transcripts
 from tests.any_order import line_of, picture
 
@@ -263,6 +264,30 @@ def test_a_replacement_leaves_a_restriction_a_date_and_a_file_name_alone(empty):
     empty.export()
     lines = (empty.folder / "out" / "p1.mdf").read_text(encoding="utf-8").splitlines()
     assert {"\\lx kaben", "\\cf kolo", *kept} <= set(lines)
+
+
+def test_a_replacement_leaves_the_style_codes_of_a_typed_value_alone(empty):
+    (empty.drafts / "p1.txt").write_text("faben n. water\n", encoding="utf-8")
+    mdf = "\\lx faben\n\\ps n.\n\\ge water\n\\nt from |fv{fa ben} or fi:a, of old\n"
+    (empty.drafts / "p1.mdf").write_text(mdf, encoding="utf-8")
+    empty.run("import", empty.scans, "--pages", "1", "--corrected", empty.drafts)
+    note = "ɸrom |fv{ɸa ben} or ɸi:a, oɸ old"
+    assert empty.ask("replace", "f", "ɸ")["changes"][-1]["after"] == note
+    empty.run("replace", "f", "ɸ", "--apply")
+    empty.export()
+    assert f"\\nt {note}" in (empty.folder / "out" / "p1.mdf").read_text(encoding="utf-8")
+
+
+def test_a_deleted_submission_comes_back_after_an_acceptance_was_undone(team):
+    team.submit("p1", "aba n. corrected")
+    team.run("sync")
+    team.task("p1")["annotations"].clear()
+    team.run("sync")
+    assert team.ask("accept", "--pages", "p1")["accepted"] == ["p1"]
+    team.run("accept", "--undo", "--pages", "p1")
+    assert [(loss.kind, loss.pages) for loss in repairs.losses(team.book.store)] == [("deleted", ["p1"])]
+    team.run("restore", "--annotations")
+    assert "aba n. corrected" in team.export()
 
 
 def test_a_replacement_leaves_typed_values_that_someone_is_working_on(typed, empty):
