@@ -56,7 +56,8 @@ class Job:
 
     def before_paying(self, *estimates: Estimate) -> None:
         """Stops the work, unless it is free and private or the admin has seen these very estimates."""
-        paid = tuple(one for one in estimates if one.costs or one.first_uses)
+        parts = (part for estimate in estimates for part in (estimate, estimate.later) if part)
+        paid = tuple(one for one in parts if one.costs or one.first_uses)
         if any((_AGREED, _terms(one)) not in (self.form or ()) for one in paid):
             self.estimates = paid
             raise _NotAgreed

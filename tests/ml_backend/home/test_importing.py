@@ -1,3 +1,4 @@
+from dataclasses import replace
 from io import BytesIO
 
 import pymupdf
@@ -5,6 +6,8 @@ import pytest
 from PIL import Image
 
 from headword import sample
+from ml_backend.web.home.jobs import Job, _NotAgreed
+from ml_backend.workflow.estimates import Estimate
 from tests.any_order import line_of, picture
 from tests.home import text_of
 from tests.standin import Fault, StandIn, transcript_json
@@ -91,6 +94,18 @@ def test_a_failed_page_is_drafted_again_once_its_cost_is_agreed(home, monkeypatc
         estimate = home.press(failed, "Draft again")
         assert "Estimated cost" in text_of(estimate) and len(provider.seen) == calls
         assert "Pages drafted1" in text_of(home.press(estimate, "Agree"))
+
+
+def test_the_cost_of_later_work_is_shown_and_agreed_to_at_once():
+    fields = Estimate(2, {"openai": 0.2}, 0, None, "the fields of 2 pages")
+    transcripts = Estimate(1, {}, 0, None, "1 transcript", later=fields)
+    asking = Job("Draft again", "Paid", "/", "drafted", "/retry", ())
+    with pytest.raises(_NotAgreed):
+        asking.before_paying(transcripts)
+    assert asking.estimates == (fields,)
+    agreed = replace(asking, form=tuple(asking.agreement))
+    agreed.before_paying(transcripts)
+    agreed.before_paying(fields)
 
 
 def test_a_missing_key_is_named(home, pdf):
