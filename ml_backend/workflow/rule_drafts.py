@@ -16,6 +16,8 @@ from ml_backend.workflow.drafts import first_draft, step_for
 from ml_backend.workflow.geometry import with_known_geometry
 from ml_backend.workflow.planner import Action, Retry
 from ml_backend.workflow.stage import MOST_EXAMPLES
+from ml_backend.workflow.submissions import transcript_alone
+from studio.store import Store
 from studio.store.tasks import RULES_PAGE, DraftKind, Task
 
 _LEAST_CANDIDATES = 8
@@ -50,7 +52,7 @@ class RuleDrafts:
                 return
             store.choose_sample(sample.id)
             inputs = store.pages.introduction_scans(), sample, store.pages.scan(sample.id)
-            first = opening_pages(self._texts(store.tasks.newest_by_page(Kind.TRANSCRIPT).values()))
+            first = opening_pages(read_pages(store, store.tasks.newest_by_page(Kind.TRANSCRIPT)))
             try:
                 inferred = infer_rules(
                     self._book.settings, self._book.caller, *inputs, first_pages=first, fresh=step.fresh
@@ -80,12 +82,18 @@ class RuleDrafts:
 
     def _sample(self) -> Page | None:
         """The sample page. Once chosen it stays, so that a stored or awaited reply still fits."""
-        newest, chosen = self._store.tasks.newest_by_page(Kind.TRANSCRIPT), self._store.record.sample_page
-        kept = sample_page(self._texts([newest[chosen]])) if chosen in newest else None
-        return kept or sample_page(self._texts(newest.values()))
+        store = self._store
+        pages, chosen = store.tasks.newest_by_page(Kind.TRANSCRIPT), store.record.sample_page
+        kept = sample_page(read_pages(store, [chosen])) if chosen in pages else None
+        return kept or sample_page(read_pages(store, pages))
 
-    def _texts(self, tasks: Iterable[Task]) -> Iterator[Page]:
-        """The transcript of each task's page, corrected or else drafted, with its print if that is known."""
-        for task in tasks:
-            if page := self._store.pages.corrected(task.page) or self._store.tasks.drafted_page(task):
-                yield page if page.geometry else with_known_geometry(self._store, page)
+
+def read_pages(store: Store, page_ids: Iterable[str]) -> Iterator[Page]:
+    """Those of the pages that have been read: as corrected or else as drafted, with any known geometry."""
+    for page_id in page_ids:
+        page = store.pages.corrected(page_id)
+        if not page and (task := store.tasks.newest(Kind.TRANSCRIPT, page_id)):
+            draft = store.tasks.drafted_page(task)
+            page = draft and transcript_alone(draft)
+        if page:
+            yield page if page.geometry else with_known_geometry(store, page)

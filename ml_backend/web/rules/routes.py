@@ -1,6 +1,6 @@
 """The routes of the rules form. Each is a POST of the rules as the screen holds them, and changes nothing."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 from flask import Blueprint, abort, jsonify, request
@@ -11,7 +11,6 @@ from dictionary import looks
 from dictionary.catalogue import translations
 from dictionary.errors import HeadwordError
 from dictionary.markers import MARKERS
-from dictionary.page import Page
 from dictionary.rules import ParseRules
 from dictionary.rules.parse_rules import RULE_LISTS
 from dictionary.settings import Settings
@@ -24,9 +23,8 @@ from ml_backend.web.rules import rows, sample
 from ml_backend.web.visitor import language
 from ml_backend.workflow import rules as stored_rules
 from ml_backend.workflow.book import Book
-from ml_backend.workflow.geometry import with_known_geometry
+from ml_backend.workflow.rule_drafts import read_pages
 from ml_backend.workflow.runner import Runner
-from ml_backend.workflow.submissions import transcript_alone
 
 
 class _Body(BaseModel):
@@ -71,7 +69,7 @@ def _open(book: Book, body: _Body) -> Json:
     return {
         "rules": rules and rows.sections(rules, body.text),
         "fields": fields,
-        "looks": sample.offered_looks(opening_pages(_texts(book, pages)), code),
+        "looks": sample.offered_looks(opening_pages(read_pages(book.store, pages)), code),
         "lineLooks": [looks.AT_MARGIN, looks.INDENTED],
         "pages": pages,
         "sample": _first_sample(book),
@@ -100,7 +98,7 @@ def _propose(book: Book, body: _Body) -> Json:
     rules, _ = _parsed(body)
     if rules is None:
         return {"proposed": None}
-    more = propose_from_pages(_texts(book, book.store.pages.all()), rules, book.settings)
+    more = propose_from_pages(read_pages(book.store, book.store.pages.all()), rules, book.settings)
     new = {name: getattr(more, name)[len(getattr(rules, name)) :] for name in RULE_LISTS}
     return {"proposed": {name: rows.rows(section) for name, section in new.items()}}
 
@@ -126,27 +124,15 @@ def _first_sample(book: Book) -> str:
 
 def _sample(book: Book, page_id: str, rules: ParseRules) -> Json | None:
     page_id = page_id or _first_sample(book)
-    if not (page := next(_texts(book, book.store.pages.all(ids=[page_id])), None)):
+    if not (page := next(read_pages(book.store, book.store.pages.all(ids=[page_id])), None)):
         return None
-    before = _texts(book, filter(None, [book.store.pages.predecessor(page_id)]))
+    before = read_pages(book.store, filter(None, [book.store.pages.predecessor(page_id)]))
     return {
         "page": page_id,
         "image": link("scan", name=book.name, page=page_id),
         "labelled": sample.is_labelled(page),
         "entries": sample.entries([*before, page], rules, book.settings, language()),
     }
-
-
-def _texts(book: Book, page_ids: Iterable[str]) -> Iterator[Page]:
-    """Each page that has been read: as corrected, or else as drafted, with its print if that is known."""
-    store = book.store
-    for page_id in page_ids:
-        page = store.pages.corrected(page_id)
-        if not page and (task := store.tasks.newest(Kind.TRANSCRIPT, page_id)):
-            draft = store.tasks.drafted_page(task)
-            page = draft and transcript_alone(draft)
-        if page:
-            yield page if page.geometry else with_known_geometry(store, page)
 
 
 _ACTIONS: dict[str, Callable[[Book, _Body], Json]] = {"open": _open, "check": _check, "propose": _propose}
