@@ -14,6 +14,7 @@ class FlagKind(OutcomeKind):
     MORE_IN_A_READING = N_("One reading has more here: “{text}”")
     NOT_IN_EVERY_READING = N_("Not in every reading")
     SPACE_DISPUTED = N_("The readings differ on the space after it")
+    """Only in flags that version 0.2.0 stored."""
     RESPELLED_FROM = N_("Read as “{reading}”, and respelled as on the corrected pages")
     RESPELLED = N_("Respelled as on the corrected pages")
     OFTEN_CORRECTED = N_("Words like this often needed correcting")

@@ -53,6 +53,7 @@ def test_an_unknown_kind_is_refused_with_its_place():
         ("Much of the text has no field: 12% of its letters.", NoteKind.MUCH_UNLABELLED),
         ("“ɨ” is on no corrected page: 9 words.", NoteKind.MANY_FLAGS),
         ("no field", FlagKind.NO_FIELD),
+        ("The readings differ on the space after it", FlagKind.SPACE_DISPUTED),
         ("unlike the corrected pages: gloss (\\ge) may be note (\\nt)", FlagKind.UNLIKE_CORRECTED),
         ("Also read as “a” or “b”", FlagKind.ALSO_READ_TWO_WAYS),
         ("Torn {corner}.", NoteKind.TEXT),
