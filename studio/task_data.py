@@ -22,7 +22,7 @@ _BANNERS = {
     Purpose.REPLACED: "A newer task has this page. What you submit here still counts.",
     Purpose.SECOND_READING: "Second reading: someone has corrected this page. Please check their work.",
 }
-_RECHECK = "The transcript has changed. Submitted labels were carried over: check any that the notes name."
+_RECHECK = "The transcript has changed. Any submitted labels were carried over: check those in the notes."
 
 
 def prediction(store: Store, task: Task) -> Json:

@@ -5,6 +5,7 @@ import type { EditorState, StateCommand, TransactionSpec } from "@codemirror/sta
 import { decode, encode } from "../src/model/codec";
 import { BOLD, type Content, caretAt, ITALIC, type Range, textOf, type Work } from "../src/model/content";
 import { withColumnBreakToggled, withLinesMoved } from "../src/model/layout";
+import { occurrences } from "../src/model/search";
 import { labelled } from "../src/model/spans";
 import { isSameWork } from "../src/saving/fingerprint";
 import { keepHeadword, selectBody, toggleStyle } from "../src/text/commands";
@@ -194,4 +195,8 @@ test("any run of edits is saved exactly, undone wholly and redone wholly", () =>
     for (let step = 0; step < 120; step++) page.run(redo);
     assert.deepEqual([page.content, page.state.doc.toString()], [end, end.text], `seed ${seed}`);
   }
+});
+
+test("a whole word is not found beside a private-use letter or a joiner", () => {
+  assert.deepEqual(occurrences("ba\ue001 \ue001ba ba\u200cka ba", "ba", true), [{ from: 14, to: 16 }]);
 });

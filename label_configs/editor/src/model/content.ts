@@ -129,8 +129,10 @@ export function trimmed(text: string, { from, to }: Range): Range {
   return { from: start, to: start + covered.trim().length };
 }
 
-const WORD_BEFORE = /[\p{L}\p{M}\p{N}\p{Co}\u200c\u200d]*$/u;
-const WORD_AFTER = /^[\p{L}\p{M}\p{N}\p{Co}\u200c\u200d]*/u;
+/** A pattern for one character of a word. Private-use letters and the two joiners count. */
+export const IN_WORD = "[\\p{L}\\p{M}\\p{N}\\p{Co}\\u200c\\u200d]";
+const WORD_BEFORE = new RegExp(`${IN_WORD}*$`, "u");
+const WORD_AFTER = new RegExp(`^${IN_WORD}*`, "u");
 
 /** The range, widened over the letters on either side. */
 export function wordAround(text: string, { from, to }: Range): Range {

@@ -1,6 +1,6 @@
 // Finding text on the page, and the other places where a corrected mistake stands.
 
-import { type Range, wordAround } from "./content";
+import { IN_WORD, type Range, wordAround } from "./content";
 import { sharedEnds } from "./differences";
 
 export interface Replacement {
@@ -19,8 +19,8 @@ const literal = (text: string) => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
 export function occurrences(text: string, find: string, wholeWord: boolean): Range[] {
   if (!find) return [];
   const forms = [...new Set([find, find.normalize("NFC"), find.normalize("NFD")])].map(literal).join("|");
-  const before = wholeWord ? "(?<![\\p{L}\\p{M}\\p{N}])" : "";
-  const after = wholeWord ? "(?![\\p{L}\\p{M}\\p{N}])" : "(?!\\p{M})";
+  const before = wholeWord ? `(?<!${IN_WORD})` : "";
+  const after = wholeWord ? `(?!${IN_WORD})` : "(?!\\p{M})";
   const matches = text.matchAll(new RegExp(`${before}(?:${forms})${after}`, "gu"));
   return Array.from(matches, (match) => ({ from: match.index, to: match.index + match[0].length }));
 }

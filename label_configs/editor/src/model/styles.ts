@@ -48,7 +48,8 @@ export function withStyle(content: Content, range: Range, bit: number, on: boole
 
 /**
  * The first typed or pasted tag, and the styles that it asks for. A transcript cannot hold one as text.
- * `next` is the style of a letter typed just after it. An opener reaches to its closer or the line's end. A lone closer ends the styled stretch that it is in.
+ * `next` is the style of a letter typed just after it. An opener reaches to its closer or the line's end.
+ * A lone closer ends the styled stretch that it is in.
  */
 export function firstTag({ text, styles }: Content): { tags: Range[]; styles: string; next: string } | undefined {
   const tag = TAG.exec(text);

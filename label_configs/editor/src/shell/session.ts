@@ -112,7 +112,7 @@ export class Session {
     const { data, carried, unfinished } = opening;
     const note = (name: string, text: string) => this.#notices.show(name, "note", text);
     if (data.state === "recheck" && !opening.submitted) {
-      note("state", t("The transcript has changed, and the labels were carried over. Check the doubts."));
+      note("state", t("The transcript has changed, so this page has a new task. Check its labels and the doubts."));
     }
     if (data.state === "second reading")
       note("state", t("Second reading: someone has corrected this page. Please check their work."));
