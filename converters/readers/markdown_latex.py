@@ -16,7 +16,7 @@ _LATEX = re.compile(
     rf"|(?P<item>\\item)\b(?:(?P<label>{_OPTION}))? *"
     rf"|(?P<command>\\multi(?:column|row)(?:{_OPTION})?(?:{_GROUP}){{3}}"
     rf"|\\(?:{'|'.join(latex.COMMANDS)})\*?(?:{_OPTION})?{_GROUP}|\\(?:hline|centering|newpage|pagebreak)\b)"
-    r"|(?P<row>\\\\)|(?P<cell> *+& *)|\\."
+    r"|(?P<row>\\\\)|(?P<cell>(?:(?<! ) ++)?& *)|\\."
 )
 _FORMULAS = ("inline", "display", "double", "single")
 _SYNTAX = re.compile(r"(</?[bi]>)|[\\*_|#&<\[!=-]")

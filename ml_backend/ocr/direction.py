@@ -11,7 +11,7 @@ from dictionary.scan import TextBox
 from dictionary.scripts import MIRRORED, has_right_to_left
 
 _ARABIC_DIGIT = re.compile("[\u0660-\u0669\u06f0-\u06f9]")
-_OPENERS = frozenset("([{«‹")
+_OPENERS = "([{«‹"
 _STOPS = frozenset(",;:.،؛")
 _QUOTES = frozenset("\"'“”„‘’‚")
 

@@ -1,8 +1,7 @@
 """Reading from the image the letters that a PDF's own text lacks."""
 
-import re
-
 import numpy as np
+import regex
 
 from dictionary.scan import Doubt, Scan, TextBox
 from ml_backend.ocr.lines import Line
@@ -45,10 +44,12 @@ def _is_worth_reading(word: list[TextBox]) -> bool:
 
 
 def _filled(word: list[TextBox], read: list[Word]) -> list[TextBox]:
+    """The word with its gaps filled from a reading of it. Unchanged if the two disagree elsewhere."""
     pattern = " ?".join(
-        f"([^{UNREAD}]+?)" if _is_lacking(box) else f"({re.escape(box.text)})" for box in word
+        f"([^{UNREAD}]+?)" if _is_lacking(box) else f"({regex.escape(box.text)})" for box in word
     )
-    if not (match := re.fullmatch(pattern, " ".join(each.text for each in read))):
+    # `re` takes twice as long for each further gap in a word that does not match.
+    if not (match := regex.fullmatch(pattern, " ".join(each.text for each in read))):
         return word
     return [
         box._replace(text=text, doubt=Doubt.MISNAMED, glyphs=tuple((glyph, text) for glyph, _ in box.glyphs))

@@ -7,6 +7,7 @@ import pytest
 from converters import mdf
 from converters.inputs import read_pages
 from converters.readers import markdown
+from converters.readers.markdown_latex import without_latex
 from converters.text_files import read_text
 from dictionary.errors import HeadwordError
 
@@ -161,3 +162,9 @@ def test_minerus_paragraphs_stay_on_their_pages(lines, tmp_path):
 )
 def test_a_sign_set_under_or_over_a_letter_is_its_diacritic(lines, formula, expected):
     assert lines("a.md", f"ka${formula}$a") == [f"ka{expected}a"]
+
+
+@pytest.mark.timeout(10)
+def test_a_long_run_of_spaces_among_latex_is_passed_over_once():
+    spaces = " " * 1_000_000
+    assert without_latex(f"$a$ b{spaces}c") == f"a b{spaces}c"
