@@ -13,6 +13,13 @@ _TWO_LINES = 2.8
 _FILLED_GUTTER = 0.6  # of the ink beside it, where a paragraph runs across
 _DRIFTED_GUTTER = 0.4  # the same for the whitest strip nearby: a narrow gutter is seldom quite straight
 _DENSE_ROW = 0.6  # the share of a window that a line of text covers
+_HEADING_PARTS = 4  # a centred heading is narrower than one of so many equal parts of the page
+_WIDEST_INITIAL = 3  # a heading this narrow needs no blank room above or below it
+_BESIDE_A_GUTTER = 6  # how far to each side the ink is compared with the gutter's
+_USUAL_INK_PERCENTILE = 60
+_MARGIN_PARTS = 8  # a heading leaves the first and last of so many equal parts of the page blank
+_SNAP_REACH = 4  # from a band's edge to a blank strip
+_SNAP_STEP = 3  # in cells: blank strips are compared by their height in such steps
 
 
 def find_band(grid: Grid) -> tuple[int, int]:
@@ -47,28 +54,28 @@ def find_band(grid: Grid) -> tuple[int, int]:
 
 
 def _centred_headings(ink: Array) -> list[tuple[int, int]]:
-    """Such as a section's initial, with nothing beside it in any column."""
+    """The first and last row of each centred heading, such as an initial, with nothing beside it."""
     width, inked, found = ink.shape[1], inked_rows(ink), []
     for start, end in stretches(inked):
         left, right = np.flatnonzero(ink[start:end].any(axis=0))[[0, -1]]
         room = 2 * CELLS
         spaced = not inked[max(0, start - room) : start].any() or not inked[end : end + room].any()
-        centred = abs(left + right - width) < _OFF_CENTRE * width and right - left < width / 4
-        if centred and (spaced or right - left < 3 * CELLS):
+        centred = abs(left + right - width) < _OFF_CENTRE * width and right - left < width / _HEADING_PARTS
+        if centred and (spaced or right - left < _WIDEST_INITIAL * CELLS):
             found.append((start, end))
     return found
 
 
 def _runs_across(ink: Array, start: int, end: int, gutter: int) -> bool:
     """Whether what crosses the gutter here is meant to, unlike a blot, a figure or an overlong line."""
-    near = ink[start:end, max(0, gutter - 6 * CELLS) : gutter + 6 * CELLS + 1]
+    near = ink[start:end, max(0, gutter - _BESIDE_A_GUTTER * CELLS) : gutter + _BESIDE_A_GUTTER * CELLS + 1]
     if end - start > _TWO_LINES * CELLS and _count_dense(near) >= 2:
-        usual = np.percentile(near.mean(axis=0), 60)
+        usual = np.percentile(near.mean(axis=0), _USUAL_INK_PERCENTILE)
         filled = ink[start:end, max(0, gutter - 2) : gutter + 3].mean()
         whitest = ink[start:end, max(0, gutter - CELLS) : gutter + CELLS + 1].mean(axis=0).min()
         if filled > _FILLED_GUTTER * usual and whitest > _DRIFTED_GUTTER * usual:
             return True
-    edge = ink.shape[1] // 8
+    edge = ink.shape[1] // _MARGIN_PARTS
     middle = ink[(3 * start + end) // 4 : (start + 3 * end) // 4 + 1]
     if not middle[:, :edge].any() and not middle[:, -edge:].any():
         return True
@@ -104,8 +111,9 @@ def _flanked(ink: Array, white: Array) -> Array:
 def _snapped(gaps: list[tuple[int, int]], row: int, inwards: int) -> int:
     """The middle of the widest blank strip across the page that lies just inside a band's edge."""
     near = [
-        ((end - start) // 3, -abs(start + end - 2 * row), (start + end) // 2)
+        ((end - start) // _SNAP_STEP, -abs(start + end - 2 * row), (start + end) // 2)
         for start, end in gaps
-        if (start + end - 2 * row) * inwards >= 0 and min(abs(start - row), abs(end - row)) < 4 * CELLS
+        if (start + end - 2 * row) * inwards >= 0
+        and min(abs(start - row), abs(end - row)) < _SNAP_REACH * CELLS
     ]
     return max(near)[2] if near else row

@@ -16,6 +16,9 @@ _NARROWEST_LETTER = 0.2
 _SLENDEREST_LETTER = 9  # height to width
 _LOWEST_BARE = 0.3
 _MANY_BARE = 0.2  # of all marks, by their size
+_WIDEST_COUNTED = 3  # times its height: a wider box weighs no more in judging the letter size
+SHAPELY = 3
+"""A letter's height is less than this many times its width. A taller mark may be a piece of a streak."""
 
 
 @dataclass(frozen=True)
@@ -74,7 +77,7 @@ class Boxes:
 
     def letter_size(self) -> float:
         """The height of the common letter or word: the unit of every distance in layout."""
-        weights = np.minimum(self.width, 3 * self.height) * np.sqrt(self.height)
+        weights = np.minimum(self.width, _WIDEST_COUNTED * self.height) * np.sqrt(self.height)
         size = weighted_median(self.height, weights)
         # Where most letters carry tall signs, as in Burmese, the bare ones must not pass for accents.
         is_bare = (_LOWEST_BARE * size < self.height) & (self.height < SHORTEST_LETTER * size)

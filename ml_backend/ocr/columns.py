@@ -16,6 +16,8 @@ _FEW_LINES = 5  # in letter sizes, as are the next two
 _SHORT_GUTTER = (0.8, 7)
 _SHORT_COLUMN = 18
 _WHOLE_BODY = 0.9  # a band with a smaller share of the body's height is partial
+_FEWEST_LETTERS = 4  # fewer are never cut into columns
+_DRIFTS_TRIED = 21  # places, up to a letter size to each side of a known gutter
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,7 @@ def find_columns(
     """
     whole = Area(top=top, bottom=bottom)
     letters = letters[whole.holds(letters)]
-    if len(letters) < 4:
+    if len(letters) < _FEWEST_LETTERS:
         return [whole]
     grid = Grid(letters, size / CELLS)
     first, last = find_band(grid)
@@ -86,7 +88,7 @@ def _continued(cuts: Sequence[float], letters: Boxes, size: float) -> list[float
     if not len(letters) or letters.left.min() > cuts[0] - NARROWEST * size or letters.right.max() < cuts[0]:
         return []
     is_tall = np.ptp(letters.y) > _MANY_LINES * size
-    places = np.add.outer(cuts, np.linspace(-size, size, 21) if is_tall else [0.0])
+    places = np.add.outer(cuts, np.linspace(-size, size, _DRIFTS_TRIED) if is_tall else [0.0])
     room = (np.abs(letters.x - places[..., None]) - letters.width / 2).min(axis=2)
     if room.max(axis=1).min() <= (_CLEAR_IF_TALL if is_tall else _CLEAR_OF_A_GUTTER) * size:
         return []

@@ -38,7 +38,7 @@ Window = tuple[int, int, int, int]
 
 
 def without_margins(scan: Scan) -> Scan:
-    """The scan itself where it has little margin, shows no print, or cannot be decoded."""
+    """The scan cut to its print. It stays whole if it has little margin or no print, or is damaged."""
     with suppress(HeadwordError):
         cutter = _Cutter(ReducedScan(scan))
         if len(cutter.print):

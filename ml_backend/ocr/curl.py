@@ -15,6 +15,8 @@ _MOST_FOLLOWERS = 8  # a letter is compared with so many of the next lower ones 
 _STIFFNESS = 2.0
 _FEWEST_PAIRS = 300
 _SLIGHTEST = 0.7  # a page whose lines rise and fall by less is flat
+_RISE_PERCENTILES = (0.5, 99.5)  # of the letters, between which that rise is measured
+_ANCHORING = 1e-3  # how firmly the page as a whole is kept where it is
 
 
 @dataclass(frozen=True)
@@ -52,13 +54,12 @@ def find_curl(letters: Boxes, size: float) -> Curl:
     terms, across = np.hstack([near, near * levels]), near[second] - near[first]
     steps, falls = np.hstack([across, across * levels[first]]), letters.y[second] - letters.y[first]
     bending = np.diff(np.eye(len(knots)), 2, axis=0)
-    # The last term keeps the page as a whole where it is.
-    stiffness = np.kron(np.eye(2), _STIFFNESS * bending.T @ bending + 1e-3 * np.eye(len(knots)))
+    stiffness = np.kron(np.eye(2), _STIFFNESS * bending.T @ bending + _ANCHORING * np.eye(len(knots)))
     fit = np.zeros(terms.shape[1])
     for tolerance in _TOLERANCES:
         level = np.abs(falls - steps @ fit) < tolerance * size
         fit = np.linalg.solve(steps[level].T @ steps[level] + stiffness, steps[level].T @ falls[level])
-    if np.ptp(np.percentile(terms @ fit, [0.5, 99.5])) < _SLIGHTEST * size:
+    if np.ptp(np.percentile(terms @ fit, _RISE_PERCENTILES)) < _SLIGHTEST * size:
         return Curl()
     drop, stretch = fit[: len(knots)], fit[len(knots) :] / reach
     return Curl(tuple(knots), tuple(drop - stretch * middle), tuple(stretch))

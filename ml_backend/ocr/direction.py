@@ -9,6 +9,7 @@ from itertools import accumulate, groupby
 
 from dictionary.scan import TextBox
 from dictionary.scripts import MIRRORED, has_right_to_left
+from ml_backend.ocr.words import runs_right_to_left
 
 _ARABIC_DIGIT = re.compile("[\u0660-\u0669\u06f0-\u06f9]")
 _OPENERS = "([{«‹"
@@ -37,7 +38,7 @@ def in_typed_order(boxes: list[TextBox], right_to_left: bool) -> list[TextBox]:
 
 def _against(texts: list[str], right_to_left: bool) -> list[bool]:
     """Which of them run against the book's direction. `texts` are in that direction, and so are brackets."""
-    sides = [_runs_right_to_left(text) for text in texts]
+    sides = [_direction(text) for text in texts]
     lettered = [at for at, side in enumerate(sides) if side is not None]
     against = [False] * len(texts)
     clauses = list(accumulate(_ends_a_clause(texts, at) for at in range(len(texts))))
@@ -88,8 +89,6 @@ def _reach(texts: list[str], sides: list[bool | None], bracket: str, count: int)
     return 0
 
 
-def _runs_right_to_left(text: str) -> bool | None:
-    """Arabic's own digits go with its letters."""
-    if has_right_to_left(text) or _ARABIC_DIGIT.match(text):
-        return True
-    return False if any(unicodedata.bidirectional(letter) == "L" for letter in text) else None
+def _direction(text: str) -> bool | None:
+    """A text's direction, if it has one. Arabic's own digits go with its letters."""
+    return True if _ARABIC_DIGIT.match(text) else runs_right_to_left(text)

@@ -5,7 +5,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from ml_backend.ocr.boxes import Array, Boxes, Grid, groups
+from ml_backend.ocr.boxes import SHAPELY, Array, Boxes, Grid, groups
 
 FAINTEST = 42
 """Darkness below this is never ink. Print that shows through from the back is mostly fainter."""
@@ -25,10 +25,16 @@ _JOINED_WORD, _THICKEST_IN_A_WORD = 1.5, 0.7  # a wider mark is several letters,
 _TALLEST_WORD = 2.2
 _SOLID = 0.6  # of its width: a thicker mark is one stroke, as I is
 _SHORTEST_STEM = 0.9
+_FEWEST_IN_A_WORD = 3  # letters
+_MOST_LONE_MARKS = 6  # a streak has more marks than this
+_TALLEST_SHAPELY = 3
+_FEWEST_IN_A_LINE = 8  # so many letters at the image's top or bottom are a line, and not cut off another page
+_MARKS_EXAMINED = 5  # the tallest of a cluster
+_LETTERS_TO_A_PAGE = 300  # along its longer side: a lower mark is too small for a lone letter
 
 
 def without_dirt(boxes: Boxes, size: float, dark: Array, labels: Array) -> Boxes:
-    """Whatever lies near a word is kept. The rest must look like letters."""
+    """The boxes without those of dirt. Whatever lies near a word is kept. The rest must look like letters."""
     if not len(boxes):
         return boxes
     is_letter = np.isin(boxes.ids, boxes.letters(size).ids)
@@ -49,18 +55,19 @@ def without_dirt(boxes: Boxes, size: float, dark: Array, labels: Array) -> Boxes
 
 
 def _in_words(boxes: Boxes, is_letter: Array, size: float) -> Array:
-    """Letters that stand side by side."""
+    """For each box, whether it is one of several letters that stand side by side."""
     found = np.zeros(len(boxes), bool)
     letters = boxes[is_letter]
     if len(letters):
         runs = Grid(replace(letters, height=letters.height / 3), size / 3).clusters(size)
-        enough = (np.bincount(runs) >= 3) & (np.bincount(runs, letters.width) > _SHORTEST_WORD * size)
+        counts, widths = np.bincount(runs), np.bincount(runs, letters.width)
+        enough = (counts >= _FEWEST_IN_A_WORD) & (widths > _SHORTEST_WORD * size)
         found[is_letter] = enough[runs]
     return found
 
 
 def _in_streaks(boxes: Boxes, is_letter: Array, in_word: Array, size: float) -> Array:
-    """Upright strips that no word enters, and in which few marks are shaped like letters."""
+    """For each box, whether it is in an upright strip with no word and few marks shaped like letters."""
     found = np.zeros(len(boxes), bool)
     words = boxes[in_word]
     if len(words) < _LETTERS_OF_A_PAGE:
@@ -69,37 +76,44 @@ def _in_streaks(boxes: Boxes, is_letter: Array, in_word: Array, size: float) -> 
     worded = np.bincount(cells[in_word], minlength=cells.max() + 2) > 0
     outside = np.flatnonzero(~(worded[cells - 1] | worded[cells] | worded[cells + 1]))
     if len(outside):
-        shapely = is_letter & (boxes.height < 3 * boxes.width) & (boxes.height < 3 * size)
+        shapely = is_letter & (boxes.height < np.minimum(SHAPELY * boxes.width, _TALLEST_SHAPELY * size))
         flat = replace(boxes[outside], y=np.zeros(len(outside)))
         for members in groups(Grid(flat, size / 2).clusters(size)):
             found[outside[members]] = (
-                len(members) > 6 and shapely[outside[members]].mean() < _LETTERS_IN_A_STREAK
+                len(members) > _MOST_LONE_MARKS and shapely[outside[members]].mean() < _LETTERS_IN_A_STREAK
             )
     return found
 
 
 def _is_on_the_page(letters: Boxes, size: float, dark: Array) -> bool:
-    """Not showing through from the back, nor cut off the facing page by the edge of the image."""
+    """False for print that shows through from the back, or that the image's edge cuts off the facing page."""
     height, width = dark.shape
     left, right = int(letters.left.min()), int(letters.right.max())
     top, bottom = int(letters.top.min()), int(letters.bottom.max())
     if dark[top:bottom, left:right].max() < _SHOW_THROUGH * FAINTEST:
         return False
     at_side = min(left, width - right) < 2 and right - left < _CUT_OFF_WIDTH * size
-    at_end = min(top, height - bottom) < 2 and bottom - top < _CUT_OFF_HEIGHT * size and len(letters) < 8
+    at_end = (
+        min(top, height - bottom) < 2
+        and bottom - top < _CUT_OFF_HEIGHT * size
+        and len(letters) < _FEWEST_IN_A_LINE
+    )
     return min(height, width) < _SMALLEST_PAGE * size or not (at_side or at_end)
 
 
 def _are_letters(letters: Boxes, size: float, labels: Array) -> bool:
-    """Letters are made of strokes, and specks are solid. So is a plain I or 1, which is told by its shape."""
-    for index in np.argsort(-letters.height)[:5]:
+    """Whether one of the tallest marks is made of strokes, as a letter is and a speck is not.
+
+    A plain I or 1 is solid too, and is told by its shape.
+    """
+    for index in np.argsort(-letters.height)[:_MARKS_EXAMINED]:
         width, height = letters.width[index], letters.height[index]
         window = labels[int(letters.top[index]) :, int(letters.left[index]) :][: int(height), : int(width)]
         own = np.pad(window == letters.ids[index], 1).view(np.uint8)
         thickness = 2 * float(cv2.distanceTransform(own, cv2.DIST_L2, 3).max()) - 1
         is_word = width > _JOINED_WORD * height and _SHORTEST_STEM < height / size < _TALLEST_WORD
         if (
-            height > max(labels.shape) / 300
+            height > max(labels.shape) / _LETTERS_TO_A_PAGE
             and thickness < (_THICKEST_IN_A_WORD if is_word else _THICKEST_STROKE) * height
             and (thickness < _SOLID * width or height > _SHORTEST_STEM * size)
         ):

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ml_backend.ocr.boxes import Array, Boxes, Grid, groups
+from ml_backend.ocr.boxes import SHAPELY, Array, Boxes, Grid, groups
 from ml_backend.ocr.skew import Frame
 
 _WIDEST_SPACE = 1.5
@@ -13,6 +13,7 @@ _FEWEST_LINES = 8
 _AT_THE_BORDER = 2.5
 _PAST_THE_TEXT = 4
 _LETTERS_IN_A_SHADOW = 0.5  # at most this share of its marks
+_MOST_MARKS_OF_NO_LINE = 3  # a line has more, however long they are
 
 
 def without_edges(marks: Boxes, size: float, frame: Frame, shape: tuple[int, ...]) -> Boxes:
@@ -34,7 +35,7 @@ def without_edges(marks: Boxes, size: float, frame: Frame, shape: tuple[int, ...
     down = np.minimum(y, shape[0] - y) - marks.height / 2
     is_at_border = np.minimum(across, down) < _AT_THE_BORDER * size
     is_past = np.maximum(top.min() - marks.top, marks.bottom - bottom.max()) > _PAST_THE_TEXT * size
-    is_shapely = np.isin(marks.ids, marks.letters(size).ids) & (marks.height < 3 * marks.width)
+    is_shapely = np.isin(marks.ids, marks.letters(size).ids) & (marks.height < SHAPELY * marks.width)
     keep = np.ones(len(marks), bool)
     for members in groups(Grid(replace(marks[beside], y=np.zeros(len(beside))), size / 4).clusters(size / 2)):
         strip = beside[members]
@@ -54,6 +55,6 @@ def _long_lines(letters: Boxes, size: float) -> Array:
         [
             (run.left.min(), run.top.min(), run.right.max(), run.bottom.max())
             for run in runs
-            if len(run) > 3 and run.span > _SHORTEST_LINE * size
+            if len(run) > _MOST_MARKS_OF_NO_LINE and run.span > _SHORTEST_LINE * size
         ]
     )

@@ -31,13 +31,23 @@ _OUTLIER, _SURELY_BOLD, _MAYBE_BOLD = 2.2, 4, 1.7
 """Standard deviations above the ordinary weight."""
 _SECOND_WEIGHT = 0.06
 """A page has two weights if this share of its words are heavy outliers."""
+_HEAVY_PER_LIGHT = 4
+"""They must also outnumber the light outliers so many times."""
+_FEWEST_LONG_WORDS, _FEWEST_TO_SPLIT = 3, 8
+"""How many long words show a script's ordinary type, and whether a page has two weights."""
+_SURE_BOLD_LIMITS = (2, 3.5)
+"""Times `LEAST_BOLD`: the lowest and the highest threshold of bold on a page with one weight."""
+_HEAVIEST_PERCENTILE = 98
+"""Heavier words count as this one, so that a blot does not pass for the second weight."""
+_THINNEST = 0.01
+"""In letter sizes. It keeps the logarithm of an unmeasured stroke finite."""
 
 
 def judge_styles(texts: Sequence[str], strokes: Sequence[Strokes]) -> list[Style]:
     """The style of each word of a page, by how it differs from the page's ordinary type."""
     weight, stem, slant = np.array(strokes, float).reshape(-1, len(Strokes._fields)).T
     letters = np.array([sum(map(str.isalnum, text)) for text in texts]) * (weight > 0)
-    relative = np.log(np.maximum(np.column_stack([weight, stem]), 0.01))
+    relative = np.log(np.maximum(np.column_stack([weight, stem]), _THINNEST))
     slanted = np.zeros(len(texts))
     # Scripts differ in weight and slant as much as faces do, so each is compared with itself.
     scripts = np.array([dominant_script(text) or "" for text in texts], str)
@@ -47,7 +57,7 @@ def judge_styles(texts: Sequence[str], strokes: Sequence[Strokes]) -> list[Style
     scripts[scripts == ""] = common
     for members in groups(np.unique(scripts, return_inverse=True)[1]):
         long = members[letters[members] >= LONG_WORD]
-        long = long if len(long) >= 3 else members
+        long = long if len(long) >= _FEWEST_LONG_WORDS else members
         upright = float(np.clip(np.percentile(slant[long], _UPRIGHT_PERCENTILE), -_MOST_LEAN, _MOST_LEAN))
         slanted[members] = (slant[members] - upright) / ITALIC_SLANT
         roman = long[slanted[long] < 1]
@@ -63,7 +73,10 @@ def judge_styles(texts: Sequence[str], strokes: Sequence[Strokes]) -> list[Style
 
 
 def tagged(words: Sequence[str], styles: Sequence[Style]) -> str:
-    """The line. A sign between two words of one face has that face, and an unpaired bracket has none."""
+    """Joins words into a line with tags.
+
+    A sign between two words of one face has that face, and an unpaired bracket has none.
+    """
     styles = list(styles)
     for index in range(1, len(words) - 1):
         if not any(map(str.isalnum, words[index])) and styles[index - 1] == styles[index + 1]:
@@ -92,16 +105,17 @@ def _inside_brackets(text: str) -> tuple[int, int]:
 
 
 def _bold_threshold(heavy: Array) -> float:
-    """Between the two weights, where the page has two. Otherwise well beyond its ordinary words."""
-    if len(heavy) < 8:
-        return 2 * LEAST_BOLD
+    """The weight from which a word is bold: between a page's two weights, or well beyond its only one."""
+    lowest, highest = (times * LEAST_BOLD for times in _SURE_BOLD_LIMITS)
+    if len(heavy) < _FEWEST_TO_SPLIT:
+        return lowest
     low, middle = np.percentile(heavy, _LIGHT_PERCENTILES).tolist()
     spread = max((middle - low) / _LIGHT_DEVIATIONS, _LEAST_DEVIATION)
     above, below = heavy[heavy > middle + _OUTLIER * spread], heavy[heavy < middle - _OUTLIER * spread]
-    if len(above) < max(_SECOND_WEIGHT * len(heavy), 4 * len(below)):
-        return float(np.clip(middle + _SURELY_BOLD * spread, 2 * LEAST_BOLD, 3.5 * LEAST_BOLD))
+    if len(above) < max(_SECOND_WEIGHT * len(heavy), _HEAVY_PER_LIGHT * len(below)):
+        return float(np.clip(middle + _SURELY_BOLD * spread, lowest, highest))
     # Otsu's split, which passes over a second roman font that is only a little heavier.
-    ordered = np.sort(np.minimum(heavy, np.percentile(heavy, 98)))
+    ordered = np.sort(np.minimum(heavy, np.percentile(heavy, _HEAVIEST_PERCENTILE)))
     lighter = np.arange(1, len(ordered))
     between = np.cumsum(ordered - ordered.mean())[:-1] ** 2 / (lighter * (len(ordered) - lighter))
     split = float(ordered[between.argmax() :][:2].mean())

@@ -11,6 +11,9 @@ from ml_backend.ocr.skew import Frame
 from ml_backend.ocr.strips import cut_strip
 from ml_backend.ocr.words import UNREAD, Recogniser, Word
 
+_MIDDLE, _REACH = 0.45, 0.8
+"""In a word's heights: from its baseline up to its middle, and from there to the furthest of its marks."""
+
 
 def with_gaps_read(words: list[list[TextBox]], scan: Scan, recogniser: Recogniser) -> list[list[TextBox]]:
     """The words with their missing letters read from the image.
@@ -25,7 +28,7 @@ def with_gaps_read(words: list[list[TextBox]], scan: Scan, recogniser: Recognise
         word, boxes = words[at], marks.boxes
         height = max(box.bottom - box.top for box in word)
         across = (word[0].left < boxes.x) & (boxes.x < word[-1].right)
-        own = boxes[across & (np.abs(boxes.y - word[0].bottom + 0.45 * height) < 0.8 * height)]
+        own = boxes[across & (np.abs(boxes.y - word[0].bottom + _MIDDLE * height) < _REACH * height)]
         if len(own):
             read = recogniser.read(cut_strip(marks, Line(own[np.argsort(own.x)], marks.size), Frame()))
             if all(each.confidence > recogniser.doubtful for each in read):
@@ -34,12 +37,15 @@ def with_gaps_read(words: list[list[TextBox]], scan: Scan, recogniser: Recognise
 
 
 def _is_lacking(box: TextBox) -> bool:
-    """A private character is kept, since a community may have given it a meaning."""
+    """Whether a box needs reading. A private character does not: a community may have given it a meaning."""
     return box.text == UNREAD or (box.doubt is Doubt.UNKNOWN and box.text.isascii())
 
 
 def _is_worth_reading(word: list[TextBox]) -> bool:
-    """A word that is all strange shapes under Latin names is in a script that the recogniser lacks."""
+    """Whether a word has gaps that the recogniser may fill.
+
+    One that is all strange shapes under Latin names is in a script that the recogniser lacks.
+    """
     return any(box.text == UNREAD for box in word) or 0 < sum(map(_is_lacking, word)) < len(word)
 
 

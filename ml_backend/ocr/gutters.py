@@ -33,6 +33,7 @@ _NARROWEST_PROSE = 22  # in letter sizes
 _FULL_PAGE = 0.66  # the mean ink across a page against the most; the ragged cells of a table have less
 _FULL_LINE = 0.7  # of a column's width
 _FULL_LINES_OF_PROSE = 0.45  # the least share of a column's lines that are full, in running text
+_MOST_INK_PERCENTILE = 90  # what counts as the most, for `_FULL_PAGE`
 
 
 def find_gutters(ink: Array) -> list[tuple[int, int]]:
@@ -83,7 +84,7 @@ def column_gutters(ink: Array, *, partial: bool) -> list[tuple[int, int]]:
     tables = not all(running[::2])  # unless the first, third, fifth... strips are all running text
     chosen = max(_evenly_spaced(gutters, ink.shape[1], tables=tables), sure, key=len)
     cover = ink.sum(axis=0)
-    if not chosen and not partial and cover.mean() > _FULL_PAGE * np.percentile(cover, 90):
+    if not chosen and not partial and cover.mean() > _FULL_PAGE * np.percentile(cover, _MOST_INK_PERCENTILE):
         chosen = _evenly_spaced(gutters, ink.shape[1], tables=False)  # One column has columns of its own.
     return [(offset + left, offset + right) for left, right in chosen]
 

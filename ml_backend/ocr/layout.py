@@ -25,6 +25,9 @@ _FOLD_INK = 0.08  # of the ink of a column
 _FOLD_OFF_CENTRE = 0.06  # of the image's width
 _NARROWEST_FOLD = 4  # in letter sizes
 _LONGEST_HEADING = 3  # lines across the page that still belong to the next column
+_FEWEST_IN_A_SPREAD = 50  # letters
+_COLUMN_INK_PERCENTILE = 75  # of the ink across the image: that of a column
+_MARGIN_PERCENTILE = 5  # of the lines' starts: a few may stand out beyond the margin
 
 
 @dataclass(frozen=True)
@@ -50,7 +53,7 @@ class Block:
         size = self.lines[0].size
         alike = (np.abs(across) < _SAME_INDENT * size) & (down > size) & (down < _NEARBY_LINES * size)
         drift = float(np.median(across[alike] / down[alike])) if alike.sum() > len(starts) else 0.0
-        return float(np.percentile(starts - drift * levels, 5)), drift
+        return float(np.percentile(starts - drift * levels, _MARGIN_PERCENTILE)), drift
 
 
 @dataclass
@@ -119,17 +122,22 @@ def written_lines(part: list[Block]) -> list[list[tuple[Line, Block]]]:
 def _leaves(
     letters: Boxes, size: float, shape: tuple[int, ...], settings: Settings
 ) -> list[tuple[float, float]]:
-    """Two where the image shows an open book. Each then has a skew and a running head of its own."""
+    """The left and right edge of each book page in the image: two for an open book, and else one."""
     height, width = shape
     whole = [(-np.inf, np.inf)]
-    if width < _SPREAD_SHAPE * height or height < _SHORTEST_SPREAD * size or len(letters) < 50:
+    if (
+        width < _SPREAD_SHAPE * height
+        or height < _SHORTEST_SPREAD * size
+        or len(letters) < _FEWEST_IN_A_SPREAD
+    ):
         return whole
     grid = Grid(letters, size / CELLS)
     cover = grid.ink.sum(axis=0, dtype=float)
     centre = (width / 2 - grid.left) / grid.cell
+    is_blank = cover < _FOLD_INK * np.percentile(cover, _COLUMN_INK_PERCENTILE)
     gaps = [
         (end - start, start, end)
-        for start, end in stretches(cover < _FOLD_INK * np.percentile(cover, 75), bridge=2 * CELLS)
+        for start, end in stretches(is_blank, bridge=2 * CELLS)
         if start - _FOLD_OFF_CENTRE * width / grid.cell < centre < end + _FOLD_OFF_CENTRE * width / grid.cell
     ]
     gap, start, end = max(gaps, default=(0, 0, 0))
@@ -162,7 +170,7 @@ def _without_notes(
 
 
 def _columns(blocks: list[Block]) -> list[list[Block]]:
-    """A heading across the page belongs to the column that follows it, and a last line to the one before."""
+    """Groups blocks into columns. A heading across the page joins the next, a last line the one before."""
     columns: list[list[Block]] = []
     waiting: list[Block] = []
     for block in blocks:

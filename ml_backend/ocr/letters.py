@@ -38,6 +38,10 @@ _SPACED_OUT = 1.4
 """In a letter-spaced word, a gap of less than this many times the usual is still within the word."""
 _FAINT_SPACE, _SPACE_BEFORE_STOP, _SPACE_IN_SPACED_WORD = 0.02, 0.9, 0.98
 """The model's chance of a space that it takes, in each of those places."""
+_LIKELY_SPACE = 0.5
+"""From this chance on, it is a space anywhere else."""
+_GAPS_COMPARED = 3
+"""On each side of a gap."""
 
 
 class Letter(NamedTuple):
@@ -67,7 +71,7 @@ def _within(values: Array, limits: tuple[Array | float, Array | float]) -> Array
 
 
 def erased(dark: Array, marks: Boxes) -> Array:
-    """The model has no dotted letters and drops those it meets, so it is shown the bare ones."""
+    """A copy of a line's image without these marks. The model drops a letter that has a dot below it."""
     dark = dark.copy()
     for left, top, right, bottom in zip(marks.left, marks.top, marks.right, marks.bottom, strict=True):
         dark[max(0, round(top) - 1) : round(bottom) + 2, max(0, round(left) - 2) : round(right) + 2] = 0
@@ -87,7 +91,7 @@ def with_marks_below(letters: list[Letter], marks: Boxes) -> list[Letter]:
 
 
 def with_raised_digits(letters: list[Letter], strip: Strip) -> list[Letter]:
-    """Homograph numbers are often raised, and the model reads them as plain digits."""
+    """The letters with ² for a 2 that is printed raised, and so on. The model reads such digits as plain."""
     height, width = (least * strip.size for least in _SMALLEST_DIGIT)
     marks = strip.boxes[(strip.boxes.height > height) & (strip.boxes.width > width)]
     # The top of a broken digit is high too, but has ink beneath it.
@@ -108,8 +112,8 @@ def with_raised_digits(letters: list[Letter], strip: Strip) -> list[Letter]:
 
 
 def with_unread(letters: list[Letter], strip: Strip) -> list[Letter]:
-    """The model passes over words of a script that it lacks. A sign keeps their place."""
-    missed = [Letter(UNREAD, (start + end) / 2, 0.0, 0.5) for start, end in _unread(letters, strip)]
+    """The letters with `UNREAD` wherever the model passed over ink, such as a word of another script."""
+    missed = [Letter(UNREAD, (start + end) / 2, 0.0, _LIKELY_SPACE) for start, end in _unread(letters, strip)]
     return sorted(letters + missed, key=lambda letter: letter.x)
 
 
@@ -160,8 +164,9 @@ def _is_space(letters: list[Letter], gaps: list[tuple[float, float]], index: int
         is_mixed = all(map(str.isalpha, pair := (before.text, letter.text))) and not all(
             map(UNSPACED.match, pair)
         )
-        return letter.space > 0.5 or gap > (_MIXED_GAP if is_mixed else _UNSPACED_GAP)
-    near = [width for width, _ in gaps[max(0, index - 4) : index - 1] + gaps[index : index + 3]]
+        return letter.space > _LIKELY_SPACE or gap > (_MIXED_GAP if is_mixed else _UNSPACED_GAP)
+    around = gaps[max(0, index - 1 - _GAPS_COMPARED) : index - 1] + gaps[index : index + _GAPS_COMPARED]
+    near = [width for width, _ in around]
     usual = median(near) if near else 0.0
     if (
         before.text.isalpha()
@@ -172,4 +177,5 @@ def _is_space(letters: list[Letter], gaps: list[tuple[float, float]], index: int
         return letter.space > _SPACE_IN_SPACED_WORD
     if letter.text in ",.;:!?)]":
         return letter.space > _SPACE_BEFORE_STOP
-    return letter.space > 0.5 or gap > usual + (_NARROW_SPACE if letter.space > _FAINT_SPACE else _WIDE_SPACE)
+    wider_by = _NARROW_SPACE if letter.space > _FAINT_SPACE else _WIDE_SPACE
+    return letter.space > _LIKELY_SPACE or gap > usual + wider_by

@@ -32,6 +32,9 @@ _STRAY_OF_PITCH = 0.7  # of the distance between lines
 _BETWEEN_LINES = 0.55  # of that distance: tall scripts are set so far apart that their signs reach further
 _SPARSE = 0.5  # of its length: the most ink of a sparse track
 _STRAY = 1.45  # a faint track this near a full one is part of it
+_FAINTER = 3  # a track is faint beside one with so many times its ink
+_PITCH_PERCENTILE = 30  # of the steps between lines: below the median, since paragraphs only widen them
+_MOST_STEPS_UNMEASURED = 4  # with no more steps than this, lines are taken to be two letter sizes apart
 
 
 @dataclass(frozen=True)
@@ -184,8 +187,9 @@ def _pitch(tracks: list[_Track]) -> float:
     """The distance from one line to the next, judged by tracks that are too full to be signs over a line."""
     most = max(track.ink for track in tracks)
     full = (track for track in tracks if track.ink > _FULL_TRACK * track.size)
-    steps = np.diff([track.y.mean() for track in full if not track.is_sparse or track.ink > most / 3])
-    return float(np.percentile(steps, 30)) if len(steps) > 4 else 2 * tracks[0].size
+    steps = np.diff([track.y.mean() for track in full if not track.is_sparse or track.ink > most / _FAINTER])
+    is_measured = len(steps) > _MOST_STEPS_UNMEASURED
+    return float(np.percentile(steps, _PITCH_PERCENTILE)) if is_measured else 2 * tracks[0].size
 
 
 def _without_strays(tracks: list[_Track], pitch: float) -> list[_Track]:
@@ -198,7 +202,7 @@ def _without_strays(tracks: list[_Track], pitch: float) -> list[_Track]:
 
 def _is_stray(track: _Track, other: _Track, pitch: float) -> bool:
     """Whether a track is only the large vowel signs above or below `other`: faint, and close to it."""
-    if track.ink >= other.ink / 3 or not other.x[0] < track.x.mean() < other.x[-1]:
+    if track.ink >= other.ink / _FAINTER or not other.x[0] < track.x.mean() < other.x[-1]:
         return False
     distances, reach = other.distance(track.x, track.y), _STRAY * track.size
     is_short = track.ink < _FULL_TRACK * track.size

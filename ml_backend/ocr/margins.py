@@ -34,6 +34,12 @@ _FULL_LINE = 0.5  # of a column's width
 _NOTE_RULE_LENGTH, _NOTE_RULE_HEIGHT = 4, 0.5
 _NOTE_RULE_FILL, _NOTE_RULE_INDENT = 0.6, 0.1  # at most, of the column's width
 _NOTES_SHARE = 0.35  # at most, of the column's height
+_WIDEST_SPACE = 3  # a wider gap parts a row into pieces
+_STRIP_WIDTH = 8  # of the strips in which the pitch is measured
+_PITCH_PERCENTILE = 40  # of the steps between lines
+_FEWEST_LINES = 5  # a shorter page has no head or foot
+_ROWS_EXAMINED = 5  # from the top of the page, or from its bottom
+_FEWEST_IN_A_HEAD = 3  # letters: fewer, if they are tall, are a section's initial
 
 
 def body_limits(letters: Boxes, rules: Boxes, size: float) -> tuple[float, float]:
@@ -79,7 +85,7 @@ def _head_rule(letters: Boxes, rules: Boxes, size: float, pitch: float) -> float
 
 
 def _middles(letters: Boxes, size: float) -> Grid:
-    """One line's descenders may reach the level of the next one's ascenders, but their middles lie apart."""
+    """A grid of the letters' middles. Unlike descenders and ascenders, those of two lines never meet."""
     return Grid(replace(letters, height=np.minimum(letters.height, size) / 2), size / CELLS)
 
 
@@ -87,22 +93,23 @@ def _pitch(ink: Array) -> float:
     """From one line to the next, in cells. It is measured in strips, as columns need not align."""
     steps = [
         np.diff([(start + end) / 2 for start, end in stretches(strip.mean(axis=1) > _INKED_ROW)])
-        for strip in np.array_split(ink, max(1, ink.shape[1] // (8 * CELLS)), axis=1)
+        for strip in np.array_split(ink, max(1, ink.shape[1] // (_STRIP_WIDTH * CELLS)), axis=1)
     ]
     every = np.concatenate(steps)
     every = every[every > _TIGHTEST_PITCH * CELLS]
-    return float(np.percentile(every, 40)) if len(every) else _USUAL_PITCH * CELLS
+    return float(np.percentile(every, _PITCH_PERCENTILE)) if len(every) else _USUAL_PITCH * CELLS
 
 
 def _head_end(letters: Boxes, rules: Array, size: float, pitch: float, *, is_foot: bool = False) -> float:
+    """The level at which the running head ends; minus infinity if there is none. A foot comes upside down."""
     grid = _middles(letters, size)
     end, top, levels, has_stamp = -np.inf, 0, grid.row(letters.y), False
-    if len(grid.ink) < 5 * pitch:
+    if len(grid.ink) < _FEWEST_LINES * pitch:
         return end
-    for (_, bottom), (following, after) in pairwise(stretches(inked_rows(grid.ink))[:5]):
+    for (_, bottom), (following, after) in pairwise(stretches(inked_rows(grid.ink))[:_ROWS_EXAMINED]):
         row, own = inked_rows(grid.ink[top:bottom].T), letters[(top <= levels) & (levels < bottom)]
         if _tallest_piece(grid.ink[top:bottom]) > pitch + 1 or (
-            len(own) < 3 and own.height.max() > _INITIAL_HEIGHT * size
+            len(own) < _FEWEST_IN_A_HEAD and own.height.max() > _INITIAL_HEIGHT * size
         ):
             break  # Several lines, or a section's initial.
         upper, lower = grid.top + bottom * grid.cell, grid.top + following * grid.cell
@@ -113,7 +120,7 @@ def _head_end(letters: Boxes, rules: Array, size: float, pitch: float, *, is_foo
         if ruled or _stands_apart(row, grid.ink[following:], following - bottom, pitch, is_foot):
             end, top = (upper + lower) / 2, following
             if own.span > _WIDEST_PAGE_NUMBER * size:
-                if has_stamp or ruled or len(stretches(row, bridge=3 * CELLS)) > 1:
+                if has_stamp or ruled or len(_pieces(row)) > 1:
                     break  # Beyond the running head there is at most a page number or a stamp.
                 has_stamp = True
         elif not (top or is_foot) and _is_centred(row) and _is_scattered(next_row):
@@ -121,18 +128,24 @@ def _head_end(letters: Boxes, rules: Array, size: float, pitch: float, *, is_foo
     return end
 
 
+def _pieces(row: Array) -> list[tuple[int, int]]:
+    """The start and end of each part of a row that a wide gap sets apart."""
+    return stretches(row, bridge=_WIDEST_SPACE * CELLS)
+
+
 def _tallest_piece(ink: Array) -> int:
     """The height in cells of a row's tallest piece. A head's pieces need not be level with each other."""
-    pieces = stretches(inked_rows(ink.T), bridge=3 * CELLS)
+    pieces = _pieces(inked_rows(ink.T))
     return max(int(np.ptp(np.flatnonzero(inked_rows(ink[:, start:end])))) + 1 for start, end in pieces)
 
 
 def _is_centred(row: Array) -> bool:
-    return len(stretches(row, bridge=3 * CELLS)) == 1 and not (row[:CELLS].any() or row[-CELLS:].any())
+    return len(_pieces(row)) == 1 and not (row[:CELLS].any() or row[-CELLS:].any())
 
 
 def _stands_apart(row: Array, body: Array, gap: int, pitch: float, is_foot: bool) -> bool:
-    pieces = stretches(row, bridge=3 * CELLS)
+    """Whether a row is a head or a foot, by where its pieces lie and the `gap` between it and the body."""
+    pieces = _pieces(row)
     filled, lines = sum(end - start for start, end in pieces) / len(row), (gap + CELLS) / pitch
     usual, gutters = _usual_starts(body), find_gutters(body)
     unusual = sum(not usual[start] for start, _ in pieces)
@@ -168,7 +181,7 @@ def _stands_apart(row: Array, body: Array, gap: int, pitch: float, is_foot: bool
 
 def _is_scattered(row: Array) -> bool:
     """Whether a row has a few short pieces far apart, as guide words and a page number are."""
-    return len(stretches(row, bridge=3 * CELLS)) > 1 and row.mean() < _SCATTERED_FILL
+    return len(_pieces(row)) > 1 and row.mean() < _SCATTERED_FILL
 
 
 def _usual_starts(body: Array) -> Array:

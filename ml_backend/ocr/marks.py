@@ -26,6 +26,16 @@ _FRAME_FILL = 0.08  # a frame inks less of its box than this share
 _BARE_RULE = 0.6  # a mark this thin touches no letter
 _SMALLEST_FIGURE = 8
 _FIGURE_FILL = 0.04  # without its straight lines, a figure still inks this share of its box
+_SMALLEST_PIXELS = 3.0  # the height of a letter, however small the image
+_PAGE_SHAPE = 3  # an image is a whole page if its sides differ by less than this factor,
+_PAGE_MARKS, _PAGE_PIXELS = 30, 600  # and it has more marks than this, or a longer short side
+_RULE_SHAPE = 12  # a rule is this many times as long as it is thick
+_FLATTEST_WORD = 25  # width to height
+_FRAME_PARTS = 8  # a frame is longer than one of so many equal parts of the page
+_SLENDEREST_INITIAL = 5  # height to width
+_LEAST_LETTER_INK = 0.25  # in letter sizes squared
+_STRAIGHT_DOWN, _STRAIGHT_ACROSS = 4, 6  # a stroke this long is part of a rule
+_UNBROKEN = 250  # of 255: the mean ink along such a stroke
 
 
 @dataclass(frozen=True)
@@ -53,9 +63,10 @@ def find_marks(dark: Array) -> Marks:
     )
     ink = (dark > threshold).view(np.uint8)
     labels, boxes, areas = _components(ink)
-    smallest = max(3.0, SMALLEST_LETTER * max(dark.shape))
-    is_page = min(dark.shape) > max(dark.shape) / 3 and (len(boxes) > 30 or min(dark.shape) > 600)
-    tallest = max(dark.shape) / _TALLEST_LETTERS_TO_A_PAGE if is_page else np.inf
+    short, long = min(dark.shape), max(dark.shape)
+    smallest = max(_SMALLEST_PIXELS, SMALLEST_LETTER * long)
+    is_page = short > long / _PAGE_SHAPE and (len(boxes) > _PAGE_MARKS or short > _PAGE_PIXELS)
+    tallest = long / _TALLEST_LETTERS_TO_A_PAGE if is_page else np.inf
     likely = boxes[
         (boxes.height >= smallest) & (boxes.height < tallest) & ~_slender(boxes, areas, dark.shape)
     ]
@@ -91,15 +102,17 @@ def _components(ink: Array) -> tuple[Array, Boxes, Array]:
 
 def _flat(boxes: Boxes, areas: Array, size: float) -> Array:
     """Which of the boxes are horizontal rules."""
-    is_thin = (areas < _THICKEST_RULE * size * boxes.width) & (boxes.height < boxes.width / 12)
+    is_thin = (areas < _THICKEST_RULE * size * boxes.width) & (boxes.height < boxes.width / _RULE_SHAPE)
     return np.asarray(is_thin & (boxes.width > _SHORTEST_RULE * size))
 
 
 def _slender(boxes: Boxes, areas: Array, shape: tuple[int, ...]) -> Array:
-    """Rules and frames, at any skew."""
+    """Which of the boxes are rules or frames, at any skew."""
     long = np.maximum(boxes.width, boxes.height)
-    frame = (areas < _FRAME_FILL * boxes.width * boxes.height) & (long > max(shape) / 8)
-    return np.asarray(frame | (boxes.height > 12 * boxes.width) | (boxes.width > 25 * boxes.height))
+    frame = (areas < _FRAME_FILL * boxes.width * boxes.height) & (long > max(shape) / _FRAME_PARTS)
+    return np.asarray(
+        frame | (boxes.height > _RULE_SHAPE * boxes.width) | (boxes.width > _FLATTEST_WORD * boxes.height)
+    )
 
 
 def _clear(ink: Array, labels: Array, mark: Boxes, size: float) -> bool:
@@ -117,22 +130,23 @@ def _clear(ink: Array, labels: Array, mark: Boxes, size: float) -> bool:
         outline = cv2.convexHull(cv2.findNonZero(own))
         ink[window][cv2.fillConvexPoly(own, outline, (1,)).view(bool)] = 0
         return True
-    if max(own.shape) < _TALLEST_INITIAL * size and own.shape[0] < 5 * own.shape[1]:
+    if max(own.shape) < _TALLEST_INITIAL * size and own.shape[0] < _SLENDEREST_INITIAL * own.shape[1]:
         return True  # A section's initial.
     # Letters that touch the rule stay.
-    keep = left > size * size / 4
+    keep = left > _LEAST_LETTER_INK * size * size
     ink[window][(own & ~rest if keep else own).view(bool)] = 0
     return keep
 
 
 def _straight(own: Array, size: float) -> Array:
+    """The pixels of a mark that lie in long upright or level strokes."""
     found = np.zeros_like(own)
-    for shape, slack in (((int(4 * size) | 1, 1), (1, 3)), ((1, int(6 * size) | 1), (3, 1))):
+    down, across = int(_STRAIGHT_DOWN * size) | 1, int(_STRAIGHT_ACROSS * size) | 1
+    for shape, slack in (((down, 1), (1, 3)), ((1, across), (3, 1))):
         thick = cv2.dilate(own, np.ones(slack, np.uint8))
         # A mean over the window costs the same at any length, unlike an erosion.
-        core = (cv2.blur(thick * np.uint8(255), shape[::-1], borderType=cv2.BORDER_CONSTANT) > 250).view(
-            np.uint8
-        )
+        mean = cv2.blur(thick * np.uint8(255), shape[::-1], borderType=cv2.BORDER_CONSTANT)
+        core = (mean > _UNBROKEN).view(np.uint8)
         reach = cv2.boxFilter(core, -1, shape[::-1], normalize=False)
         found |= cv2.dilate((reach > 0).view(np.uint8), np.ones(slack, np.uint8))
     return found

@@ -78,7 +78,7 @@ def read_text_layer(scan: Scan, settings: Settings, recogniser: Recogniser) -> P
 
 
 def _with_type(printed: PrintedLine, line: list[TextBox], page: Geometry) -> PrintedLine:
-    """With its runs, and with a box that also holds its descenders and accents, as a scan's does."""
+    """The printed line with its runs of type, and a box that holds its descenders and accents too."""
     height = max(box.bottom - box.top for box in line)
     top, bottom = round(printed.top - ACCENTS * height), round(printed.bottom + DESCENDERS * height)
     return replace(printed, top=max(0, top), bottom=min(page.height, bottom), runs=_runs(line))
@@ -95,7 +95,7 @@ def _whole_words(layer: tuple[TextBox, ...]) -> list[list[TextBox]]:
 
 
 def _corners(word: list[TextBox]) -> tuple[float, float, float, float]:
-    """Its largest part gives its height, so that a raised number does not lift it off its line."""
+    """A word's box. Its largest part gives the height, so a raised number does not lift it off its line."""
     largest = max(word, key=lambda box: box.bottom - box.top)
     return min(box.left for box in word), largest.top, max(box.right for box in word), largest.bottom
 
@@ -119,7 +119,7 @@ def _typed(pieces: list[Line], words: list[list[TextBox]], settings: Settings) -
 
 
 def _space_between(before: TextBox, after: TextBox) -> TextBox:
-    """It has the type of the word before it, and a style only where both words have it."""
+    """A space, in the type of the word before it. It has a style only where both words have it."""
     style = before.style if before.style == after.style else Style.PLAIN
     return TextBox(" ", 0, 0, 0, 0, style, before.font, before.size, before.colour)
 
@@ -133,7 +133,7 @@ def _offsets(line: Sequence[TextBox]) -> list[int]:
 
 
 def _runs(line: list[TextBox]) -> tuple[TypeRun, ...]:
-    """Empty for a page from version 0.2.0, which kept no type."""
+    """A line's stretches of one font, size and colour. There are none on a page stored by version 0.2.0."""
     runs: list[tuple[int, tuple[str, float, str, tuple[tuple[str, str], ...]]]] = []
     offsets = _offsets(line)
     for start, box in zip(offsets, line, strict=False):
@@ -144,7 +144,7 @@ def _runs(line: list[TextBox]) -> tuple[TypeRun, ...]:
 
 
 def _flags(index: int, line: list[TextBox]) -> list[Flag]:
-    """One for each word with a doubt, for its gravest."""
+    """A flag for each word with a doubt, which names its gravest."""
     if not any(box.doubt for box in line):
         return []
     offsets, flags, start = _offsets(line), [], 0

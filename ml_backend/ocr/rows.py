@@ -37,7 +37,7 @@ def by_rows(lines: list[Line], letters: Boxes, size: float) -> list[Line]:
 
 
 def _cells(line: Line, starts: list[float]) -> dict[int, Line]:
-    """By their place in the table. Text that runs across a gutter stays in the cell that it starts in."""
+    """A line's cells, by their place in the table. Text that crosses a gutter stays in its first cell."""
     boxes = line.boxes
     _, first, parts = np.unique(line.parted(1), return_index=True, return_inverse=True)
     of_box = np.searchsorted(starts, boxes.left[first] + line.size)[parts]
@@ -45,7 +45,10 @@ def _cells(line: Line, starts: list[float]) -> dict[int, Line]:
 
 
 def _starts_row(cells: dict[int, Line], row: dict[int, list[Line]]) -> bool:
-    """A line carries a row on if it leaves the first cell empty, or indents it and does not fill the rest."""
+    """Whether a line starts a new row.
+
+    It carries the row on if it leaves the first cell empty, or indents it and does not fill the rest.
+    """
     if not cells.keys() & row.keys():
         # Cells that are centred on each other's lines are less than a line apart.
         line, above = next(iter(cells.values())), next(iter(row.values()))[-1]

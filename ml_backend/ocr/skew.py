@@ -17,6 +17,9 @@ _STRIP_WIDTH = 30  # in letter sizes
 _SHORTEST_MARGIN = 25  # in letter sizes; a shorter text shows no lean
 _SAMPLED_LETTERS = 2000
 _FEWEST_LETTERS = 8
+_FINE_SLOPES, _LEANS = 9, 17  # how many are tried
+_WIDEST_COUNTED = 3  # in letter sizes: a wider mark weighs no more
+_LEVELS, _PLACES = 6, 4  # to a letter size, in counting letters down the page and across it
 
 
 @dataclass(frozen=True)
@@ -52,22 +55,22 @@ def find_frame(letters: Boxes, size: float, direction: int) -> Frame:
 
 
 def _slope(letters: Boxes, size: float) -> float:
-    """At which letters stand most sharply in lines. It is judged in strips, as columns need not align."""
+    """The slope at which letters stand most sharply in lines. Columns need not align, so it uses strips."""
     strip = ((letters.x - letters.x.min()) / (_STRIP_WIDTH * size)).astype(int)
-    weights = np.minimum(letters.width, 3 * size)
+    weights = np.minimum(letters.width, _WIDEST_COUNTED * size)
 
     def sharpness(slope: float) -> float:
-        level = (letters.y + letters.height / 4 - slope * letters.x) / (size / 6)
+        level = (letters.y + letters.height / 4 - slope * letters.x) / (size / _LEVELS)
         level -= level.min()
         counts = np.bincount(level.astype(int) + strip * (int(level.max()) + 4), weights)
         return float(np.square(np.convolve(counts, (1, 2, 1))).sum()) * (1 - abs(slope) / 2)
 
     rough = max(np.linspace(-MAX_SLOPE, MAX_SLOPE, _ROUGH_SLOPES), key=sharpness)
-    return float(max(rough + np.linspace(-_FINE_RANGE, _FINE_RANGE, 9), key=sharpness))
+    return float(max(rough + np.linspace(-_FINE_RANGE, _FINE_RANGE, _FINE_SLOPES), key=sharpness))
 
 
 def _lean(letters: Boxes, size: float, slope: float) -> float:
-    """At which the margins are sharpest."""
+    """The lean at which the margins are sharpest."""
     if np.ptp(letters.y) < _SHORTEST_MARGIN * size:
         return slope
     left, right = letters.left, letters.right
@@ -75,9 +78,9 @@ def _lean(letters: Boxes, size: float, slope: float) -> float:
     def sharpness(lean: float) -> float:
         shift = lean * letters.y
         origin = (left + shift).min()
-        starts, ends = (((edge + shift - origin) / (size / 4)).astype(int) for edge in (left, right))
+        starts, ends = (((edge + shift - origin) / (size / _PLACES)).astype(int) for edge in (left, right))
         cover = np.cumsum(np.bincount(starts, minlength=ends.max() + 1) - np.bincount(ends))
         steps = np.convolve(cover, (1, 1, 1, -1, -1, -1))
         return float((np.abs(steps) ** 3.0).sum())
 
-    return float(max(slope + np.linspace(-_MOST_SHEAR, _MOST_SHEAR, 17), key=sharpness))
+    return float(max(slope + np.linspace(-_MOST_SHEAR, _MOST_SHEAR, _LEANS), key=sharpness))

@@ -23,6 +23,8 @@ _LEAST_EDGE = 0.2
 """Of the word's sharpest."""
 _DIAGONAL_LETTERS = frozenset("vwxyAVWXY")
 """These have no stem to show their slant, but are symmetrical when upright."""
+_FEWEST_PIXELS, _FEWEST_ROWS = 4, 3
+"""Of ink, for a word to be measured and for a letter's axis to be found."""
 
 
 class Strokes(NamedTuple):
@@ -46,7 +48,7 @@ def measure(strip: Strip, words: list[Word]) -> list[Strokes]:
         left, right = _extent(strip, word)
         own = np.s_[:, left:right]
         ink = dark[own][dark[own] > strip.threshold / 255]
-        if len(ink) < 4:
+        if len(ink) < _FEWEST_PIXELS:
             found.append(Strokes())
             continue
         full = len(ink) * _FULL_INK // 100
@@ -61,7 +63,7 @@ def measure(strip: Strip, words: list[Word]) -> list[Strokes]:
 
 
 def _extent(strip: Strip, word: Word) -> tuple[int, int]:
-    """Without the brackets and stops around it, which are often in another face."""
+    """A word's left and right edge, without its brackets and stops, which are often in another face."""
     boxes = strip.boxes[(word.left <= strip.boxes.x) & (strip.boxes.x < word.right)]
     top, foot = ((strip.baseline - edge) / strip.size for edge in (boxes.top, boxes.bottom))
     letters = boxes[(boxes.height > LETTER_HEIGHT * strip.size) & (top > _LETTER_TOP) & (foot < _LETTER_FOOT)]
@@ -94,11 +96,11 @@ def _slant(across: Array, down: Array, edges: Array) -> float:
 
 
 def _slant_of_axis(ink: Array) -> float:
-    """Of the line midway between each row's first and last ink. A stop at the letter's foot is left out."""
+    """The slant of the line midway between each row's first and last ink, without a stop at the foot."""
     _, labels = cv2.connectedComponents(ink.view(np.uint8))
     ink = ink & np.isin(labels, labels[: len(ink) // 2])
     rows = np.flatnonzero(ink.any(axis=1))
-    if len(rows) < 3:
+    if len(rows) < _FEWEST_ROWS:
         return 0.0
     middles = (ink.argmax(axis=1) - ink[:, ::-1].argmax(axis=1))[rows] / 2
     return float(np.degrees(np.arctan(-np.polyfit(rows, middles, 1)[0])))

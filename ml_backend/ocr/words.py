@@ -53,7 +53,7 @@ def reading_order(words: Sequence[T], texts: Sequence[str], right_to_left: bool)
     Numbers and signs between two words that run against the book's direction go with them.
     """
     step = -1 if right_to_left else 1
-    sides = [_runs_right_to_left(text) for text in texts[::step]]
+    sides = [runs_right_to_left(text) for text in texts[::step]]
     lettered = [side for side in sides if side is not None]
     against, seen = [], 0
     for side in sides:
@@ -70,7 +70,7 @@ def as_spelled(line: Sequence[Word]) -> list[Word]:
 
     A word without letters, such as a number and its comma, runs as most of its line does.
     """
-    sides = [_runs_right_to_left(word.text) for word in line]
+    sides = [runs_right_to_left(word.text) for word in line]
     usual = sides.count(True) > sides.count(False)
     return [
         replace(word, text="".join(reversed(_UNTURNED.findall(word.text))))
@@ -80,7 +80,8 @@ def as_spelled(line: Sequence[Word]) -> list[Word]:
     ]
 
 
-def _runs_right_to_left(text: str) -> bool | None:
+def runs_right_to_left(text: str) -> bool | None:
+    """The direction of a text's letters; None if it has none."""
     if has_right_to_left(text):
         return True
     return False if any(unicodedata.bidirectional(letter) == "L" for letter in text) else None

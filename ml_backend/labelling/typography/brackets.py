@@ -16,6 +16,8 @@ OPENERS = ("(", "[", "/", "（", "【", "〔", "〈", "⟨")
 _GLOSS_OF = {"et": "eg", "cf": "ce"}
 _MOST_FORM_WORDS = 6
 """Of the forms, captions and glosses in a note on a word's origin. With more it is a comment."""
+_TOKENS_TO_NEXT_WORD = 2
+"""Brackets stand alone if no word is among so many tokens after them."""
 
 
 def read_origin(cursor: Cursor) -> bool:
@@ -108,7 +110,7 @@ def _read_forms(cursor: Cursor, end: int) -> bool:
 def _bracketed_marker(cursor: Cursor, opener: str, end: int) -> str:
     """The marker of what stands in brackets; empty if they are a part of the text that follows."""
     inside, is_round = cursor.tokens[cursor.at + 1 : end], opener in "(（"
-    near = range(end + 1, min(end + 3, len(cursor.tokens)))
+    near = range(end + 1, min(end + 1 + _TOKENS_TO_NEXT_WORD, len(cursor.tokens)))
     following = next((at for at in near if cursor.tokens[at].is_word), None)
     stands_alone = following is None or cursor.caption(following) is not None
     if opener in "〈⟨":

@@ -24,6 +24,10 @@ STEM_LETTERS = 4
 """How many of a headword's first letters show it in an example."""
 _MOST_EXAMPLE_TOKENS, _MOST_LABEL_TOKENS = 20, 4
 _ENDS_CLAUSE = ".;:([【)!?’”»"
+_MOST_SEQUEL_TOKENS = 3
+"""The longest of `_SEQUELS`, and the token that must follow it."""
+_EXAMPLE_TOKENS_AHEAD, _EXAMPLE_TOKENS_BEHIND = 7, 3
+"""How far from the start of an example's caption the words around it are sought."""
 
 
 class Caption(NamedTuple):
@@ -41,7 +45,7 @@ def at(tokens: Sequence[Token], start: int, stem: str) -> Caption | None:
         return _of_example(tokens, start, stem) if token.is_word and len(word) <= len("напр") else None
     if token.bold or start + 1 == len(tokens):
         return None
-    texts = tuple(one.text.lower() for one in tokens[start + 1 : start + 4])
+    texts = tuple(one.text.lower() for one in tokens[start + 1 : start + 1 + _MOST_SEQUEL_TOKENS])
     for words, marker in _SEQUELS.items():
         if CAPTIONS[word] == "cf" and texts[:-1][: len(words)] == words:
             return Caption(marker, start + 1 + len(words), word)
@@ -89,7 +93,7 @@ def label_at(tokens: Sequence[Token], start: int) -> Caption | None:
 
 def _of_example(tokens: Sequence[Token], start: int, stem: str) -> Caption | None:
     """An example's caption: "e.g." before a change of type or the headword, or a label such as "Ex:"."""
-    rest = tokens[start : start + 7]
+    rest = tokens[start : start + _EXAMPLE_TOKENS_AHEAD]
     texts = [token.text.lower() for token in rest]
     has_two_words = texts[1:2] == ["."] and "".join(texts[:3:2]) in _EXAMPLE_CAPTIONS
     length = 3 if has_two_words and len(texts) > 2 else 1
@@ -97,7 +101,8 @@ def _of_example(tokens: Sequence[Token], start: int, stem: str) -> Caption | Non
     following = next((token for token in rest[length:] if token.is_word), None)
     if name not in _EXAMPLE_CAPTIONS or following is None or signs[0] not in ".,:】":
         return None
-    around = (rest[0], *[token for token in tokens[max(start - 3, 0) : start] if token.is_word][-1:])
+    behind = tokens[max(start - _EXAMPLE_TOKENS_BEHIND, 0) : start]
+    around = (rest[0], *[token for token in behind if token.is_word][-1:])
     retyped = any((t.style, t.script) != (following.style, following.script) for t in around)
     is_label = "】" in signs or (":" in signs and rest[0].text.istitle())
     is_caption = retyped or is_label or opens_example(tokens, start + rest.index(following), stem)

@@ -16,6 +16,8 @@ _LEAST_RECURRING = 3
 _LONGEST_LABEL = 4
 """In letters."""
 _USUAL_SHARE = 0.7
+_FIRST_WORDS_PER_LABEL = 3
+"""A bracket or a colour marks parts of speech if one in so many of the first words that have it is one."""
 
 
 class Conventions(NamedTuple):
@@ -78,7 +80,8 @@ def _marking_labels(
     firsts = [(entry, at) for entry in entries if (at := _first_word(entry)) is not None]
     marked = Counter(mark(entry, at) for entry, at in firsts)
     known = Counter(mark(entry, at) for entry, at in firsts if entry[at].text in labels)
-    usual = (one for one, count in known.most_common() if count >= max(_LEAST_RECURRING, marked[one] / 3))
+    recurring = ((one, count) for one, count in known.most_common() if count >= _LEAST_RECURRING)
+    usual = (one for one, count in recurring if count >= marked[one] / _FIRST_WORDS_PER_LABEL)
     return next(usual, "")
 
 

@@ -29,6 +29,8 @@ _LEAST_CASES = 3
 _USUAL_SHARE, _NEARLY_ALL = 0.8, 0.9
 _LEAST_COLUMN_LINES = 20
 _BULLETS_PER_SORTED_LINE = 6
+_PLAIN_LINES_PER_SIGN = 3
+"""A sign other than a bullet marks entries if it opens one likely line for so many that have no sign."""
 
 _TRAITS: tuple[Callable[[Token], Hashable], ...] = (
     lambda word: word.bold,
@@ -179,9 +181,9 @@ def _weigh_signs(lines: list[Line]) -> None:
     plain = [line for line in likely if not line.sign]
     # Bullets more often mark examples and subentries, of which there may be many.
     least_bullets = max(len(plain), _BULLETS_PER_SORTED_LINE * order.in_order([line.key for line in plain]))
+    least_signs = len(plain) / _PLAIN_LINES_PER_SIGN
     recurring = any(
-        count
-        >= max(_LEAST_CASES, least_bullets if is_bullet(sign[0]) or sign[0] in "+—–" else len(plain) / 3)
+        count >= max(_LEAST_CASES, least_bullets if is_bullet(sign[0]) or sign[0] in "+—–" else least_signs)
         for sign, count in signed.items()
     )
     for line in lines:

@@ -21,6 +21,8 @@ from ml_backend.labelling.typography.words import (
 )
 
 _OPENS_FIELD = (*brackets.OPENERS, *BEFORE_HEADWORD, *OPENING_QUOTES, "¿", "¡")
+_PHRASE_WORDS = 3
+"""So many words after "pl." are a meaning, and not a form."""
 
 
 def read_entry(
@@ -86,9 +88,9 @@ def _read_caption(cursor: Cursor) -> bool:
 
 def _has_own_meaning(cursor: Cursor, at: int) -> bool:
     """Whether "pl." is followed by a phrase in the type of meanings, and not by a form."""
-    phrase = cursor.tokens[at + 1 : at + 4]
+    phrase = cursor.tokens[at + 1 : at + 1 + _PHRASE_WORDS]
     look = cursor.meaning.look if cursor.meaning else None
-    return len(phrase) == 3 and all(token.is_word and token.spaced and token.look == look for token in phrase)
+    return sum(token.is_word and token.spaced and token.look == look for token in phrase) == _PHRASE_WORDS
 
 
 def _read_sign(cursor: Cursor) -> bool:

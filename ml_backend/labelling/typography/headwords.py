@@ -13,6 +13,8 @@ _ROMAN_NUMBERS = ("I", "II", "III", "IV")
 _LEAST_TONED = 3
 _TONED_SHARE = 0.8
 """Of a page's headwords. Homographs are never so many."""
+_LABEL_TOKENS = 3
+"""So many tokens after a headword are examined for an abbreviated label."""
 
 
 class Head(NamedTuple):
@@ -113,7 +115,8 @@ def _is_label(rest: Sequence[Token], first: Token) -> bool:
     token = rest[1] if rest[0].text in "(," and len(rest) > 1 else rest[0]
     retyped = (token.type.colour, token.type.font) != (first.type.colour, first.type.font)
     is_listed = token.text.lower() in LABELS and (token.style == Style.ITALIC or rest[0].text == "(")
-    is_listed = is_listed or (token.style == Style.ITALIC != first.style and is_abbreviated(rest[:3]))
+    turns_italic = token.style == Style.ITALIC != first.style
+    is_listed = is_listed or (turns_italic and is_abbreviated(rest[:_LABEL_TOKENS]))
     return token.line == first.line and (
         token.text in "[—–" or is_listed or (retyped and token.script == first.script)
     )

@@ -25,6 +25,8 @@ _ALTERNATIVES = ("or", "ou", "oder", "atau", "или")
 _MOST_BRACKET_LINES = 6
 _MOST_TOKENS_BEFORE_WORD = 3
 _MOST_STRAY_SUFFIXES = 5
+_KEY_TOKENS, _LABEL_TOKENS = 3, 7
+"""How many of a line's tokens give its place in the alphabet, and how many are searched for a label."""
 _LEAST_PITCHES = 8
 _SPACED_PITCH = 1.35
 """The distance between lines, as a multiple of the usual one, that shows a new paragraph."""
@@ -55,7 +57,7 @@ class Line:
     @property
     def key(self) -> str:
         """Its first letters, for alphabetical order."""
-        return fold("".join(token.text for token in self.tokens[self.head :][:3]))
+        return fold("".join(token.text for token in self.tokens[self.head :][:_KEY_TOKENS]))
 
     @property
     def sign(self) -> str:
@@ -81,7 +83,7 @@ class Line:
             return True
         if rest and (rest[0].text in "—–" or (rest[0].is_word and rest[0].script != self.word.script)):
             return True
-        return any(one.text == "(" and other.text in LABELS for one, other in pairwise(after[:7]))
+        return any(one.text == "(" and other.text in LABELS for one, other in pairwise(after[:_LABEL_TOKENS]))
 
     @property
     def indent(self) -> looks.Look:
@@ -132,7 +134,8 @@ def _below_a_space(lines: Sequence[Line]) -> list[Line]:
         if (above := before.tokens[0].printed_line) and (below := line.tokens[0].printed_line)
     ]
     downwards = sorted(pitch for pitch, _ in pitches if pitch > 0)
-    usual = downwards[len(downwards) // 4] if len(downwards) > _LEAST_PITCHES else math.inf
+    lower_quartile = len(downwards) // 4
+    usual = downwards[lower_quartile] if len(downwards) > _LEAST_PITCHES else math.inf
     return [line for pitch, line in pitches if pitch > _SPACED_PITCH * usual]
 
 

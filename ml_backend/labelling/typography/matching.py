@@ -11,6 +11,8 @@ from ml_backend.labelling.tokens import Token, split
 from ml_backend.labelling.typography.words import is_abbreviated
 
 _MOST_BRACKET_TOKENS = 200
+_MOST_SUBENTRY_TOKENS = 4
+"""From a subentry's sign to its first word, both included."""
 _OPTIONAL_IN_CAPTIONS = (".", ",", ":", "：")
 _CLOSERS = {opener: closer for pairs in looks.BRACKETS.values() for opener, closer in pairs.items()}
 _BRACKET_TRAIT = {opener: trait for trait, pairs in looks.BRACKETS.items() for opener in pairs}
@@ -83,7 +85,8 @@ class RuleMatcher:
         """The rule for a subentry whose sign starts here, and the index of its first word."""
         if not self._subentries or not tokens[at].is_sign or not tokens[at].spaced:
             return None
-        word = next((index for index in range(at, min(at + 4, len(tokens))) if tokens[index].is_word), None)
+        near = range(at, min(at + _MOST_SUBENTRY_TOKENS, len(tokens)))
+        word = next((index for index in near if tokens[index].is_word), None)
         if word is None:
             return None
         rule = deciding_rule(self._subentries, "".join(t.text for t in tokens[at:word]), tokens[word].look)

@@ -9,6 +9,10 @@ from rapidfuzz.distance import Prefix
 _PER_LETTER, _USUAL_INITIAL, _OUT_OF_ORDER, _NO_ORDER = 0.75, 0.5, -0.5, 0.5
 """Scores, in rough log odds."""
 _SORTED_SHARE = 0.8
+_USUAL_INITIAL_SHARE = 0.25
+_NEIGHBOURS = 2
+"""How many keys on each side a key is compared with."""
+_MOST_LETTERS_SCORED = 2
 
 
 def in_order(keys: Sequence[str]) -> int:
@@ -26,14 +30,17 @@ def scores(keys: Sequence[str], likely: Sequence[int]) -> list[float]:
     shared = []
     for index, key in enumerate(keys):
         at = bisect_left(likely, index)
-        neighbours = [other for other in likely[max(at - 2, 0) : at + 3] if other != index]
+        near = likely[max(at - _NEIGHBOURS, 0) : at + _NEIGHBOURS + 1]
+        neighbours = [other for other in near if other != index]
         shared.append(max((Prefix.similarity(key, keys[other]) for other in neighbours), default=0))
     if sum(shared[index] > 0 for index in likely) * 2 <= len(likely):
         return [_NO_ORDER] * len(keys)
     initials = Counter(keys[index][:1] for index in likely)
-    usual = {initial for initial, count in initials.items() if count * 4 >= len(likely)}
+    usual = {initial for initial, count in initials.items() if count >= _USUAL_INITIAL_SHARE * len(likely)}
     return [
-        min(length, 2) * _PER_LETTER + _USUAL_INITIAL * (key[:1] in usual) if length else _OUT_OF_ORDER
+        min(length, _MOST_LETTERS_SCORED) * _PER_LETTER + _USUAL_INITIAL * (key[:1] in usual)
+        if length
+        else _OUT_OF_ORDER
         for key, length in zip(keys, shared, strict=True)
     ]
 
@@ -45,5 +52,7 @@ def intruders(keys: Sequence[str]) -> set[int]:
     return {
         at
         for at, initial in enumerate(initials)
-        if (usual - {initial}).intersection(initials[max(at - 2, 0) : at], initials[at + 1 : at + 3])
+        if (usual - {initial}).intersection(
+            initials[max(at - _NEIGHBOURS, 0) : at], initials[at + 1 : at + _NEIGHBOURS + 1]
+        )
     }

@@ -24,12 +24,15 @@ _SEPARATORS = ";:.?!—–；：。"
 _BINOMIAL = re.compile(r"[A-Z][a-z]{2,} ([a-z]{4,}|spp?)$")
 _MOST_REFERENCE_TOKENS, _MOST_NAME_WORDS = 8, 8
 _LEAST_SENTENCE_WORDS = 3
+_TOKENS_TO_FIRST_WORD = 8
+"""A field's first word is sought among so many tokens."""
 
 
 def read(cursor: Cursor) -> None:
     """Take the text up to whatever starts another field."""
     tokens, start = cursor.tokens, cursor.at
-    first = next((token for token in tokens[start : start + 8] if token.is_word), tokens[start])
+    opening = tokens[start : start + _TOKENS_TO_FIRST_WORD]
+    first = next((token for token in opening if token.is_word), tokens[start])
     marker, rule = cursor.expected or _marker(cursor, first), cursor.announcer
     end, depth = start + 1, int(unicodedata.category(cursor.text(start)[0]) == "Ps")
     while end < len(tokens) and not _ends(cursor, end, first, marker, depth):
