@@ -74,14 +74,17 @@ def _add_page(entries: list[PrintedEntry], page: Page, order: Order) -> None:
 
 
 def _is_missing(page: Page) -> bool:
-    """A page of text with no field at all hides where entries end, just as an absent one does."""
+    """Whether a page lacks its fields. Such a page hides where entries end, just as an absent one does."""
     has_fields = any(span.is_field for span in page.spans or ())
     return not page.no_text and (page.spans is None or (not has_fields and bool(page.transcript.text)))
 
 
 def _column_starts(page: Page, found: list[Group]) -> frozenset[int]:
-    """With the offset one past the last column. A line or two above the first field and below the last are
-    left out: in a plain text file they are the running head and the page number."""
+    """The offsets at which the columns start, and the one past the last column.
+
+    A line or two above the first field and below the last are left out: in a plain text file they are the
+    running head and the page number.
+    """
     transcript = page.transcript
     starts = [*transcript.line_starts, len(transcript.text) + 1]
     top = min(transcript.line_at(found[0].fields[0].start), _MARGIN_LINES)
@@ -139,6 +142,7 @@ def _on_one_line(value: str) -> str:
 
 
 def _loose_end(text: str, span: Span, column_starts: frozenset[int]) -> str | None:
+    """What follows a span in its column, if that is nothing or a hyphen; else None."""
     if span.marker in NUMBER_MARKERS:
         return None
     if span.end + 1 in column_starts:

@@ -12,7 +12,7 @@ JPEG_MAX_SIDE = 65_500
 
 
 def encode(image: Image.Image, *, lossless: bool = False) -> bytes:
-    """Black and white is always PNG, which is both smaller and exact."""
+    """A picture as a PNG or JPEG file. Black and white is always PNG, which is both smaller and exact."""
     image = _grey_or_colour(image)
     if image.mode == "L" and not any(image.histogram()[1:255]):
         image = image.convert("1", dither=Image.Dither.NONE)
@@ -50,9 +50,10 @@ def _grey_or_colour(image: Image.Image) -> Image.Image:
 
 
 def _eight_bits(image: Image.Image) -> Image.Image:
-    """Pillow's own conversion clips at 255, which turns a 16-bit scan white.
+    """A deeper grey image in eight bits.
 
-    Scanners also store 10, 12 or 14 bits in 16, so the range comes from the brightest pixel.
+    Pillow's own conversion clips at 255, which turns a 16-bit scan white. Scanners also store 10, 12 or 14
+    bits in 16, so the range comes from the brightest pixel.
     """
     values = np.asarray(image)
     brightest = float(values.max())

@@ -137,7 +137,7 @@ def _fonts(document: pymupdf.Document) -> Fonts:
 
 
 def _upright_painting(drawing: pymupdf.DisplayList, fonts: Fonts) -> tuple[Painting, pymupdf.Matrix]:
-    """With the matrix that turns the page so that most of its text stands upright."""
+    """What a page paints once most of its text stands upright, and the matrix that turns it so."""
     painting = record(drawing, pymupdf.Identity, fonts)
     turned = max(painting.turns, key=painting.turns.__getitem__, default=0)
     if not turned or painting.may_be_a_scan(abs(drawing.rect)):
@@ -149,14 +149,14 @@ def _upright_painting(drawing: pymupdf.DisplayList, fonts: Fonts) -> tuple[Paint
 
 
 def _is_whole(path: Path) -> bool:
-    """MuPDF repairs half a download into a book with blank pages."""
+    """Whether the file has its end. MuPDF repairs half a download into a book with blank pages."""
     with path.open("rb") as file:
         file.seek(max(0, path.stat().st_size - 4096))
         return b"%%EOF" in file.read()
 
 
 def _drawn_images(page: pymupdf.Page) -> list[Any]:
-    """Some files list every image of the book among each page's resources."""
+    """The images that a page draws. Some files list every image of the book among each page's resources."""
     images: list[Any] = page.get_images(full=True)
     if len(images) < 2:
         return images

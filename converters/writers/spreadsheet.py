@@ -37,7 +37,10 @@ def _line(cells: list[str]) -> str:
 
 
 def _cells(entry: Entry, sense: FlatSense) -> dict[str, str]:
-    """Repeats take a line each. A translation is on the same line of its cell as its example."""
+    """A sense's cells, by marker.
+
+    Repeats take a line each. A translation is on the same line of its cell as its example.
+    """
     lines: dict[str, list[str]] = defaultdict(list)
     for field in filter(None, (entry.fields[0], sense.subentry, sense.part_of_speech, sense.number)):
         lines[field.marker].append(field.value)

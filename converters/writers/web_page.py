@@ -127,10 +127,10 @@ def _kind(row: Marker) -> str:
 
 
 def _entry(book: Publication, index: int, entry: Entry, scans: dict[str, int]) -> list[Any]:
+    """An entry as `Entry` in web/src/data.ts."""
     printed, modern = modern_spelling.split(entry.fields)
-    ordered = (
-        modern_spelling.rejoin(hierarchy.standard(printed), modern) if modern else hierarchy.standard(printed)
-    )
+    standard = hierarchy.standard(printed)
+    ordered = modern_spelling.rejoin(standard, modern) if modern else standard
     fields = [_field(book, index, field) for field in ordered if field.value]
     page, number = (entry.place.page, entry.place.printed_page) if entry.place else ("", "")
     crops = [[scans[on], *box] for on, box in book.prints.get(entry.id, ()) if on in scans]

@@ -71,7 +71,7 @@ class Tagger:
         return marks
 
     def _follow_precedents(self, labels: list[str], guessed: Sequence[Guessed]) -> None:
-        """A guess stays whole if people treated all of its kind alike, or have met none."""
+        """Labels a guess as a whole if people treated all of its kind alike, or have met none."""
         for one in guessed:
             if marker := self._precedents.marker(one):
                 start, stop = one.tokens.start, one.tokens.stop
@@ -100,7 +100,7 @@ class Tagger:
 
 
 def _mend_brackets(words: Sequence[Token], labels: list[str], guessed: Container[int]) -> None:
-    """A bracket within a guessed field does not cut it into two fields of one kind."""
+    """Joins two fields of one kind that only a bracket within a guessed field parts."""
     for at in range(1, len(words) - 1):
         if (
             words[at].text in "(["
@@ -111,7 +111,7 @@ def _mend_brackets(words: Sequence[Token], labels: list[str], guessed: Container
 
 
 def _mend_words(words: Sequence[Token], labels: list[str]) -> None:
-    """A word that a line's end breaks is in one field."""
+    """Puts both halves of a word that a line's end breaks in one field."""
     for at in range(1, len(words) - 1):
         before, hyphen, after = words[at - 1 : at + 2]
         is_broken = hyphen.text in HYPHENS and not hyphen.spaced and before.is_word and after.opens_line
@@ -121,7 +121,7 @@ def _mend_words(words: Sequence[Token], labels: list[str]) -> None:
 
 
 def _mend_headwords(words: Sequence[Token], labels: list[str]) -> None:
-    """One run of bold on one line holds one headword, however many words or signs it has."""
+    """Makes one headword of all those in one run of bold on one line."""
     indices = range(len(words))
     for (_, style), group in groupby(indices, key=lambda index: (words[index].line, words[index].style)):
         found = [index for index in group if marker_of(labels[index]) == "lx"]

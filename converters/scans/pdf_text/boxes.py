@@ -37,7 +37,10 @@ def boxes_of(words: list[Word], scale: float) -> list[TextBox]:
 
 
 def _mark_small_capitals(word: Word, around: list[Word]) -> None:
-    """A font's own are known by their shapes, but for a few letters. Word processors shrink the capitals."""
+    """Gives a word's small capitals their style.
+
+    A font's own are known by their shapes, but for a few letters. Word processors shrink the capitals.
+    """
     letters = [cluster for cluster in word if cluster.text.isalpha()]
     if any(cluster.style is not Style.PLAIN and Style.SMALL_CAPS in cluster.style for cluster in letters):
         small = [
@@ -61,6 +64,7 @@ def _mark_small_capitals(word: Word, around: list[Word]) -> None:
 
 
 def _mark_collisions(word: Word) -> None:
+    """Puts a doubt on each letter that is printed over the one before it."""
     for one, other in pairwise(word):
         overlap = min(one.right, other.right) - other.left
         narrower = min(one.right - one.left, other.right - other.left)
@@ -71,8 +75,11 @@ def _mark_collisions(word: Word) -> None:
 
 
 def _parts(word: Word, is_mixed: bool) -> Iterator[Word]:
-    """Stretches of one type and direction. A doubtful letter stands alone, unless its syllable must be
-    reordered. Amid right-to-left text so does each sign, whose direction depends on its line."""
+    """Cuts a word into stretches of one type and direction.
+
+    A doubtful letter stands alone, unless its syllable must be reordered. Amid right-to-left text so does
+    each sign, whose direction depends on its line.
+    """
     may_cut = not any(needs_reordering(cluster.text) for cluster in word if not cluster.text.isascii())
 
     def kind(pair: tuple[int, Cluster]) -> object:
@@ -115,6 +122,6 @@ def _box(part: Word, scale: float) -> TextBox:
 
 @cache
 def _hexadecimal(colour: Colour) -> str:
-    """Empty for black, as which a printer's black also counts."""
+    """A colour as `#rrggbb`. It is empty for black, and a printer's black counts as that."""
     is_black = max(colour) < 0.16
     return "" if is_black else "#" + "".join(f"{round(255 * min(1, max(0, part))):02x}" for part in colour)

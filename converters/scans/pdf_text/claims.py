@@ -91,7 +91,10 @@ class _Claim:
 
     @cached_property
     def can_be_checked(self) -> bool:
-        """Accented and phonetic letters that no old font could name are trusted, as are other scripts."""
+        """Whether its name is compared with its shape.
+
+        Accented and phonetic letters that no old font could name are trusted, as are other scripts.
+        """
         is_phonetic = "\u0250" <= self.text <= "\u036f"
         is_known = _LIGATURES.get(self.text, self.text) in INDEX and not is_phonetic
         return self.is_missing or is_known or self.text in _EIGHT_BIT
@@ -106,7 +109,7 @@ class _Claim:
 
     @cached_property
     def distance(self) -> float:
-        """To the nearest of the forms in which a sound font may draw it."""
+        """How far its shape is from the nearest form in which a sound font may draw its name."""
         if self.is_missing:
             return FAR
         text = self.text
@@ -127,6 +130,7 @@ class _Claim:
         return alone.nearest if alone and self.is_mark else self.likeness.nearest(alphabet)
 
     def is_false(self, margin: float) -> bool:
+        """Whether some other character fits its shape better than its name does, by this margin."""
         if self.distance < margin:
             return False
         nearest = min(self.nearest(alphabet).distance for alphabet in range(len(ALPHABETS)))
@@ -154,7 +158,7 @@ class _Claim:
         return bool(variant + margin < own)
 
     def is_small_capital(self, limit: float) -> bool:
-        """`limit` is the height from which a capital is a full one."""
+        """Whether it draws a small capital. `limit` is the height from which a capital is a full one."""
         if not (self.text.isascii() and self.text.isalpha() and len(self.text) == 1):
             return False
         if self.text.isupper():
@@ -163,7 +167,10 @@ class _Claim:
         return bool(distances[INDEX[self._small_capital]] + FURTHER_LIE < distances[INDEX[self.text]])
 
     def as_drawn(self) -> str:
-        """Right-to-left text may name a bracket by its mirror image."""
+        """Its text, with a bracket facing as it is drawn.
+
+        Right-to-left text may name a bracket by its mirror image.
+        """
         pair = [each for each in (self.text, MIRRORED.get(self.text, "")) if each in INDEX]
         return min(pair, key=lambda each: self.likeness.whole[INDEX[each]]) if len(pair) == 2 else self.text
 
@@ -232,7 +239,7 @@ def _face(font: Font, letters: list[Likeness], usual_weight: float) -> Style:
 
 
 def _verdicts(font: Font, claims: list[_Claim]) -> list[Verdict]:
-    """For the glyphs of one font on one page."""
+    """What each glyph of one font on one page is, in the order of `claims`."""
     checked = [claim for claim in claims if claim.can_be_checked]
     if any(script_of(claim.text) not in _KNOWN_SCRIPTS for claim in claims):
         # Its unnamed glyphs are forms of that script's letters.
@@ -288,7 +295,10 @@ def _with_mark(claim: _Claim, verdict: Verdict) -> Verdict:
 
 
 def _sound(claims: list[_Claim], lies: bool) -> dict[_Claim, Verdict]:
-    """A capital that is drawn small is a small capital, but in a phonetic font it is a letter of its own."""
+    """The verdicts on glyphs that are rightly named.
+
+    A capital that is drawn small is a small capital, but in a phonetic font it is a letter of its own.
+    """
     short = [claim.ink.top for claim in claims if claim.text in _SHORT_LETTERS and claim.distance < KNOWN]
     limit = SMALL * median(short) if short else SMALL_ALONE
     small = [claim for claim in claims if claim.is_small_capital(limit) and claim.distance < KNOWN]
@@ -303,7 +313,10 @@ def _sound(claims: list[_Claim], lies: bool) -> dict[_Claim, Verdict]:
 
 
 def _unread(claim: _Claim) -> Verdict:
-    """A private character is kept, since a community may have given it a meaning."""
+    """The verdict on a glyph that was not read from its shape.
+
+    A private character is kept, since a community may have given it a meaning.
+    """
     if claim.is_missing or UNNAMED in claim.text:
         return Verdict(claim.text.strip() or UNNAMED, Doubt.UNKNOWN)
     return Verdict(claim.text)

@@ -91,6 +91,7 @@ def clusters_of(glyphs: list[Glyph]) -> list[Cluster]:
 
 
 def _painted(glyphs: list[Glyph]) -> Iterator[Cluster]:
+    """A cluster for each glyph, or for all the glyphs that share an ActualText."""
     for actual, members in groupby(glyphs, attrgetter("actual")):
         if not actual:
             for glyph in members:
@@ -134,7 +135,10 @@ def _is_mark(cluster: Cluster) -> bool:
 
 
 def _join_marks(painted: list[Cluster], marks: set[int]) -> set[int]:
-    """A mark is painted after its letter. Most programs paint right-to-left text backwards."""
+    """Adds each mark to its letter, and returns the indexes of those that it added.
+
+    A mark is painted after its letter. Most programs paint right-to-left text backwards.
+    """
     runs = []
     for _, members in groupby(enumerate(sorted(marks)), lambda pair: pair[1] - pair[0]):
         own = [at for _, at in members]
@@ -200,7 +204,10 @@ def _may_overprint(cluster: Cluster) -> bool:
 
 
 def _join_overprints(painted: list[Cluster], signs: set[int], marks: set[int]) -> set[int]:
-    """TeX and typewriters make an accented letter from two characters, one over the other."""
+    """Adds each sign to the letter that it is printed over, and returns the indexes of those.
+
+    TeX and typewriters make an accented letter from two characters, one over the other.
+    """
     pairs = []
     for at in signs:
         sign = painted[at]
@@ -224,6 +231,7 @@ def _lies_over(sign: Cluster, base: Cluster) -> bool:
 
 
 def _overprint(sign: Cluster, base: Cluster) -> bool:
+    """Adds a sign to a letter as its accent, stroke or circle. False if it is none of those."""
     own, other, size = sign.base.bounds, base.base.bounds, base.pen.size
     if (
         own.bottom < other.top - (0.2 if sign.text in ".,_-" else 0.5) * size

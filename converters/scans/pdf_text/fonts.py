@@ -65,7 +65,7 @@ class Font:
         """How many of its own units make an em."""
 
     def outline(self, glyph: int, flipped: bool) -> Outline:
-        """A Type 3 font may be upside down, and be `flipped` back by the page."""
+        """What a glyph draws. A Type 3 font may be upside down, and be `flipped` back by the page."""
         if not (known := self._outlines.get((glyph, flipped))):
             ink = draw_glyph(self._font, glyph, 1 / self.em, (-1 if flipped else 1) / self.em)
             known = self._outlines[glyph, flipped] = Outline(ink, self._advance(glyph) / self.em)
@@ -75,7 +75,10 @@ class Font:
         return float(mupdf.fz_advance_glyph(self._font, glyph, 0))
 
     def _guessed_em(self) -> float:
-        """Bitmap fonts from dvips count in printer's dots."""
+        """The units in a Type 3 font's em, judged by its glyphs' widths.
+
+        Bitmap fonts from dvips count in printer's dots.
+        """
         usual = median([abs(width) for glyph in range(256) if (width := self._advance(glyph))] or [1])
         return 1.0 if 0.15 < usual < 1.5 else usual / USUAL_ADVANCE
 

@@ -51,9 +51,10 @@ def name_glyphs(glyphs: list[Glyph]) -> list[Glyph]:
 
 
 def _name_arches(glyphs: list[Glyph]) -> None:
-    """Indic fonts have the signs for `i` and `ī` in many widths, which XeTeX leaves unnamed.
+    """Names the Indic vowel signs `i` and `ī` by their shape.
 
-    Each arches over its consonant: `i` from the left and `ī` from the right, but in Tamil `i` from the right.
+    Indic fonts have the signs for `i` and `ī` in many widths, which XeTeX leaves unnamed. Each arches over
+    its consonant: `i` from the left and `ī` from the right, but in Tamil `i` from the right.
     """
     for at, glyph in enumerate(glyphs):
         ink = glyph.ink
@@ -70,7 +71,7 @@ def _name_arches(glyphs: list[Glyph]) -> None:
 
 
 def _without_kashidas(glyphs: list[Glyph]) -> list[Glyph]:
-    """Arabic is justified with unnamed strokes. Each becomes part of the letter to its left."""
+    """The glyphs without the unnamed strokes that justify Arabic. Each widens the letter to its left."""
     strokes = set()
     for at in sorted(
         (at for at, glyph in enumerate(glyphs) if _is_stroke(glyph)), key=lambda at: glyphs[at].x
@@ -97,6 +98,7 @@ def _is_stroke(glyph: Glyph) -> bool:
 
 
 def _says_more(actual: ActualText, glyphs: list[Glyph]) -> bool:
+    """Whether an ActualText is to be taken in place of the names of its glyphs."""
     text, claimed = characters(actual.text).strip(), "".join(glyph.text for glyph in glyphs).strip()
     first = glyphs[0]
     if not any(glyph.ink for glyph in glyphs) or any(

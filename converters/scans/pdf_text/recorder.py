@@ -200,7 +200,7 @@ class _Recorder(mupdf.FzDevice2):  # type: ignore[misc, unused-ignore]
                 glyphs[-1].text += letter
 
     def _turned_letter(self, span: Any, ctm: Any) -> None:
-        """As an `e` is turned to make an `ə`."""
+        """Notes a lone turned glyph, such as an `e` that makes an `ə`, as a drawing."""
         item, matrix = mupdf.FzTextSpan(span).items(0), span.trm
         placed = mupdf.ll_fz_make_matrix(matrix.a, matrix.b, matrix.c, matrix.d, item.x, item.y)
         box = mupdf.ll_fz_bound_glyph(span.font, item.gid, mupdf.ll_fz_concat(placed, ctm))
@@ -252,7 +252,7 @@ def _unit_square(ctm: Any) -> Rect:
 
 
 def _pop(stack: list[Any]) -> None:
-    """The first stays, whatever a damaged page closes."""
+    """Drops the last item of a stack, but never the first, whatever a damaged page closes."""
     del stack[max(1, len(stack) - 1) :]
 
 

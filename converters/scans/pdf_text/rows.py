@@ -108,6 +108,7 @@ def _is_running_text(pieces: list[Row], size: Array, levels: Array) -> Array:
 
 
 def _shift(piece: Row, host: Row) -> None:
+    """Moves a piece onto its host's baseline, and writes it raised or lowered where it was so printed."""
     size = max(host[0].line_size, host[0].pen.size)
     rise, is_smaller = (host[0].y - piece[0].y) / size, piece[0].pen.size < SMALLER * size
     up, down = (RAISE, DROP) if is_smaller else (FULL_SIZE_RAISE, FULL_SIZE_RAISE)
@@ -122,7 +123,10 @@ def _shift(piece: Row, host: Row) -> None:
 
 
 def _shift_by_ink(cluster: Cluster) -> None:
-    """A font's own raised and lowered glyphs stand on the baseline, and are often named as the plain ones."""
+    """Writes a glyph raised or lowered if its ink is.
+
+    A font's own raised and lowered glyphs stand on the baseline, and are often named as the plain ones.
+    """
     ink = cluster.base.ink
     if ink and not cluster.base.actual and ink.height < 0.55:
         if ink.bottom > FULL_SIZE_RAISE:
@@ -132,6 +136,7 @@ def _shift_by_ink(cluster: Cluster) -> None:
 
 
 def _respell(cluster: Cluster, forms: dict[str, str]) -> None:
+    """Puts each letter in its raised or lowered form. One that has none is put in doubt."""
     if any(
         letter.isalnum() and letter not in forms and letter not in forms.values() for letter in cluster.text
     ):

@@ -50,7 +50,7 @@ Word = list[Cluster]
 
 
 def words_of(rows: list[Row]) -> list[Word]:
-    """Row by row, from left to right."""
+    """Cuts the rows into words, each from left to right."""
     written = sum(cluster.text == " " for row in rows for cluster in row)
     writes_spaces = written > LEAST_WRITTEN * sum(map(len, rows))
     ends = np.array(
@@ -123,9 +123,10 @@ class _Spacing:
         return not self._is_tracking(at)
 
     def _is_narrow_tracking(self, at: int) -> bool:
-        """TeX may squeeze the spaces around a letter-spaced word until they are no wider than its gaps.
+        """Whether a narrow gap lies within a letter-spaced word.
 
-        What still tells them apart is that a space lies beside letters that touch.
+        TeX may squeeze the spaces around a letter-spaced word until they are no wider than its gaps. What
+        still tells them apart is that a space lies beside letters that touch.
         """
         gaps = self._gaps
         if self._touch(at - 1) or self._touch(at + 1):
@@ -147,7 +148,10 @@ class _Spacing:
         return is_tight and all(_IN_A_WORD.match(letter.text) for letter in self._letters[at : at + 2])
 
     def _is_spread(self, at: int) -> bool:
-        """Word processors also put a little room between Chinese and other letters."""
+        """Whether a gap is beside Chinese or the like, which is justified by spreading it.
+
+        Word processors also put a little room between Chinese and other letters.
+        """
         sides = [_SPREAD.match(letter.text) for letter in self._letters[at : at + 2]]
         return self._gaps[at] < WRITTEN and (any(sides) if self._writes_spaces else all(sides))
 
@@ -160,6 +164,7 @@ class _Spacing:
         return self._letters[at].text + self._letters[at + 1].text
 
     def _stands_out(self, at: int) -> bool:
+        """Whether a gap in spread text is wide enough, among the others, to be a space."""
         gap, pair = self._gaps[at], self._letters[at : at + 2]
         if not all(letter.text.isalpha() for letter in pair):
             return not self._writes_spaces and pair[1].text in "【〔" and gap > SPACE
@@ -207,7 +212,7 @@ class _Spacing:
         return any(abs(space - gap) < slack for space in self._spaces())
 
     def _spaces(self) -> Iterator[float]:
-        """Most of a line's spaces have letters that touch on both sides."""
+        """The widths of a line's sure spaces: those with letters that touch on both sides."""
         gaps = self._gaps
         for at in range(1, len(gaps) - 1):
             if max(gaps[at - 1], gaps[at + 1]) < TRACKING < gaps[at] and not _SPREAD.search(self._pair(at)):
@@ -215,7 +220,7 @@ class _Spacing:
 
 
 def _without_overhang(gap: float, last: Cluster, following: Cluster) -> float:
-    """Without the room that is left for a letter's overhang where the font changes or a box starts."""
+    """A gap, less the room left for a letter's overhang where the font changes or a box starts."""
     if gap <= SPACE or (last.pen == following.pen and gap > WIDEST_OVERHANG):
         return gap
     is_tight = gap < NARROWEST_USUAL_SPACE or following.line_size or following.text[0] in ")]},.;:!?’”"

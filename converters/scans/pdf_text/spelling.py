@@ -52,7 +52,10 @@ def characters(claim: str) -> str:
 
 @cache
 def marked_for_reordering(text: str, has_width: bool) -> str:
-    """One glyph's text. Indic scripts draw some vowels before their consonant, and a first `r` after it."""
+    """One glyph's text, with stand-ins around whatever `as_written` must move.
+
+    Indic scripts draw some vowels before their consonant, and a first `r` after it.
+    """
     if (first := _BEFORE_ITS_CONSONANT.match(text)) and not regex.match(
         r"\p{M}", rest := text[first.end() :]
     ):

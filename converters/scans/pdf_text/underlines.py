@@ -30,6 +30,7 @@ _NO_MACRON = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]")
 
 
 def apply_underlines(words: list[Word], patches: list[Patch]) -> None:
+    """Gives ruled letters the underline style or, within a word, a macron below."""
     within: list[Word] = []
     for word, near in _with_rules(words, patches):
         word[:] = [letter for cluster in word for letter in _letters(cluster)]
@@ -89,7 +90,7 @@ def _add_macrons(run: list[Cluster]) -> None:
 
 
 def _letters(cluster: Cluster) -> list[Cluster]:
-    """Those of a ligature, of which a rule may lie under one."""
+    """Cuts a ligature into its letters, since a rule may lie under one of them."""
     if cluster.doubts or not (cluster.text.isascii() and cluster.text.isalpha()):
         return [cluster]
     step = (cluster.right - cluster.left) / len(cluster.text)
@@ -100,7 +101,7 @@ def _letters(cluster: Cluster) -> list[Cluster]:
 
 
 def _is_ruled(cluster: Cluster, rules: list[Rect]) -> bool:
-    """Browsers break a rule at a descender, and leave little of it."""
+    """Whether rules lie under a letter. Browsers break a rule at a descender, and leave little of it."""
     covered = sum(max(0, min(rule.right, cluster.right) - max(rule.left, cluster.left)) for rule in rules)
     return covered > (0.15 if _descends(cluster) else 0.5) * (cluster.right - cluster.left)
 
@@ -110,7 +111,10 @@ def _descends(cluster: Cluster) -> bool:
 
 
 def _is_whole(word: Word, ruled: list[bool], rules: list[Rect]) -> bool:
-    """A word of one letter is underlined as a word only where the rule runs on."""
+    """Whether a word is underlined as a whole.
+
+    A word of one letter is underlined as a word only where the rule runs on.
+    """
     letters = [(c, is_ruled) for c, is_ruled in zip(word, ruled, strict=True) if c.text[0].isalpha()]
     if sum(is_ruled for _, is_ruled in letters) == 1 and len(letters) <= 2:
         return sum(rule.width for rule in rules) > 2 * word[0].pen.size

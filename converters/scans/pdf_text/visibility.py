@@ -61,6 +61,7 @@ def _inked(picture: Pixels) -> float:
 
 
 def _hidden(painting: Painting, boxes: Array, picture: Pixels, scale: float) -> Array:
+    """For each glyph, whether it is clipped, painted over, or of the colour of its ground."""
     glyphs = painting.glyphs
     x, y = (boxes[:, 0] + boxes[:, 2]) / 2, (boxes[:, 1] + boxes[:, 3]) / 2
     hidden = ~_inside(x, y, np.array([glyph.clip for glyph in glyphs]).T)
@@ -94,7 +95,10 @@ def _under(patch: Patch, x: Array, y: Array) -> Array:
 
 
 def _repeated(glyphs: list[Glyph]) -> Array:
-    """A font without a bold gets one by stroking its glyphs, or by striking them twice. The first is kept."""
+    """For each glyph, whether it repeats an earlier one. That one may become bold.
+
+    A font without a bold gets one by stroking its glyphs, or by striking them twice.
+    """
     repeated = np.zeros(len(glyphs), bool)
     places = np.array([(id(glyph.ink), glyph.x, glyph.y, glyph.pen.size) for glyph in glyphs]).reshape(-1, 4)
     order = np.lexsort((places[:, 1], places[:, 0]))
@@ -113,13 +117,16 @@ def _repeated(glyphs: list[Glyph]) -> Array:
 
 
 def _thickens(first: Glyph, again: Glyph) -> bool:
-    """A copy in another colour is a shadow."""
+    """Whether a second strike makes a glyph bold. A copy in another colour is a shadow."""
     is_shifted = abs(first.x - again.x) + abs(first.y - again.y) > 0.004 * first.pen.size
     return first.pen.colour == again.pen.colour and (is_shifted or again.pen.stroked)
 
 
 def _watermark(glyphs: list[Glyph], boxes: Array) -> Array:
-    """Words that are much paler or larger than the text and lie across it, or that are both."""
+    """For each glyph, whether it is in a watermark.
+
+    That is words that are much paler or larger than the text and lie across it, or that are both.
+    """
     sizes, paleness = np.array([(glyph.pen.size, glyph.pen.paleness) for glyph in glyphs]).T
     is_large = sizes > min(LARGER * np.median(sizes), BANNER)
     is_pale = paleness > np.median(paleness) + PALER

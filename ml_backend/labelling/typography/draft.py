@@ -49,8 +49,9 @@ def _latin_gloss_language(settings: Settings, *, has_other_script: bool) -> str:
 
 
 def _fitting(rules: ParseRules, language: str) -> Callable[[str], str]:
-    """A marker that the rules do not list gives way to its nearest kin that they do, or else to a note.
+    """A function from the marker that typography suggests to the one that this book uses.
 
+    A marker that the rules do not list gives way to its nearest kin that they do, or else to a note.
     `language` takes the place of English in `ge` and `xe`.
     """
     listed = {rule.marker for rule in rules.markers}

@@ -118,9 +118,10 @@ def _sortedness(lines: list[Line]) -> int:
 
 
 def _indent_scores(lines: list[Line]) -> dict[int, float]:
-    """By each line's first token, where the page sets first lines off by a hanging or a first-line indent.
+    """The score of each line's indent, by the index of its first token.
 
-    That shows in continued lines having one indent, and in the likelier starts having the other.
+    It is empty unless the page sets first lines off by a hanging or a first-line indent. That shows in
+    continued lines having one indent, and in the likelier starts having the other.
     """
     known = [line for line in lines if line.indent]
     unmeasured = _without_margin(known)
@@ -175,7 +176,10 @@ def _without_margin(lines: list[Line]) -> set[int]:
 
 
 def _weigh_signs(lines: list[Line]) -> None:
-    """A sign that opens most of the likely lines marks entries. Any other counts against a line."""
+    """Scores lines by the sign that they open with.
+
+    A sign that opens most of the likely lines marks entries. Any other counts against a line.
+    """
     likely = [line for line in lines if line.score >= _ENOUGH]
     signed = Counter(line.sign for line in likely if line.has_entry_sign)
     plain = [line for line in likely if not line.sign]
@@ -196,7 +200,10 @@ def _weigh_signs(lines: list[Line]) -> None:
 
 
 def _weigh_type(lines: list[Line]) -> None:
-    """Where nearly all clear cases share a type that other lines lack, a line needs it."""
+    """Scores lines by their type.
+
+    Where nearly all clear cases share a type that other lines lack, a line needs it.
+    """
     clear = [line for line in lines if line.score >= _CLEAR]
     others = [line for line in lines if line.score < _LIKELY]
     bold_counts = 2 * sum(line.word.bold for line in clear) >= len(clear) or len(clear) < _LEAST_CASES
@@ -221,6 +228,6 @@ def _weigh_labels(lines: list[Line]) -> None:
 
 
 def _drop_intruders(starts: list[Line]) -> None:
-    """A line that breaks the order of the entries around it needs strong evidence."""
+    """Lowers the score of each line that breaks the order of the entries around it."""
     for index in order.intruders([line.key for line in starts]):
         starts[index].score -= _INDENT_WEIGHT * (not starts[index].has_entry_sign)

@@ -132,7 +132,10 @@ def _read_bold(cursor: Cursor) -> bool:
 
 
 def _bold_marker(cursor: Cursor, end: int) -> str:
-    """A phrase is an example, unless a part of speech follows it. One word is a subentry or another form."""
+    """The marker of a run of bold inside an entry.
+
+    A phrase is an example, unless a part of speech follows it. One word is a subentry or another form.
+    """
     run = cursor.tokens[cursor.at : end]
     words = word_count(run)
     is_labelled = cursor.text(end) in cursor.conventions.parts_of_speech and cursor.text(end + 1) == "."

@@ -129,7 +129,10 @@ def _is_ordinary_word(tokens: Sequence[Token], start: int, end: int) -> bool:
 
 
 def _caption_end(tokens: Sequence[Token], start: int, wanted: list[str]) -> int | None:
-    """Stops and colons may be missing. A bare word must be set off, or it is just a word of a sentence."""
+    """The index after a caption, if its tokens start here.
+
+    Stops and colons may be missing. A bare word must be set off, or it is just a word of a sentence.
+    """
     at, punctuated = start, False
     for text in wanted:
         if at < len(tokens) and plain_sign(tokens[at].text).lower() == text:

@@ -111,7 +111,10 @@ def _translation_follows(cursor: Cursor, at: int) -> bool:
 
 
 def _marker(cursor: Cursor, first: Token) -> str:
-    """Meanings have one of upright and italic type, and one colour. The headwords' language has another."""
+    """The marker of the text that starts with the word `first`.
+
+    Meanings have one of upright and italic type, and one colour. The headwords' language has another.
+    """
     if _opens_plain_example(cursor, cursor.at):
         return "xv"
     if cursor.quotes_meanings and any(
@@ -129,6 +132,7 @@ def _marker(cursor: Cursor, first: Token) -> str:
 
 
 def _ends(cursor: Cursor, at: int, first: Token, marker: str, depth: int) -> bool:
+    """Whether the field that began with `first` ends before this token. `depth` counts open brackets."""
     token = cursor.tokens[at]
     if is_bullet(token.text):
         return True
