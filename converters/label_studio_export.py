@@ -116,11 +116,7 @@ def with_spans_of(labelled: Page, page: Page) -> Page:
     old, new = labelled.transcript.text, page.transcript
     spans, touched = carry(labelled.spans or (), old, new.text)
     spans = with_restrictions_kept(labelled, spans, new.text)
-    flags = set()
-    for span in touched:
-        line = new.line_at(span.start)
-        start, first_line = span.start - new.line_starts[line], new.text[span.start : span.end].split("\n")[0]
-        flags.add(Flag(len(new.header) + line, start, start + len(first_line), FlagKind.EDITED()))
+    flags = {Flag.over(new, span.start, span.end, FlagKind.EDITED()) for span in touched}
     kept = {span.id for span in spans}
     gone = [span for span in labelled.spans or () if span.id not in kept]
     notes = [NoteKind.SPAN_GONE(marker=span.marker, text=old[span.start : span.end]) for span in gone]

@@ -49,6 +49,14 @@ class Flag:
     end: int
     reason: Outcome
 
+    @classmethod
+    def over(cls, transcript: Transcript, start: int, end: int, reason: Outcome) -> "Flag":
+        """A flag on the first line of a stretch of `transcript.text`."""
+        line = transcript.line_at(start)
+        offset = start - transcript.line_starts[line]
+        length = len(transcript.text[start:end].partition("\n")[0])
+        return cls(len(transcript.header) + line, offset, offset + length, reason)
+
 
 @dataclass(frozen=True)
 class Origin:

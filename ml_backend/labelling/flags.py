@@ -59,7 +59,7 @@ def flagged(
         if text not in repeated | known_captions | _CAPTIONS and not is_ruled_out(text, rules)
     }
     longest = sorted(missed, key=lambda place: -len(missed[place]))[:_MOST_FLAGS]
-    flags = [_flag(page, *place, FlagKind.NO_FIELD()) for place in longest]
+    flags = [Flag.over(page.transcript, *place, FlagKind.NO_FIELD()) for place in longest]
     flags += _unlikely_fields(page, scores)
     notes = []
     share = sum(map(len, missed.values())) / max(len(fold(page.transcript.text)), 1)
@@ -82,18 +82,9 @@ def _unlikely_fields(page: Page, scores: Sequence[FieldScore]) -> Iterator[Flag]
     unlikely = [one for one in scores if one.probability < _UNLIKELY and one.best_probability > _LIKELY]
     for span, _, best, _ in sorted(unlikely, key=lambda one: one.probability)[:_MOST_FLAGS]:
         reason = FlagKind.UNLIKE_CORRECTED(label=_named(span.marker), other_label=_named(best))
-        yield _flag(page, span.start, span.end, reason)
+        yield Flag.over(page.transcript, span.start, span.end, reason)
 
 
 def _named(code: str) -> str:
     name = markers.marker(code).name
     return f"\\{code}" if name == code else f"{name} (\\{code})"
-
-
-def _flag(page: Page, start: int, end: int, reason: Outcome) -> Flag:
-    """A flag on the first line of a stretch of the text."""
-    transcript = page.transcript
-    line = transcript.line_at(start)
-    offset = transcript.line_starts[line]
-    length = len(transcript.text[start:end].partition("\n")[0])
-    return Flag(len(transcript.header) + line, start - offset, start - offset + length, reason)
