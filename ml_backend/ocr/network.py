@@ -70,8 +70,8 @@ class Network:
         letters = next(each.value for each in model.metadata_props if each.key == "character")
         self.classes = ["", *letters.splitlines(), " "]
         graph = _Graph(model)
-        self._trunk = graph.session("x", [_TURNED.format(_EARLY), _LATE])
-        self._rest = graph.session(_LATE, [_LOGITS])
+        self._trunk = graph.session(runtime.Input("x", (1, 1, HEIGHT, None)), [_TURNED.format(_EARLY), _LATE])
+        self._rest = graph.session(runtime.Input(_LATE, (1, ROWS, None, CHANNELS)), [_LOGITS])
 
     def features(self, dark: Array) -> Features:
         """For an image `HEIGHT` high in which paper is 0."""
@@ -130,10 +130,10 @@ class _Graph:
                 self._nodes.append(nodes[at])
                 at += 1
 
-    def session(self, start: str, ends: Sequence[str]) -> Any:
+    def session(self, start: runtime.Input, ends: Sequence[str]) -> Any:
         """Runs the nodes from one tensor to the last of some others."""
         places = {node.output[0]: place for place, node in enumerate(self._nodes, 1)}
-        nodes = self._nodes[places.get(start, 0) : places[ends[-1]]]
+        nodes = self._nodes[places.get(start.name, 0) : places[ends[-1]]]
         return runtime.session(nodes, self._weights, start, ends, self._opsets)
 
     def _add_mixer(self, nodes: Sequence[Any]) -> None:

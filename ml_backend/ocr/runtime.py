@@ -1,7 +1,7 @@
 """Runs graphs with onnxruntime, and their matrix products in 8 bits."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,6 +13,14 @@ _LARGEST_WEIGHT = 63
 """Seven bits, since processors without VNNI overflow on eight."""
 
 
+class Input(NamedTuple):
+    """The tensor with which a graph starts."""
+
+    name: str
+    shape: Sequence[int | None] | None = None
+    """None stands for a size that varies. onnxruntime picks quicker kernels where it knows the channels."""
+
+
 class QuickMatrix:
     """Stands for a matrix on the right of `@`, and multiplies in 8 bits."""
 
@@ -22,7 +30,7 @@ class QuickMatrix:
         from onnx import helper
 
         node, weights = product("x", matrix, np.zeros(matrix.shape[1], np.float32), "y")
-        self._session = session([node], weights, "x", ["y"], [helper.make_opsetid("", 17)])
+        self._session = session([node], weights, Input("x"), ["y"], [helper.make_opsetid("", 17)])
 
     def __rmatmul__(self, rows: Array) -> Array:
         return np.asarray(self._session.run(None, {"x": rows})[0])
@@ -43,7 +51,11 @@ def product(source: str, matrix: Array, bias: Array, result: str) -> tuple[Any, 
 
 
 def session(
-    nodes: Sequence[Any], weights: Mapping[str, Array], start: str, ends: Sequence[str], opsets: Sequence[Any]
+    nodes: Sequence[Any],
+    weights: Mapping[str, Array],
+    start: Input,
+    ends: Sequence[str],
+    opsets: Sequence[Any],
 ) -> Any:
     """Runs the nodes on the caller's thread, from one tensor to some others."""
     import onnxruntime  # type: ignore[import-untyped, unused-ignore]
@@ -51,9 +63,10 @@ def session(
 
     used = {name for node in nodes for name in node.input}
     constants = [numpy_helper.from_array(weights[name], name) for name in used & weights.keys()]
-    first, *last = (helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in (start, *ends))
+    first = helper.make_tensor_value_info(start.name, TensorProto.FLOAT, start.shape)
+    last = [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in ends]
     model = helper.make_model(
-        helper.make_graph(nodes, start, [first], last, constants),
+        helper.make_graph(nodes, start.name, [first], last, constants),
         opset_imports=[*opsets, helper.make_opsetid(DOMAIN, 1)],
         ir_version=10,
     )
