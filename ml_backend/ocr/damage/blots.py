@@ -19,6 +19,10 @@ PAPER_PERCENTILE = 85
 DARK, FLAT, SHARP = 0.72, 0.2, 0.22
 """As shares of the paper's brightness: how dark a blot is at least, how little it varies within, and how much
 lighter it is around it. Print still shows through a stain, and a shadow has no edge."""
+LIGHT_AROUND = 0.75
+"""The share of a blot's outline that is so much lighter. A fold is sharp only where the page ends."""
+SHADOW = 2
+"""A patch within a stretch that is about as dark and this many times as long is part of a shadow."""
 BULLET = 2.2
 TOUCHING, NEAR = 0.25, 0.75
 """How near to print a patch of a bullet's size, and a larger one, must come to be a blot."""
@@ -73,19 +77,25 @@ def _solid(small: Array, marks: Marks, scale: float) -> Array:
     )
     for label in np.unique(labels[seeds > 0]) if count > 1 else ():
         left, top, width, height, _ = stats[label].tolist()
-        room = 2 * PIXELS
+        length = max(width, height)
+        room = max(2 * PIXELS, SHADOW * length)
         window = np.s_[max(0, top - room) : top + height + room, max(0, left - room) : left + width + room]
         own = (labels[window] == label).view(np.uint8)
-        reach = (TOUCHING if max(width, height) < BULLET * unit else NEAR) * unit
+        reach = (TOUCHING if length < BULLET * unit else NEAR) * unit
         rim, near, around = (cv2.dilate(own, _disc(each)) > 0 for each in (1, 1 + reach, 1 + NEAR * unit))
-        if not (around & ~rim).any():
-            continue
-        contrast = np.percentile(small[window][around & ~rim], PAPER_PERCENTILE) - np.median(
-            small[window][own > 0]
-        )
-        if contrast > SHARP * paper and text[window][near & ~rim].sum() / 255 > LEAST_PRINT * unit**2:
+        is_light = lightest[window] > np.median(small[window][own > 0]) + SHARP * paper
+        outline = is_light[around & ~rim]
+        is_sharp = outline.sum() > LIGHT_AROUND * outline.size and _length(~is_light, own) < SHADOW * length
+        if is_sharp and text[window][near & ~rim].sum() / 255 > LEAST_PRINT * unit**2:
             solid[window] |= own > 0
     return solid
+
+
+def _length(mask: Array, within: Array) -> int:
+    """The longest side of the mask's connected parts that reach into `within`."""
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(mask.view(np.uint8))
+    parts = stats[np.unique(labels[mask & (within > 0)])]
+    return int(parts[:, [cv2.CC_STAT_WIDTH, cv2.CC_STAT_HEIGHT]].max(initial=0))
 
 
 def _disc(radius: float) -> Array:

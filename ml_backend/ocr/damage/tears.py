@@ -20,6 +20,8 @@ from ml_backend.ocr.marks import Marks
 
 FEWEST_LINES = 4
 """Of a block in which tears are looked for."""
+FEWEST_LETTERS = 3
+"""Of a line with a hole. One with fewer is dirt, or part of a figure."""
 NARROWEST_HOLE = 2.0
 MOST_HOLES = 14
 """A block with more is a table."""
@@ -36,12 +38,18 @@ CUT = 0.65
 """The share of the letters at a torn edge that it cuts."""
 TWIN_SIZE, TWIN_DIFFERENCE, TWIN_PIXELS = 0.08, 0.1, 12
 """Two marks are the same letter if their sides differ by this, and their darkness by this on such a grid."""
+LARGEST_STOP = 0.4
+"""So small a mark at the end of a line is a stop, whatever its shape."""
 RAREST_STRANGER = 0.04
 SAMPLED = 60
 HOLE_ODDS, START_ODDS, END_ODDS = 3.2, 2.2, 2.0
 """The most that each line adds: where the block's other lines have no such void."""
 TABBED = 0.3
 """The share of that which is left where the edges line up, as in a table."""
+FULL_LINES = 80
+"""The percentile of line ends that is the margin. A speck beyond it may end a line."""
+BLANK = 0.04
+"""The most ink in a hole. Where there is more, the letters only hang from another line."""
 UNBROKEN_END = 0.5
 """A line whose last mark is lower than this ends in a stop or a hyphen, and so is whole."""
 CERTAIN = 6.0
@@ -57,6 +65,13 @@ class _Void(NamedTuple):
     beside: tuple[int, ...]
 
 
+def _placed(void: _Void, block: Block) -> Damage:
+    """The void as damage, in the image's pixels."""
+    line = block.lines[void.row]
+    x, y = block.frame.in_image(np.array([void.left, void.right]), np.full(2, np.median(line.boxes.y)))
+    return Damage(line, float(x.min()), float(x.max()), float(y.mean()))
+
+
 class Tears:
     def __init__(self, marks: Marks) -> None:
         self._marks, self._size = marks, marks.size
@@ -65,7 +80,8 @@ class Tears:
         if len(block.lines) < FEWEST_LINES:
             return
         lines = [line.boxes for line in block.lines]
-        holes, (ends, short_lines) = self._holes(lines), self._ends(lines)
+        holes = [hole for hole in self._holes(lines) if self._is_blank(hole, block)]
+        ends, short_lines = self._ends(lines)
         for voids, chances, most, edge in (
             (holes if len(holes) < MOST_HOLES else [], len(lines), HOLE_ODDS, "right"),
             (self._starts(block), len(lines), START_ODDS, "right"),
@@ -75,13 +91,19 @@ class Tears:
                 elsewhere = (len(voids) - len(chain) + 0.5) / (max(0, chances - len(chain)) + 1)
                 odds = min(most, -math.log(elsewhere))
                 for void in self._torn(chain, odds, edge):
-                    level = np.full(2, np.median(lines[void.row].y))
-                    x, y = block.frame.in_image(np.array([void.left, void.right]), level)
-                    yield Damage(block.lines[void.row], float(x.min()), float(x.max()), float(y.mean()))
+                    yield _placed(void, block)
+
+    def _is_blank(self, void: _Void, block: Block) -> bool:
+        _, left, right, middle, _ = _placed(void, block)
+        rows = slice(max(0, int(middle - self._size / 3)), int(middle + self._size / 3) + 1)
+        ink = self._marks.dark[rows, max(0, int(left)) : int(right)] > self._marks.threshold
+        return bool(ink.sum() <= BLANK * ink.size)
 
     def _holes(self, lines: list[Boxes]) -> list[_Void]:
         found = []
         for row, boxes in enumerate(lines):
+            if len(boxes.letters(self._size)) < FEWEST_LETTERS:
+                continue
             ends = np.maximum.accumulate(boxes.right)[:-1]
             gaps = boxes.left[1:] - ends
             for at in np.flatnonzero(gaps > NARROWEST_HOLE * self._size).tolist():
@@ -104,7 +126,7 @@ class Tears:
 
     def _ends(self, lines: list[Boxes]) -> tuple[list[_Void], int]:
         """Those of short lines that end in a letter, and how many short lines there are."""
-        margin = max(boxes.right.max() for boxes in lines)
+        margin = float(np.percentile([boxes.right.max() for boxes in lines], FULL_LINES))
         last = [(row, boxes, int(boxes.right.argmax())) for row, boxes in enumerate(lines)]
         short = [
             (row, boxes, at)
@@ -114,7 +136,11 @@ class Tears:
         return [
             _Void(row, boxes.right[at], margin, (boxes.ids[at],))
             for row, boxes, at in short
-            if boxes.height[at] > UNBROKEN_END * self._size or self._is_a_stranger(boxes.ids[at])
+            if boxes.height[at] > UNBROKEN_END * self._size
+            or (
+                max(boxes.width[at], boxes.height[at]) > LARGEST_STOP * self._size
+                and self._is_a_stranger(boxes.ids[at])
+            )
         ], len(short)
 
     def _chains(self, voids: list[_Void], edge: str) -> list[list[_Void]]:

@@ -2,13 +2,14 @@
 
 from functools import cache
 
+import numpy as np
 import pytest
-from PIL import ImageDraw
+from PIL import Image, ImageDraw
 
 from converters.inputs import read_pages
+from converters.scans import open_source
 from dictionary import markup
 from dictionary.outcomes import FlagKind
-from dictionary.scan import Scan
 from dictionary.settings import Settings
 from ml_backend.calls import Caller
 from ml_backend.ocr.damage import damage_of
@@ -47,6 +48,20 @@ def blotted():
     for row, line in enumerate(LINES):
         sheet.write(30, 40 + 14 * row, line)
     return painted(sheet.image(), "ellipse", (104, 58, 128, 72), 20)
+
+
+def test_the_shadow_of_the_fold_beside_a_white_border_is_no_blot():
+    grey = np.asarray(full_page()) * np.clip(0.3 + (np.arange(full_page().width) - 70) / 330, 0.3, 1)
+    grey[:, :70] = 255
+    assert not damage_of(Survey(scanned(Image.fromarray(grey.astype(np.uint8))), Settings()))
+
+
+def test_a_fold_that_is_darkest_in_places_is_no_blot():
+    grey = np.array(full_page())
+    edge = int(np.flatnonzero((grey < 128).any(axis=0)).max()) + 4
+    grey[:, edge : edge + 30] = 160
+    grey[:, edge + 12 : edge + 18] = np.where(np.arange(len(grey)) % 150 < 60, 160, 40)[:, None]
+    assert not damage_of(Survey(scanned(Image.fromarray(grey)), Settings()))
 
 
 def damaged_words(page):
@@ -89,8 +104,9 @@ def test_bullets_tables_initials_and_centred_lines_are_no_damage():
 
 
 def test_real_pages_that_are_whole(data):
-    for name in ("lanman/p140.png", "macdonell/p120.jpg", "foochow/p073.png"):
-        assert damage_of(Survey(Scan(name, (data / "scans" / name).read_bytes()), Settings())) == [], name
+    scans = ("scans/lanman/p140.png", "scans/macdonell/p120.jpg", "scans/foochow/p073.png")
+    for name in (*scans, "books/lacombe/scans/p636.pdf"):
+        assert damage_of(Survey(open_source(data / name)[0].load(), Settings())) == [], name
 
 
 @pytest.mark.slow
