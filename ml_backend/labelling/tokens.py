@@ -19,6 +19,9 @@ _UNSPACED_RUN = rf"(?:(?=[\p{{L}}\p{{M}}]){UNSPACED})+"
 _LETTERS = rf"(?:(?!{UNSPACED})[\p{{L}}\p{{M}}\p{{Co}}\u200c\u200d])+"
 _TOKEN = regex.compile(rf"{_UNSPACED_RUN}|{_LETTERS}(?:[-'’]{_LETTERS})*|\p{{Nd}}+|\p{{No}}+|(?=\S)\X")
 _RARE_LETTERS = regex.compile(r"(?V1)(?:[[\p{Latin}\p{Greek}\p{Lm}]--\x00-\xff]\p{M}*|[a-z]\p{M}+){1,3}")
+_UNENCODED_WORD = regex.compile(r"\p{Co}\p{M}*\p{Co}")
+"""The start of a word in private-use letters. One such character alone is more often a font's ornament."""
+_UNKNOWN_SCRIPT = "Zzzz"
 _FULL_SHARE, _SHORT_SHARE = 0.87, 0.7
 """Of the characters in a full line of the page."""
 
@@ -26,7 +29,7 @@ _FULL_SHARE, _SHORT_SHARE = 0.87, 0.7
 @lru_cache(maxsize=50_000)
 def _category(text: str) -> tuple[str | None, bool, bool, bool]:
     """A token's script, and whether it is a word, a number or a sign. What OCR could not read is a word."""
-    script = word_script(text)
+    script = word_script(text) or (_UNKNOWN_SCRIPT if _UNENCODED_WORD.match(text) else None)
     is_word = text[0].isalpha() or text == "\ufffd" or (script is not None and not text[0].isnumeric())
     is_number = not is_word and text[0].isnumeric()
     return script, is_word, is_number, not is_word and not is_number

@@ -106,6 +106,11 @@ def test_bullets_among_plain_entries_start_subentries():
     assert drafted(text)[1] == r"\lx bala \ps n. \ge a tree \se bala ko \ge its fruit \se bala mi \ge its sap"
 
 
+def test_headwords_may_be_in_private_use_letters():
+    words = ["".join(chr(0xE000 + ord(letter)) for letter in word) for word in WORDS]
+    assert headwords("\n".join(f"<b>{word}</b> <i>n.</i> a tree." for word in words)) == words
+
+
 def test_numbers_are_tones_where_the_page_is_full_of_them():
     toned = ["a³³pa²¹", "bi⁵⁵ta²¹", "bo²¹", "da55mi33", "ma⁵⁵"]
     assert drafted("\n".join(f"<b>{word}</b> <i>n.</i> a hill" for word in toned)) == [
