@@ -2,14 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from ml_backend.ocr.boxes import Array
 from ml_backend.ocr.network import CHANNELS, Features
-from ml_backend.ocr.runtime import QuickMatrix
 
 FEATURE_UNIT = 24
 """Features are kept as bytes, with this many to a standard deviation."""
@@ -52,14 +50,10 @@ class Standardiser:
         mixing *= FEATURE_UNIT / np.sqrt((variances ** (1 - WHITENING)).mean()) / deviation[:, None]
         return cls(mixing.reshape(2, CHANNELS, -1).astype(np.float32), (mean @ mixing).astype(np.float32))
 
-    @cached_property
-    def _quick_mixing(self) -> list[QuickMatrix]:
-        return [QuickMatrix(matrix) for matrix in self.mixing]
-
     def __call__(self, features: Features) -> Array:
-        """Frames by features, in bytes."""
-        mixed = features.early @ self._quick_mixing[0]
-        mixed += features.late @ self._quick_mixing[1]
+        """Frames by features, in bytes. The products stay in floats: 8 bits cost vowel points and marks."""
+        mixed = features.early @ self.mixing[0]
+        mixed += features.late @ self.mixing[1]
         mixed -= self.offset
         np.rint(mixed, out=mixed).clip(-127, 127, out=mixed)
         return np.asarray(mixed.astype(np.int8).transpose(1, 0, 2).reshape(mixed.shape[1], -1))
