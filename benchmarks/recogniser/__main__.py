@@ -17,6 +17,7 @@ from pathlib import Path
 
 import pymupdf
 from rapidfuzz.distance import Levenshtein
+from threadpoolctl import threadpool_limits
 
 from benchmarks.harness import cpu_seconds, parser_with_data
 from benchmarks.recogniser.typeset import BOOKS, typeset
@@ -129,10 +130,11 @@ def speed(scan: Scan, book: str, out: Path, settings: Settings) -> str:
     request = Request(
         "transcript", scan.id, "", (scan,), recogniser=RecogniserFolder(out / STATE).model(settings)
     )
-    ours, theirs = (
-        cpu_seconds(engine.complete, request)
-        for engine in (LocalEngine(settings), TesseractEngine(TESSERACT[book], settings))
-    )
+    with threadpool_limits(1, "blas"):  # As in a run.
+        ours, theirs = (
+            cpu_seconds(engine.complete, request)
+            for engine in (LocalEngine(settings), TesseractEngine(TESSERACT[book], settings))
+        )
     return f"a page takes {ours:.1f} s, and {theirs:.1f} s with Tesseract"
 
 

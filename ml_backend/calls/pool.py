@@ -8,6 +8,8 @@ from itertools import islice
 from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
 
+from threadpoolctl import threadpool_limits
+
 from ml_backend.engines.faults import Halt
 
 T = TypeVar("T")
@@ -32,6 +34,8 @@ def run_all(items: Iterable[T], work: Callable[[T], R], concurrency: int) -> Gen
     pool = _Pool(work)
     waiting = iter(items)
     first_error: BaseException | None = None
+    # A page's matrix products are small, and BLAS's other threads would spin between them at twice the cost.
+    limit = threadpool_limits(1, "blas")
     try:
         pool.start(islice(waiting, max(concurrency, 1)))
         while pool.running:
@@ -46,6 +50,7 @@ def run_all(items: Iterable[T], work: Callable[[T], R], concurrency: int) -> Gen
         raise
     finally:
         pool.close()
+        limit.restore_original_limits()
     if first_error:
         raise first_error
 

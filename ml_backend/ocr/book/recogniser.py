@@ -4,12 +4,10 @@ import math
 import unicodedata
 from bisect import bisect
 from collections.abc import Sequence
-from functools import cache
 from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from dictionary import markup
 from dictionary.markup import Style
@@ -45,7 +43,6 @@ class BookRecogniser:
     def __init__(self, model: BookModel, right_to_left: bool) -> None:
         self._model, self._right_to_left = model, right_to_left
         self.version = model.version
-        _use_one_thread()
 
     def read(self, strip: Strip) -> list[Word]:
         model = self._model
@@ -96,12 +93,6 @@ class BookRecogniser:
         if not near.size:
             return UNREAD, found._replace(doubt=1.0)
         return unknown.classes[near.argmax()], found._replace(doubt=max(found.doubt, 1 - float(near.max())))
-
-
-@cache
-def _use_one_thread() -> None:
-    """A line's products are small, and BLAS's other threads would spin between them at twice the cost."""
-    threadpool_limits(1, "blas")
 
 
 def predict(weights: head.Weights, features: Array, hints: Array) -> tuple[Array, Array]:

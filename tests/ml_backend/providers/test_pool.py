@@ -3,7 +3,9 @@ import threading
 import time
 from contextlib import nullcontext, suppress
 
+import numpy  # noqa: F401  (It loads BLAS.)
 import pytest
+from threadpoolctl import threadpool_info
 
 from ml_backend.calls import Halt, run_all
 from ml_backend.calls.pool import pause
@@ -46,3 +48,13 @@ def test_ctrl_c_starts_nothing_new_and_lets_work_in_flight_finish():
     with pytest.raises(KeyboardInterrupt):
         results.throw(KeyboardInterrupt())
     assert len(finished) == 3
+
+
+def test_numpy_keeps_to_one_thread_for_the_length_of_a_run():
+    def threads(_=None):
+        return {library["num_threads"] for library in threadpool_info() if library["user_api"] == "blas"}
+
+    before = threads()
+    [during] = run_all([1], threads, 1)
+    assert during <= {1}  # threadpoolctl does not see every BLAS.
+    assert threads() == before
