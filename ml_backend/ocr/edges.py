@@ -22,7 +22,8 @@ def without_edges(marks: Boxes, size: float, frame: Frame, shape: tuple[int, ...
     A shadow lies beside the text, runs on above or below it, and reaches the image's border. Notes and
     headwords in the margin do not.
     """
-    lines = _long_lines(marks.letters(size), size)
+    letters = marks.letters(size)
+    lines = _long_lines(letters, size)
     if len(lines) < _FEWEST_LINES:
         return marks
     left, top, right, bottom = lines.T
@@ -35,7 +36,7 @@ def without_edges(marks: Boxes, size: float, frame: Frame, shape: tuple[int, ...
     down = np.minimum(y, shape[0] - y) - marks.height / 2
     is_at_border = np.minimum(across, down) < _AT_THE_BORDER * size
     is_past = np.maximum(top.min() - marks.top, marks.bottom - bottom.max()) > _PAST_THE_TEXT * size
-    is_shapely = np.isin(marks.ids, marks.letters(size).ids) & (marks.height < SHAPELY * marks.width)
+    is_shapely = np.isin(marks.ids, letters.ids) & (marks.height < SHAPELY * marks.width)
     keep = np.ones(len(marks), bool)
     for members in groups(Grid(replace(marks[beside], y=np.zeros(len(beside))), size / 4).clusters(size / 2)):
         strip = beside[members]
