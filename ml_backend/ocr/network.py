@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from converters.scans.turning.judges import RECOGNISER, stock_model
+from converters.scans.stock_models import RECOGNISER, stock_model
 from ml_backend.ocr import runtime
 from ml_backend.ocr.boxes import Array
 

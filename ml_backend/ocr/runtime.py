@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from converters.scans.stock_models import open_session
 from ml_backend.ocr.boxes import Array
 
 DOMAIN = "com.microsoft"
@@ -58,7 +59,6 @@ def session(
     opsets: Sequence[Any],
 ) -> Any:
     """Runs the nodes on the caller's thread, from one tensor to some others."""
-    import onnxruntime  # type: ignore[import-untyped, unused-ignore]
     from onnx import TensorProto, helper, numpy_helper
 
     used = {name for node in nodes for name in node.input}
@@ -70,9 +70,4 @@ def session(
         opset_imports=[*opsets, helper.make_opsetid(DOMAIN, 1)],
         ir_version=10,
     )
-    onnxruntime.disable_telemetry_events()
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = options.inter_op_num_threads = 1
-    options.log_severity_level = 3
-    options.enable_mem_pattern = False  # It would keep a plan for every width of line.
-    return onnxruntime.InferenceSession(model.SerializeToString(), options, ["CPUExecutionProvider"])
+    return open_session(model.SerializeToString(), keeps_plans=False)  # Lines come in every width.

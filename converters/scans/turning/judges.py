@@ -2,33 +2,17 @@
 
 import threading
 from functools import cache
-from importlib.util import find_spec
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from converters.scans.stock_models import CLASSIFIER, RECOGNISER, open_session, stock_model
 from converters.scans.turning.samples import WIDTH, Array
-from dictionary.errors import HeadwordError
 
-RECOGNISER = "PP-OCRv6_rec_small.onnx"
-CLASSIFIER = "ch_ppocr_mobile_v2.0_cls_mobile.onnx"
-"""It tells upright lines from upside-down ones in a millisecond, but errs on scripts that it never saw."""
 CLASSIFIED_WIDTH = 192
 SURE = 0.95
 
 _LOADING = threading.Lock()
-
-
-def stock_model(name: str) -> Path:
-    """The file of one of rapidocr's models."""
-    spec = find_spec("rapidocr")
-    if spec and spec.origin and (path := Path(spec.origin).parent / "models" / name).is_file():
-        return path
-    raise HeadwordError(
-        f"The rapidocr package lacks {name}, a model of the local engine. "
-        "Install it again: pip install --force-reinstall --no-deps rapidocr==3.10.0"
-    )
 
 
 def looks_upside_down(samples: Array) -> float:
@@ -61,11 +45,4 @@ def _classes() -> list[str]:
 
 @cache
 def _session(name: str) -> Any:
-    import onnxruntime  # type: ignore[import-untyped, unused-ignore]
-
-    onnxruntime.disable_telemetry_events()
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = options.inter_op_num_threads = 1
-    options.log_severity_level = 3
-    options.enable_cpu_mem_arena = False  # It would keep the memory of its largest run.
-    return onnxruntime.InferenceSession(str(stock_model(name)), options, ["CPUExecutionProvider"])
+    return open_session(str(stock_model(name)), keeps_memory=False)
