@@ -2,6 +2,7 @@ from io import BytesIO
 
 import pytest
 from PIL import Image
+from playwright.sync_api import expect
 
 from converters.writers.web import indexes
 from dictionary.entry import Entry, Field, Place
@@ -19,6 +20,12 @@ WORDS = {
     "me": "oeil", "su": "sœur", "kʰa⁵⁵": "bouche", "ŋaʔa": "maison", "enfantu": "x", "ẽnõ": "enfant",
     "mine": "l'eau",
 }  # fmt: skip
+# What Chromium does to a file now and then, made certain.
+NO_STORAGE_BEFORE_THE_FIRST_FRAME = """
+    const storage = Object.getOwnPropertyDescriptor(window, "localStorage");
+    delete window.localStorage;
+    requestAnimationFrame(() => Object.defineProperty(window, "localStorage", storage));
+"""
 
 
 @pytest.fixture(scope="module")
@@ -185,8 +192,11 @@ def test_both_orthographies_are_searched_and_an_etymons_gloss_is_labelled(tmp_pa
 
 def test_the_controls_follow_the_browsers_language_until_the_reader_picks_one(tmp_path, browser):
     with browser.new_context(locale="fr-CA") as context:
+        context.add_init_script(NO_STORAGE_BEFORE_THE_FIRST_FRAME)
         opened(page := context.new_page(), tmp_path, WORDS)
+        page.evaluate("new Promise(requestAnimationFrame)")
         assert page.locator("#views a").first.inner_text() == "Mots"
         page.select_option("#language", "es")
         page.reload()
-        assert page.locator("#views a").first.inner_text() == "Palabras"
+        expect(page.locator("#views a").first).to_have_text("Palabras")
+        assert page.input_value("#language") == "es"

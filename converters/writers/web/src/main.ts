@@ -2,7 +2,7 @@
 
 import { add, book, byId } from "./data";
 import { type View, viewFor } from "./views";
-import { language, languageName, languages, say, setLanguage } from "./words";
+import { language, languageName, languages, rememberedLanguage, say, setLanguage } from "./words";
 
 const MAX_KEPT_VIEWS = 20;
 
@@ -82,6 +82,13 @@ function drawControls(): void {
   }
 }
 
+function switchLanguage(code: string): void {
+  setLanguage(code);
+  kept.clear();
+  drawControls();
+  show();
+}
+
 for (const letter of book.keys) {
   add(byId("keys"), "button", /^\p{M}/u.test(letter) ? `◌${letter}` : letter, {
     // The search box keeps the focus, so a phone's keyboard stays up.
@@ -94,12 +101,7 @@ for (const letter of book.keys) {
 }
 for (const code of languages) add(picker, "option", languageName(code, code), { value: code });
 picker.hidden = languages.length < 2;
-picker.addEventListener("change", () => {
-  setLanguage(picker.value);
-  kept.clear();
-  drawControls();
-  show();
-});
+picker.addEventListener("change", () => switchLanguage(picker.value));
 box.addEventListener("input", searchTyped);
 // A link to an entry scrolls nothing, since no element has its id, so the place is still the old view's here.
 addEventListener("popstate", () => {
@@ -109,3 +111,8 @@ addEventListener("popstate", () => {
 history.scrollRestoration = "manual";
 drawControls();
 show();
+// Chromium can give a file that opens its storage before the first frame an empty one, which keeps nothing.
+requestAnimationFrame(() => {
+  const code = rememberedLanguage();
+  if (code && code !== language) switchLanguage(code);
+});

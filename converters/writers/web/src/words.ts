@@ -6,16 +6,14 @@ const STORAGE_KEY = "headword-language";
 
 export const languages = Object.keys(book.words);
 export let language =
-  [remembered(), ...navigator.languages.map((tag) => tag.split("-")[0])].find(
-    (code) => code !== undefined && languages.includes(code),
-  ) ?? "en";
+  navigator.languages.map((tag) => tag.split("-")[0]).find((code) => languages.includes(code ?? "")) ?? "en";
 
-/** A browser may refuse storage to a page that was opened from a file. */
-function remembered(): string {
+/** The language that the reader last picked. A browser may refuse storage to a page that was opened from a file. */
+export function rememberedLanguage(): string | undefined {
   try {
-    return localStorage.getItem(STORAGE_KEY) ?? "";
+    return languages.find((code) => code === localStorage.getItem(STORAGE_KEY));
   } catch {
-    return "";
+    return undefined;
   }
 }
 
